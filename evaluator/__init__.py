@@ -1,0 +1,23 @@
+"""AHC067's formats, output checks and exact score.
+
+Importing this package is cheap: numba is loaded by the first call of `evaluate`.
+"""
+
+from evaluator.formats import FormatError, decode, parse_maze, parse_plan
+from evaluator.scoring import Outcome, evaluate, score_of
+from evaluator.task import Door, Maze, Plan, Switch, features
+
+__all__ = [
+    "Door",
+    "FormatError",
+    "Maze",
+    "Outcome",
+    "Plan",
+    "Switch",
+    "decode",
+    "evaluate",
+    "features",
+    "parse_maze",
+    "parse_plan",
+    "score_of",
+]

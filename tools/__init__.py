@@ -1,0 +1,1 @@
+"""Plots, the report, the plan viewer, tuning and benchmarks."""

@@ -1,0 +1,1 @@
+"""What the harness and its pictures need to know about AHC067."""
