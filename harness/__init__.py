@@ -1,0 +1,1 @@
+"""Run, remember and compare heuristic-contest solvers, for any contest."""

@@ -1,0 +1,96 @@
+"""The values that pass from the runner to the store, and on to tables, plots and the tuner."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal
+
+Objective = Literal["max", "min"]
+RunState = Literal["unfinished", "finished", "stopped"]  # stopped: `--against` had its answer
+
+
+class Verdict(StrEnum):
+    """The judge's word on one case."""
+
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    RE = "RE"
+    MLE = "MLE"
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """The result for one seed. A failed case scores 0, and `message` says why it failed.
+
+    `data` holds the solver's `[DATA] key = value` lines and the contest's input features.
+    """
+
+    seed: int
+    verdict: Verdict
+    score: float  # an int, if the scorer printed one
+    seconds: float
+    cpu_seconds: float = 0.0
+    memory_mib: float = 0.0
+    message: str = ""
+    data: dict[str, float | str] = field(default_factory=dict)
+
+    @property
+    def accepted(self) -> bool:
+        """Whether the score counts."""
+        return self.verdict is Verdict.AC
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields, as `--json` and `ahc export` give them."""
+        return {name: getattr(self, name) for name in self.__slots__}
+
+
+@dataclass(frozen=True)
+class Run:
+    """What was run, when and how. The store gives it its `id`."""
+
+    contest: str  # "ahc067" for the built-in contest
+    objective: Objective
+    seeds: str  # those asked for, as `parse_seeds` reads them
+    started: str  # ISO 8601, with the local offset
+    time_limit: float | None = None
+    memory_limit: float | None = None  # MiB
+    jobs: int | None = None  # None on a cluster
+    comment: str = ""
+    git_commit: str | None = None
+    source_hash: str | None = None  # None for an imported run
+    parameters: dict[str, str] = field(default_factory=dict)  # the solver's extra environment
+    recipe: dict[str, str] = field(default_factory=dict)  # enough to load the contest again
+    state: RunState = "unfinished"
+    id: int = 0
+
+    @property
+    def start_time(self) -> datetime:
+        """`started` as a moment in time."""
+        return datetime.fromisoformat(self.started).astimezone()
+
+    def to_json(self) -> dict[str, Any]:
+        """The public fields, as `--json` and `ahc export` give them."""
+        fields = {key: value for key, value in vars(self).items() if key not in ("id", "recipe")}
+        return {"run": self.id, **fields}
+
+
+@dataclass(frozen=True)
+class CaseFiles:
+    """Where one case's streams are kept. An imported run has none on disk."""
+
+    input: Path
+    output: Path
+    stderr: Path
+    log: Path  # what the scorer or tester printed
+
+    @classmethod
+    def under(cls, folder: Path, seed: int) -> "CaseFiles":
+        """The files for `seed` in a run's folder."""
+        return cls(*(folder / kind / f"{seed:04}.txt" for kind in ("in", "out", "err", "log")))
+
+    @property
+    def paths(self) -> tuple[Path, Path, Path, Path]:
+        """All four, in the order of the fields."""
+        return self.input, self.output, self.stderr, self.log
