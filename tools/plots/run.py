@@ -8,6 +8,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from harness.terminal import number
 from tools.plots import style
 
 _ACCEPTED = "AC"
@@ -68,12 +69,12 @@ def _draw_scores(axes: Axes, cases: list[_Case]) -> None:
         axes.scatter([case.x for case in accepted], scores, area, style.BLUE, linewidths=0)
         mean = fmean(scores)
         label = "mean" if len(accepted) == len(cases) else "mean of\naccepted"
-        axes.axhline(mean, color=style.INK, linewidth=1, label=f"{label}\n{style.number(mean)}")
+        axes.axhline(mean, color=style.INK, linewidth=1, label=f"{label}\n{number(mean)}")
         axes.yaxis.set_major_formatter(style.ScoreFormatter())
         axes.margins(y=0.1)
         for name, pick in (("lowest", min), ("highest", max)):
             case = pick(accepted, key=lambda case: case.score)
-            caption += f"   ·   {name} {style.number(case.score)} (seed {case.seed})"
+            caption += f"   ·   {name} {number(case.score)} (seed {case.seed})"
     else:
         axes.set_yticks([])
     style.add_caption(axes, caption)

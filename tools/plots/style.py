@@ -14,6 +14,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator
 
+from harness.errors import HarnessError
+from harness.terminal import number
+
 INK, MUTED, GRID = "#1f2937", "#6b7280", "#e5e7eb"
 BLUE, GREEN, RED = "#2563eb", "#059669", "#dc2626"
 RUN_COLOURS = (BLUE, "#f59e0b", "#0d9488", "#9333ea", "#db2777", "#65a30d", "#78350f", "#0ea5e9")
@@ -81,11 +84,6 @@ def dot_area(count: int) -> float:
     return min(45.0, max(2.5, 220 / max(count, 1) ** 0.5))
 
 
-def number(value: float) -> str:
-    """A score for reading: whole with separators if large, else to five significant digits."""
-    return f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else f"{value:,.5g}"
-
-
 class ScoreFormatter(Formatter):
     """Ticks like `12.65 M`, in one unit and with just the digits that tell them apart."""
 
@@ -136,7 +134,7 @@ def mark_failures(
     marks.set(**look)
 
 
-def render(figure: Figure, file_format: str) -> bytes:
+def _render(figure: Figure, file_format: str) -> bytes:
     """The figure as the bytes of a `png` or `svg` file; the same figure gives the same bytes."""
     buffer = io.BytesIO()
     with warnings.catch_warnings(), rc_context({"svg.hashsalt": "ahc"}):
@@ -147,7 +145,10 @@ def render(figure: Figure, file_format: str) -> bytes:
 
 
 def save(figure: Figure, path: Path) -> None:
-    """Write the figure as SVG if the name ends in `.svg`, else as PNG."""
-    picture = render(figure, "svg" if path.suffix.lower() == ".svg" else "png")
+    """Write the figure as PNG or SVG, as the file's name says."""
+    file_format = path.suffix.lower().removeprefix(".")
+    if file_format not in ("png", "svg"):
+        raise HarnessError(f"{path}: a picture's name must end in .png or .svg")
+    picture = _render(figure, file_format)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(picture)

@@ -1,0 +1,81 @@
+"""The numbers behind the plots: runs with their cases, their differences and their features."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.errors import HarnessError
+from harness.records import Case, Run
+from harness.store import Store
+
+MOST_CATEGORIES = 12  # A text with more values than this is a message, and no feature.
+
+
+@dataclass(frozen=True)
+class Series:
+    """A run and its finished cases, by seed."""
+
+    run: Run
+    cases: list[Case]
+
+    @property
+    def name(self) -> str:
+        """The run's number and comment."""
+        return f"run {self.run.id}: {self.run.comment}".removesuffix(": ")
+
+    @property
+    def scores(self) -> dict[int, float]:
+        """The score of each accepted seed."""
+        return {case.seed: case.score for case in self.cases if case.accepted}
+
+    def minus(self, base: "Series") -> dict[int, float]:
+        """This run's score less the base's, on each seed that both have accepted."""
+        theirs = base.scores
+        return {seed: score - theirs[seed] for seed, score in self.scores.items() if seed in theirs}
+
+    def feature(self, name: str) -> dict[int, float | str]:
+        """The value of a feature on each accepted seed that has a finite one."""
+        values = {case.seed: case.data.get(name) for case in self.cases if case.accepted}
+        return {
+            seed: value
+            for seed, value in values.items()
+            if isinstance(value, str) or (value is not None and math.isfinite(value))
+        }
+
+
+def find_runs(store: Store, names: Sequence[str]) -> list[Run]:
+    """The named runs, each once. They must be of one contest."""
+    runs = list({run.id: run for run in map(store.find, names)}.values())
+    for run in runs:
+        if not same_contest(run, runs[0]):
+            raise HarnessError(
+                f"run {runs[0].id} ({runs[0].contest}, {runs[0].objective}) and "
+                f"run {run.id} ({run.contest}, {run.objective}) are of different contests"
+            )
+    return runs
+
+
+def same_contest(one: Run, other: Run) -> bool:
+    """Whether two runs' scores can be set side by side."""
+    return (one.contest, one.objective) == (other.contest, other.objective)
+
+
+def feature_names(series: Sequence[Series]) -> list[str]:
+    """Every feature that some case has, in the order first seen."""
+    return list(dict.fromkeys(name for one in series for case in one.cases for name in case.data))
+
+
+def feature_values(series: Sequence[Series], name: str) -> set[float | str]:
+    """The distinct values of a feature."""
+    return {value for one in series for value in one.feature(name).values()}
+
+
+def telling_features(series: Sequence[Series]) -> list[str]:
+    """The features worth a plot: numbers that vary, and texts with a few values."""
+    telling = []
+    for name in feature_names(series):
+        values = feature_values(series, name)
+        numeric = not any(isinstance(value, str) for value in values)
+        if len(values) > 1 and (numeric or len(values) <= MOST_CATEGORIES):
+            telling.append(name)
+    return telling

@@ -1,0 +1,132 @@
+"""What goes into a report, and what is left out to keep it small."""
+
+import json
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from harness.errors import HarnessError
+from harness.records import Case, CaseFiles, Run
+from harness.store import Store
+from harness.terminal import printable
+from tools.ahc067 import kept, replay
+from tools.plots.series import Series, find_runs, same_contest, telling_features
+
+BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 50 kB.
+DEFAULT_RUNS = 20
+STDERR_BYTES = 1500
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Contents:
+    """A report's data, with counts for the command to tell."""
+
+    data: Json
+    has_replays: bool
+    runs: list[int] = field(default_factory=list)  # Those whose cases are in the report.
+    replays: int = 0
+    left_out: int = 0  # Cases whose replay or stderr did not fit.
+
+
+def to_script(value: object) -> str:
+    """JSON that is safe inside a script element, whatever its strings hold."""
+    return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def gather(store: Store, names: Sequence[str], *, budget: int = BUDGET_BYTES) -> Contents:
+    """The named runs or, with no names, every run of the last run's contest.
+
+    Without names, only the newest runs bring their cases. Replays and stderr then fill what is left
+    of the budget: the last run first, and in each run the worst seeds first.
+    """
+    last = store.find()
+    runs = find_runs(store, names) or [run for run in store.runs() if same_contest(run, last)]
+    totals = store.totals()
+    finished = [run for run in runs if run.id in totals]
+    if not finished:
+        raise HarnessError(f"run {runs[-1].id} has no finished cases to report")
+    if names:
+        series = [Series(run, store.cases(run.id)) for run in finished]
+    else:
+        series = _newest_that_fit(store, finished, budget // 2)
+    rows = {one.run.id: [_case_row(case) for case in one.cases] for one in series}
+    data = {
+        "contest": runs[0].contest,
+        "objective": runs[0].objective,
+        "features": telling_features(series),
+        "palette": replay.PALETTE,
+        "runs": [
+            run.to_json()
+            | {"totals": asdict(totals[run.id]) if run.id in totals else None}
+            | {"cases": rows.get(run.id)}
+            for run in runs
+        ],
+    }
+    contents = Contents(data, kept.is_ahc067(runs[0]), list(rows))
+    _add_details(contents, store, series, rows, budget - len(to_script(data)))
+    return contents
+
+
+def _newest_that_fit(store: Store, runs: list[Run], budget: int) -> list[Series]:
+    """The last run, and as many before it as fit; oldest first."""
+    series: list[Series] = []
+    for run in reversed(runs[-DEFAULT_RUNS:]):
+        cases = store.cases(run.id)
+        budget -= len(to_script([_case_row(case) for case in cases]))
+        if budget < 0 and series:
+            break
+        series.insert(0, Series(run, cases))
+    return series
+
+
+def _case_row(case: Case) -> Json:
+    row = {
+        "seed": str(case.seed),  # A JavaScript number holds only 53 bits.
+        "verdict": case.verdict,
+        "score": case.score,
+        "seconds": round(case.seconds, 4),
+        "memory": round(case.memory_mib, 1),
+        "data": {k: v for k, v in case.data.items() if isinstance(v, str) or math.isfinite(v)},
+    }
+    return row | {"message": case.message} if case.message else row
+
+
+def _add_details(
+    contents: Contents, store: Store, series: list[Series], rows: dict[int, list[Json]], room: int
+) -> None:
+    for one in reversed(series):
+        sign = 1 if one.run.objective == "max" else -1
+        pairs = zip(one.cases, rows[one.run.id], strict=True)
+        for case, row in sorted(pairs, key=lambda pair: (pair[0].accepted, sign * pair[0].score)):
+            if case.accepted and not contents.has_replays:
+                break
+            details: Json = {}
+            if room >= 0:
+                details = _details(case, store.case_files(one.run.id, case.seed), contents)
+                room -= len(to_script(details))
+            if room < 0:
+                contents.left_out += 1
+            else:
+                row |= details
+                contents.replays += "replay" in details
+
+
+def _details(case: Case, files: CaseFiles, contents: Contents) -> Json:
+    details = replay.encode(files) if contents.has_replays else {}
+    return details if case.accepted else details | {"stderr": _tail(files.stderr)}
+
+
+def _tail(path: Path) -> str:
+    """The end of a text file; empty if it cannot be read."""
+    try:
+        with path.open("rb") as file:
+            start = file.seek(max(0, file.seek(0, os.SEEK_END) - STDERR_BYTES))
+            text = file.read(STDERR_BYTES).decode(errors="replace")
+    except OSError:
+        return ""
+    return "…" * (start > 0) + printable(text.replace("\r\n", "\n")).rstrip()
