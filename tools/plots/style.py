@@ -113,7 +113,7 @@ def place_seeds(axes: Axes, seeds: Sequence[int]) -> dict[int, int]:
     unbroken = ordered[-1] - ordered[0] == len(ordered) - 1 and ordered[-1] < 10**9
     first = ordered[0] if unbroken else 0  # So that ticks fall on round seeds.
     names = {first + rank: str(seed) for rank, seed in enumerate(ordered)}
-    room = max(2, min(20, 85 // (len(str(ordered[-1])) + 2)))
+    room = max(2, min(20, 100 // (len(str(ordered[-1])) + 2)))
     axes.xaxis.set_major_locator(MaxNLocator(room, integer=True, steps=[1, 2, 5], min_n_ticks=1))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: names.get(x, "")))
     margin = max(0.6, len(ordered) / 100)

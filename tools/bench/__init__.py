@@ -1,0 +1,1 @@
+"""Benchmarks. Each is one command that prints the figures for the docs."""
