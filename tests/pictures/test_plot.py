@@ -64,8 +64,17 @@ def test_odd_runs_and_odd_texts_still_make_a_picture(store, call):
 
 
 def test_says_which_features_it_left_out(store, call):
-    add_run(store, {0: 1, 1: 2}, data=lambda seed: dict.fromkeys("abcdefgh", seed))
-    assert "Not drawn: g, h" in call("plot")[2]
+    add_run(store, {0: 1, 1: 2}, data=lambda seed: dict.fromkeys([*"abcdefg", "cells"], seed))
+    assert "Not drawn: f, g." in call("plot")[2]
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_legend_of_eight_runs_stays_beside_its_panel(store):
+    for _ in range(8):
+        add_run(store, {0: 1, 1: None}, comment="a long comment " * 9)
+    axes = panels(store)[0]
+    axes.figure.get_figure().draw_without_rendering()
+    assert axes.get_legend().get_window_extent().height <= axes.get_window_extent().height
 
 
 @pytest.mark.parametrize(

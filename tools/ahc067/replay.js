@@ -16,7 +16,7 @@ class Player {
     });
     this.playButton = button("play", "Play", "Play or pause (Space)", () => this.toggle());
     this.speed = make("select", { id: "speed", title: "Actions a second (+ and -)" },
-      ...SPEEDS.map((speed) => new Option(`${show(speed)} / s`, speed, false, speed === USUAL_SPEED)));
+      ...SPEEDS.map((speed) => new Option(`${show(speed)}/s`, speed, false, speed === USUAL_SPEED)));
     this.counts = make("input", { id: "counts", type: "checkbox", onchange: () => this.layOut() });
     this.slider = make("input", {
       id: "slider", type: "range", ariaLabel: "Actions done", oninput: () => this.seek(this.slider.valueAsNumber),
@@ -84,12 +84,13 @@ class Player {
     const done = Math.floor(this.time);
     this.board.draw(this.time);
     this.slider.value = done;
-    this.cursor.style.left = `${(100 * done) / (route.length || 1)}%`;
+    this.cursor.style.translate = `${(100 * done) / (route.length || 1)}%`;
     this.clock.textContent = route.length ? `${show(done)} / ${show(route.length)}` : "The throne cannot be reached";
     for (const lamp of this.lamps.children) {
-      const value = (route.mask(done) >> lamp.dataset.bit) & 1;
+      const value = String((route.mask(done) >> lamp.dataset.bit) & 1);
+      if (lamp.lastChild.textContent === value) continue;
       lamp.lastChild.textContent = value;
-      lamp.classList.toggle("on", value === 1);
+      lamp.classList.toggle("on", value === "1");
     }
   }
 

@@ -68,16 +68,20 @@ def main() -> None:
     """Print the figures."""
     parser = argparse.ArgumentParser(prog="python -m tools.bench.report", description=__doc__)
     parser.add_argument("run", nargs="?", default="last", help="the run (default: the last)")
-    run = parser.parse_args().run
+    parser.add_argument("--screenshot", type=Path, metavar="FILE", help="also save the page as PNG")
+    args = parser.parse_args()
     chromium = find_chromium() or sys.exit("there is no Chromium on PATH")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "report.html"
         try:
-            write_report(run, path)
+            write_report(args.run, path)
         except HarnessError as error:
             sys.exit(str(error))
         with offline_browser(chromium) as browser:
-            measure_page(browser.new_page(), path)
+            page = browser.new_page()
+            measure_page(page, path)
+            if args.screenshot:
+                page.screenshot(path=args.screenshot)
 
 
 if __name__ == "__main__":

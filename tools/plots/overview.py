@@ -14,6 +14,7 @@ from tools.plots.series import MOST_CATEGORIES, Series, feature_values
 
 _FEATURES_IN_A_ROW = 4
 _SCORES_HEIGHT, _DIFFERENCE_HEIGHT, _FEATURE_HEIGHT = 3.6, 2.1, 2.6  # Inches.
+_LEGEND_HEIGHT = 0.9  # For each run.
 
 Layer = tuple[Series, dict[int, float], str]  # A run, its value for each seed, and its colour.
 
@@ -21,7 +22,8 @@ Layer = tuple[Series, dict[int, float], str]  # A run, its value for each seed, 
 def overview_figure(series: Sequence[Series], features: Sequence[str]) -> Figure:
     """One figure for up to eight runs of one contest. Differences are from the first run."""
     base, *others = series
-    heights = [_SCORES_HEIGHT] + [_DIFFERENCE_HEIGHT] * len(others)
+    heights = [max(_SCORES_HEIGHT, _LEGEND_HEIGHT * len(series))]
+    heights += [_DIFFERENCE_HEIGHT] * len(others)
     feature_rows = math.ceil(len(features) / _FEATURES_IN_A_ROW) * (2 if others else 1)
     parts = [sum(heights)] + [_FEATURE_HEIGHT * feature_rows] * bool(features)
     figure = style.new_figure(11, sum(parts) + 0.4)
@@ -56,7 +58,7 @@ def _draw_scores(axes: Axes, series: Sequence[Series], places: dict[int, int]) -
             label = f"{textwrap.fill(style.one_line(one.name, 50), 26)}\nmean {number(mean)}"
             xs = [places[seed] for seed in scores]
             axes.scatter(xs, list(scores.values()), area, colour, linewidths=0, label=label)
-            axes.axhline(mean, color=colour, linewidth=1)
+            axes.axhline(mean, color=colour, linewidth=1.2, path_effects=style.HALO)
         if failed := [places[case.seed] for case in one.cases if not case.accepted]:
             label = f"run {one.run.id}: {len(failed):,} failed"
             style.mark_failures(axes, failed, marker="X", label=label, colour=colour)
@@ -124,7 +126,7 @@ def _draw_feature(axes: Axes, name: str, layers: list[Layer]) -> None:
         else:
             xs = [float(value) for value in feature.values()]
             if (r := _draw_trend(axes, xs, ys, colour)) is not None:
-                correlations.append(f"{r:+.2f}")
+                correlations.append(f"{r:+z.2f}")
         axes.scatter(xs, ys, area, colour, alpha=0.65, linewidths=0)
     if correlations:
         style.add_caption(axes, textwrap.fill("r = " + ", ".join(correlations), 26))
@@ -157,5 +159,5 @@ def _draw_trend(axes: Axes, xs: list[float], ys: list[float], colour: str) -> fl
     except (StatisticsError, OverflowError):
         return None
     ends = [min(xs), max(xs)]
-    axes.plot(ends, [slope * x + intercept for x in ends], color=colour, linewidth=1.4)
+    axes.plot(ends, [slope * x + intercept for x in ends], color=colour, path_effects=style.HALO)
     return r

@@ -9,6 +9,7 @@ from harness.records import Case, Run
 from harness.store import Store
 
 MOST_CATEGORIES = 12  # A text with more values than this is a message, and no feature.
+_FIRST_FEATURES = ("cells", "cycles")  # Those of AHC067's input lead a solver's own.
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,9 @@ def same_contest(one: Run, other: Run) -> bool:
 
 
 def feature_names(series: Sequence[Series]) -> list[str]:
-    """Every feature that some case has, in the order first seen."""
-    return list(dict.fromkeys(name for one in series for case in one.cases for name in case.data))
+    """Every feature that some case has: the input's, then the rest in the order first seen."""
+    names = dict.fromkeys(name for one in series for case in one.cases for name in case.data)
+    return sorted(names, key=lambda name: name not in _FIRST_FEATURES)
 
 
 def feature_values(series: Sequence[Series], name: str) -> set[float | str]:
