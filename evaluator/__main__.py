@@ -2,9 +2,10 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from evaluator import FormatError, Outcome, decode, evaluate, parse_maze, parse_plan
@@ -34,7 +35,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if refusal.exit_code == ILLEGAL_PLAN:
             _print(Outcome(0, None, ""), str(refusal), args)
         return refusal.exit_code
-    _print(evaluate(maze, plan), None, args)
+    try:
+        _print(evaluate(maze, plan), None, args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # As in `--route | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
@@ -56,7 +61,7 @@ def _text_of(name: str, exit_code: int) -> Iterator[str]:
     """A file's text. Errors in reading it or in its format become refusals that name the file."""
     label = "stdin" if name == "-" else name
     try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise _RefusalError(f"{label}: {error.strerror}", BAD_INPUT) from None

@@ -67,6 +67,15 @@ def test_an_illegal_plan_scores_zero_and_says_why(folder):
     assert finish(start(folder)) == (1, "Score = 0\n", message)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
+def test_a_reader_that_stops_early_causes_no_traceback(folder):
+    with start(folder, "in.txt", "-", "--route") as process:
+        process.stdout.close()
+        process.stdin.write(PLAN)
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
 def test_a_huge_output_is_refused(folder):
     os.truncate(folder / "out.txt", 65 * 2**20)
     assert finish(start(folder)) == (1, "Score = 0\n", "out.txt: over the limit of 64 MiB\n")

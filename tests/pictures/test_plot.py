@@ -53,7 +53,7 @@ def test_a_feature_panel_has_the_accepted_cases_and_their_correlation(store):
 
 @pytest.mark.filterwarnings("error")
 def test_odd_runs_and_odd_texts_still_make_a_picture(store, call):
-    odd = [MARKUP, 1, 2.5, math.nan, math.inf, "日本語"]
+    odd = [MARKUP, 1, 2.5, math.nan, 10**400, "日本語"]
     add_run(store, {0: None, 2**64 - 1: None}, comment=MARKUP)
     add_run(store, dict.fromkeys(range(6), -0.5), data=lambda seed: {MARKUP: odd[seed], "k": 3})
     add_run(store, {1: 10**30, 9: 1e-9}, comment="long " * 200)

@@ -197,7 +197,7 @@ def test_plots_follow_the_chosen_feature(store, open_report):
 
 
 def test_users_text_stays_text_and_odd_values_do_no_harm(store, open_report):
-    odd = [math.nan, MARKUP, 1e300]
+    odd = [math.nan, MARKUP, 1e99]
 
     def data(seed):
         return {MARKUP: odd[seed], "__proto__": seed, "score": -seed, "constructor": seed % 2}

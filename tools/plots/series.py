@@ -1,6 +1,5 @@
 """The numbers behind the plots: runs with their cases, their differences and their features."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,13 +34,17 @@ class Series:
         return {seed: score - theirs[seed] for seed, score in self.scores.items() if seed in theirs}
 
     def feature(self, name: str) -> dict[int, float | str]:
-        """The value of a feature on each accepted seed that has a finite one."""
-        values = {case.seed: case.data.get(name) for case in self.cases if case.accepted}
+        """The value of a feature on each accepted seed that has a drawable one."""
         return {
-            seed: value
-            for seed, value in values.items()
-            if isinstance(value, str) or (value is not None and math.isfinite(value))
+            case.seed: case.data[name]
+            for case in self.cases
+            if case.accepted and name in case.data and is_drawable(case.data[name])
         }
+
+
+def is_drawable(value: float | str) -> bool:
+    """Whether a value is a text, or a number that is neither NaN nor too large to compute with."""
+    return isinstance(value, str) or abs(value) < 1e100
 
 
 def find_runs(store: Store, names: Sequence[str]) -> list[Run]:

@@ -1,7 +1,6 @@
 """What goes into a report, and what is left out to keep it small."""
 
 import json
-import math
 import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -13,7 +12,7 @@ from harness.records import Case, CaseFiles, Run
 from harness.store import Store
 from harness.terminal import printable
 from tools.ahc067 import kept, replay
-from tools.plots.series import Series, find_runs, same_contest, telling_features
+from tools.plots.series import Series, find_runs, is_drawable, same_contest, telling_features
 
 BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 50 kB.
 DEFAULT_RUNS = 20
@@ -91,7 +90,7 @@ def _case_row(case: Case) -> Json:
         "score": case.score,
         "seconds": round(case.seconds, 4),
         "memory": round(case.memory_mib, 1),
-        "data": {k: v for k, v in case.data.items() if isinstance(v, str) or math.isfinite(v)},
+        "data": {name: value for name, value in case.data.items() if is_drawable(value)},
     }
     return row | {"message": case.message} if case.message else row
 
