@@ -1,0 +1,113 @@
+"""Cases on a `dask.distributed` cluster. Dask runs a lost worker's cases again elsewhere."""
+
+import logging
+import time
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from harness.contests.base import Contest
+from harness.errors import HarnessError
+from harness.records import Case, CaseFiles
+from harness.snapshot import Snapshot
+from harness.terminal import note
+
+try:
+    import distributed
+
+    from harness import worker
+except ImportError:
+    raise HarnessError('--cluster needs dask: pip install "dask[distributed]"') from None
+
+CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 2
+PATIENCE_SECONDS = 120  # with no worker at all
+RETRIES = 2
+
+
+class ClusterBackend:
+    """A connection to a scheduler, through which one solver's cases run."""
+
+    def __init__(self, address: str, contest: Contest, source: Snapshot, project: Path) -> None:
+        self._address, self._contest, self._project = address, contest, project
+        self._slots, self._counted, self._staffed = 0, 0.0, time.monotonic()
+        bundle = worker.Bundle(uuid.uuid4().hex, contest, source, contest.tool_files(project))
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # errors reach us as values
+        with self._explained():
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        try:
+            with self._explained():
+                self._check_installed()
+                self._bundle = self._client.submit(worker.hold, bundle, pure=False)
+        except BaseException:
+            self.close()
+            raise
+
+    def slots(self) -> int:
+        if time.monotonic() - self._counted > RECOUNT_SECONDS or not self._counted:
+            first = not self._counted
+            with self._explained():
+                slots = sum(self._client.nthreads().values())
+            self._counted = time.monotonic()
+            if slots:
+                self._staffed = self._counted
+            elif self._counted - self._staffed > PATIENCE_SECONDS:
+                raise HarnessError(f"{self._address}: no worker for {PATIENCE_SECONDS} s")
+            elif self._slots or first:
+                note(f"Waiting for a worker to join {self._address}.")
+            self._slots = slots
+        return max(1, self._slots)
+
+    def submit(self, seed: int, folder: Path | None, env: dict[str, str], batch: str) -> Any:
+        inputs = self._contest.seed_files(self._project, seed)
+        arguments = self._bundle, seed, inputs, env, batch, folder is not None
+        with self._explained():
+            return self._client.submit(worker.play, *arguments, pure=False, retries=RETRIES)
+
+    def collect(self, future: Any, folder: Path | None) -> Case:
+        with self._explained():
+            played: worker.Played = future.result(timeout=PATIENCE_SECONDS)
+        if folder:
+            paths = CaseFiles.under(folder, played.case.seed).paths
+            for path, content in zip(paths, played.streams, strict=True):
+                if content is not None:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content)
+        return played.case
+
+    def cancel(self, futures: list[Any], batch: str) -> None:
+        with suppress(HarnessError), self._explained():  # the cluster may be why we are stopping
+            if self._client.status == "running":
+                self._client.cancel(futures)
+                self._client.run(worker.cancel, batch, on_error="ignore")
+
+    def close(self) -> None:
+        """Leave the cluster, which goes on running."""
+        with suppress(OSError):
+            self._client.close(timeout=CONNECT_SECONDS)
+
+    def _check_installed(self) -> None:
+        """Fail now, and clearly, if the scheduler or a worker cannot load our tasks."""
+        try:
+            self._client.run_on_scheduler(worker.cancel, "none")
+            self._client.run(worker.cancel, "none")
+        except ImportError as error:
+            raise HarnessError(
+                f"{self._address}: the scheduler and each worker need ahc-harness: {error}"
+            ) from None
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Dask passes on whatever went wrong on any machine; say it in one line."""
+        try:
+            yield
+        except HarnessError:
+            raise
+        except (Exception, CancelledError) as error:
+            cause = " ".join(str(error).split()) or type(error).__name__
+            raise HarnessError(f"cluster {self._address}: {cause[:300]}") from error

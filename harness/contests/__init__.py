@@ -1,0 +1,1 @@
+"""Contests: how a seed becomes an input, an output and a verdict."""

@@ -1,0 +1,18 @@
+"""How many cases this machine can run at once without their slowing each other."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+
+def physical_cores() -> int:
+    """The physical cores, or fewer if an affinity mask or a container's quota allows fewer."""
+    limits = [psutil.cpu_count(logical=False) or os.cpu_count() or 1]
+    with suppress(AttributeError, psutil.Error):  # macOS has no affinity
+        limits.append(len(psutil.Process().cpu_affinity() or ()))
+    with suppress(OSError, ValueError):  # absent, or "max"
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        limits.append(quota // period)
+    return max(1, min(limits))

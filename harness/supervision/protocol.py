@@ -1,0 +1,64 @@
+"""What the harness asks of a supervisor, and what it gets back."""
+
+import os
+import signal
+from dataclasses import dataclass, field
+from pathlib import Path
+
+MIB = 1 << 20
+PARAMETER_PREFIX = "AHC_"  # such variables reach a solver only as recorded parameters
+
+
+@dataclass(frozen=True)
+class Sink:
+    """A file that keeps at most `limit` bytes of a stream, and the last match of each pattern."""
+
+    path: Path
+    limit: int
+    patterns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Guest:
+    """A solver that an interactive tester starts. It gets a folder and a stderr of its own."""
+
+    argv: list[str]
+    folder: Path
+    stderr: Sink
+
+
+@dataclass(frozen=True)
+class Launch:
+    """One process to run. A guest's command is appended to `argv`."""
+
+    argv: list[str]
+    folder: Path
+    stdin: Path | None
+    stdout: Sink
+    stderr: Sink | None = None  # None: together with stdout
+    env: dict[str, str] = field(default_factory=dict)
+    time_limit: float | None = None
+    memory_limit: float | None = None  # MiB
+    guest: Guest | None = None
+
+
+@dataclass(frozen=True)
+class Exit:
+    """How a process ended. A negative `code` is the signal that killed it."""
+
+    code: int
+    seconds: float
+    cpu_seconds: float = 0.0
+    memory_mib: float = 0.0
+    stdout_cut: bool = False
+    guest_code: int = 0
+
+
+def describe(code: int) -> str:
+    """An exit code in words."""
+    if code >= 0:
+        return f"exit code {code:#x}" if code > 0xFFFF and os.name == "nt" else f"exit code {code}"
+    names = {member.value: member.name for member in signal.Signals}
+    name = names.get(-code, f"signal {-code}")
+    sent = name in ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
+    return f"killed by {name}" + (" from outside the harness" if sent else "")
