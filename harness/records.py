@@ -70,6 +70,10 @@ class Run:
         """`started` as a moment in time."""
         return datetime.fromisoformat(self.started).astimezone()
 
+    def mean(self, total: float, cases: int, accepted: int) -> float:
+        """The mean over all cases; when minimising, over accepted ones, since a 0 would flatter."""
+        return total / max(1, cases if self.objective == "max" else accepted)
+
     def to_json(self) -> dict[str, Any]:
         """The public fields, as `--json` and `ahc export` give them."""
         fields = {key: value for key, value in vars(self).items() if key not in ("id", "recipe")}
