@@ -196,6 +196,17 @@ def test_plots_follow_the_chosen_feature(store, open_report):
     assert page.get_attribute("#score-chart .cross", "d").count("M") == 1
 
 
+def test_a_far_off_score_is_pinned_to_the_edge_and_bends_no_trend(store, open_report):
+    scores = {seed: 1000 + seed for seed in range(100)} | {99: 1}
+    add_run(store, scores, data=lambda seed: {"N": seed})
+    page = open_report()
+    page.select_option("#axis", "N")
+    caption = page.locator("#score-chart figcaption span").all_inner_texts()
+    assert caption[-2:] == ["r = 1.00", "1 off the scale"]
+    assert page.get_attribute("#score-chart .dot", "d").count("M") == 99
+    assert page.get_attribute("#score-chart .down", "d").count("M") == 1
+
+
 def test_users_text_stays_text_and_odd_values_do_no_harm(store, open_report):
     odd = [math.nan, MARKUP, 1e99]
 

@@ -1,6 +1,7 @@
 import pytest
 from matplotlib.image import imread
 
+from harness.terminal import number
 from tests.pictures.stores import MARKUP
 from tools.plots import draw_run
 from tools.plots.run import run_figure
@@ -28,6 +29,24 @@ def test_failures_are_named_and_leave_the_scale_and_the_mean_alone():
     assert legend == ["mean of\naccepted\n1,005", "WA: 1", "TLE: 1"]
     assert above.get_ylim()[0] > 990
     assert "lowest 1,000 (seed 0)" in above.get_title("left")
+
+
+def test_a_far_off_score_is_pinned_to_the_edge_but_still_counts():
+    above, _ = figure_of(range(100), [1, *range(1001, 1100)]).axes
+    assert above.get_ylim()[0] > 980
+    (arrow,) = [line for line in above.lines if line.get_marker() == "v"]
+    assert list(arrow.get_xdata()) == [0]
+    assert "1 off the scale   ·   lowest 1 (seed 0)" in above.get_title("left")
+    assert above.get_legend().get_texts()[0].get_text() == f"mean\n{number(1039.51)}"
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [[1, 1000, 1001], [1] + [1000] * 99, [1] * 10 + list(range(1000, 1090))],
+    ids=["few cases", "no spread", "many far off"],
+)
+def test_scores_stay_on_the_scale_otherwise(scores):
+    assert figure_of(range(len(scores)), scores).axes[0].get_ylim()[0] < 1
 
 
 @pytest.mark.parametrize(("limit", "lines"), [(2.0, [2.0]), (None, []), (600, [])])

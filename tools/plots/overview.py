@@ -10,6 +10,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from harness.terminal import count, number
 from tools.plots import style
+from tools.plots.scale import Scale
 from tools.plots.series import MOST_CATEGORIES, Series, feature_values
 
 _FEATURES_IN_A_ROW = 4
@@ -50,15 +51,16 @@ def _score_layers(series: Sequence[Series]) -> list[Layer]:
 def _draw_scores(axes: Axes, series: Sequence[Series], places: dict[int, int]) -> None:
     style.style_axes(axes, ylabel="score")
     better = "higher" if series[0].run.objective == "max" else "lower"
-    style.add_caption(axes, f"{better} is better; means are of accepted cases")
+    scale = Scale(score for one in series for score in one.scores.values())
+    style.add_caption(axes, f"{better} is better; means are of accepted cases{scale.remark}")
     area = style.dot_area(len(places) * len(series))
     for one, scores, colour in _score_layers(series):
         if scores:
             mean = fmean(scores.values())
             label = f"{textwrap.fill(style.one_line(one.name, 50), 26)}\nmean {number(mean)}"
-            xs = [places[seed] for seed in scores]
-            axes.scatter(xs, list(scores.values()), area, colour, linewidths=0, label=label)
-            axes.axhline(mean, color=colour, linewidth=1.2, path_effects=style.HALO)
+            xs, ys = scale.sift(axes, [places[s] for s in scores], list(scores.values()), colour)
+            axes.scatter(xs, ys, area, colour, linewidths=0, label=label)
+            axes.axhline(mean, color=colour, linewidth=1.2)
         if failed := [places[case.seed] for case in one.cases if not case.accepted]:
             label = f"run {one.run.id}: {len(failed):,} failed"
             style.mark_failures(axes, failed, marker="X", label=label, colour=colour)
@@ -77,13 +79,15 @@ def _draw_difference(axes: Axes, base: Series, other: Series, places: dict[int, 
         return
     mean = fmean(differences.values())
     caption += f"mean {number(mean, signed=True)} on {count(len(differences), 'seed')}"
-    style.add_caption(axes, f"{caption} accepted in both")
+    scale = Scale(differences.values())
+    style.add_caption(axes, f"{caption} accepted in both{scale.remark}")
     sign = 1 if base.run.objective == "max" else -1
     width = min(8, max(0.3, 380 / len(places)))
     for name, side, colour in (("better", sign, style.GREEN), ("worse", -sign, style.RED)):
         bars = {places[seed]: value for seed, value in differences.items() if value * side > 0}
         label = f"{name}: {len(bars):,}"
-        axes.vlines(list(bars), 0, list(bars.values()), colour, label=label, linewidth=width)
+        xs, ys = scale.sift(axes, list(bars), list(bars.values()), colour)
+        axes.vlines(xs, 0, ys, colour, label=label, linewidth=width)
     ties = sum(value == 0 for value in differences.values())
     axes.axhline(0, color=style.MUTED, linewidth=0.8, label=f"same: {ties:,}")
     axes.axhline(mean, color=style.INK, linewidth=1, linestyle="--", label="mean")
@@ -116,6 +120,7 @@ def _draw_feature(axes: Axes, name: str, layers: list[Layer]) -> None:
     is_text = any(isinstance(value, str) for value in values)
     categories = _place_categories(axes, values) if is_text else None
     area = style.dot_area(sum(len(by_seed) for _, by_seed, _ in layers)) * 0.8
+    scale = Scale(value for _, by_seed, _ in layers for value in by_seed.values())
     correlations = []
     for index, (one, by_seed, colour) in enumerate(layers):
         feature = {seed: value for seed, value in one.feature(name).items() if seed in by_seed}
@@ -125,8 +130,9 @@ def _draw_feature(axes: Axes, name: str, layers: list[Layer]) -> None:
             xs = [categories[value] + shift for value in feature.values()]
         else:
             xs = [float(value) for value in feature.values()]
-            if (r := _draw_trend(axes, xs, ys, colour)) is not None:
-                correlations.append(f"{r:+z.2f}")
+        xs, ys = scale.sift(axes, xs, ys, colour)
+        if not categories and (r := _draw_trend(axes, xs, ys, colour)) is not None:
+            correlations.append(f"{r:+z.2f}")
         axes.scatter(xs, ys, area, colour, alpha=0.65, linewidths=0)
     if correlations:
         style.add_caption(axes, textwrap.fill("r = " + ", ".join(correlations), 26))
@@ -159,5 +165,5 @@ def _draw_trend(axes: Axes, xs: list[float], ys: list[float], colour: str) -> fl
     except (StatisticsError, OverflowError):
         return None
     ends = [min(xs), max(xs)]
-    axes.plot(ends, [slope * x + intercept for x in ends], color=colour, path_effects=style.HALO)
+    axes.plot(ends, [slope * x + intercept for x in ends], color=colour)
     return r

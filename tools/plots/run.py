@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from harness.terminal import number
 from tools.plots import style
+from tools.plots.scale import Scale
 
 _ACCEPTED = "AC"
 _FAILURE_MARKERS = {"WA": "X", "TLE": "^", "RE": "s", "MLE": "D"}
@@ -65,8 +66,10 @@ def _draw_scores(axes: Axes, cases: list[_Case]) -> None:
     caption = f"{len(accepted):,} of {len(cases):,} accepted"
     if accepted:
         scores = [case.score for case in accepted]
-        area = style.dot_area(len(cases))
-        axes.scatter([case.x for case in accepted], scores, area, style.BLUE, linewidths=0)
+        scale = Scale(scores)
+        xs, ys = scale.sift(axes, [case.x for case in accepted], scores, style.BLUE)
+        axes.scatter(xs, ys, style.dot_area(len(cases)), style.BLUE, linewidths=0)
+        caption += scale.remark
         mean = fmean(scores)
         label = "mean" if len(accepted) == len(cases) else "mean of\naccepted"
         axes.axhline(mean, color=style.INK, linewidth=1, label=f"{label}\n{number(mean)}")
@@ -79,9 +82,8 @@ def _draw_scores(axes: Axes, cases: list[_Case]) -> None:
         axes.set_yticks([])
     style.add_caption(axes, caption)
     for verdict, failed in _failures(cases).items():
-        xs = [case.x for case in failed]
-        marker = _FAILURE_MARKERS.get(verdict, "P")
-        style.mark_failures(axes, xs, marker=marker, label=f"{verdict}: {len(xs):,}")
+        marker, label = _FAILURE_MARKERS.get(verdict, "P"), f"{verdict}: {len(failed):,}"
+        style.mark_failures(axes, [case.x for case in failed], marker=marker, label=label)
     style.add_legend(axes)
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator
 
 from harness.errors import HarnessError
@@ -21,7 +20,6 @@ from harness.terminal import number
 INK, MUTED, GRID = "#1f2937", "#6b7280", "#e5e7eb"
 BLUE, GREEN, RED = "#2563eb", "#059669", "#dc2626"
 RUN_COLOURS = (BLUE, "#f59e0b", "#0d9488", "#9333ea", "#db2777", "#65a30d", "#78350f", "#0ea5e9")
-HALO = [withStroke(linewidth=2.8, foreground="white")]  # Keeps a line visible among dots.
 
 _DOTS_PER_INCH = 130
 _JAPANESE_FONTS = ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "IPAexGothic")

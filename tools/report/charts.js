@@ -1,6 +1,7 @@
 // Charts in SVG. A layer of points is one path, so ten thousand seeds stay quick.
 //
 // A point is {x, y, seed, tip}; a y of null stands for a failed case, drawn at the foot.
+// A point that is off the scale is drawn as an arrowhead at the edge.
 // A layer is {points, className, shape}, where the shape is "dot", "bar" or "cross".
 // A line is {from: [x, y], to: [x, y], className}; an x of null is the chart's edge.
 
@@ -42,6 +43,15 @@ function padded(values, share) {
   const flat = high - low <= Math.abs(high) * 1e-12;
   const room = flat ? Math.abs(high) * 0.05 || 1 : (high - low) * share;
   return [low - room, high + room];
+}
+
+/** A test for the few far-off values that would flatten a chart; as in tools/plots/scale.py. */
+function strayTest(values) {
+  const ordered = Float64Array.from(values).sort();
+  const tail = Math.floor(ordered.length / 20);
+  const [low, high] = [ordered[tail], ordered.at(-1 - tail)];
+  const reach = tail && 4 * (high - low);
+  return (value) => reach > 0 && (value < low - reach || value > high + reach);
 }
 
 /** An axis that spaces names evenly. `first` is the first name's place. */
@@ -92,15 +102,17 @@ class Chart {
   }
 
   /** Draw anew. The caption is a list of [text, className]. */
-  draw({ caption, axis, layers, lines }) {
+  draw({ caption, axis, layers, lines, isStray = () => false }) {
     const width = this.figure.clientWidth;
     const [left, right, foot] = [MARGIN.left, width - MARGIN.right, this.height - MARGIN.bottom];
-    const heights = layers.flatMap((layer) => layer.points.map((point) => point.y));
+    const heights = layers.flatMap(({ points }) => points.map(({ y }) => y)).filter((y) => y !== null);
     const ends = lines.flatMap((line) => [line.from[1], line.to[1]]);
-    const [low, high] = padded([...heights, ...ends].filter((y) => y !== null), 0.1);
+    const [low, high] = padded([...heights.filter((y) => !isStray(y)), ...ends], 0.1);
     const [start, end] = axis.span;
     const toX = (x) => left + ((x - start) / (end - start)) * (right - left);
-    const toY = (y) => (y === null ? foot - 4 : foot - ((y - low) / (high - low)) * (foot - MARGIN.top));
+    const share = (y) => Math.min(1, Math.max(0, (y - low) / (high - low)));
+    const toY = (y) => foot - (y === null ? 4 : share(y) * (foot - MARGIN.top));
+    const arrowOf = (y) => y !== null && isStray(y) && (y < (low + high) / 2 ? "down" : "up");
 
     this.picture = svg("svg", { width, height: this.height, role: "img", "aria-label": caption[0][0] });
     for (const [value, text] of numberTicks(low, high, this.height / 34)) {
@@ -114,8 +126,12 @@ class Chart {
       this.picture.append(svg("text", { x, y: foot + 15, "text-anchor": "middle" }, text));
     }
     this.spots = layers.flatMap(({ points, className, shape }) => {
-      const spots = points.map((point) => ({ ...point, x: toX(point.x), y: toY(point.y), className }));
-      this.picture.append(Chart.marks(spots, className, shape, toY(0), heights.length));
+      const spots = points.map((point) =>
+        ({ ...point, x: toX(point.x), y: toY(point.y), className, shape: arrowOf(point.y) || shape }));
+      for (const kind of new Set(spots.map((spot) => spot.shape))) {
+        const alike = spots.filter((spot) => spot.shape === kind);
+        this.picture.append(Chart.marks(alike, className, kind, toY(0), heights.length + 1));
+      }
       return spots;
     });
     for (const { from, to, className } of lines) {
@@ -123,7 +139,9 @@ class Chart {
       this.picture.append(svg("path", { class: className, d: `M${x1} ${toY(from[1])}L${x2} ${toY(to[1])}` }));
     }
     this.rings = this.picture.appendChild(svg("g", {}));
-    const words = caption.map(([text, className = ""]) => make("span", { className }, text));
+    const strays = heights.filter(isStray).length;
+    const remark = strays ? [[`${show(strays)} off the scale`]] : [];
+    const words = [...caption, ...remark].map(([text, className = ""]) => make("span", { className }, text));
     this.figure.replaceChildren(make("figcaption", {}, ...words), this.picture);
   }
 
@@ -134,6 +152,8 @@ class Chart {
       dot: ["h0", size],
       bar: [`V${zero}`, Math.min(7, Math.max(0.5, 400 / crowd))],
       cross: ["m-4 -4l8 8m0 -8l-8 8", 2.2],
+      down: ["m-4 -5h8l-4 6z", 3],
+      up: ["m-4 5h8l-4 -6z", 3],
     }[shape];
     const d = spots.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}${stroke}`).join("");
     return svg("path", { class: `${className} ${shape}`, d, "stroke-width": thickness });

@@ -84,7 +84,7 @@ const level = (y, className) => ({ from: [null, y], to: [null, y], className });
 
 /** Add to a chart the trend of some points on a numeric axis, or else their mean. */
 function addSummary(chart, points, className) {
-  const line = chart.axis.isNumeric && trend(points);
+  const line = chart.axis.isNumeric && trend(points.filter((point) => !chart.isStray(point.y)));
   if (line) {
     chart.lines.push({ ...line, className });
     chart.caption.push([`r = ${line.r.toFixed(2)}`, className]);
@@ -95,7 +95,8 @@ function addSummary(chart, points, className) {
 
 function scoreChart(axis) {
   const caption = [[`Score (${BETTER > 0 ? "higher" : "lower"} is better)`]];
-  const chart = { axis, caption, layers: [], lines: [] };
+  const scores = [view.run, view.base].flatMap((run) => run?.cases.filter(accepted).map(scoreOf) ?? []);
+  const chart = { axis, caption, layers: [], lines: [], isStray: strayTest(scores) };
   for (const [run, className] of [[view.base, "base"], [view.run, "shown"]]) {
     if (!run) continue;
     const points = pointsOf(run.cases, axis, scoreOf, (row) => `run ${run.run}: ${show(row.score)}`);
@@ -115,7 +116,8 @@ function differenceChart(axis) {
   const layers = ["muted", "good", "bad"].map((className) =>
     ({ points: points.filter((point) => tone(point.y) === className), className, shape }));
   const title = `Run ${view.run.run} minus run ${view.base.run}, on the ${show(points.length)} seeds accepted in both`;
-  const chart = { axis, caption: [[title]], layers, lines: [level(0, "muted")] };
+  const isStray = strayTest(points.map((point) => point.y));
+  const chart = { axis, caption: [[title]], layers, lines: [level(0, "muted")], isStray };
   addSummary(chart, points, "shown");
   return chart;
 }
