@@ -5,7 +5,7 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from harness.errors import HarnessError
@@ -80,10 +80,15 @@ def dispatch(words: list[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `ahc`. Returns 0, 1 (a case failed), 2 (an error) or 130 (interrupted)."""
+    return guarded(lambda: dispatch(list(sys.argv[1:] if argv is None else argv)))
+
+
+def guarded(program: Callable[[], int]) -> int:
+    """The exit code of `program`, with its errors as messages instead of tracebacks."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # any comment, on any console
     try:
-        status = dispatch(list(sys.argv[1:] if argv is None else argv))
+        status = program()
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:

@@ -28,10 +28,12 @@ class Command:
         """Whether the placeholder `name` appears."""
         return any(f"{{{name}}}" in word for word in self.words)
 
-    def argv(self, folder: Path, values: Mapping[str, object]) -> list[str]:
-        """The command as this system runs it in `folder`."""
+    def argv(
+        self, folder: Path, values: Mapping[str, object], *, elsewhere: Path | None = None
+    ) -> list[str]:
+        """The command as this system runs it in `folder`. The program may also be `elsewhere`."""
         program, *arguments = (fill(word, values) for word in self.words)
-        found = find_program(program, folder)
+        found = find_program(program, folder) or find_program(program, elsewhere or folder)
         if found is None:
             raise HarnessError(f"{self.origin}: cannot find the program {program!r} from {folder}")
         return [found, *(_portable_argument(argument, folder) for argument in arguments)]

@@ -64,7 +64,7 @@ class Job:
         if tester:
             launch = replace(
                 launch,
-                argv=tester.argv(self.project, self.placeholders),
+                argv=tester.argv(self.project, self.placeholders, elsewhere=self.workspace),
                 folder=self.project,
                 stderr=self.log_sink(self.files.log, *patterns),
                 guest=Guest(launch.argv, self.workspace, self.log_sink(self.files.stderr)),
@@ -79,7 +79,8 @@ class Job:
         placeholders: Mapping[str, object] | None = None,
     ) -> str:
         """Run a generator or scorer. Returns how it failed, or the empty string."""
-        argv = command.argv(self.project, {**self.placeholders, **(placeholders or {})})
+        values = {**self.placeholders, **(placeholders or {})}
+        argv = command.argv(self.project, values, elsewhere=self.workspace)
         launch = Launch(argv, self.project, None, stdout, stderr, self.env, TOOL_SECONDS)
         return tool_failure(self.supervisor.run(launch), TOOL_SECONDS)
 

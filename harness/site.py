@@ -102,7 +102,9 @@ def _build(
         argv = step.command.argv(folder, placeholders)
         launch = Launch(argv, folder, None, Sink(log, STDERR_MIB * MIB), time_limit=step.time_limit)
         failure = tool_failure(supervisor.run(launch), step.time_limit)
-        if failure and not step.may_fail:
+        summary = f"{step.command.origin}: the build failed: {failure}; the log is {log}"
+        if failure and step.on_failure == "warn":
+            note(f"Warning: {summary}")
+        elif failure and step.on_failure == "stop":
             said = read_stream(log).rstrip().splitlines()[:LOG_LINES]
-            summary = f"{step.command.origin}: the build failed: {failure}; the log is {log}"
             raise HarnessError("\n".join([summary, *said]))

@@ -27,7 +27,7 @@ def print_json(value: object) -> None:
 def number(value: float, *, signed: bool = False) -> str:
     """A score with thousands separators, and decimals only where they matter."""
     sign = "+" if signed and value else ""
-    if abs(value) >= 10_000 or value == round(value):
+    if abs(value) >= 1000 or value == round(value):
         return f"{round(value):{sign},}"
     return f"{value:{sign},.2f}" if abs(value) >= 10 else f"{value:{sign}.4g}"
 

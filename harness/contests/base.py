@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from harness.command import Command
 from harness.records import Case, Objective
@@ -22,7 +22,7 @@ class BuildStep:
 
     command: Command
     folder: str = "."
-    may_fail: bool = False
+    on_failure: Literal["stop", "warn", "ignore"] = "stop"
     time_limit: float = BUILD_SECONDS
 
 

@@ -19,6 +19,7 @@ NAME = "ahc067"
 SOLVER = "solver/main.py"
 PACKAGED_SOLVER = Path(__file__).resolve().parents[2] / SOLVER
 CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
+IDLE_PHASE_SECONDS = 3  # for the compile phase of a solver that knows of none
 JUDGE_CASES = 150
 ENTRANTS = 736
 # (rank, total) in the contest; ranks 74 and 368 are its 90th percentile and its median.
@@ -51,11 +52,12 @@ class Ahc067(Contest):
             flags = "-std=gnu++20", "-O2", "-march=native", "-DONLINE_JUDGE"
             return [BuildStep(command(os.environ.get("CXX", "g++"), *flags, "-o", "a.exe", file))]
         # The judge runs every Python file once with no input, and ignores how that ends.
-        expected = source.mentions(b"ONLINE_JUDGE") or source.mentions(b"numba")
         phase = command("{python}", file, "ONLINE_JUDGE")
         return [
             BuildStep(command("{python}", "-m", "py_compile", file)),
-            BuildStep(phase, may_fail=True, time_limit=600 if expected else 3),
+            BuildStep(phase, on_failure="warn", time_limit=600)
+            if source.mentions(b"ONLINE_JUDGE")
+            else BuildStep(phase, on_failure="ignore", time_limit=IDLE_PHASE_SECONDS),
         ]
 
     def warm_up(self) -> None:

@@ -1,0 +1,66 @@
+"""`ahc compare`."""
+
+import pytest
+from scipy import stats
+
+OLD = [100, 200, 300, 400, 500, 600, 700, 800]
+NEW = [110, 207, 300, 398, 530, 612, 709, 815]
+
+
+def test_the_last_two_runs_by_default(project):
+    project.add_run([1] * 8)
+    project.add_run(OLD, source="a\nb\n")
+    project.add_run([*NEW, 5], source="a\nc\n")
+    report = project.json("compare")
+    interval = stats.ttest_rel(NEW, OLD).confidence_interval()
+    assert (report["a"]["run"], report["b"]["run"], report["pairs"]) == (2, 3, 8)
+    assert report["interval"] == pytest.approx(list(interval))
+    assert (report["wins"], report["ties"], report["losses"]) == (6, 1, 1)
+    assert [mover["seed"] for mover in report["movers"]] == [4, 7, 5, 0, 6]
+    text = project.ahc("compare").stdout
+    assert "-b\n+c\n" in text
+    assert text.endswith("Run 3 is better than run 2, by 10.12 a case.\n")
+    assert project.json("compare", "3", "2")["verdict"] == "worse"
+
+
+def test_lower_is_better_when_minimising_and_a_failure_is_a_loss(project):
+    for scores in NEW, OLD, [None] * 8:
+        project.add_run(scores, objective="min")
+    assert project.json("compare", "1", "2")["verdict"] == "better"
+    report = project.json("compare")
+    assert (report["verdict"], report["losses"]) == ("worse", 8)
+    assert "Run 3 failed 8 cases" in report["warnings"][0]
+
+
+def test_an_unclear_answer_says_how_many_more_seeds(project):
+    project.add_run([100] * 20)
+    project.add_run([111, 91] * 10)
+    report = project.json("compare")
+    # A gain of 1 under a deviation of 10 takes about (2.8 * 10)^2 seeds.
+    assert report["verdict"] == "unclear" and 780 < report["more_seeds"] < 900
+    assert f"about {report['more_seeds']} more seeds" in project.ahc("compare").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ([5], [6], "unclear"),
+        ([5, 5], [6, 6], "unclear"),
+        ([5, 5], [4, 6], "unclear"),
+        (OLD, OLD, "same"),
+    ],
+)
+def test_too_little_to_go_on(project, old, new, verdict):
+    project.add_run(old)
+    project.add_run(new)
+    assert project.json("compare")["verdict"] == verdict
+    assert verdict in project.ahc("compare").stdout.splitlines()[-1]
+
+
+def test_runs_that_cannot_be_compared(project):
+    assert "no runs" in project.error("compare")
+    project.add_run([1])
+    assert "only one run" in project.error("compare")
+    project.add_run([1], contest="other")
+    assert "cannot be compared" in project.error("compare")
+    assert "no run '9'" in project.error("compare", "1", "9")

@@ -1,0 +1,196 @@
+"""Small real contests described by ahc.toml, and the errors in such a file."""
+
+import shutil
+
+import pytest
+
+from harness.contests.configured import parse
+from harness.contests.loading import load_contest
+from harness.errors import HarnessError
+from tests.harness.project import needs_cpp, scores, verdicts
+
+# Like the official one: it reads a file of seeds, and numbers its inputs by line.
+GENERATOR = """\
+import pathlib, sys
+seed = int(pathlib.Path(sys.argv[1]).read_text())
+pathlib.Path(sys.argv[2].removeprefix("--dir="), "0000.txt").write_text(f"{seed + 2}\\n")
+"""
+SQUARE_SCORER = """\
+import sys
+number, answer = (int(open(path).read()) for path in sys.argv[1:])
+print("Score =", answer if answer == number * number else 0)
+"""
+SQUARES = {
+    "python": {"main.py": "print(int(input()) ** 2)"},
+    "cpp": {
+        "main.cpp": "#include <iostream>\nint main() { long n; std::cin >> n; std::cout << n * n; }"
+    },
+    "rust": {
+        "Cargo.toml": '[package]\nname = "squares"\nversion = "0.1.0"\nedition = "2021"\n',
+        "src/main.rs": """fn main() {
+            let mut line = String::new();
+            std::io::stdin().read_line(&mut line).unwrap();
+            println!("{}", line.trim().parse::<u64>().unwrap().pow(2));
+        }""",
+    },
+}
+GUESSING_TESTER = """
+secret = int(input())
+solver = subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+for turn, line in enumerate(solver.stdout, 1):
+    print(line, end="")
+    print("yes" if int(line) == secret else "no", file=solver.stdin, flush=True)
+    if int(line) == secret:
+        solver.wait()
+        sys.exit(score(turn))
+print("the solver gave up", file=sys.stderr)
+score(0)
+"""
+MINIMAL = 'solve = "./a.out"\ninput = "in/{seed04}.txt"\n'
+
+
+@pytest.mark.parametrize(
+    "language",
+    [
+        "python",
+        pytest.param("cpp", marks=needs_cpp),
+        pytest.param(
+            "rust", marks=pytest.mark.skipif(not shutil.which("cargo"), reason="no cargo")
+        ),
+    ],
+)
+def test_init_writes_a_config_that_runs(project, language):
+    for name, text in SQUARES[language].items():
+        project.write(name, text)
+    project.write("tools/gen.py", GENERATOR)
+    project.write("tools/vis.py", SQUARE_SCORER)
+    project.env["CARGO_NET_OFFLINE"] = "true"
+    assert project.json("init")["language"] == language
+    text = (project.folder / "ahc.toml").read_text()
+    for tool in "gen", "vis":
+        text = text.replace(f"tools/target/release/{tool}", f"{{python}} tools/{tool}.py")
+    project.write("ahc.toml", text)
+    assert scores(project.run("0-2", "--time-limit", "60")) == [4, 9, 16]
+    assert "exists already" in project.error("init")
+    assert (project.folder / "ahc.toml").read_text() == text
+
+
+def test_init_for_an_interactive_minimising_task_with_a_search_space(project):
+    project.ahc("init", "cpp", "--objective", "min", "--interactive")
+    head, marker, tail = (project.folder / "ahc.toml").read_text().partition("# [tune.")
+    contest = parse(head + (marker + tail).replace("\n#", "\n").removeprefix("#"))
+    assert (contest.objective, contest.score, bool(contest.tester)) == ("min", None, True)
+    assert contest.tune["MOVE"]["choices"] == ["swap", "insert"]
+
+
+def test_a_minimising_task_with_its_own_pattern(project):
+    project.contest(
+        "seed == 3 and sys.exit(1); print(f'cost: {seed * 1.5}')",
+        objective="min",
+        score_pattern="^cost: (.+)$",
+        zero_is_wrong=False,
+    )
+    report = project.run("0-3", code=1)
+    assert (scores(report), report["mean"]) == ([0, 1.5, 3, 0], 1.5)
+    assert report["worst_seeds"] == [3, 2, 1, 0]
+
+
+def test_an_interactive_task(project):
+    project.contest(tester="{python} -S tools/tester.py", objective="min")
+    project.script("tools/tester.py", GUESSING_TESTER)
+    project.script(
+        "main.py",
+        """
+        for guess in range(int(os.environ.get("GUESSES", 4))):
+            print(guess, flush=True)
+            if input() == "yes":
+                sys.exit()
+        os.environ.get("CRASH") and sys.exit("out of ideas")
+        os.environ.get("HANG") and time.sleep(1000)
+        """,
+    )
+    report = project.run("0,3,9", code=1)
+    assert (scores(report), verdicts(report)) == ([1, 4, 0], ["AC", "AC", "WA"])
+    assert "gave up" in report["cases"][2]["message"]
+    assert project.kept("out", seed=3).read_text() == "0\n1\n2\n3\n"
+    (crash,) = project.run("9", "--env", "CRASH=1", code=1)["cases"]
+    assert crash["verdict"] == "RE" and "out of ideas" in crash["message"]
+    assert verdicts(project.run("9", "--env", "HANG=1", "--time-limit", "1", code=1)) == ["TLE"]
+
+
+@pytest.mark.parametrize(
+    "generate",
+    [
+        '{python} -c "print({seed})"',
+        "{python} -c \"import sys; open(sys.argv[1], 'w').write('{seed}')\" {input}",
+    ],
+)
+def test_generators_get_any_64_bit_seed(project, generate):
+    project.contest("score(seed % 1000)", input=None, generate=generate)
+    report = project.run(f"5,{2**63},{2**64 - 1}")
+    assert [case["seed"] for case in report["cases"]] == [5, 2**63, 2**64 - 1]
+    assert scores(report) == [5, 808, 615]
+
+
+def test_a_scorer_that_fails_makes_a_wrong_answer(project):
+    project.contest(score="{python} -c \"print('Score = 5'); raise SystemExit('too far')\"")
+    (case,) = project.run("0", code=1)["cases"]
+    assert (case["verdict"], case["score"]) == ("WA", 0) and "too far" in case["message"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"solve": "./absent"}, "ahc.toml: solve: cannot find the program './absent'"),
+        ({"score": "absent-scorer"}, "ahc.toml: score: cannot find the program"),
+        ({"input": "none/{seed}"}, "ahc.toml: input: there is no"),
+        ({"input": None, "generate": "{python} -c 1/0"}, "generate: seed 0: exit code 1: Zero"),
+        ({"sources": ["*.rs"]}, "ahc.toml: sources: no file matches '*.rs'"),
+        ({"sources": ["../marks"]}, "is not inside the project folder"),
+    ],
+)
+def test_a_broken_set_up_is_an_error_and_not_a_verdict(project, keys, message):
+    project.contest(**keys)
+    assert message in project.ahc("--seeds", "0", code=2).stderr.splitlines()[-1]
+    assert project.stored_seeds() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "solve: this key is missing"),
+        ('solve = "a"', "generate: give either"),
+        (MINIMAL + "time_limt = 2", "time_limt: unknown key; did you mean time_limit?"),
+        (MINIMAL + 'time_limit = "2"', "time_limit: expected a number"),
+        (MINIMAL + "time_limit = nan", "time_limit: expected a number"),
+        (MINIMAL + "memory_limit = 0", "memory_limit: must be above 0"),
+        (MINIMAL + 'objective = "best"', "objective: expected"),
+        (MINIMAL + 'score_pattern = "("', "score_pattern: not a regular expression"),
+        (MINIMAL + 'score_pattern = "Score"', "score_pattern: needs a group"),
+        (MINIMAL + 'score = "vis {SEED}"', "score: {SEED} means nothing here"),
+        (MINIMAL + 'score = "vis > out"', "score: '>' needs a shell"),
+        (MINIMAL + 'score = "a && b"', "score: only build"),
+        (MINIMAL + 'build = "g++ \'a"', "build: a quote is never closed"),
+        (MINIMAL + "build = []", "build: the command is empty"),
+        (MINIMAL + "sources = [1]", "sources: expected a list of strings"),
+        (MINIMAL + 'seeds = "9-1"', "seeds: the range '9-1' runs backwards"),
+        (MINIMAL + 'score = "a"\ntester = "b"', "tester: give either"),
+        (MINIMAL + "objective = max\n", "line 3, column 13): objective = max"),
+    ],
+)
+def test_a_config_error_names_the_file_and_the_key(text, message):
+    with pytest.raises(HarnessError, match=r"^ahc\.toml: ") as raised:
+        parse(text)
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_config_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "ahc.toml").write_bytes(MINIMAL.replace("\n", "\r\n").encode(encoding))
+    assert load_contest(tmp_path) == parse(MINIMAL)
+
+
+def test_commands_as_strings_and_as_lists():
+    contest = parse(MINIMAL + """build = 'a "b c" d\\e && f --x="1 2"'\nscore = ["g h", "'"]""")
+    assert [step.words for step in contest.build] == [("a", "b c", "d\\e"), ("f", "--x=1 2")]
+    assert contest.score.words == ("g h", "'")

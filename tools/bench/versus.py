@@ -1,0 +1,123 @@
+"""Run our AHC067 solver and another solver's command side by side.
+
+Both play each seed at about the same moment, taking turns to go first, so that a change in the
+machine's load touches both alike. The other command runs in the current folder, as it is.
+Nothing is stored. The exit code is 0 only if all of our cases are accepted.
+"""
+
+import argparse
+import shlex
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from harness import options
+from harness.bench import ambient_parameters
+from harness.cli import Parser, guarded
+from harness.command import Command
+from harness.errors import HarnessError
+from harness.machine import physical_cores
+from harness.records import Case
+from harness.seeds import parse_seeds
+from harness.site import Site, build_apart
+from harness.stats import difference, estimate_mean
+from harness.store import RESULTS
+from harness.supervision.client import Crew
+from harness.terminal import note, number, print_json, table
+from tools.ahc067 import adapter
+
+SIDES = ("ours", "other")
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    """The options, and the other solver's command after them."""
+    parser = Parser(
+        prog="python -m tools.bench.versus",
+        description=__doc__,
+        epilog="example:\n  python -m tools.bench.versus --seeds 0-149 --jobs 2 -- ./baseline",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--seeds", default="0-149", help="default: 0-149")
+    add("--jobs", type=options.job_count, help="cases at a time, both solvers together")
+    add("--solver", type=Path, metavar="FILE", help="ours (default: solver/main.py)")
+    add("--time-limit", type=options.seconds, default=2.0, metavar="SECONDS", help="default: 2")
+    options.add_json(parser)
+    add("command", nargs="+", metavar="COMMAND", help="the other solver, after `--`")
+    return parser.parse_args(words)
+
+
+def play_both(args: argparse.Namespace) -> dict[str, list[Case]]:
+    """Each side's cases, in the order of the seeds."""
+    project, seeds, env = Path.cwd(), parse_seeds(args.seeds), ambient_parameters()
+    ours = replace(adapter.load(project, args.solver), time_limit=args.time_limit)
+    other = replace(ours, solve=Command(tuple(args.command), "the other solver"))
+    other.solve.argv(project, {"python": sys.executable})  # a typo should not wait for the build
+    turns = [(side, seed) for i, seed in enumerate(seeds) for side in SIDES[:: -1 if i % 2 else 1]]
+    cases: dict[str, list[Case]] = {side: [] for side in SIDES}
+    with ThreadPoolExecutor(args.jobs or physical_cores()) as threads, closing(Crew()) as crew:
+        with crew.borrow() as supervisor:
+            builds = project / RESULTS / "builds"
+            built = build_apart(ours, ours.snapshot(project), project, builds, supervisor)
+        sites = {"ours": built, "other": Site(other, project, project)}
+        ours.warm_up()
+
+        def play(turn: tuple[str, int]) -> Case:
+            with crew.borrow() as supervisor:
+                return sites[turn[0]].play(turn[1], None, env, supervisor)
+
+        for (side, seed), case in zip(turns, threads.map(play, turns), strict=True):
+            cases[side].append(case)
+            result = f"{case.verdict:3} {number(case.score):>11} {case.seconds:.3f} s"
+            note(f"seed {seed:<4} {side:5} {result} {case.message}".rstrip())
+    return cases
+
+
+def figures(cases: list[Case]) -> dict[str, Any]:
+    """One side's results."""
+    return {
+        "accepted": sum(case.accepted for case in cases),
+        "mean": sum(case.score for case in cases) / len(cases),
+        "min": min(case.score for case in cases),
+        "longest_seconds": max(case.seconds for case in cases),
+        "peak_memory_mib": max(case.memory_mib for case in cases),
+        "cases": [case.to_json() for case in cases],
+    }
+
+
+def render(report: dict[str, Any]) -> str:
+    """The report for a terminal."""
+    rows = [("Solver", "Accepted", "Mean", "Min", "Longest", "Peak memory")]
+    for name, side in ("ours", report["ours"]), (shlex.join(report["command"]), report["other"]):
+        accepted = f"{side['accepted']}/{len(side['cases'])}"
+        costs = f"{side['longest_seconds']:.3f} s", f"{side['peak_memory_mib']:.0f} MiB"
+        rows.append((name, accepted, number(side["mean"]), number(side["min"]), *costs))
+    line = f"Ours less the other: {number(report['mean_difference'], signed=True)} a case"
+    if report["interval"]:
+        low, high = (number(end, signed=True) for end in report["interval"])
+        line += f" (95% interval {low} to {high})"
+    return f"{table(rows, '<>>>>>')}\n\n{line}"
+
+
+def run(words: list[str]) -> int:
+    """Play, and print the report."""
+    args = parse_arguments(words)
+    if not args.command[0]:
+        raise HarnessError("the other solver's command is empty")
+    cases = play_both(args)
+    pairs = zip(cases["other"], cases["ours"], strict=True)
+    gain = estimate_mean([difference(other, ours, "max") for other, ours in pairs])
+    report = {"command": args.command, "mean_difference": gain.mean, "interval": gain.interval}
+    report |= {side: figures(cases[side]) for side in SIDES}
+    if args.json:
+        print_json(report)
+    else:
+        print(render(report))
+    return 0 if all(case.accepted for case in cases["ours"]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(guarded(lambda: run(sys.argv[1:])))
