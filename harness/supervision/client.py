@@ -58,7 +58,8 @@ class Supervisor:
             self._requests.flush()
             reply = pickle.load(self._replies)
             if isinstance(reply, int):
-                pid, reply = reply, pickle.load(self._replies)
+                pid = reply
+                reply = pickle.load(self._replies)
         except (EOFError, OSError, ValueError):  # ValueError: `dismiss` closed the pipe
             reply = None
         if self._dismissed:

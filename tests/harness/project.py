@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -19,7 +20,7 @@ from harness.store import Store
 
 ROOT = Path(__file__).resolve().parents[2]
 AHC = [sys.executable, str(ROOT / "runner.py")]
-PATIENCE = 240
+PATIENCE = 120
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 needs_cpp = pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")
@@ -48,6 +49,11 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.02)
+
+
+def heed_ctrl_c():
+    """A test run in the background inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def alive(pid):

@@ -1,6 +1,7 @@
 """A real dask scheduler and two worker processes, on 127.0.0.1 alone."""
 
 import json
+import signal
 import socket
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import sys
 import pytest
 
 from tests.harness import test_pahcer
-from tests.harness.project import ROOT, Project, alive, posix_only, scores, wait_until
+from tests.harness.project import ROOT, Project, alive, heed_ctrl_c, posix_only, scores, wait_until
 
 pytest.importorskip("distributed")
 
@@ -108,9 +109,16 @@ def test_every_kind_of_contest_and_trouble_on_one_cluster(project, cluster):
     report = project.run("0-59", "--against", rival.id, "--env", "X=2", *on_cluster)
     assert (report["state"], report["against"]["verdict"]) == ("stopped", "better")
 
-    project.contest("mark('solving'); time.sleep(1000)")
+    project.contest("mark('solving'); time.sleep(1000)", time_limit=1000)
+    process = project.start("--seeds", "0", *on_cluster, preexec_fn=heed_ctrl_c)
+    solver = project.marked("solving")
+    process.send_signal(signal.SIGINT)
+    project.finish(process, code=130)
+    wait_until(lambda: not alive(solver))
+
+    project.contest("mark('again'); time.sleep(1000)")
     process = project.start("--seeds", "0-3", *on_cluster)
-    project.marked("solving")
+    project.marked("again")
     cluster.scheduler.kill()
     assert "--resume" in project.finish(process, code=2).stderr
 

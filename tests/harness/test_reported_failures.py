@@ -7,7 +7,7 @@ import signal
 import psutil
 import pytest
 
-from tests.harness.project import alive, posix_only, scores, verdicts, wait_until
+from tests.harness.project import alive, heed_ctrl_c, posix_only, scores, verdicts, wait_until
 
 SPAWN = """
 def spawn(name, **options):
@@ -62,7 +62,7 @@ def test_ctrl_c_leaves_no_process_and_keeps_the_finished_cases(project):
     process = project.start(
         *("--seeds", "0-9", "--jobs", "1"),
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
     )
     project.marked("child")
     wait_until(lambda: len(project.stored_seeds()) == 3)
