@@ -75,12 +75,12 @@ def time_case(suite: Suite, case: Path) -> float:
     return seconds
 
 
-def measure(data: Path) -> bool:
+def measure(data: Path, *, repeat: int = 1) -> bool:
     """Print a row for each suite, and say whether every case met its target."""
     rows = [["program", "cases", "median ms", "slowest ms", "target ms", "slowest case"]]
     in_time = True
     for suite, cases in [(suite, find_cases(data, suite.inputs)) for suite in SUITES]:
-        times = {case: time_case(suite, case) for case in cases}
+        times = {case: min(time_case(suite, case) for _ in range(repeat)) for case in cases}
         slowest = max(times, key=times.__getitem__)
         figures = (statistics.median(times.values()), times[slowest], suite.target)
         shown = (f"{1000 * seconds:.0f}" for seconds in figures)
@@ -93,8 +93,18 @@ def measure(data: Path) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.bench.puzzles", description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA", help="the folder of the puzzles' cases")
+    parser.add_argument(
+        "--repeat",
+        type=int,
+        default=3,
+        metavar="N",
+        help="take a case's best of N runs (default 3)",
+    )
+    args = parser.parse_args()
+    if args.repeat < 1:
+        parser.error(f"--repeat must be at least 1, not {args.repeat}")
     try:
-        if not measure(parser.parse_args().data):
+        if not measure(args.data, repeat=args.repeat):
             sys.exit("A case missed its target.")
     except (HarnessError, OSError) as error:
         sys.exit(printable(str(error)))

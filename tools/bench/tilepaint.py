@@ -130,7 +130,8 @@ def plot_panel(axes: Axes, timings: list[Timing], by: str, cap: float) -> None:
         for outcome, marker, name in (("solved", "o", label), ("capped", "^", None)):
             own = [t for t in timings if getattr(t, by) == label and t.outcome == outcome]
             xs, ys = [t.tiles for t in own], [1000 * t.seconds for t in own]
-            axes.scatter(xs, ys, s=18, marker=marker, color=colour, alpha=0.6, lw=0, label=name)
+            area = 18 if name else 70
+            axes.scatter(xs, ys, s=area, marker=marker, color=colour, alpha=0.6, lw=0, label=name)
     axes.axhline(1000 * cap, color=style.MUTED, linestyle=":", label=f"cap, {cap:g} s")
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter("{x:,g}")
