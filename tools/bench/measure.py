@@ -3,10 +3,7 @@
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
-
-import psutil
 
 from harness.supervision.protocol import MIB
 from harness.supervision.tree import peak_of
@@ -23,15 +20,12 @@ def seconds_of(argv: list[str], folder: Path) -> float:
 
 
 def peak_mib_of(argv: list[str], folder: Path) -> float:
-    """The peak memory of a command that must succeed, added to that of its own children."""
+    """The peak memory of a command that must succeed, without its children's."""
     peak = 0
     quiet = subprocess.DEVNULL
     with subprocess.Popen(argv, cwd=folder, stdout=quiet, stderr=quiet) as process:
         while process.poll() is None:
-            with suppress(psutil.Error):
-                children = psutil.Process(process.pid).children()
-                pids = [process.pid, *(child.pid for child in children)]
-                peak = max(peak, sum(map(peak_of, pids)))
+            peak = max(peak, peak_of(process.pid))
             time.sleep(0.05)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, argv)
