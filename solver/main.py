@@ -1,0 +1,1474 @@
+"""AHC067, Castle Renovation with Linked Doors: make the hero's shortest route as long as we can.
+
+    python main.py ONLINE_JUDGE    build the kernels, once (the judge does this by itself)
+    python main.py < input         print a plan
+
+Bits 1..9 count through a Gray code, which sends the hero 511 times between switch 1 and a
+small ring of doors by the throne. Bit 0 doubles the maze, to make that trip long.
+
+Glossary:
+    cell     row * N + column. The entrance is cell 0.
+    edge     2 * cell + d: the edge below a cell (d = 0) or to its right (d = 1).
+    goal     What the ring guards. Goal g is switch g + 2, and the last goal is the throne.
+             The hero must reach goal g only while bit g + 1 is set and bits 1..g are clear.
+    ring     A region around the throne whose doors enforce that; entered at its `root`.
+    zone     A part of the ring with no door inside. A `pocket` is the zone of a goal.
+    portal   Any edge out of the ring, other than at the root. It needs two doors or more...
+    hatch    ...but for one portal in a pocket: a door on the pocket's own bit is enough,
+             since a hero who slips in and presses the switch has locked himself in.
+    layer    The maze as it is while bit 0 has one value. The ring is entered in layer 0.
+    via      A copy of switch 0, where the hero changes layer.
+    walk     The trip from the root to switch 1, outside the ring, through both layers.
+    node     A cell of the walk's graph. Dead ends are folded into the `tail` of a node.
+    state    2 * node + layer.
+    stage    A connected part of one layer. The walk is a `chain` of stages joined by vias.
+
+Sections: parameters; records; the exact BFS; the ring; the walk; building the kernels;
+the search; input and output.
+"""
+
+import copy
+import math
+import os
+import sys
+import time
+import zlib
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+# ==== Parameters ==============================================================================
+# The environment variable AHC_<NAME> overrides each. Neither that nor an edit needs a rebuild.
+# Heats and prices are in actions a trip. [type low high] is the range that `ahc tune` searches.
+
+# BEGIN PARAMETERS
+PARAMETERS = {
+    "SECONDS": 1.8,  # the whole process
+    "STEPS": 0,  # if not 0, take this many steps and ignore the clock: a reproducible run
+    "SEED": 1,  # of the random numbers
+    # The ring
+    "RING_SHARE": 0.16,  # [float 0.06 0.35] of the search
+    "RING_STEPS": 3000,  # [int 1000 8000] before each restart
+    "RING_FIRST_HEAT": 8.0,  # [log 4 16]
+    "RING_LAST_HEAT": 1.5,  # [log 0.7 4]
+    "GOAL_PRICE": 18.0,  # [log 10 36] of each goal that finds no room
+    "RING_DOOR_PRICE": 2.7,  # [float 1.5 4] against 1 for a cell
+    "PORTAL_PRICE": 3.0,  # [float 1 5] beyond its first door
+    "HATCH_PRICE": 30.0,  # [log 8 80] the actions that a hatch is expected to skip
+    "CYCLE_REWARD": 0.3,  # [float -1 1.5] for each cycle that the ring takes out of the maze
+    # The walk
+    "FIRST_POPULATION": 24,  # [int 6 64] walks, each with a ring of its own
+    "LAST_POPULATION": 3,  # [int 1 6]
+    "GENERATIONS": 14,  # [int 6 30]
+    "CLONE_SHARE": 0.15,  # [float 0 0.4] of a generation gives way to copies of the best
+    "FIRST_HEAT": 2.1,  # [log 1.2 4]
+    "LAST_HEAT": 0.5,  # [log 0.25 1.1]
+    "DOOR_PRICE": 1.0,  # [float 0.2 2.2] of each door
+    "FIRST_FINE": 1.0,  # [log 0.3 3] for each door over the budget
+    "LAST_FINE": 4.0,  # [log 2 8]
+    "DROP_WEIGHT": 0.3,  # [log 0.08 1] of the move, against 1 for sliding a door
+    "ADD_WEIGHT": 0.8,  # [log 0.25 4]
+    "JUMP_WEIGHT": 0.8,  # [log 0.2 4]
+    "PAIR_CHANCE": 0.3,  # [float 0.05 0.6] that a move takes a door in each layer
+}
+# END PARAMETERS
+
+# With no kernels built, a step takes a hundred times as long and the exact BFS needs a second.
+UNBUILT_PARAMETERS = {
+    "RING_SHARE": 0.8,
+    "RING_STEPS": 500,
+    "GOAL_PRICE": 30.0,
+    "FIRST_POPULATION": 1,
+    "LAST_POPULATION": 1,
+    "GENERATIONS": 1,
+}
+
+# ==== Records =================================================================================
+# A kernel is a function that numba compiles, and that also runs as plain Python. Kernels share
+# records: fixed blocks of numbers and arrays, which are numpy records once the kernels are built.
+
+MAX_N, MAX_K, MAX_DOORS = 20, 10, 100
+CELLS, EDGES, STATES = MAX_N * MAX_N, 2 * MAX_N * MAX_N, 2 * MAX_N * MAX_N
+NONE = -1
+
+Ints = list[int]
+Function = TypeVar("Function", bound=Callable[..., Any])
+KERNELS: dict[str, Callable[..., Any]] = {}
+
+
+def kernel(function: Function) -> Function:
+    KERNELS[function.__name__] = function
+    return function
+
+
+class Maze:
+    """The input. Slot 4 * cell + k describes neighbour k; spare slots lead back to the cell."""
+
+    side: int
+    throne: int
+    max_doors: int
+    max_goals: int
+    degree: Annotated[Ints, "i1", CELLS]
+    neighbour: Annotated[Ints, "u2", 4 * CELLS]
+    edge: Annotated[Ints, "i2", 4 * CELLS]
+    homeward: Annotated[Ints, "i2", CELLS]  # the next cell on a shortest way to the entrance
+    core: Annotated[Ints, "i1", CELLS]  # not in a dead end
+
+
+class Rules:
+    """What a run of annealing steps goes by, and the state of the random numbers."""
+
+    random: int
+    heat: float
+    cooling: float
+    goal_price: float
+    ring_door_price: float
+    portal_price: float
+    hatch_price: float
+    cycle_reward: float
+    door_price: float
+    fine: float
+    drop_weight: float
+    add_weight: float
+    jump_weight: float
+    pair_chance: float
+
+
+@kernel
+def below(rules: Rules, n: int) -> int:
+    """A random integer in 0..n-1, by multiply-with-carry, which never overflows 63 bits."""
+    rules.random = 2083801278 * (rules.random & 0xFFFFFFFF) + (rules.random >> 32)
+    return (rules.random & 0xFFFFFFFF) * n >> 32
+
+
+@kernel
+def uniform(rules: Rules) -> float:
+    """A random number strictly between 0 and 1."""
+    return (below(rules, 1 << 30) + 0.5) * 0.5**30
+
+
+@kernel
+def copy_span(source: Ints, start: int, target: Ints, at: int, count: int) -> None:
+    for i in range(count):
+        target[at + i] = source[start + i]
+
+
+# ==== The exact BFS ===========================================================================
+# The judge of every plan. A word holds 64 masks of one cell: word `16 * cell + (mask >> 6)`,
+# bit `mask & 63`. Routes are 150,000 actions deep and a few states wide, so the frontier is a
+# list of the words that changed. Two levels alternate between the halves of `fresh` and `listed`.
+
+WORDS = 16 * CELLS
+RUNNING, UNREACHABLE = -1, -2
+BIT_CLEAR = (  # for each of the low six bits, the masks of a word in which it is 0
+    *(0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F),
+    *(0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF),
+)
+
+
+class Flood:
+    """A plan, and a BFS on it that can be paused."""
+
+    door: Annotated[Ints, "i1", EDGES]  # its type, or NONE
+    switch: Annotated[Ints, "i1", CELLS]  # its kind, or NONE
+    passable: Annotated[Ints, "i8", 4 * WORDS]  # the masks of a word that can leave by each slot
+    seen: Annotated[Ints, "i8", WORDS]
+    fresh: Annotated[Ints, "i8", 2 * WORDS]
+    listed: Annotated[Ints, "u2", 2 * WORDS]
+    width: int
+    actions: int
+
+
+@kernel
+def open_masks(door: int, high: int) -> int:
+    """Which of the 64 masks whose upper bits are `high` may pass a door."""
+    if door == NONE:
+        return -1
+    bit = door >> 1
+    clear = BIT_CLEAR[bit] if bit < 6 else (high >> (bit - 6) & 1) - 1
+    return ~clear if door & 1 else clear
+
+
+@kernel
+def start_flood(maze: Maze, flood: Flood) -> None:
+    for word in range(16 * (maze.throne + 1)):
+        flood.seen[word] = flood.fresh[word] = flood.fresh[WORDS + word] = 0
+        for k in range(maze.degree[word >> 4]):
+            door = flood.door[maze.edge[4 * (word >> 4) + k]]
+            flood.passable[4 * word + k] = open_masks(door, word & 15)
+    flood.seen[0] = flood.fresh[0] = flood.width = 1
+    flood.listed[0] = flood.actions = 0
+
+
+@kernel
+def reach(flood: Flood, half: int, width: int, word: int, masks: int) -> int:
+    """Add the unseen of `masks` to the level in `half`; return that level's new width."""
+    masks &= ~flood.seen[word]
+    if masks:
+        flood.seen[word] |= masks
+        if not flood.fresh[half + word]:
+            flood.listed[half + width] = word
+            width += 1
+        flood.fresh[half + word] |= masks
+    return width
+
+
+@kernel
+def advance_flood(maze: Maze, flood: Flood, levels: int) -> int:
+    """Go on for at most `levels` actions. Return T, UNREACHABLE or RUNNING."""
+    width = flood.width
+    for actions in range(flood.actions, flood.actions + levels):
+        here = WORDS if actions & 1 else 0
+        there, count, width = WORDS - here, width, 0
+        for i in range(count):
+            word = flood.listed[here + i] & 0xFFFF
+            cell, masks = word >> 4, flood.fresh[here + word]
+            if cell == maze.throne:
+                return actions
+            flood.fresh[here + word] = 0
+            for k in range(maze.degree[cell]):
+                beside = 16 * maze.neighbour[4 * cell + k] + (word & 15)
+                width = reach(flood, there, width, beside, masks & flood.passable[4 * word + k])
+            kind = flood.switch[cell]
+            if kind >= 6:
+                width = reach(flood, there, width, word ^ 1 << (kind - 6), masks)
+            elif kind >= 0:
+                clear, shift = BIT_CLEAR[kind], 1 << kind
+                pressed = (masks & clear) << shift | masks >> shift & clear
+                width = reach(flood, there, width, word, pressed)
+        if not width:
+            return UNREACHABLE
+    flood.width = width
+    flood.actions += levels
+    return RUNNING
+
+
+# ==== The ring ================================================================================
+# Annealed: which cells are inside, the root, and a rule for each edge. Decoded: a tree over those
+# cells, and by DP the fewest doors that lead each goal's condition down a branch of its own.
+#
+#     root --+--[b1=0]--+--[b2=0]-- ... --+--[b8=0]--[b9=1]-- throne
+#          [b1=1]     [b2=1]            [b8=1]
+#         switch 2   switch 3          switch 9
+#
+# A branch holds a run of consecutive goals. It `owes` the clear-bit conditions of its lowest
+# goal that no door above has tested yet, and pays one with a door on each edge that allows it.
+
+FREE, NO_DOOR, CUT = 0, 1, 2  # rules of an edge: the DP may put a door there, may not, a wall
+WALL = 1  # the type of door that is shut in layer 0
+MAX_OWED = 4
+TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
+NEVER = 1000
+UPPER = 16  # flags a branch that takes the upper goals of its parent's run
+ALBUM = 256
+
+
+class Ring:
+    """A ring, and what is decoded from it."""
+
+    inside: Annotated[Ints, "i1", CELLS]
+    rule: Annotated[Ints, "i1", EDGES]
+    root: int
+    goals: int
+    doors: int
+    needed: int  # doors that are sure to be enough, with those that seal it in layer 1
+    gain: float  # the actions inside the ring, for an average trip
+    cost: float
+    door: Annotated[Ints, "i1", EDGES]  # valid on the edges of the cells inside
+    goal_cell: Annotated[Ints, "i2", MAX_K]
+    hatch: Annotated[Ints, "i2", MAX_K]  # the slot of each goal's hatch, or NONE
+    core_count: int
+    core_cells: Annotated[Ints, "i2", CELLS + 1]
+
+
+class Tree:
+    """Working space for decoding a ring: the BFS tree of its cells, and the DP."""
+
+    count: int
+    order: Annotated[Ints, "i2", CELLS + 1]
+    marked: Annotated[Ints, "i1", CELLS]
+    parent: Annotated[Ints, "i2", CELLS]
+    up_edge: Annotated[Ints, "i2", CELLS]
+    depth: Annotated[Ints, "i2", CELLS]
+    # Of the branch below each cell:
+    deepest: Annotated[Ints, "i2", CELLS]
+    portal: Annotated[Ints, "i2", CELLS]  # the slot of one, or NONE
+    has_throne: Annotated[Ints, "i1", CELLS]
+    room: Annotated[Ints, "i2", CELLS]  # for at most this many goals
+    best: Annotated[Ints, "i2", CELLS * TABLE]  # half-doors needed below the cell
+    choice: Annotated[Ints, "i1", CELLS * TABLE]  # the goals that it takes from its parent
+    goals: Annotated[Ints, "i2", CELLS]
+    lowest: Annotated[Ints, "i2", CELLS]
+    owed: Annotated[Ints, "i2", CELLS]
+    zone: Annotated[Ints, "i2", CELLS]  # named after its top cell
+    walled: Annotated[Ints, "i1", CELLS]  # by zone
+    pocket: Annotated[Ints, "i2", MAX_K]  # by goal
+
+
+class Album:
+    """The best rings seen, one to a page; a hash of its cells picks a ring's page."""
+
+    goals: Annotated[Ints, "i1", ALBUM]
+    cost: Annotated[list[float], "f8", ALBUM]
+    root: Annotated[Ints, "i2", ALBUM]
+    inside: Annotated[Ints, "i1", ALBUM * CELLS]
+    rule: Annotated[Ints, "i1", ALBUM * EDGES]
+
+
+@kernel
+def spread(maze: Maze, tree: Tree, start: int) -> None:
+    """Mark `start` and all that can be reached from it over unmarked cells."""
+    tree.order[0], tree.marked[start] = start, 1
+    head, count = 0, 1
+    while head < count:
+        cell = tree.order[head] & 511
+        head += 1
+        for k in range(4):  # no branch: a marked cell is written to the queue, then overwritten
+            beside = maze.neighbour[4 * cell + k]
+            tree.order[count] = beside
+            count += tree.marked[beside] == 0
+            tree.marked[beside] = 1
+
+
+@kernel
+def enclose(maze: Maze, ring: Ring, tree: Tree) -> int:
+    """Drop what has come loose from the root, and add what is cut off from the entrance.
+
+    Return the number of cells inside.
+    """
+    for cell in range(CELLS):
+        tree.marked[cell] = ring.inside[cell] ^ 1
+    spread(maze, tree, ring.root)
+    for cell in range(CELLS):
+        ring.inside[cell] = tree.marked[cell] = ring.inside[cell] & tree.marked[cell]
+    spread(maze, tree, 0)
+    cells = 0
+    for cell in range(CELLS):
+        ring.inside[cell] |= (tree.marked[cell] == 0) & (maze.degree[cell] > 0)
+        tree.depth[cell] = NONE
+        cells += ring.inside[cell]
+    return cells
+
+
+@kernel
+def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> None:
+    """BFS the ring from its root, and clear the DP's tables."""
+    tree.order[0], tree.depth[ring.root], tree.up_edge[ring.root] = ring.root, 0, NONE
+    head, tree.count = 0, 1
+    while head < tree.count:
+        cell = tree.order[head]
+        head += 1
+        tree.deepest[cell], tree.portal[cell] = cell, NONE
+        tree.has_throne[cell] = cell == maze.throne
+        tree.room[cell] = tree.walled[cell] = 0
+        for slot in range(4 * cell, 4 * cell + maze.degree[cell]):
+            beside, edge = maze.neighbour[slot], maze.edge[slot]
+            ring.door[edge] = NONE
+            if not ring.inside[beside]:
+                tree.portal[cell] = slot
+            elif tree.depth[beside] == NONE and ring.rule[edge] != CUT:
+                tree.depth[beside] = tree.depth[cell] + 1
+                tree.parent[beside], tree.up_edge[beside] = cell, edge
+                tree.order[tree.count] = beside
+                tree.count += 1
+
+
+@kernel
+def cost_below(tree: Tree, cell: int, goals: int, owed: int) -> int:
+    """Half-doors for `goals` in the branches merged into `cell` so far."""
+    if goals == 0:
+        return NEVER if tree.has_throne[cell] else 0
+    if goals > tree.room[cell] or owed >= MAX_OWED:
+        return NEVER
+    return tree.best[TABLE * cell + MAX_OWED * goals + owed]
+
+
+@kernel
+def cost_through(ring: Ring, tree: Tree, cell: int, goals: int, owed: int) -> int:
+    """Half-doors for `goals` in the branch of `cell`, with the edge that leads to it."""
+    if goals and ring.rule[tree.up_edge[cell]] == FREE:
+        if owed:
+            return 2 + cost_below(tree, cell, goals, owed - 1)
+        if goals == 1:  # the pocket's door; prefer a pocket that turns a portal into a hatch
+            return 1 if tree.portal[cell] != NONE else 2
+    return cost_below(tree, cell, goals, owed)
+
+
+@kernel
+def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
+    """Fold the branch of `cell` into its parent's table. The throne keeps the highest goal."""
+    parent = tree.parent[cell]
+    own_room, other_room = max(1, tree.room[cell]), tree.room[parent]
+    room = 0 if parent == maze.throne else min(maze.max_goals, own_room + other_room)
+    for goals in range(room, 0, -1):
+        for owed in range(MAX_OWED):
+            best, choice = NEVER, 0
+            for own in range(max(0, goals - other_room), min(goals, own_room) + 1):
+                rest = goals - own
+                if not tree.has_throne[cell]:
+                    cost = cost_through(ring, tree, cell, own, owed)
+                    cost += cost_below(tree, parent, rest, owed + own)
+                    if cost < best:
+                        best, choice = cost, own
+                if not tree.has_throne[parent] and (rest or tree.has_throne[cell]):
+                    cost = cost_through(ring, tree, cell, own, owed + rest)
+                    cost += cost_below(tree, parent, rest, owed)
+                    if cost < best:
+                        best, choice = cost, own + UPPER
+            tree.best[TABLE * parent + MAX_OWED * goals + owed] = best
+            tree.choice[TABLE * cell + MAX_OWED * goals + owed] = choice
+    tree.room[parent] = room
+    tree.has_throne[parent] |= tree.has_throne[cell]
+    if tree.portal[cell] != NONE:
+        tree.portal[parent] = tree.portal[cell]
+    if tree.depth[tree.deepest[cell]] > tree.depth[tree.deepest[parent]]:
+        tree.deepest[parent] = tree.deepest[cell]
+
+
+@kernel
+def place_goals(maze: Maze, ring: Ring, tree: Tree) -> None:
+    """Hand the goals down the tree as the DP chose, and put in their doors."""
+    root = ring.root
+    tree.goals[root], tree.lowest[root], tree.owed[root], tree.zone[root] = ring.goals, 0, 0, root
+    ring.doors, ring.gain = 0, 0.0
+    for i in range(1, tree.count):
+        cell = tree.order[i]
+        parent, edge = tree.parent[cell], tree.up_edge[cell]
+        tree.zone[cell], tree.goals[cell] = tree.zone[parent], 0
+        goals, lowest, owed = tree.goals[parent], tree.lowest[parent], tree.owed[parent]
+        if not goals:
+            continue
+        choice = tree.choice[TABLE * cell + MAX_OWED * goals + owed]
+        own = choice & (UPPER - 1)
+        tree.goals[parent] -= own
+        if choice & UPPER:
+            lowest, owed = lowest + goals - own, owed + goals - own
+        else:
+            tree.lowest[parent] += own
+            tree.owed[parent] += own
+        if own and ring.rule[edge] == FREE and (owed or own == 1):
+            ring.door[edge] = 2 * (lowest + 1 - owed) + (owed == 0)
+            ring.doors += 1
+            tree.zone[cell] = cell
+            if owed:
+                owed -= 1
+            else:
+                spot = maze.throne if tree.has_throne[cell] else tree.deepest[cell]
+                ring.goal_cell[lowest], tree.pocket[lowest], own = spot, cell, 0
+                ring.gain += (tree.depth[spot] + 1) / (2 << lowest)
+        tree.goals[cell], tree.lowest[cell], tree.owed[cell] = own, lowest, owed
+
+
+@kernel
+def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
+    """Wall off the portals and the shortcuts between zones, and price the ring."""
+    entries = portals = inner = 0
+    for i in range(tree.count):
+        cell = tree.order[i]
+        for slot in range(4 * cell, 4 * cell + maze.degree[cell]):
+            beside, edge = maze.neighbour[slot], maze.edge[slot]
+            if not ring.inside[beside]:
+                if i:
+                    ring.door[edge] = WALL
+                    portals += 1
+                else:
+                    entries += 1
+            elif cell < beside:
+                inner += 1
+                apart = tree.zone[cell] != tree.zone[beside] or ring.rule[edge] == CUT
+                if apart and ring.door[edge] == NONE:
+                    ring.door[edge] = WALL
+                    ring.doors += 1
+                    tree.walled[tree.zone[cell]] = tree.walled[tree.zone[beside]] = 1
+    ring.doors += portals
+    cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
+    cost -= rules.cycle_reward * (inner + portals + entries - tree.count)
+    for goal in range(ring.goals - 1):
+        # A hatch shortens the trips to its own switch. It lets the hero into layer 1 of the
+        # pocket, where a wall would stand open.
+        pocket, skipped = tree.pocket[goal], rules.hatch_price / (4 << goal)
+        slot = NONE if tree.walled[pocket] or skipped > rules.portal_price else tree.portal[pocket]
+        ring.hatch[goal] = slot
+        if slot != NONE:
+            ring.door[maze.edge[slot]] = 2 * (goal + 2)
+            portals -= 1
+            cost += skipped
+    ring.needed = ring.doors + entries + 3 * portals
+    missing = maze.max_goals - ring.goals + 0.5 * max(0, ring.needed - maze.max_doors)
+    ring.cost = cost + rules.portal_price * portals + rules.goal_price * missing
+    return entries > 0
+
+
+@kernel
+def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
+    """Work out doors, goals and cost from the annealed fields; False if they make no ring."""
+    if ring.inside[0] or not ring.inside[ring.root] or ring.root == maze.throne:
+        return False
+    cells = enclose(maze, ring, tree)
+    grow_tree(maze, ring, tree)
+    if tree.count < cells or not ring.inside[maze.throne]:
+        return False
+    for i in range(cells - 1, 0, -1):
+        merge_branch(maze, ring, tree, tree.order[i])
+    ring.goals = tree.room[ring.root]
+    while ring.goals and cost_below(tree, ring.root, ring.goals, 0) >= NEVER:
+        ring.goals -= 1
+    if not ring.goals:
+        return False
+    place_goals(maze, ring, tree)
+    return close_ring(maze, ring, tree, rules)
+
+
+@kernel
+def copy_ring(source: Ring, target: Ring) -> None:
+    """Copy the annealed fields and the cost."""
+    copy_span(source.inside, 0, target.inside, 0, CELLS)
+    copy_span(source.rule, 0, target.rule, 0, EDGES)
+    target.root, target.cost = source.root, source.cost
+
+
+@kernel
+def pick_slot(maze: Maze, ring: Ring, rules: Rules, cell: int, inside: int) -> int:
+    """A random slot of `cell` that leads to a core cell on the given side, or NONE."""
+    degree = maze.degree[cell]
+    first = below(rules, degree)
+    for k in range(first, first + degree):
+        slot = 4 * cell + (k if k < degree else k - degree)
+        if maze.core[maze.neighbour[slot]] and ring.inside[maze.neighbour[slot]] == inside:
+            return slot
+    return NONE
+
+
+@kernel
+def hold_ring(maze: Maze, ring: Ring, tree: Tree, held: Ring) -> None:
+    """Make a ring that was just decoded the one that the next moves start from."""
+    copy_ring(ring, held)
+    held.core_count = 0
+    for i in range(tree.count):
+        held.core_cells[held.core_count] = tree.order[i]
+        held.core_count += maze.core[tree.order[i]]
+
+
+@kernel
+def pick_ring_slot(maze: Maze, ring: Ring, rules: Rules, inside: int) -> int:
+    """A random slot from a core cell of the ring to the given side, or NONE."""
+    for _ in range(30):
+        cell = ring.core_cells[below(rules, ring.core_count)]
+        slot = pick_slot(maze, ring, rules, cell, inside)
+        if slot != NONE:
+            return slot
+    return NONE
+
+
+@kernel
+def change_ring(maze: Maze, held: Ring, ring: Ring, rules: Rules) -> None:
+    """Make `ring` from `held`: change an edge's rule, move the root, or push the border."""
+    copy_ring(held, ring)
+    move = below(rules, 100)
+    slot = pick_ring_slot(maze, held, rules, 1 if move < 17 else 0)
+    if slot == NONE:
+        return
+    cell = slot >> 2
+    if move < 17:
+        edge = maze.edge[slot]
+        ring.rule[edge] = FREE if ring.rule[edge] else NO_DOOR + below(rules, 2)
+    elif move < 25:
+        ring.root = cell
+    elif move < 65:
+        for _ in range(1 + below(rules, 1 + below(rules, 8))):
+            beside = maze.neighbour[slot] & 511
+            ring.inside[beside], ring.rule[maze.edge[slot]] = 1, FREE
+            if cell == ring.root:
+                ring.root = beside
+            cell, slot = beside, pick_slot(maze, ring, rules, beside, 0)
+            if slot == NONE:
+                break
+    else:
+        for _ in range(1 + below(rules, 1 + below(rules, 5))):
+            ring.inside[cell] = 0
+            slot = pick_slot(maze, ring, rules, cell, 1)
+            if slot == NONE:
+                break
+            if cell == ring.root:
+                ring.root = maze.neighbour[slot]
+            cell = maze.neighbour[slot] & 511
+
+
+@kernel
+def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
+    """Put a ring that was just decoded in the album, if it beats the one on its page."""
+    page = ring.root
+    for i in range(tree.count):
+        page += tree.order[i] * tree.order[i] // 3
+    page %= ALBUM
+    better = ring.goals > album.goals[page] or (
+        ring.goals == album.goals[page] and ring.cost < album.cost[page]
+    )
+    if better and ring.needed <= maze.max_doors:
+        album.goals[page], album.cost[page], album.root[page] = ring.goals, ring.cost, ring.root
+        copy_span(ring.inside, 0, album.inside, CELLS * page, CELLS)
+        copy_span(ring.rule, 0, album.rule, EDGES * page, EDGES)
+
+
+@kernel
+def sketch_ring(maze: Maze, ring: Ring, rules: Rules, reach: int) -> None:
+    """A random start: up to `reach` cells toward the entrance, then a short stroll."""
+    for cell in range(CELLS):
+        ring.inside[cell] = ring.rule[2 * cell] = ring.rule[2 * cell + 1] = 0
+    cell = maze.throne
+    ring.inside[cell] = 1
+    homeward = 1 + below(rules, reach)
+    for step in range(homeward + below(rules, 20)):
+        beside = maze.homeward[cell] & 511
+        if step >= homeward:
+            slot = pick_slot(maze, ring, rules, cell, 0)
+            beside = maze.neighbour[slot] & 511 if slot != NONE else 0
+        if beside == 0:
+            break
+        cell = beside
+        ring.inside[cell] = 1
+    ring.root = cell
+
+
+@kernel
+def anneal_ring(
+    maze: Maze,
+    held: Ring,
+    trial: Ring,
+    tree: Tree,
+    album: Album,
+    rules: Rules,
+    reach: int,
+    steps: int,
+) -> None:
+    """Take `steps` annealing steps, from a new sketch if `held` has an infinite cost."""
+    for _ in range(steps):
+        if held.cost == math.inf:
+            sketch_ring(maze, trial, rules, reach)
+        else:
+            change_ring(maze, held, trial, rules)
+        rules.heat *= rules.cooling
+        if decode_ring(maze, trial, tree, rules):
+            keep_ring(maze, trial, tree, album)
+            if trial.cost < held.cost - rules.heat * math.log(uniform(rules)):
+                hold_ring(maze, trial, tree, held)
+
+
+# ==== The walk ================================================================================
+# Annealed: for each link of the graph outside the ring, the layer in which a door shuts it, if
+# any. Decoded: BFS a stage; make a via of its farthest node whose other state is still unseen,
+# at the tip of that node's tail; go on in the other layer. The last such tip takes switch 1.
+# A move is decoded only from the first stage that it touches.
+
+UNSEEN = 127
+FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1
+STEP = 1024  # queue entries and keys are STEP * distance + state
+SPARE_DOORS = 8  # how far the search may overdraw its budget
+HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
+
+
+class Walk:
+    """The graph outside one ring, and the doors on it. Slot 4 * node + k is link k of a node."""
+
+    nodes: int
+    links: int
+    first: int  # the root's node
+    entrance: int
+    budget: int
+    degree: Annotated[Ints, "i1", CELLS]
+    tail: Annotated[Ints, "i2", CELLS]
+    link: Annotated[Ints, "i2", 4 * CELLS]
+    slot: Annotated[Ints, "i2", 2 * EDGES]  # of each link's two ends
+    key: Annotated[Ints, "i4", STATES]  # how good a via each state is, but for its distance
+    hatches: int
+    hatch_state: Annotated[Ints, "i2", MAX_K]
+    hatch_share: Annotated[list[float], "f8", MAX_K]  # of the trips, that take the hatch
+    shut: Annotated[Ints, "i1", EDGES]  # 0, or 1 + the layer
+    onward: Annotated[Ints, "u2", 4 * STATES]  # a shut link leads back to the state itself
+    doors: int
+    door_link: Annotated[Ints, "i2", EDGES]
+    door_index: Annotated[Ints, "i2", EDGES]
+    value: float
+    best_trip: float  # within the budget
+    best_shut: Annotated[Ints, "i1", EDGES]
+
+
+class Chain:
+    """A decoded walk. One stage past those that the hero enters may have been explored."""
+
+    stages: int
+    explored: int  # the index of the last stage explored
+    length: int
+    hidden: int  # the state in whose tail switch 1 stands behind a door, or NONE
+    trip: float  # the length, less what the hatches skip
+    stage: Annotated[Ints, "i1", STATES]
+    entry: Annotated[Ints, "i2", UNSEEN + 1]
+    entered: Annotated[Ints, "i2", UNSEEN + 1]  # the time at each stage's entry
+    queue: Annotated[Ints, "i4", STATES + 1]
+
+
+class Move:
+    """The links that a move changed, how they were, and the stages that they touch."""
+
+    changes: int
+    link: Annotated[Ints, "i2", 4]
+    was: Annotated[Ints, "i1", 4]
+    first_stage: int
+    last_stage: int
+
+
+@kernel
+def set_door(walk: Walk, link: int, shut: int) -> None:
+    if shut and not walk.shut[link]:
+        walk.door_link[walk.doors], walk.door_index[link] = link, walk.doors
+        walk.doors += 1
+    elif walk.shut[link] and not shut:
+        walk.doors -= 1
+        last, index = walk.door_link[walk.doors], walk.door_index[link]
+        walk.door_link[index], walk.door_index[last] = last, index
+    walk.shut[link] = shut
+    one, other = walk.slot[2 * link] & 2047, walk.slot[2 * link + 1] & 2047
+    for layer in range(2):
+        a, b = 2 * (one >> 2) + layer, 2 * (other >> 2) + layer
+        passes = shut != 1 + layer
+        walk.onward[4 * a + (one & 3)] = b if passes else a
+        walk.onward[4 * b + (other & 3)] = a if passes else b
+
+
+@kernel
+def explore(walk: Walk, chain: Chain, stage: int) -> tuple[int, int]:
+    """BFS one stage into the queue. Return its size, and the key of its best via, or NONE."""
+    start = chain.entry[stage] & 1023
+    chain.queue[0], chain.stage[start] = start, stage
+    head, count, best, flags = 0, 1, NONE, 0
+    while head < count:
+        item = chain.queue[head & 1023]
+        head += 1
+        state = item & 1023
+        farther = item - state + STEP
+        for k in range(4):  # no branch, as in `spread`
+            beside = walk.onward[4 * state + k]
+            chain.queue[count & 1023] = farther + beside
+            count += chain.stage[beside] == UNSEEN
+            chain.stage[beside] = stage
+        key = item + walk.key[state]
+        flags |= key
+        best = max(best, key if chain.stage[state ^ 1] == UNSEEN else NONE)
+    return count, FORBIDDEN if flags >= FORBIDDEN else best
+
+
+@kernel
+def hide_switch(walk: Walk, chain: Chain, size: int) -> None:
+    """End the walk in a tail of the last stage, whose nodes are all taken in the other layer."""
+    least = chain.length + HIDING_GAIN
+    for i in range(1, size):
+        state = chain.queue[i] & 1023
+        length = chain.entered[chain.stages] + chain.queue[i] // STEP + walk.tail[state >> 1] + 1
+        if walk.tail[state >> 1] and length >= least:
+            chain.length, chain.hidden, least = length, state, length + 1
+    chain.stages += chain.hidden != NONE
+
+
+@kernel
+def decode_walk(walk: Walk, held: Chain, chain: Chain, first: int, last: int, need: float) -> bool:
+    """Decode `chain`, which equals `held` before stage `first`; False if it is no use.
+
+    Once it rejoins `held` past stage `last`, give up if the same ending would fall short of `need`.
+    """
+    for state in range((2 * walk.nodes + 31) & ~31):
+        chain.stage[state] = held.stage[state] if held.stage[state] < first else UNSEEN
+    for i in range(32 if first < 32 else UNSEEN + 1):  # a fixed count compiles to a block copy
+        chain.entry[i], chain.entered[i] = held.entry[i], held.entered[i]
+    stage = first
+    while True:
+        size, key = explore(walk, chain, stage)
+        if key == NONE or key == FORBIDDEN:
+            break
+        state = key & 1023
+        entered = chain.entered[stage] + key // STEP + walk.tail[state >> 1] + 1
+        stage += 1
+        chain.entry[stage], chain.entered[stage] = state ^ 1, entered
+        old = held.stage[state ^ 1] & 127
+        rejoined = last < old <= held.explored and held.entry[old] == state ^ 1
+        if rejoined and held.trip + entered - held.entered[old] < need:
+            return False
+    chain.stages = chain.explored = stage
+    chain.length = chain.entered[stage] - walk.tail[chain.entry[stage] >> 1]
+    chain.hidden = NONE
+    if key == NONE:
+        hide_switch(walk, chain, size)
+    chain.entered[stage + 1] = chain.length
+    chain.trip = chain.length
+    for i in range(walk.hatches):
+        stage = chain.stage[walk.hatch_state[i]]
+        if stage < chain.stages:
+            middle = (chain.entered[stage] + chain.entered[stage + 1]) / 2
+            chain.trip -= walk.hatch_share[i] * middle
+    return min(chain.stage[2 * walk.entrance], chain.stage[2 * walk.entrance + 1]) < chain.stages
+
+
+@kernel
+def hold_chain(walk: Walk, chain: Chain, held: Chain) -> None:
+    copy_span(chain.stage, 0, held.stage, 0, (2 * walk.nodes + 31) & ~31)
+    for i in range(32 if chain.explored < 31 else UNSEEN + 1):
+        held.entry[i], held.entered[i] = chain.entry[i], chain.entered[i]
+    held.stages, held.explored, held.length = chain.stages, chain.explored, chain.length
+    held.hidden, held.trip = chain.hidden, chain.trip
+
+
+@kernel
+def decode_afresh(walk: Walk, held: Chain, trial: Chain, best: int) -> None:
+    """Decode a walk into `held`; if `best`, after going back to its best doors."""
+    for link in range(walk.links if best else 0):
+        set_door(walk, link, walk.best_shut[link])
+    held.entry[0], held.entered[0] = 2 * walk.first, 0
+    decode_walk(walk, held, trial, 0, UNSEEN, 0.0)
+    hold_chain(walk, trial, held)
+
+
+@kernel
+def stroll(walk: Walk, rules: Rules, link: int, steps: int) -> int:
+    """The link that is reached in `steps` random steps, never turning back."""
+    end = 2 * link + below(rules, 2)
+    for _ in range(steps):
+        slot = walk.slot[end & 2047] & 2047
+        degree = walk.degree[slot >> 2]
+        if degree > 1:
+            k = below(rules, degree - 1)
+            slot = (slot & ~3) + k + (k >= slot & 3)
+        link = walk.link[slot] & 1023
+        end = 2 * link + (walk.slot[2 * link] == slot)
+    return link
+
+
+@kernel
+def change_door(walk: Walk, held: Chain, move: Move, link: int, shut: int) -> None:
+    """Set a door, as a part of `move`."""
+    was = walk.shut[link]
+    if was == shut:
+        return
+    move.link[move.changes], move.was[move.changes] = link, was
+    move.changes += 1
+    set_door(walk, link, shut)
+    for layer in range(2):
+        if (was ^ shut) >> layer & 1:
+            for end in range(2 * link, 2 * link + 2):
+                stage = held.stage[2 * (walk.slot[end] >> 2 & 511) + layer]
+                move.first_stage = min(move.first_stage, stage)
+                move.last_stage = max(move.last_stage, stage if stage != UNSEEN else 0)
+
+
+@kernel
+def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
+    """Slide a door a few links; or drop one, add one, or both (a jump), singly or in pairs."""
+    move.changes, move.first_stage, move.last_stage = 0, held.explored, 0
+    adding = rules.drop_weight + rules.jump_weight + rules.add_weight
+    pick = uniform(rules) * (adding + 1) if walk.doors else adding
+    if pick > adding:
+        link = walk.door_link[below(rules, walk.doors)] & 1023
+        target = stroll(walk, rules, link, 1 + below(rules, 1 + below(rules, 5)))
+        shut = walk.shut[link]
+        change_door(walk, held, move, link, walk.shut[target])
+        change_door(walk, held, move, target, shut)
+        return
+    tries = 3 if uniform(rules) < rules.pair_chance else 0
+    if pick < rules.drop_weight + rules.jump_weight:
+        link = walk.door_link[below(rules, walk.doors)] & 1023
+        opposite = 3 - walk.shut[link]
+        change_door(walk, held, move, link, 0)
+        for attempt in range(2 * tries):
+            partner = stroll(walk, rules, link, 1 if attempt < tries else 2)
+            if walk.shut[partner] == opposite:
+                change_door(walk, held, move, partner, 0)
+                break
+    if pick > rules.drop_weight:
+        link, shut = below(rules, walk.links), 1 + below(rules, 2)
+        change_door(walk, held, move, link, shut)
+        for _ in range(tries):
+            partner = stroll(walk, rules, link, 1)
+            if not walk.shut[partner]:
+                change_door(walk, held, move, partner, 3 - shut)
+                break
+
+
+@kernel
+def door_cost(walk: Walk, rules: Rules, chain: Chain) -> float:
+    over = walk.doors + (chain.hidden != NONE) - walk.budget
+    return rules.door_price * over + rules.fine * max(0, over)
+
+
+@kernel
+def anneal_walk(
+    walk: Walk, held: Chain, trial: Chain, move: Move, rules: Rules, steps: int
+) -> None:
+    """Take `steps` annealing steps at one heat, and note the best doors within the budget."""
+    decode_afresh(walk, held, trial, 0)
+    walk.value = held.trip - door_cost(walk, rules, held)
+    for _ in range(steps):
+        if held.trip > walk.best_trip and walk.doors + (held.hidden != NONE) <= walk.budget:
+            walk.best_trip = held.trip
+            copy_span(walk.shut, 0, walk.best_shut, 0, walk.links)
+        change_walk(walk, held, move, rules)
+        if not move.changes:
+            continue
+        bar = walk.value + rules.heat * math.log(uniform(rules))
+        need = bar + door_cost(walk, rules, held)
+        if (
+            walk.doors <= walk.budget + SPARE_DOORS
+            and decode_walk(walk, held, trial, move.first_stage, move.last_stage, need)
+            and trial.trip - door_cost(walk, rules, trial) > bar
+        ):
+            hold_chain(walk, trial, held)
+            walk.value = held.trip - door_cost(walk, rules, held)
+        else:
+            for i in range(move.changes - 1, -1, -1):
+                set_door(walk, move.link[i], move.was[i])
+
+
+# ==== Building the kernels ====================================================================
+# The judge runs this file once with the argument ONLINE_JUDGE. We then build an extension module,
+# so that a timed run never pays for importing numba. Its name holds a hash of the source.
+
+ENTRY_POINTS = (start_flood, advance_flood, decode_ring, anneal_ring, decode_afresh, anneal_walk)
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+Record = TypeVar("Record")
+
+
+def build_name() -> str:
+    """A name for the build that changes with every part of this file but the parameters."""
+    with open(__file__, "rb") as file:
+        head, _, rest = file.read().partition(b"# BEGIN " + b"PARAMETERS")
+    code = head + rest.partition(b"# END " + b"PARAMETERS")[2]
+    return f"kernels_{zlib.crc32(code):08x}{zlib.adler32(code):08x}"
+
+
+def layout(kind: type) -> Any:
+    """The numpy type of a record."""
+    import numpy
+
+    fields: list[Any] = [
+        (name, hint.__metadata__[0], hint.__metadata__[1:])
+        if hasattr(hint, "__metadata__")
+        else (name, "i8" if hint is int else "f8")
+        for name, hint in kind.__annotations__.items()
+    ]
+    return numpy.dtype(fields, align=True)
+
+
+def argument_types(function: Callable[..., Any]) -> tuple[Any, ...]:
+    import numba
+
+    hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
+    return tuple(numba.int64 if hint is int else numba.from_dtype(layout(hint)) for hint in hints)
+
+
+def jit_kernels(**options: Any) -> None:
+    """Make every kernel, and so every call between kernels, go through numba."""
+    import numba
+
+    for name, function in KERNELS.items():
+        globals()[name] = numba.njit(error_model="numpy", **options)(function)
+
+
+def build_module() -> None:
+    import tempfile
+
+    import numba
+    from numba.pycc import CC
+
+    # A kernel that is only called by kernels needs no wrapper, and compiles faster without.
+    jit_kernels(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, _nrt=False)
+    results = {int: numba.int64, bool: numba.boolean, None: numba.void}
+    module = CC(build_name())
+    for function in ENTRY_POINTS:
+        result = results[function.__annotations__["return"]]
+        module.export(function.__name__, result(*argument_types(function)))(function)
+    with tempfile.TemporaryDirectory(dir=FOLDER) as module.output_dir:  # no run sees half a file
+        module.compile()
+        built = os.path.join(module.output_dir, module.output_file)
+        os.replace(built, os.path.join(FOLDER, module.output_file))
+
+
+def cached_kernels(may_compile: bool) -> dict[str, Any]:
+    """The entry points from numba's cache. A miss compiles them, or raises LookupError."""
+    os.environ["NUMBA_CACHE_DIR"] = os.path.join(FOLDER, build_name() + "_cache")
+    os.environ["NUMBA_CPU_NAME"] = "generic"  # the cases may run on another model of CPU
+    import numba
+    from numba.core import config, event
+
+    class Veto(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if not may_compile:
+                raise LookupError("numba's cache is out of date")
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    config.reload_config()
+    jit_kernels(forceinline=True, _nrt=False)
+    with event.install_listener("numba:compile", Veto()):
+        return {
+            function.__name__: numba.njit([argument_types(function)], cache=True)(function)
+            for function in ENTRY_POINTS
+        }
+
+
+def build() -> None:
+    try:
+        build_module()
+    except (Exception, SystemExit) as error:  # setuptools exits when the C compiler fails
+        print(f"no extension module ({error}); warming numba's cache instead", file=sys.stderr)
+        cached_kernels(may_compile=True)
+
+
+def load_kernels() -> bool:
+    """Switch to the built kernels, if there are any for this source. Never compiles."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy then starts faster
+    sys.path.insert(0, FOLDER)
+    try:
+        built = vars(__import__(build_name()))
+    except ImportError:
+        if not os.path.isdir(os.path.join(FOLDER, build_name() + "_cache")):
+            return False
+        try:
+            built = cached_kernels(may_compile=False)
+        except (ImportError, LookupError):
+            globals().update(KERNELS)
+            return False
+    globals().update({function.__name__: built[function.__name__] for function in ENTRY_POINTS})
+    return True
+
+
+def is_built() -> bool:
+    return anneal_walk is not KERNELS["anneal_walk"]
+
+
+def new(kind: type[Record]) -> Record:
+    """A record of zeros, in the form that the kernels now in use take."""
+    record: Any
+    if is_built():
+        import numpy
+
+        record = numpy.zeros(1, layout(kind)).view(numpy.recarray)[0]
+    else:
+        record = kind()
+        for name, hint in kind.__annotations__.items():
+            setattr(
+                record, name, [0] * hint.__metadata__[1] if hasattr(hint, "__metadata__") else 0
+            )
+    return record  # type: ignore[no-any-return]
+
+
+# ==== The search ==============================================================================
+# Collect cheap rings; start a walk on each; anneal them together, dropping the worst and cloning
+# the best. The exact BFS checks the leader of each generation, and only what it confirms is kept.
+
+
+class Plan(NamedTuple):
+    doors: dict[int, int]  # edge -> type
+    switches: dict[int, int]  # cell -> kind
+
+
+def beside(maze: Maze, cell: int) -> list[tuple[int, int]]:
+    """The neighbours of a cell, each with the edge to it."""
+    slots = slice(4 * cell, 4 * cell + int(maze.degree[cell]))
+    return list(zip(map(int, maze.neighbour[slots]), map(int, maze.edge[slots]), strict=True))
+
+
+def count_actions(maze: Maze, plan: Plan, flood: Flood, deadline: float = math.inf) -> int:
+    """The exact T of a plan; UNREACHABLE; or RUNNING if the deadline came first."""
+    flood.door[:], flood.switch[:] = [NONE] * EDGES, [NONE] * CELLS
+    for edge, door in plan.doors.items():
+        flood.door[edge] = door
+    for cell, kind in plan.switches.items():
+        flood.switch[cell] = kind
+    start_flood(maze, flood)
+    actions = RUNNING
+    while actions == RUNNING and time.perf_counter() < deadline:
+        actions = advance_flood(maze, flood, 50_000 if is_built() else 1000)
+    return actions
+
+
+class Site:
+    """One ring, and the graph that it leaves for the walk."""
+
+    FOLD_BELOW = 2  # a dead end with a second branch this deep stays in the graph
+
+    def __init__(self, maze: Maze, graph: dict[int, list[tuple[int, int]]], ring: Ring) -> None:
+        inside = {cell for cell in graph if ring.inside[cell]}
+        self.root, self.goals, self.gain = int(ring.root), int(ring.goals), float(ring.gain)
+        self.trust = 1.0  # exact T over decoded T, once the BFS has seen a walk of this ring
+        edges = [edge for cell in sorted(inside) for _, edge in graph[cell]]
+        doors = {edge: int(ring.door[edge]) for edge in edges if ring.door[edge] != NONE}
+        self.ring = Plan(doors, {int(ring.goal_cell[g]): g + 2 for g in range(self.goals - 1)})
+        self.budget = int(maze.max_doors) - len(doors)
+        self.hatches = {
+            goal: int(maze.neighbour[slot])
+            for goal, slot in enumerate(ring.hatch[: self.goals - 1])
+            if slot != NONE
+        }
+        self.graph = {
+            cell: {
+                other: edge
+                for other, edge in neighbours
+                if (other not in inside or other == self.root) and edge not in doors
+            }
+            for cell, neighbours in graph.items()
+            if cell not in inside or cell == self.root
+        }
+        portals = [(c, e) for cell in inside for c, e in graph[cell] if c not in inside]
+        self.sealed = {self.root} | {cell for cell, edge in portals if doors.get(edge) == WALL}
+        self.fold_dead_ends()
+
+    def fold_dead_ends(self) -> None:
+        """Take dead ends out of the graph, and note the longest that hung on each node."""
+        self.tails = {cell: (0, cell, NONE) for cell in self.graph}  # length, tip, edge to the tip
+        self.anchor: dict[int, int] = {}
+        kept = {0, *self.sealed}
+        for cell in list(self.graph):
+            while len(self.graph.get(cell, ())) == 1 and cell not in kept:
+                ((stem, edge),) = self.graph.pop(cell).items()
+                del self.graph[stem][cell]
+                length, tip, last_edge = self.tails[cell]
+                tail = (length + 1, tip, last_edge if length else edge)
+                if min(tail, self.tails[stem])[0] >= self.FOLD_BELOW:
+                    kept.add(stem)
+                self.tails[stem] = max(tail, self.tails[stem])
+                self.anchor[cell], cell = stem, stem
+        self.cells = list(self.graph)
+        self.links = [(a, b) for a in self.graph for b in self.graph[a] if a < b]
+
+    def first_walk(self) -> Walk:
+        """The walk whose only doors keep the hero out of the ring in layer 1."""
+        node = {cell: index for index, cell in enumerate(self.cells)}
+        degree, link_at, slots = [0] * len(node), [0] * (4 * len(node)), []
+        for link, ends in enumerate(self.links):
+            for end in ends:
+                slots.append(4 * node[end] + degree[node[end]])
+                link_at[slots[-1]] = link
+                degree[node[end]] += 1
+        tails = [self.tails[cell][0] for cell in self.cells]
+        keys = [
+            FORBIDDEN if layer and cell in self.sealed else STEP * tail
+            for cell, tail in zip(self.cells, tails, strict=True)
+            for layer in range(2)
+        ]
+        shut = [2 if a in self.sealed or b in self.sealed else 0 for a, b in self.links]
+        onward = [slot >> 2 for slot in range(8 * len(node))]
+        walk = new(Walk)
+        columns = (walk.degree, walk.link, walk.slot, walk.tail, walk.key, walk.best_shut)
+        for column, values in zip(
+            (*columns, walk.onward),
+            (degree, link_at, slots, tails, keys, shut, onward),
+            strict=True,
+        ):
+            column[: len(values)] = values
+        walk.nodes, walk.links, walk.budget = len(node), len(self.links), self.budget
+        walk.first, walk.entrance, walk.hatches = node[self.root], node[0], len(self.hatches)
+        for i, (goal, cell) in enumerate(self.hatches.items()):
+            while cell in self.anchor:
+                cell = self.anchor[cell]
+            walk.hatch_state[i], walk.hatch_share[i] = 2 * node[cell], 0.25 / 2**goal
+        return walk
+
+    def actions(self, trip: float) -> float:
+        """The T to expect of a walk whose trips take `trip` actions outside the ring."""
+        return self.trust * (trip + self.gain) * (1 << self.goals)
+
+    def plan(self, walk: Walk, chain: Chain) -> Plan:
+        """The whole plan, for a walk and its decoded chain."""
+        doors, switches = dict(self.ring.doors), dict(self.ring.switches)
+        for link, (a, b) in enumerate(self.links):
+            if walk.shut[link]:
+                doors[self.graph[a][b]] = 2 - int(walk.shut[link])
+        exits = list(chain.entry[1 : chain.explored + 1])
+        if chain.hidden != NONE:
+            exits.append(chain.hidden)
+            doors[self.tails[self.cells[chain.hidden >> 1]][2]] = int(chain.hidden) & 1
+        for i, state in enumerate(exits, 1):
+            switches[self.tails[self.cells[state >> 1]][1]] = int(i == len(exits))
+        # The hero starts with bit 0 clear: give that name to the layer that passes him first.
+        if chain.stage[2 * walk.entrance + 1] < chain.stage[2 * walk.entrance]:
+            doors = {edge: door ^ 1 if door < 2 else door for edge, door in doors.items()}
+        return Plan(doors, switches)
+
+
+class Runner(NamedTuple):
+    """A member of the population."""
+
+    site: Site
+    walk: Walk
+
+
+class Search:
+    """The search for one maze. `plan` is at all times the best that the exact BFS confirmed."""
+
+    MOST_RINGS_SHARE = 0.7  # of the search, when a whole ring is hard to find
+
+    def __init__(self, maze: Maze, parameters: dict[str, float], started: float) -> None:
+        self.maze, self.parameters = maze, parameters
+        self.graph = {c: beside(maze, c) for c in range(maze.throne + 1) if maze.degree[c]}
+        self.rules, self.flood, self.move = new(Rules), new(Flood), new(Move)
+        self.held, self.trial = new(Chain), new(Chain)
+        self.ring, self.next_ring, self.tree = new(Ring), new(Ring), new(Tree)
+        self.album = new(Album)
+        for name in Rules.__annotations__:  # most rules are parameters, under the same name
+            setattr(self.rules, name, parameters.get(name.upper(), 0))
+        self.rules.random = zlib.crc32(b"%d" % parameters["SEED"]) + (1 << 40)
+        self.plan = Plan({}, {})
+        self.actions = count_actions(maze, self.plan, self.flood)
+        self.ring_steps = self.walk_steps = 0
+        self.slice = 1000 if is_built() else 25  # steps between looks at the clock
+        self.began = time.perf_counter()
+        self.deadline = math.inf if parameters["STEPS"] else started + parameters["SECONDS"]
+        left = self.deadline - self.began
+        self.seconds = max(0.02, left - 0.02 if is_built() else 0.45 * left)  # the BFS has the rest
+        self.deadline = max(self.deadline, self.began + 0.1)
+
+    def progress(self) -> float:
+        """From 0 to 1: by the clock, or by the steps taken."""
+        if self.parameters["STEPS"]:
+            return (self.ring_steps + self.walk_steps) / self.parameters["STEPS"]
+        return (time.perf_counter() - self.began) / self.seconds
+
+    def between(self, name: str, fraction: float) -> float:
+        """The parameter that goes geometrically from FIRST_<name> to LAST_<name>."""
+        first, last = self.parameters["FIRST_" + name], self.parameters["LAST_" + name]
+        return first * math.pow(last / first, fraction)
+
+    def run(self) -> None:
+        if self.maze.max_goals > 0 and self.maze.throne > 0:
+            self.collect_rings()
+            self.evolve(self.runners(int(self.parameters["FIRST_POPULATION"])))
+
+    def collect_rings(self) -> None:
+        """Fill the album. While no ring has all the goals, look farther and pay more for them."""
+        steps, reach = int(self.parameters["RING_STEPS"]), 20.0
+        first, last = self.parameters["RING_FIRST_HEAT"], self.parameters["RING_LAST_HEAT"]
+        self.rules.cooling = math.pow(last / first, 1 / steps)
+        share = limit = self.parameters["RING_SHARE"]
+        records = (self.maze, self.ring, self.next_ring, self.tree, self.album, self.rules)
+        while self.progress() < limit or not self.ring_steps:
+            self.ring.cost, self.rules.heat = math.inf, first
+            for _ in range(0, steps, self.slice // 4):
+                anneal_ring(*records, int(reach), self.slice // 4)
+                self.ring_steps += self.slice // 4
+                if self.progress() >= limit:
+                    break
+            if max(self.album.goals) < self.maze.max_goals:
+                limit = max(share, self.MOST_RINGS_SHARE)
+                reach = min(1.5 * reach, CELLS)
+                self.rules.goal_price = min(1.2 * self.rules.goal_price, 100.0)
+            else:
+                limit = share
+                self.rules.goal_price = self.parameters["GOAL_PRICE"]
+            if self.actions < CELLS and is_built():  # hold a real counter as early as can be
+                for runner in self.runners(1):
+                    self.anneal(runner, 1.0)
+                    self.confirm(runner)
+
+    def runners(self, count: int) -> list[Runner]:
+        """A first walk for each of the best rings in the album."""
+        album, ring, runners = self.album, self.next_ring, []
+        most = max(1, *album.goals)
+        pages = [page for page, goals in enumerate(album.goals) if goals == most]
+        for page in sorted(pages, key=album.cost.__getitem__)[:count]:
+            ring.inside[:] = album.inside[CELLS * page : CELLS * (page + 1)]
+            ring.rule[:] = album.rule[EDGES * page : EDGES * (page + 1)]
+            ring.root = album.root[page]
+            decode_ring(self.maze, ring, self.tree, self.rules)
+            site = Site(self.maze, self.graph, ring)
+            runners.append(Runner(site, site.first_walk()))
+            decode_afresh(runners[-1].walk, self.held, self.trial, 1)
+        return runners
+
+    def anneal(self, runner: Runner, fraction: float) -> None:
+        """One slice of steps, at `fraction` of the schedule."""
+        self.rules.heat = self.between("HEAT", fraction)
+        self.rules.fine = self.between("FINE", fraction)
+        anneal_walk(runner.walk, self.held, self.trial, self.move, self.rules, self.slice)
+        self.walk_steps += self.slice
+
+    def evolve(self, runners: list[Runner]) -> None:
+        """Anneal the population to the end, every runner for the same time in a generation."""
+        generations = int(self.parameters["GENERATIONS"])
+        sizes = [
+            min(len(runners), round(self.between("POPULATION", g / max(1, generations - 1))))
+            for g in range(generations)
+        ]
+        for generation, size in enumerate(sizes if runners else []):
+            runners = self.select(runners, size, clone=generation > 0)
+            for i, runner in enumerate(runners):
+                start = now = self.progress()
+                turn = max(1e-9, (1 - start) / (sum(sizes[generation:]) - i))
+                while now < start + turn and (now < 1 or not runner.walk.best_trip):
+                    self.anneal(runner, (generation + (now - start) / turn) / generations)
+                    now = self.progress()
+            self.confirm_best(runners)
+            if self.progress() >= 1:
+                break
+
+    def select(self, runners: list[Runner], size: int, clone: bool) -> list[Runner]:
+        """The best `size` runners, with copies of the leaders in place of the last few."""
+        if not clone:
+            return runners[:size]
+        ranked = sorted(runners, key=lambda runner: -runner.site.actions(runner.walk.value))
+        kept = ranked[: size - int(size * self.parameters["CLONE_SHARE"])]
+        while len(kept) < size:
+            site, walk = kept[size - len(kept) - 1 if size - len(kept) <= len(kept) else 0]
+            kept.append(Runner(site, copy.deepcopy(walk)))
+        return kept
+
+    def confirm_best(self, runners: list[Runner]) -> None:
+        """Have the BFS check the runners that promise to beat the plan, the best first."""
+
+        def promise(runner: Runner) -> float:
+            return runner.site.actions(runner.walk.best_trip)
+
+        for runner in sorted(runners, key=promise, reverse=True):
+            if promise(runner) > self.actions + 1 and runner.walk.best_trip:
+                self.confirm(runner)
+
+    def confirm(self, runner: Runner) -> None:
+        """Run the exact BFS on a runner's best doors, and keep the plan if it is the best."""
+        site, walk = runner.site, copy.deepcopy(runner.walk)
+        decode_afresh(walk, self.held, self.trial, 1)
+        plan = site.plan(walk, self.held)
+        actions = count_actions(self.maze, plan, self.flood, self.deadline)
+        if actions != RUNNING:
+            site.trust *= max(1, actions) / site.actions(walk.best_trip)
+        if actions > self.actions and len(plan.doors) <= self.maze.max_doors:
+            self.plan, self.actions = plan, actions
+
+
+# ==== Input and output ========================================================================
+
+
+class BadInput(ValueError):
+    """What is wrong with the input or a parameter, in one line."""
+
+
+def read_grid(data: bytes) -> tuple[int, int, list[str]]:
+    """M, K and the rows of an input, however it was saved."""
+    wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    lines = [(i, line.strip()) for i, line in enumerate(text.splitlines(), 1) if line.strip()]
+    number, header = lines[0] if lines else (1, "")
+    words = header.split()
+    if len(words) != 3 or not all(w.isascii() and w.isdigit() and len(w) < 9 for w in words):
+        raise BadInput(f"stdin, line {number}: expected the integers N M K, found {header[:40]!r}")
+    side, doors, kinds = map(int, words)
+    if not 1 <= side <= MAX_N or kinds > MAX_K:
+        raise BadInput(f"stdin, line {number}: N must be 1..{MAX_N} and K at most {MAX_K}")
+    for number, row in lines[1:]:
+        if len(row) != side or row.strip(".#"):
+            raise BadInput(f"stdin, line {number}: expected {side} of . and #, found {row[:40]!r}")
+    if len(lines) != side + 1:
+        raise BadInput(f"stdin, line {lines[-1][0]}: expected {side} rows, found {len(lines) - 1}")
+    for (number, row), corner in ((lines[1], 0), (lines[-1], -1)):
+        if row[corner] == "#":
+            raise BadInput(f"stdin, line {number}: the entrance and the throne must be empty")
+    return doors, kinds, [row for _, row in lines[1:]]
+
+
+def make_maze(doors: int, kinds: int, rows: list[str]) -> Maze:
+    """The maze of the cells that can be reached from the entrance."""
+    side = len(rows)
+    graph: dict[int, list[tuple[int, int]]] = {}
+    order, homeward = [0], {0: 0}
+    for cell in order:
+        i, j = divmod(cell, side)
+        graph[cell] = []
+        for p, q in ((i + 1, j), (i, j + 1), (i - 1, j), (i, j - 1)):
+            if 0 <= p < side and 0 <= q < side and rows[p][q] == ".":
+                other = p * side + q
+                graph[cell].append((other, 2 * min(cell, other) + (p == i)))
+                if other not in homeward:
+                    homeward[other] = cell
+                    order.append(other)
+    maze = new(Maze)
+    maze.side, maze.throne, maze.max_doors = side, side * side - 1, min(doors, MAX_DOORS)
+    maze.max_goals = min(kinds - 1, doors // 2) if maze.throne in graph else 0
+    core = set(graph)
+    for cell in reversed(order):  # the cells of a dead end come after its stem
+        if cell not in (0, maze.throne) and sum(other in core for other, _ in graph[cell]) == 1:
+            core.remove(cell)
+    slots = [(graph.get(cell, []) + [(cell, 0)] * 4)[:4] for cell in range(CELLS)]
+    maze.neighbour[:] = [other for four in slots for other, _ in four]
+    maze.edge[:] = [edge for four in slots for _, edge in four]
+    maze.degree[:] = [len(graph.get(cell, ())) for cell in range(CELLS)]
+    maze.homeward[:] = [homeward.get(cell, 0) for cell in range(CELLS)]
+    maze.core[:] = [cell in core for cell in range(CELLS)]
+    return maze
+
+
+def format_plan(plan: Plan, side: int) -> str:
+    doors = [(edge & 1, *divmod(edge >> 1, side), door) for edge, door in plan.doors.items()]
+    switches = [(*divmod(cell, side), kind) for cell, kind in plan.switches.items()]
+    lines = [(len(doors),), *doors, (len(switches),), *switches]
+    return "".join(" ".join(map(str, line)) + "\n" for line in lines)
+
+
+def read_parameters() -> dict[str, float]:
+    """The parameters in force: the block at the top, and over it the environment."""
+    parameters = PARAMETERS | ({} if is_built() else UNBUILT_PARAMETERS)
+    for name in parameters:
+        text = os.environ.get("AHC_" + name)
+        try:
+            parameters[name] = value = parameters[name] if text is None else float(text)
+        except ValueError:
+            value = math.nan
+        counts = name.endswith(("POPULATION", "GENERATIONS", "RING_STEPS"))
+        least = 1 if counts else 1e-6 if name.endswith(("HEAT", "FINE")) else 0
+        least, most = (-100, 100) if name.endswith("REWARD") else (least, 1e15)
+        most = 0.9 if name.endswith("SHARE") else most
+        if not least <= value <= most:
+            raise BadInput(
+                f"AHC_{name}: expected a number in {least:g}..{most:g}, not {text or value!r}"
+            )
+    return parameters
+
+
+def process_start() -> float:
+    """When this process started, on the clock of `time.perf_counter`."""
+    age = time.process_time()
+    try:
+        with open("/proc/self/stat") as file:
+            ticks = int(file.read().rpartition(")")[2].split()[19])
+        since_fork = time.clock_gettime(time.CLOCK_BOOTTIME) - ticks / os.sysconf("SC_CLK_TCK")
+        if since_fork < 1.5:  # or else the process had an earlier life, as a shell perhaps
+            age = max(age, since_fork)
+    except (OSError, AttributeError, ValueError, IndexError):
+        pass  # not Linux: the time on the CPU so far has to do
+    return time.perf_counter() - age
+
+
+def main() -> None:
+    if sys.argv[1:] == ["ONLINE_JUDGE"]:
+        build()
+        return
+    started = process_start()
+    try:
+        doors, kinds, rows = read_grid(sys.stdin.buffer.read(1 << 20))
+        if not load_kernels():
+            advice = f"to build them, run: python {sys.argv[0]} ONLINE_JUDGE"
+            print(f"no kernels are built, so this plan is weaker; {advice}", file=sys.stderr)
+        parameters = read_parameters()
+    except BadInput as error:
+        sys.exit(str(error))
+    search = Search(make_maze(doors, kinds, rows), parameters, started)
+    search.run()
+    sys.stdout.write(format_plan(search.plan, len(rows)))
+    sys.stdout.flush()
+    facts = {
+        "actions": search.actions,
+        "steps": search.ring_steps + search.walk_steps,
+        "first_step": round(search.began - started, 3),
+        "search_seconds": round(time.perf_counter() - search.began, 3),
+    }
+    print("\n".join(f"[DATA] {key} = {value}" for key, value in facts.items()), file=sys.stderr)
+    if "numba" in sys.modules:
+        os._exit(0)  # unloading numba takes a good part of the time that is left
+
+
+if __name__ == "__main__":
+    main()
