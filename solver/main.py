@@ -108,7 +108,7 @@ class Maze:
     max_doors: int
     max_goals: int
     degree: Annotated[Ints, "i1", CELLS]
-    neighbour: Annotated[Ints, "u2", 4 * CELLS]
+    neighbour: Annotated[Ints, "i2", 4 * CELLS]
     edge: Annotated[Ints, "i2", 4 * CELLS]
     homeward: Annotated[Ints, "i2", CELLS]  # the next cell on a shortest way to the entrance
     core: Annotated[Ints, "i1", CELLS]  # not in a dead end
@@ -173,7 +173,7 @@ class Flood:
     passable: Annotated[Ints, "i8", 4 * WORDS]  # the masks of a word that can leave by each slot
     seen: Annotated[Ints, "i8", WORDS]
     fresh: Annotated[Ints, "i8", 2 * WORDS]
-    listed: Annotated[Ints, "u2", 2 * WORDS]
+    listed: Annotated[Ints, "i2", 2 * WORDS]
     width: int
     actions: int
 
@@ -220,7 +220,7 @@ def advance_flood(maze: Maze, flood: Flood, levels: int) -> int:
         here = WORDS if actions & 1 else 0
         there, count, width = WORDS - here, width, 0
         for i in range(count):
-            word = flood.listed[here + i] & 0xFFFF
+            word = flood.listed[here + i]
             cell, masks = word >> 4, flood.fresh[here + word]
             if cell == maze.throne:
                 return actions
@@ -320,13 +320,13 @@ def spread(maze: Maze, tree: Tree, start: int) -> None:
     tree.order[0], tree.marked[start] = start, 1
     head, count = 0, 1
     while head < count:
-        cell = tree.order[head] & 511
+        cell = tree.order[head]
         head += 1
-        for k in range(4):  # no branch: a marked cell is written to the queue, then overwritten
+        for k in range(4):
             beside = maze.neighbour[4 * cell + k]
-            tree.order[count] = beside
-            count += tree.marked[beside] == 0
-            tree.marked[beside] = 1
+            if not tree.marked[beside]:
+                tree.order[count], tree.marked[beside] = beside, 1
+                count += 1
 
 
 @kernel
@@ -373,49 +373,67 @@ def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> None:
 
 
 @kernel
-def cost_below(tree: Tree, cell: int, goals: int, owed: int) -> int:
-    """Half-doors for `goals` in the branches merged into `cell` so far."""
+def cost_of(tree: Tree, cell: int, goals: int, owed: int) -> int:
+    """Half-doors for `goals` in the table of `cell`."""
     if goals == 0:
-        return NEVER if tree.has_throne[cell] else 0
-    if goals > tree.room[cell] or owed >= MAX_OWED:
-        return NEVER
-    return tree.best[TABLE * cell + MAX_OWED * goals + owed]
+        return NEVER * tree.has_throne[cell]
+    return tree.best[TABLE * cell + MAX_OWED * goals + owed] if owed < MAX_OWED else NEVER
 
 
 @kernel
-def cost_through(ring: Ring, tree: Tree, cell: int, goals: int, owed: int) -> int:
-    """Half-doors for `goals` in the branch of `cell`, with the edge that leads to it."""
-    if goals and ring.rule[tree.up_edge[cell]] == FREE:
-        if owed:
-            return 2 + cost_below(tree, cell, goals, owed - 1)
-        if goals == 1:  # the pocket's door; prefer a pocket that turns a portal into a hatch
-            return 1 if tree.portal[cell] != NONE else 2
-    return cost_below(tree, cell, goals, owed)
+def add_edge(ring: Ring, tree: Tree, cell: int) -> None:
+    """Extend the table of `cell` over the edge to its parent."""
+    row = TABLE * cell + MAX_OWED  # of one goal
+    if not tree.room[cell]:
+        tree.room[cell] = 1
+        for owed in range(MAX_OWED):
+            tree.best[row + owed] = NEVER
+    if ring.rule[tree.up_edge[cell]] == FREE:
+        for goals in range(tree.room[cell]):
+            for owed in range(MAX_OWED - 1, 0, -1):
+                at = row + MAX_OWED * goals + owed
+                tree.best[at] = tree.best[at - 1] + 2
+        # The pocket's own door. Prefer a pocket that turns a portal into a hatch.
+        tree.best[row] = 1 if tree.portal[cell] != NONE else 2
+
+
+@kernel
+def share_goals(tree: Tree, cell: int, goals: int, owed: int) -> tuple[int, int]:
+    """The best way to share goals between `cell` and its parent's other branches: cost, choice.
+
+    The side with the upper goals also owes a condition for each goal of the other side.
+    """
+    parent = tree.parent[cell]
+    best, choice = NEVER, 0
+    for own in range(max(0, goals - tree.room[parent]), min(goals, tree.room[cell]) + 1):
+        rest = goals - own
+        if not tree.has_throne[cell]:  # the throne is always the uppermost goal
+            cost = cost_of(tree, cell, own, owed) + cost_of(tree, parent, rest, owed + own)
+            if cost < best:
+                best, choice = cost, own
+        if not tree.has_throne[parent]:
+            cost = cost_of(tree, cell, own, owed + rest) + cost_of(tree, parent, rest, owed)
+            if cost < best:
+                best, choice = cost, own + UPPER
+    return best, choice
 
 
 @kernel
 def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
-    """Fold the branch of `cell` into its parent's table. The throne keeps the highest goal."""
+    """Fold the branch of `cell` into its parent's table."""
+    add_edge(ring, tree, cell)
     parent = tree.parent[cell]
-    own_room, other_room = max(1, tree.room[cell]), tree.room[parent]
-    room = 0 if parent == maze.throne else min(maze.max_goals, own_room + other_room)
-    for goals in range(room, 0, -1):
-        for owed in range(MAX_OWED):
-            best, choice = NEVER, 0
-            for own in range(max(0, goals - other_room), min(goals, own_room) + 1):
-                rest = goals - own
-                if not tree.has_throne[cell]:
-                    cost = cost_through(ring, tree, cell, own, owed)
-                    cost += cost_below(tree, parent, rest, owed + own)
-                    if cost < best:
-                        best, choice = cost, own
-                if not tree.has_throne[parent] and (rest or tree.has_throne[cell]):
-                    cost = cost_through(ring, tree, cell, own, owed + rest)
-                    cost += cost_below(tree, parent, rest, owed)
-                    if cost < best:
-                        best, choice = cost, own + UPPER
-            tree.best[TABLE * parent + MAX_OWED * goals + owed] = best
-            tree.choice[TABLE * cell + MAX_OWED * goals + owed] = choice
+    room = 0 if parent == maze.throne else min(maze.max_goals, tree.room[cell] + tree.room[parent])
+    if tree.room[parent]:
+        for goals in range(room, 0, -1):  # downward, since a row is made from those below it
+            for owed in range(MAX_OWED):
+                at = MAX_OWED * goals + owed
+                best, choice = share_goals(tree, cell, goals, owed)
+                tree.best[TABLE * parent + at], tree.choice[TABLE * cell + at] = best, choice
+    else:  # the first branch takes all
+        for at in range(MAX_OWED * (room + 1)):
+            tree.best[TABLE * parent + at] = tree.best[TABLE * cell + at]
+            tree.choice[TABLE * cell + at] = at // MAX_OWED
     tree.room[parent] = room
     tree.has_throne[parent] |= tree.has_throne[cell]
     if tree.portal[cell] != NONE:
@@ -510,7 +528,7 @@ def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     for i in range(cells - 1, 0, -1):
         merge_branch(maze, ring, tree, tree.order[i])
     ring.goals = tree.room[ring.root]
-    while ring.goals and cost_below(tree, ring.root, ring.goals, 0) >= NEVER:
+    while ring.goals and cost_of(tree, ring.root, ring.goals, 0) >= NEVER:
         ring.goals -= 1
     if not ring.goals:
         return False
@@ -575,7 +593,7 @@ def change_ring(maze: Maze, held: Ring, ring: Ring, rules: Rules) -> None:
         ring.root = cell
     elif move < 65:
         for _ in range(1 + below(rules, 1 + below(rules, 8))):
-            beside = maze.neighbour[slot] & 511
+            beside = maze.neighbour[slot]
             ring.inside[beside], ring.rule[maze.edge[slot]] = 1, FREE
             if cell == ring.root:
                 ring.root = beside
@@ -590,7 +608,7 @@ def change_ring(maze: Maze, held: Ring, ring: Ring, rules: Rules) -> None:
                 break
             if cell == ring.root:
                 ring.root = maze.neighbour[slot]
-            cell = maze.neighbour[slot] & 511
+            cell = maze.neighbour[slot]
 
 
 @kernel
@@ -618,10 +636,10 @@ def sketch_ring(maze: Maze, ring: Ring, rules: Rules, reach: int) -> None:
     ring.inside[cell] = 1
     homeward = 1 + below(rules, reach)
     for step in range(homeward + below(rules, 20)):
-        beside = maze.homeward[cell] & 511
+        beside = maze.homeward[cell]
         if step >= homeward:
             slot = pick_slot(maze, ring, rules, cell, 0)
-            beside = maze.neighbour[slot] & 511 if slot != NONE else 0
+            beside = maze.neighbour[slot] if slot != NONE else 0
         if beside == 0:
             break
         cell = beside
@@ -657,11 +675,12 @@ def anneal_ring(
 # Annealed: for each link of the graph outside the ring, the layer in which a door shuts it, if
 # any. Decoded: BFS a stage; make a via of its farthest node whose other state is still unseen,
 # at the tip of that node's tail; go on in the other layer. The last such tip takes switch 1.
-# A move is decoded only from the first stage that it touches.
+# After a move, the stages that it leaves as they were are copied, not searched again.
 
 UNSEEN = 127
 FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1
-STEP = 1024  # queue entries and keys are STEP * distance + state
+SHIFT = 10
+STEP, STATE = 1 << SHIFT, (1 << SHIFT) - 1  # queue entries and keys are STEP * distance + state
 SPARE_DOORS = 8  # how far the search may overdraw its budget
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
 
@@ -669,7 +688,7 @@ HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door o
 class Walk:
     """The graph outside one ring, and the doors on it. Slot 4 * node + k is link k of a node."""
 
-    nodes: int
+    span: int  # the number of states, rounded up for the vector units
     links: int
     first: int  # the root's node
     entrance: int
@@ -683,7 +702,7 @@ class Walk:
     hatch_state: Annotated[Ints, "i2", MAX_K]
     hatch_share: Annotated[list[float], "f8", MAX_K]  # of the trips, that take the hatch
     shut: Annotated[Ints, "i1", EDGES]  # 0, or 1 + the layer
-    onward: Annotated[Ints, "u2", 4 * STATES]  # a shut link leads back to the state itself
+    onward: Annotated[Ints, "i2", 4 * STATES]  # a shut link leads back to the state itself
     doors: int
     door_link: Annotated[Ints, "i2", EDGES]
     door_index: Annotated[Ints, "i2", EDGES]
@@ -703,6 +722,7 @@ class Chain:
     stage: Annotated[Ints, "i1", STATES]
     entry: Annotated[Ints, "i2", UNSEEN + 1]
     entered: Annotated[Ints, "i2", UNSEEN + 1]  # the time at each stage's entry
+    digest: Annotated[Ints, "i8", UNSEEN + 1]  # a hash of the set of states before each stage
     queue: Annotated[Ints, "i4", STATES + 1]
 
 
@@ -712,8 +732,7 @@ class Move:
     changes: int
     link: Annotated[Ints, "i2", 4]
     was: Annotated[Ints, "i1", 4]
-    first_stage: int
-    last_stage: int
+    touched: int  # one bit for each stage; bit 62 stands for all later ones too
 
 
 @kernel
@@ -726,7 +745,7 @@ def set_door(walk: Walk, link: int, shut: int) -> None:
         last, index = walk.door_link[walk.doors], walk.door_index[link]
         walk.door_link[index], walk.door_index[last] = last, index
     walk.shut[link] = shut
-    one, other = walk.slot[2 * link] & 2047, walk.slot[2 * link + 1] & 2047
+    one, other = walk.slot[2 * link], walk.slot[2 * link + 1]
     for layer in range(2):
         a, b = 2 * (one >> 2) + layer, 2 * (other >> 2) + layer
         passes = shut != 1 + layer
@@ -736,24 +755,27 @@ def set_door(walk: Walk, link: int, shut: int) -> None:
 
 @kernel
 def explore(walk: Walk, chain: Chain, stage: int) -> tuple[int, int]:
-    """BFS one stage into the queue. Return its size, and the key of its best via, or NONE."""
-    start = chain.entry[stage] & 1023
+    """BFS one stage into the queue. Return its size, and its best via's key, NONE or FORBIDDEN."""
+    start = chain.entry[stage]
     chain.queue[0], chain.stage[start] = start, stage
-    head, count, best, flags = 0, 1, NONE, 0
+    head, count, best, digest = 0, 1, NONE, chain.digest[stage]
     while head < count:
-        item = chain.queue[head & 1023]
+        item = chain.queue[head]
         head += 1
-        state = item & 1023
-        farther = item - state + STEP
-        for k in range(4):  # no branch, as in `spread`
-            beside = walk.onward[4 * state + k]
-            chain.queue[count & 1023] = farther + beside
-            count += chain.stage[beside] == UNSEEN
-            chain.stage[beside] = stage
+        state = item & STATE
         key = item + walk.key[state]
-        flags |= key
+        if key >= FORBIDDEN:
+            return count, FORBIDDEN
         best = max(best, key if chain.stage[state ^ 1] == UNSEEN else NONE)
-    return count, FORBIDDEN if flags >= FORBIDDEN else best
+        square = (state + 1) * (state + 1)
+        digest += square * square
+        for k in range(4):
+            beside = walk.onward[4 * state + k]
+            if chain.stage[beside] == UNSEEN:
+                chain.queue[count], chain.stage[beside] = item - state + STEP + beside, stage
+                count += 1
+    chain.digest[stage + 1] = digest
+    return count, best
 
 
 @kernel
@@ -761,36 +783,58 @@ def hide_switch(walk: Walk, chain: Chain, size: int) -> None:
     """End the walk in a tail of the last stage, whose nodes are all taken in the other layer."""
     least = chain.length + HIDING_GAIN
     for i in range(1, size):
-        state = chain.queue[i] & 1023
-        length = chain.entered[chain.stages] + chain.queue[i] // STEP + walk.tail[state >> 1] + 1
+        state = chain.queue[i] & STATE
+        length = chain.entered[chain.stages] + (chain.queue[i] >> SHIFT) + walk.tail[state >> 1] + 1
         if walk.tail[state >> 1] and length >= least:
             chain.length, chain.hidden, least = length, state, length + 1
     chain.stages += chain.hidden != NONE
 
 
 @kernel
-def decode_walk(walk: Walk, held: Chain, chain: Chain, first: int, last: int, need: float) -> bool:
-    """Decode `chain`, which equals `held` before stage `first`; False if it is no use.
+def reuse_stages(walk: Walk, held: Chain, chain: Chain, move: Move, first: int) -> int:
+    """Take over the stages of `held` from `first` up to the next touched one, and return that."""
+    until = first
+    while until < held.explored and not move.touched >> min(until, 62) & 1:
+        chain.entry[until + 1], chain.digest[until + 1] = (
+            held.entry[until + 1],
+            held.digest[until + 1],
+        )
+        chain.entered[until + 1] = (
+            chain.entered[until] + held.entered[until + 1] - held.entered[until]
+        )
+        until += 1
+    for state in range(walk.span if until > first else 0):
+        # Copy if first <= old < until, in arithmetic that compiles to byte-wide vectors.
+        old = held.stage[state]
+        outside = ((old - first) | (until - 1 - old)) & 128
+        chain.stage[state] &= old | (outside - (outside >> 7))
+    return until
 
-    Once it rejoins `held` past stage `last`, give up if the same ending would fall short of `need`.
+
+@kernel
+def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) -> bool:
+    """Decode into `chain` the walk that `move` made of `held`; False if it is of no use.
+
+    Give up on rejoining `held` past all touched stages, if its ending would fall short of `need`.
     """
-    for state in range((2 * walk.nodes + 31) & ~31):
-        chain.stage[state] = held.stage[state] if held.stage[state] < first else UNSEEN
-    for i in range(32 if first < 32 else UNSEEN + 1):  # a fixed count compiles to a block copy
-        chain.entry[i], chain.entered[i] = held.entry[i], held.entered[i]
-    stage = first
+    for state in range(walk.span):
+        chain.stage[state] = UNSEEN
+    chain.entry[0], chain.entered[0], chain.digest[0] = 2 * walk.first, 0, 0
+    stage = reuse_stages(walk, held, chain, move, 0)
     while True:
         size, key = explore(walk, chain, stage)
         if key == NONE or key == FORBIDDEN:
             break
-        state = key & 1023
-        entered = chain.entered[stage] + key // STEP + walk.tail[state >> 1] + 1
+        entry = (key & STATE) ^ 1
+        entered = chain.entered[stage] + (key >> SHIFT) + walk.tail[entry >> 1] + 1
         stage += 1
-        chain.entry[stage], chain.entered[stage] = state ^ 1, entered
-        old = held.stage[state ^ 1] & 127
-        rejoined = last < old <= held.explored and held.entry[old] == state ^ 1
-        if rejoined and held.trip + entered - held.entered[old] < need:
-            return False
+        chain.entry[stage], chain.entered[stage] = entry, entered
+        old = held.stage[entry]
+        if old <= held.explored and held.entry[old] == entry:
+            if not move.touched >> min(old, 62) and held.trip + entered - held.entered[old] < need:
+                return False
+            if old == stage and chain.digest[stage] == held.digest[stage]:
+                stage = reuse_stages(walk, held, chain, move, stage)
     chain.stages = chain.explored = stage
     chain.length = chain.entered[stage] - walk.tail[chain.entry[stage] >> 1]
     chain.hidden = NONE
@@ -808,20 +852,21 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, first: int, last: int, ne
 
 @kernel
 def hold_chain(walk: Walk, chain: Chain, held: Chain) -> None:
-    copy_span(chain.stage, 0, held.stage, 0, (2 * walk.nodes + 31) & ~31)
-    for i in range(32 if chain.explored < 31 else UNSEEN + 1):
+    copy_span(chain.stage, 0, held.stage, 0, walk.span)
+    for i in range(chain.explored + 1):
         held.entry[i], held.entered[i] = chain.entry[i], chain.entered[i]
+        held.digest[i] = chain.digest[i]
     held.stages, held.explored, held.length = chain.stages, chain.explored, chain.length
     held.hidden, held.trip = chain.hidden, chain.trip
 
 
 @kernel
-def decode_afresh(walk: Walk, held: Chain, trial: Chain, best: int) -> None:
+def decode_afresh(walk: Walk, held: Chain, trial: Chain, move: Move, best: int) -> None:
     """Decode a walk into `held`; if `best`, after going back to its best doors."""
     for link in range(walk.links if best else 0):
         set_door(walk, link, walk.best_shut[link])
-    held.entry[0], held.entered[0] = 2 * walk.first, 0
-    decode_walk(walk, held, trial, 0, UNSEEN, 0.0)
+    move.touched = -1
+    decode_walk(walk, held, trial, move, 0.0)
     hold_chain(walk, trial, held)
 
 
@@ -830,12 +875,12 @@ def stroll(walk: Walk, rules: Rules, link: int, steps: int) -> int:
     """The link that is reached in `steps` random steps, never turning back."""
     end = 2 * link + below(rules, 2)
     for _ in range(steps):
-        slot = walk.slot[end & 2047] & 2047
+        slot = walk.slot[end]
         degree = walk.degree[slot >> 2]
         if degree > 1:
             k = below(rules, degree - 1)
             slot = (slot & ~3) + k + (k >= slot & 3)
-        link = walk.link[slot] & 1023
+        link = walk.link[slot]
         end = 2 * link + (walk.slot[2 * link] == slot)
     return link
 
@@ -852,19 +897,18 @@ def change_door(walk: Walk, held: Chain, move: Move, link: int, shut: int) -> No
     for layer in range(2):
         if (was ^ shut) >> layer & 1:
             for end in range(2 * link, 2 * link + 2):
-                stage = held.stage[2 * (walk.slot[end] >> 2 & 511) + layer]
-                move.first_stage = min(move.first_stage, stage)
-                move.last_stage = max(move.last_stage, stage if stage != UNSEEN else 0)
+                stage = held.stage[2 * (walk.slot[end] >> 2) + layer]
+                move.touched |= (stage != UNSEEN) << min(stage, 62)
 
 
 @kernel
 def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
     """Slide a door a few links; or drop one, add one, or both (a jump), singly or in pairs."""
-    move.changes, move.first_stage, move.last_stage = 0, held.explored, 0
+    move.changes = move.touched = 0
     adding = rules.drop_weight + rules.jump_weight + rules.add_weight
     pick = uniform(rules) * (adding + 1) if walk.doors else adding
     if pick > adding:
-        link = walk.door_link[below(rules, walk.doors)] & 1023
+        link = walk.door_link[below(rules, walk.doors)]
         target = stroll(walk, rules, link, 1 + below(rules, 1 + below(rules, 5)))
         shut = walk.shut[link]
         change_door(walk, held, move, link, walk.shut[target])
@@ -872,7 +916,7 @@ def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
         return
     tries = 3 if uniform(rules) < rules.pair_chance else 0
     if pick < rules.drop_weight + rules.jump_weight:
-        link = walk.door_link[below(rules, walk.doors)] & 1023
+        link = walk.door_link[below(rules, walk.doors)]
         opposite = 3 - walk.shut[link]
         change_door(walk, held, move, link, 0)
         for attempt in range(2 * tries):
@@ -901,7 +945,7 @@ def anneal_walk(
     walk: Walk, held: Chain, trial: Chain, move: Move, rules: Rules, steps: int
 ) -> None:
     """Take `steps` annealing steps at one heat, and note the best doors within the budget."""
-    decode_afresh(walk, held, trial, 0)
+    decode_afresh(walk, held, trial, move, 0)
     walk.value = held.trip - door_cost(walk, rules, held)
     for _ in range(steps):
         if held.trip > walk.best_trip and walk.doors + (held.hidden != NONE) <= walk.budget:
@@ -914,7 +958,7 @@ def anneal_walk(
         need = bar + door_cost(walk, rules, held)
         if (
             walk.doors <= walk.budget + SPARE_DOORS
-            and decode_walk(walk, held, trial, move.first_stage, move.last_stage, need)
+            and decode_walk(walk, held, trial, move, need)
             and trial.trip - door_cost(walk, rules, trial) > bar
         ):
             hold_chain(walk, trial, held)
@@ -964,7 +1008,10 @@ def argument_types(function: Callable[..., Any]) -> tuple[Any, ...]:
 def jit_kernels(**options: Any) -> None:
     """Make every kernel, and so every call between kernels, go through numba."""
     import numba
+    from numba.cpython import slicing
 
+    # No kernel uses a negative index, so spare every array access the test for one.
+    slicing.fix_index = lambda builder, index, size: index
     for name, function in KERNELS.items():
         globals()[name] = numba.njit(error_model="numpy", **options)(function)
 
@@ -1162,7 +1209,7 @@ class Site:
             strict=True,
         ):
             column[: len(values)] = values
-        walk.nodes, walk.links, walk.budget = len(node), len(self.links), self.budget
+        walk.span, walk.links, walk.budget = 2 * len(node) + 31 & ~31, len(self.links), self.budget
         walk.first, walk.entrance, walk.hatches = node[self.root], node[0], len(self.hatches)
         for i, (goal, cell) in enumerate(self.hatches.items()):
             while cell in self.anchor:
@@ -1278,7 +1325,7 @@ class Search:
             decode_ring(self.maze, ring, self.tree, self.rules)
             site = Site(self.maze, self.graph, ring)
             runners.append(Runner(site, site.first_walk()))
-            decode_afresh(runners[-1].walk, self.held, self.trial, 1)
+            decode_afresh(runners[-1].walk, self.held, self.trial, self.move, 1)
         return runners
 
     def anneal(self, runner: Runner, fraction: float) -> None:
@@ -1331,7 +1378,7 @@ class Search:
     def confirm(self, runner: Runner) -> None:
         """Run the exact BFS on a runner's best doors, and keep the plan if it is the best."""
         site, walk = runner.site, copy.deepcopy(runner.walk)
-        decode_afresh(walk, self.held, self.trial, 1)
+        decode_afresh(walk, self.held, self.trial, self.move, 1)
         plan = site.plan(walk, self.held)
         actions = count_actions(self.maze, plan, self.flood, self.deadline)
         if actions != RUNNING:
