@@ -1,0 +1,152 @@
+"""The best trials against the defaults, on seeds that the study has never run.
+
+A heat picks one of the best few, and a final on yet other seeds measures its gain. The final
+plays no part in the choice, so its interval needs no correction for luck.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import count, islice
+from typing import Any
+
+from harness.command import fill, portable_path
+from harness.contests.configured import ConfiguredContest
+from harness.errors import HarnessError
+from harness.records import Case
+from harness.seeds import MAX_SEED, format_seeds, parse_seeds
+from harness.stats import difference, estimate_mean
+from tools.tune.display import progress_bar
+from tools.tune.pool import Pool
+from tools.tune.space import Values
+from tools.tune.study import Study, Trial
+
+FINALISTS = 3
+USUAL_FRESH = 50
+DEFAULTS = -1  # their tag among the trials' numbers
+
+
+@dataclass(frozen=True)
+class Result:
+    """A trial against the defaults, seed by seed. A gain above 0 is always better."""
+
+    trial: int
+    parameters: Values
+    seeds: str
+    gain: float
+    interval: list[float]
+    failed: int
+    defaults_failed: int
+
+    @property
+    def verdict(self) -> str:
+        """`better`, `worse`, `unclear`, or `failed` if any of the trial's cases did."""
+        if self.failed:
+            return "failed"
+        return "better" if self.interval[0] > 0 else "worse" if self.interval[1] < 0 else "unclear"
+
+
+@dataclass(frozen=True)
+class Validation:
+    """The results, with the defaults and the size of the study at the time."""
+
+    trials: int
+    defaults: Values
+    heat: list[Result]
+    final: Result
+
+    def to_json(self) -> dict[str, Any]:
+        """The validation, as `--json` gives it."""
+        heat = [asdict(result) for result in self.heat]
+        return asdict(self.final) | {"verdict": self.final.verdict, "heat": heat}
+
+
+def kept_validation(study: Study, fresh: int | None, first: int | None) -> Validation | None:
+    """The last validation, if it still answers: to repeat one until it passes would be cheating."""
+    kept = study.stored.user_attrs.get("validation")
+    if not kept or kept["trials"] != len(study.trials) or first is not None:
+        return None
+    final = Result(**kept["final"])
+    applied = final.verdict == "better" and study.subject.defaults == final.parameters
+    if study.subject.defaults != kept["defaults"] and not applied:
+        return None
+    if fresh not in (None, len(parse_seeds(final.seeds))):
+        return None
+    heat = [Result(**result) for result in kept["heat"]]
+    return Validation(kept["trials"], kept["defaults"], heat, final)
+
+
+def fresh_seeds(study: Study, fresh: int | None, first: int | None) -> tuple[list[int], list[int]]:
+    """Seeds for the heat and the final: from `first`, or else after all that the study has used."""
+    size, tuned = fresh or USUAL_FRESH, set(study.seeds)
+    if first is None:
+        first = study.stored.user_attrs.get("next_fresh_seed", max(tuned) + 1)
+    unused = (seed for seed in count(first) if seed not in tuned)
+    heat, final = list(islice(unused, math.ceil(size / 2))), list(islice(unused, size))
+    hint = "choose others with --fresh-from, or fewer with --fresh"
+    if final[-1] > MAX_SEED:
+        raise HarnessError(f"the fresh seeds would pass the largest seed; {hint}")
+    contest = study.subject.contest
+    if isinstance(contest, ConfiguredContest) and contest.input:
+        for seed in heat + final:
+            path = portable_path(fill(contest.input, {"seed": seed, "seed04": f"{seed:04}"}))
+            if not path.is_file():
+                wanted = f"the fresh seeds {format_seeds(heat + final)}"
+                raise HarnessError(f"{wanted} lack {path}; {hint}")
+    return heat, final
+
+
+def finalists(study: Study) -> list[Trial]:
+    """The best few that differ from the defaults and each other; complete trials come first."""
+    seen = [study.subject.defaults, *(trial.values for trial in study.ranked("failed"))]
+    chosen: list[Trial] = []
+    for trial in study.ranked("complete") + study.ranked("pruned"):
+        if len(chosen) < FINALISTS and trial.values not in seen:
+            seen.append(trial.values)
+            chosen.append(trial)
+    return chosen
+
+
+def validate(study: Study, pool: Pool, heat: list[int], final: list[int]) -> Validation | None:
+    """Run both rounds, and keep the result. None if the defaults have no rival."""
+    rivals, results = finalists(study), []
+    if not rivals:
+        return None
+    if len(rivals) > 1:
+        results = list(_round(study, pool, rivals, heat, "Heat"))
+        winner = max(results, key=lambda result: (-result.failed, result.gain))
+        rivals = [rivals[results.index(winner)]]
+    (result,) = _round(study, pool, rivals, final, "Final")
+    validation = Validation(len(study.trials), study.subject.defaults, results, result)
+    used = study.stored.user_attrs.get("next_fresh_seed", 0)
+    study.stored.set_user_attr("next_fresh_seed", max(used, final[-1] + 1))
+    study.stored.set_user_attr("validation", asdict(validation))
+    return validation
+
+
+def _round(
+    study: Study, pool: Pool, rivals: list[Trial], seeds: list[int], title: str
+) -> Iterator[Result]:
+    """All sides play a seed at about the same time, so that a change of load hits them alike."""
+    sides = [(DEFAULTS, study.subject.defaults), *((each.number, each.values) for each in rivals)]
+    plan = [(*side, seed) for seed in seeds for side in (sides[::-1] if seed % 2 else sides)]
+    cases: dict[tuple[int, int], Case] = {}
+    names = ", ".join(f"trial {trial.number}" for trial in rivals)
+    heading = f"{title}: {names} and the defaults on the fresh seeds {format_seeds(seeds)}."
+    with progress_bar(heading) as show:
+        for tag, case in pool.play_all(plan):
+            cases[tag, case.seed] = case
+            show(len(cases) / len(plan), f"{len(cases)}/{len(plan)} cases")
+    objective = study.subject.contest.objective
+    for trial in rivals:
+        pairs = [(cases[DEFAULTS, seed], cases[trial.number, seed]) for seed in seeds]
+        gain = estimate_mean([study.sign * difference(old, new, objective) for old, new in pairs])
+        yield Result(
+            trial.number,
+            trial.values,
+            format_seeds(seeds),
+            gain.mean,
+            [gain.low, gain.high],
+            failed=sum(not new.accepted for _, new in pairs),
+            defaults_failed=sum(not old.accepted for old, _ in pairs),
+        )
