@@ -477,6 +477,14 @@ def place_goals(maze: Maze, ring: Ring, tree: Tree) -> None:
 
 
 @kernel
+def may_have_hatch(ring: Ring, tree: Tree, zone: int) -> bool:
+    """A hatch lets the hero walk back toward the root in layer 1, where walls stand open."""
+    while zone != ring.root and not tree.walled[zone]:
+        zone = tree.zone[tree.parent[zone]]
+    return not tree.walled[zone]
+
+
+@kernel
 def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     """Wall off the portals and the shortcuts between zones, and price the ring."""
     entries = portals = inner = 0
@@ -485,29 +493,26 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
         for slot in range(4 * cell, 4 * cell + maze.degree[cell]):
             beside, edge = maze.neighbour[slot], maze.edge[slot]
             if not ring.inside[beside]:
-                if i:
-                    ring.door[edge] = WALL
-                    portals += 1
-                else:
-                    entries += 1
-            elif cell < beside:
-                inner += 1
-                apart = tree.zone[cell] != tree.zone[beside] or ring.rule[edge] == CUT
-                if apart and ring.door[edge] == NONE:
-                    ring.door[edge] = WALL
-                    ring.doors += 1
-                    tree.walled[tree.zone[cell]] = tree.walled[tree.zone[beside]] = 1
+                entries += cell == ring.root
+                portals += cell != ring.root
+                ring.door[edge] = NONE if cell == ring.root else WALL
+                continue
+            inner += cell < beside
+            zone, other = tree.zone[cell], tree.zone[beside]
+            if ring.door[edge] <= WALL and (zone != other or ring.rule[edge] == CUT):
+                ring.door[edge] = WALL
+                ring.doors += cell < beside
+                tree.walled[zone] |= zone != other
     ring.doors += portals
     cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
     cost -= rules.cycle_reward * (inner + portals + entries - tree.count)
     for goal in range(ring.goals - 1):
-        # A hatch shortens the trips to its own switch. It lets the hero into layer 1 of the
-        # pocket, where a wall would stand open.
-        pocket, skipped = tree.pocket[goal], rules.hatch_price / (4 << goal)
-        slot = NONE if tree.walled[pocket] or skipped > rules.portal_price else tree.portal[pocket]
-        ring.hatch[goal] = slot
-        if slot != NONE:
-            ring.door[maze.edge[slot]] = 2 * (goal + 2)
+        pocket = tree.pocket[goal]
+        slot = tree.portal[pocket]
+        skipped = rules.hatch_price / (4 << goal)  # a hatch shortens the trips to its own switch
+        ring.hatch[goal] = NONE
+        if slot != NONE and skipped < rules.portal_price and may_have_hatch(ring, tree, pocket):
+            ring.hatch[goal], ring.door[maze.edge[slot]] = slot, 2 * (goal + 2)
             portals -= 1
             cost += skipped
     ring.needed = ring.doors + entries + 3 * portals
@@ -1164,6 +1169,7 @@ class Site:
         }
         portals = [(c, e) for cell in inside for c, e in graph[cell] if c not in inside]
         self.sealed = {self.root} | {cell for cell, edge in portals if doors.get(edge) == WALL}
+        self.may_leak = bool(self.hatches) and len(self.sealed) > 1
         self.fold_dead_ends()
 
     def fold_dead_ends(self) -> None:
@@ -1250,6 +1256,7 @@ class Search:
     """The search for one maze. `plan` is at all times the best that the exact BFS confirmed."""
 
     MOST_RINGS_SHARE = 0.7  # of the search, when a whole ring is hard to find
+    LEAST_TRUST = 0.6  # a ring that leaks loses half of T, or more
 
     def __init__(self, maze: Maze, parameters: dict[str, float], started: float) -> None:
         self.maze, self.parameters = maze, parameters
@@ -1308,25 +1315,40 @@ class Search:
             else:
                 limit = share
                 self.rules.goal_price = self.parameters["GOAL_PRICE"]
-            if self.actions < CELLS and is_built():  # hold a real counter as early as can be
-                for runner in self.runners(1):
-                    self.anneal(runner, 1.0)
-                    self.confirm(runner)
+            if self.actions < CELLS and is_built():
+                self.runners(1)  # to hold a real counter as early as can be
 
     def runners(self, count: int) -> list[Runner]:
-        """A first walk for each of the best rings in the album."""
-        album, ring, runners = self.album, self.next_ring, []
-        most = max(1, *album.goals)
-        pages = [page for page, goals in enumerate(album.goals) if goals == most]
-        for page in sorted(pages, key=album.cost.__getitem__)[:count]:
-            ring.inside[:] = album.inside[CELLS * page : CELLS * (page + 1)]
-            ring.rule[:] = album.rule[EDGES * page : EDGES * (page + 1)]
-            ring.root = album.root[page]
-            decode_ring(self.maze, ring, self.tree, self.rules)
-            site = Site(self.maze, self.graph, ring)
-            runners.append(Runner(site, site.first_walk()))
-            decode_afresh(runners[-1].walk, self.held, self.trial, self.move, 1)
+        """A walk for each of the best rings in the album that the exact BFS finds no fault with.
+
+        The fault to fear: two portals that are joined outside, for a hero from a hatch.
+        """
+        album, runners = self.album, list[Runner]()
+        pages = [page for page, goals in enumerate(album.goals) if goals]
+        pages.sort(key=lambda page: (-album.goals[page], album.cost[page]))
+        for page in pages:
+            if runners and (len(runners) == count or album.goals[page] < runners[0].site.goals):
+                break
+            runner = self.runner(page)
+            self.anneal(runner, 0.0)
+            if is_built() and (self.actions < CELLS or runner.site.may_leak):
+                self.confirm(runner)
+            if runner.site.trust > self.LEAST_TRUST:
+                runners.append(runner)
+            if self.progress() > 1:
+                break
         return runners
+
+    def runner(self, page: int) -> Runner:
+        ring = self.next_ring
+        ring.inside[:] = self.album.inside[CELLS * page : CELLS * (page + 1)]
+        ring.rule[:] = self.album.rule[EDGES * page : EDGES * (page + 1)]
+        ring.root = self.album.root[page]
+        decode_ring(self.maze, ring, self.tree, self.rules)
+        site = Site(self.maze, self.graph, ring)
+        walk = site.first_walk()
+        decode_afresh(walk, self.held, self.trial, self.move, 1)
+        return Runner(site, walk)
 
     def anneal(self, runner: Runner, fraction: float) -> None:
         """One slice of steps, at `fraction` of the schedule."""
