@@ -9,6 +9,7 @@ from statistics import fmean
 
 import optuna
 import scipy.stats  # noqa: F401 (or the pruner would load it while cases are being timed)
+from optuna.exceptions import ExperimentalWarning
 from optuna.trial import TrialState, create_trial
 
 from tools.tune.space import Values
@@ -51,7 +52,8 @@ class Pruner:
 
     def __init__(self, study: Study) -> None:
         self._study = study
-        self._pruner = optuna.pruners.WilcoxonPruner(p_threshold=P_THRESHOLD)
+        with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
+            self._pruner = optuna.pruners.WilcoxonPruner(p_threshold=P_THRESHOLD)
         self._level = optuna.create_study(direction="maximize")
         zeros = dict.fromkeys(range(len(study.seeds)), 0.0)
         self._level.add_trial(create_trial(value=0, intermediate_values=zeros))
