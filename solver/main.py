@@ -4,14 +4,15 @@
     python main.py < input         print a plan
 
 Bits 1..9 count through a Gray code, which sends the hero 511 times between switch 1 and a
-small ring of doors by the throne. Bit 0 doubles the maze, to make that trip long.
+small ring of doors. Bit 0 doubles the maze, to make that trip long.
 
 Glossary:
     cell     row * N + column. The entrance is cell 0.
     edge     2 * cell + d: the edge below a cell (d = 0) or to its right (d = 1).
     goal     What the ring guards. Goal g is switch g + 2, and the last goal is the throne.
              The hero must reach goal g only while bit g + 1 is set and bits 1..g are clear.
-    ring     A region around the throne whose doors enforce that; entered at its `root`.
+    ring     A region whose doors enforce that; entered at its `root`. It holds the throne, or
+             else a `lane` leads there from its last goal, in a layer that the walk leaves free.
     zone     A part of the ring with no door inside. A `pocket` is the zone of a goal.
     portal   Any edge out of the ring, other than at the root. It needs two doors or more...
     hatch    ...but for one portal in a pocket: a door on the pocket's own bit is enough,
@@ -54,6 +55,8 @@ PARAMETERS = {
     "RING_DOOR_PRICE": 2.7,  # [float 1.5 4] against 1 for a cell
     "PORTAL_PRICE": 3.0,  # [float 1 5] beyond its first door
     "HATCH_PRICE": 30.0,  # [log 8 80] the actions that a hatch is expected to skip
+    "LANE_PRICE": 0.8,  # [log 0.3 2.5] of each cell between the ring and the throne
+    "AWAY_CHANCE": 0.3,  # [float 0.1 0.7] that a restart begins away from the throne
     "CYCLE_REWARD": 0.3,  # [float -1 1.5] for each cycle that the ring takes out of the maze
     # The walk
     "FIRST_POPULATION": 24,  # [int 6 64] walks, each with a ring of its own
@@ -77,6 +80,8 @@ UNBUILT_PARAMETERS = {
     "RING_SHARE": 0.8,
     "RING_STEPS": 500,
     "GOAL_PRICE": 30.0,
+    "LANE_PRICE": 10.0,
+    "AWAY_CHANCE": 0.0,
     "FIRST_POPULATION": 1,
     "LAST_POPULATION": 1,
     "GENERATIONS": 1,
@@ -111,6 +116,8 @@ class Maze:
     neighbour: Annotated[Ints, "i2", 4 * CELLS]
     edge: Annotated[Ints, "i2", 4 * CELLS]
     homeward: Annotated[Ints, "i2", CELLS]  # the next cell on a shortest way to the entrance
+    throneward: Annotated[Ints, "i2", CELLS]  # the same, to the throne
+    distance: Annotated[Ints, "i2", CELLS]  # to the throne
     core: Annotated[Ints, "i1", CELLS]  # not in a dead end
 
 
@@ -124,6 +131,8 @@ class Rules:
     ring_door_price: float
     portal_price: float
     hatch_price: float
+    lane_price: float
+    away_chance: float
     cycle_reward: float
     door_price: float
     fine: float
@@ -268,6 +277,7 @@ class Ring:
     inside: Annotated[Ints, "i1", CELLS]
     rule: Annotated[Ints, "i1", EDGES]
     root: int
+    last: int  # the cell nearest to the throne, which stands for it as the last goal
     goals: int
     doors: int
     needed: int  # doors that are sure to be enough, with those that seal it in layer 1
@@ -353,13 +363,14 @@ def enclose(maze: Maze, ring: Ring, tree: Tree) -> int:
 def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> None:
     """BFS the ring from its root, and clear the DP's tables."""
     tree.order[0], tree.depth[ring.root], tree.up_edge[ring.root] = ring.root, 0, NONE
-    head, tree.count = 0, 1
+    head, tree.count, ring.last = 0, 1, ring.root
     while head < tree.count:
         cell = tree.order[head]
         head += 1
         tree.deepest[cell], tree.portal[cell] = cell, NONE
-        tree.has_throne[cell] = cell == maze.throne
-        tree.room[cell] = tree.walled[cell] = 0
+        tree.room[cell] = tree.walled[cell] = tree.has_throne[cell] = 0
+        if maze.distance[cell] < maze.distance[ring.last]:
+            ring.last = cell
         for slot in range(4 * cell, 4 * cell + maze.degree[cell]):
             beside, edge = maze.neighbour[slot], maze.edge[slot]
             ring.door[edge] = NONE
@@ -370,6 +381,7 @@ def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> None:
                 tree.parent[beside], tree.up_edge[beside] = cell, edge
                 tree.order[tree.count] = beside
                 tree.count += 1
+    tree.has_throne[ring.last] = 1
 
 
 @kernel
@@ -423,7 +435,7 @@ def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
     """Fold the branch of `cell` into its parent's table."""
     add_edge(ring, tree, cell)
     parent = tree.parent[cell]
-    room = 0 if parent == maze.throne else min(maze.max_goals, tree.room[cell] + tree.room[parent])
+    room = 0 if parent == ring.last else min(maze.max_goals, tree.room[cell] + tree.room[parent])
     if tree.room[parent]:
         for goals in range(room, 0, -1):  # downward, since a row is made from those below it
             for owed in range(MAX_OWED):
@@ -443,7 +455,7 @@ def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
 
 
 @kernel
-def place_goals(maze: Maze, ring: Ring, tree: Tree) -> None:
+def place_goals(ring: Ring, tree: Tree) -> None:
     """Hand the goals down the tree as the DP chose, and put in their doors."""
     root = ring.root
     tree.goals[root], tree.lowest[root], tree.owed[root], tree.zone[root] = ring.goals, 0, 0, root
@@ -470,7 +482,7 @@ def place_goals(maze: Maze, ring: Ring, tree: Tree) -> None:
             if owed:
                 owed -= 1
             else:
-                spot = maze.throne if tree.has_throne[cell] else tree.deepest[cell]
+                spot = ring.last if tree.has_throne[cell] else tree.deepest[cell]
                 ring.goal_cell[lowest], tree.pocket[lowest], own = spot, cell, 0
                 ring.gain += (tree.depth[spot] + 1) / (2 << lowest)
         tree.goals[cell], tree.lowest[cell], tree.owed[cell] = own, lowest, owed
@@ -506,6 +518,7 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     ring.doors += portals
     cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
     cost -= rules.cycle_reward * (inner + portals + entries - tree.count)
+    cost += rules.lane_price * maze.distance[ring.last]
     for goal in range(ring.goals - 1):
         pocket = tree.pocket[goal]
         slot = tree.portal[pocket]
@@ -524,11 +537,11 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
 @kernel
 def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     """Work out doors, goals and cost from the annealed fields; False if they make no ring."""
-    if ring.inside[0] or not ring.inside[ring.root] or ring.root == maze.throne:
+    if ring.inside[0] or not ring.inside[ring.root]:
         return False
     cells = enclose(maze, ring, tree)
     grow_tree(maze, ring, tree)
-    if tree.count < cells or not ring.inside[maze.throne]:
+    if tree.count < cells or ring.last == ring.root:
         return False
     for i in range(cells - 1, 0, -1):
         merge_branch(maze, ring, tree, tree.order[i])
@@ -537,7 +550,7 @@ def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
         ring.goals -= 1
     if not ring.goals:
         return False
-    place_goals(maze, ring, tree)
+    place_goals(ring, tree)
     return close_ring(maze, ring, tree, rules)
 
 
@@ -634,10 +647,16 @@ def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
 
 @kernel
 def sketch_ring(maze: Maze, ring: Ring, rules: Rules, reach: int) -> None:
-    """A random start: up to `reach` cells toward the entrance, then a short stroll."""
+    """A random start: from the throne or away, up to `reach` cells homeward, then a stroll."""
     for cell in range(CELLS):
         ring.inside[cell] = ring.rule[2 * cell] = ring.rule[2 * cell + 1] = 0
     cell = maze.throne
+    if uniform(rules) < rules.away_chance:
+        cell = below(rules, maze.throne)
+        while not maze.degree[cell]:
+            cell += 1
+        for _ in range(below(rules, 1 + maze.distance[cell])):
+            cell = maze.throneward[cell]
     ring.inside[cell] = 1
     homeward = 1 + below(rules, reach)
     for step in range(homeward + below(rules, 20)):
@@ -683,10 +702,10 @@ def anneal_ring(
 # After a move, the stages that it leaves as they were are copied, not searched again.
 
 UNSEEN = 127
-FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1
+FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1, or onto the lane
 SHIFT = 10
 STEP, STATE = 1 << SHIFT, (1 << SHIFT) - 1  # queue entries and keys are STEP * distance + state
-SPARE_DOORS = 8  # how far the search may overdraw its budget
+UNSOUND_PRICE = 25  # of a walk that misses the entrance, or a hatch that may open on the lane
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
 
 
@@ -703,6 +722,8 @@ class Walk:
     link: Annotated[Ints, "i2", 4 * CELLS]
     slot: Annotated[Ints, "i2", 2 * EDGES]  # of each link's two ends
     key: Annotated[Ints, "i4", STATES]  # how good a via each state is, but for its distance
+    has_lane: int
+    on_lane: Annotated[Ints, "i1", EDGES]  # such a link must stay open in layer 0
     hatches: int
     hatch_state: Annotated[Ints, "i2", MAX_K]
     hatch_share: Annotated[list[float], "f8", MAX_K]  # of the trips, that take the hatch
@@ -723,6 +744,7 @@ class Chain:
     explored: int  # the index of the last stage explored
     length: int
     hidden: int  # the state in whose tail switch 1 stands behind a door, or NONE
+    sound: int
     trip: float  # the length, less what the hatches skip
     stage: Annotated[Ints, "i1", STATES]
     entry: Annotated[Ints, "i2", UNSEEN + 1]
@@ -818,9 +840,9 @@ def reuse_stages(walk: Walk, held: Chain, chain: Chain, move: Move, first: int) 
 
 @kernel
 def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) -> bool:
-    """Decode into `chain` the walk that `move` made of `held`; False if it is of no use.
+    """Decode into `chain` the walk that `move` made of `held`.
 
-    Give up on rejoining `held` past all touched stages, if its ending would fall short of `need`.
+    Return False on rejoining `held` past all touched stages, if its ending would fall short of `need`.
     """
     for state in range(walk.span):
         chain.stage[state] = UNSEEN
@@ -828,7 +850,7 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
     stage = reuse_stages(walk, held, chain, move, 0)
     while True:
         size, key = explore(walk, chain, stage)
-        if key == NONE or key == FORBIDDEN:
+        if key == NONE or key == FORBIDDEN or stage == UNSEEN - 2:
             break
         entry = (key & STATE) ^ 1
         entered = chain.entered[stage] + (key >> SHIFT) + walk.tail[entry >> 1] + 1
@@ -847,12 +869,19 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
         hide_switch(walk, chain, size)
     chain.entered[stage + 1] = chain.length
     chain.trip = chain.length
+    chain.sound = (
+        min(chain.stage[2 * walk.entrance], chain.stage[2 * walk.entrance + 1]) < chain.stages
+    )
     for i in range(walk.hatches):
         stage = chain.stage[walk.hatch_state[i]]
         if stage < chain.stages:
             middle = (chain.entered[stage] + chain.entered[stage + 1]) / 2
             chain.trip -= walk.hatch_share[i] * middle
-    return min(chain.stage[2 * walk.entrance], chain.stage[2 * walk.entrance + 1]) < chain.stages
+        elif walk.has_lane:
+            chain.sound = 0
+    if not chain.sound:
+        chain.trip -= UNSOUND_PRICE
+    return True
 
 
 @kernel
@@ -862,7 +891,7 @@ def hold_chain(walk: Walk, chain: Chain, held: Chain) -> None:
         held.entry[i], held.entered[i] = chain.entry[i], chain.entered[i]
         held.digest[i] = chain.digest[i]
     held.stages, held.explored, held.length = chain.stages, chain.explored, chain.length
-    held.hidden, held.trip = chain.hidden, chain.trip
+    held.hidden, held.sound, held.trip = chain.hidden, chain.sound, chain.trip
 
 
 @kernel
@@ -894,7 +923,7 @@ def stroll(walk: Walk, rules: Rules, link: int, steps: int) -> int:
 def change_door(walk: Walk, held: Chain, move: Move, link: int, shut: int) -> None:
     """Set a door, as a part of `move`."""
     was = walk.shut[link]
-    if was == shut:
+    if was == shut or (shut == 1 and walk.on_lane[link]):
         return
     move.link[move.changes], move.was[move.changes] = link, was
     move.changes += 1
@@ -953,7 +982,8 @@ def anneal_walk(
     decode_afresh(walk, held, trial, move, 0)
     walk.value = held.trip - door_cost(walk, rules, held)
     for _ in range(steps):
-        if held.trip > walk.best_trip and walk.doors + (held.hidden != NONE) <= walk.budget:
+        fits = walk.doors + (held.hidden != NONE) <= walk.budget
+        if held.trip > walk.best_trip and fits and held.sound:
             walk.best_trip = held.trip
             copy_span(walk.shut, 0, walk.best_shut, 0, walk.links)
         change_walk(walk, held, move, rules)
@@ -962,8 +992,7 @@ def anneal_walk(
         bar = walk.value + rules.heat * math.log(uniform(rules))
         need = bar + door_cost(walk, rules, held)
         if (
-            walk.doors <= walk.budget + SPARE_DOORS
-            and decode_walk(walk, held, trial, move, need)
+            decode_walk(walk, held, trial, move, need)
             and trial.trip - door_cost(walk, rules, trial) > bar
         ):
             hold_chain(walk, trial, held)
@@ -1168,7 +1197,13 @@ class Site:
             if cell not in inside or cell == self.root
         }
         portals = [(c, e) for cell in inside for c, e in graph[cell] if c not in inside]
-        self.sealed = {self.root} | {cell for cell, edge in portals if doors.get(edge) == WALL}
+        self.lane, cell = list[int](), int(ring.last)
+        while cell != maze.throne:
+            self.lane.append(cell := int(maze.throneward[cell]))
+        if self.lane:
+            doors[dict(graph[int(ring.last)])[self.lane[0]]] = WALL ^ 1
+        self.sealed = {self.root, *self.lane[-1:]}  # the cells that are forbidden in layer 1
+        self.sealed |= {cell for cell, edge in portals if doors.get(edge) == WALL}
         self.may_leak = bool(self.hatches) and len(self.sealed) > 1
         self.fold_dead_ends()
 
@@ -1176,7 +1211,7 @@ class Site:
         """Take dead ends out of the graph, and note the longest that hung on each node."""
         self.tails = {cell: (0, cell, NONE) for cell in self.graph}  # length, tip, edge to the tip
         self.anchor: dict[int, int] = {}
-        kept = {0, *self.sealed}
+        kept = {0, *self.sealed, *self.lane}
         for cell in list(self.graph):
             while len(self.graph.get(cell, ())) == 1 and cell not in kept:
                 ((stem, edge),) = self.graph.pop(cell).items()
@@ -1200,23 +1235,28 @@ class Site:
                 link_at[slots[-1]] = link
                 degree[node[end]] += 1
         tails = [self.tails[cell][0] for cell in self.cells]
-        keys = [
-            FORBIDDEN if layer and cell in self.sealed else STEP * tail
-            for cell, tail in zip(self.cells, tails, strict=True)
-            for layer in range(2)
+        keys, barred = [], (set(self.lane), self.sealed)
+        for cell, tail in zip(self.cells, tails, strict=True):
+            for layer in range(2):
+                key = -FORBIDDEN if cell in barred[1 - layer] else STEP * tail
+                keys.append(FORBIDDEN if cell in barred[layer] else key)
+        on_lane = [a in barred[0] and b in barred[0] for a, b in self.links]
+        shut = [
+            1 if (a in barred[0]) != (b in barred[0]) else 2 if {a, b} & self.sealed else 0
+            for a, b in self.links
         ]
-        shut = [2 if a in self.sealed or b in self.sealed else 0 for a, b in self.links]
         onward = [slot >> 2 for slot in range(8 * len(node))]
         walk = new(Walk)
         columns = (walk.degree, walk.link, walk.slot, walk.tail, walk.key, walk.best_shut)
         for column, values in zip(
-            (*columns, walk.onward),
-            (degree, link_at, slots, tails, keys, shut, onward),
+            (*columns, walk.onward, walk.on_lane),
+            (degree, link_at, slots, tails, keys, shut, onward, on_lane),
             strict=True,
         ):
             column[: len(values)] = values
         walk.span, walk.links, walk.budget = 2 * len(node) + 31 & ~31, len(self.links), self.budget
         walk.first, walk.entrance, walk.hatches = node[self.root], node[0], len(self.hatches)
+        walk.has_lane = bool(self.lane)
         for i, (goal, cell) in enumerate(self.hatches.items()):
             while cell in self.anchor:
                 cell = self.anchor[cell]
@@ -1330,7 +1370,12 @@ class Search:
             if runners and (len(runners) == count or album.goals[page] < runners[0].site.goals):
                 break
             runner = self.runner(page)
-            self.anneal(runner, 0.0)
+            for _ in range(4):  # a walk that has to cross a lane does not start out sound
+                self.anneal(runner, 0.0)
+                if runner.walk.best_trip:
+                    break
+            else:
+                continue
             if is_built() and (self.actions < CELLS or runner.site.may_leak):
                 self.confirm(runner)
             if runner.site.trust > self.LEAST_TRUST:
@@ -1369,7 +1414,7 @@ class Search:
             for i, runner in enumerate(runners):
                 start = now = self.progress()
                 turn = max(1e-9, (1 - start) / (sum(sizes[generation:]) - i))
-                while now < start + turn and (now < 1 or not runner.walk.best_trip):
+                while now < min(start + turn, 1):
                     self.anneal(runner, (generation + (now - start) / turn) / generations)
                     now = self.progress()
             self.confirm_best(runners)
@@ -1439,26 +1484,39 @@ def read_grid(data: bytes) -> tuple[int, int, list[str]]:
     return doors, kinds, [row for _, row in lines[1:]]
 
 
+def ways_to(target: int, graph: dict[int, list[tuple[int, int]]]) -> dict[int, int]:
+    """The next cell toward `target`, for each cell that has a way there; nearest first."""
+    order, onward = [target], {target: target}
+    for cell in order:
+        for other, _ in graph[cell]:
+            if other not in onward:
+                onward[other] = cell
+                order.append(other)
+    return onward
+
+
 def make_maze(doors: int, kinds: int, rows: list[str]) -> Maze:
     """The maze of the cells that can be reached from the entrance."""
     side = len(rows)
-    graph: dict[int, list[tuple[int, int]]] = {}
-    order, homeward = [0], {0: 0}
-    for cell in order:
-        i, j = divmod(cell, side)
-        graph[cell] = []
-        for p, q in ((i + 1, j), (i, j + 1), (i - 1, j), (i, j - 1)):
-            if 0 <= p < side and 0 <= q < side and rows[p][q] == ".":
-                other = p * side + q
-                graph[cell].append((other, 2 * min(cell, other) + (p == i)))
-                if other not in homeward:
-                    homeward[other] = cell
-                    order.append(other)
+    empty = {side * i + j for i, row in enumerate(rows) for j in range(side) if row[j] == "."}
+    graph = {
+        cell: [
+            (other, 2 * min(cell, other) + (other // side == cell // side))
+            for other in (cell + side, cell + 1, cell - side, cell - 1)
+            if other in empty and (other // side == cell // side or other % side == cell % side)
+        ]
+        for cell in empty
+    }
+    homeward, throneward = ways_to(0, graph), ways_to(side * side - 1, graph)
+    graph = {cell: graph[cell] for cell in homeward}
+    distance: dict[int, int] = {}
+    for cell, onward in throneward.items():
+        distance[cell] = distance.get(onward, -1) + 1
     maze = new(Maze)
     maze.side, maze.throne, maze.max_doors = side, side * side - 1, min(doors, MAX_DOORS)
     maze.max_goals = min(kinds - 1, doors // 2) if maze.throne in graph else 0
     core = set(graph)
-    for cell in reversed(order):  # the cells of a dead end come after its stem
+    for cell in reversed(homeward):  # the cells of a dead end come after its stem
         if cell not in (0, maze.throne) and sum(other in core for other, _ in graph[cell]) == 1:
             core.remove(cell)
     slots = [(graph.get(cell, []) + [(cell, 0)] * 4)[:4] for cell in range(CELLS)]
@@ -1466,6 +1524,8 @@ def make_maze(doors: int, kinds: int, rows: list[str]) -> Maze:
     maze.edge[:] = [edge for four in slots for _, edge in four]
     maze.degree[:] = [len(graph.get(cell, ())) for cell in range(CELLS)]
     maze.homeward[:] = [homeward.get(cell, 0) for cell in range(CELLS)]
+    maze.throneward[:] = [throneward.get(cell, 0) for cell in range(CELLS)]
+    maze.distance[:] = [distance.get(cell, 0) for cell in range(CELLS)]
     maze.core[:] = [cell in core for cell in range(CELLS)]
     return maze
 
