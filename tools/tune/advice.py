@@ -5,6 +5,7 @@ others: a trial is compared seed by seed, and a pruned one counts by its estimat
 """
 
 import warnings
+from itertools import count
 from statistics import fmean
 
 import optuna
@@ -64,9 +65,20 @@ class Pruner:
         if best is None or len(scores) < FEWEST_CASES:
             return False
         gains = [sign * (score - best.scores[seed]) for seed, score in scores.items()]
-        trial = create_trial(state=TrialState.RUNNING, intermediate_values=dict(enumerate(gains)))
+        steps = dict(enumerate(untied(gains)))
+        trial = create_trial(state=TrialState.RUNNING, intermediate_values=steps)
         with warnings.catch_warnings(action="ignore"):  # scipy's, about small samples
             return self._pruner.prune(self._level, trial)
+
+
+def untied(gains: list[float]) -> list[float]:
+    """The gains, nudged so that no two have one size and none is 0; zeros take turns at the sign.
+
+    With a tie among 13 gains or fewer, scipy tries every pattern of signs, which takes over a
+    second, and no case starts meanwhile.
+    """
+    zeros = (1e-300 * (-1) ** turn for turn in count())
+    return [(gain or next(zeros)) * (1 + 1e-12 * place) for place, gain in enumerate(gains)]
 
 
 def estimate_full_mean(study: Study, scores: dict[int, float]) -> float:
