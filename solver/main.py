@@ -29,6 +29,7 @@ the search; input and output.
 """
 
 import copy
+import functools
 import math
 import os
 import sys
@@ -48,21 +49,22 @@ PARAMETERS = {
     "SEED": 1,  # of the random numbers
     # The ring
     "RING_SHARE": 0.16,  # [float 0.06 0.35] of the search
-    "RING_STEPS": 3000,  # [int 1000 8000] before each restart
-    "RING_FIRST_HEAT": 8.0,  # [log 4 16]
-    "RING_LAST_HEAT": 1.5,  # [log 0.7 4]
+    "RING_STEPS": 1500,  # [int 700 4000] before each restart
+    "RING_FIRST_HEAT": 5.0,  # [log 3 10]
+    "RING_LAST_HEAT": 1.3,  # [log 0.6 2.5]
     "GOAL_PRICE": 18.0,  # [log 10 36] of each goal that finds no room
     "RING_DOOR_PRICE": 2.7,  # [float 1.5 4] against 1 for a cell
     "PORTAL_PRICE": 3.0,  # [float 1 5] beyond its first door
     "HATCH_PRICE": 30.0,  # [log 8 80] the actions that a hatch is expected to skip
     "LANE_PRICE": 0.8,  # [log 0.3 2.5] of each cell between the ring and the throne
-    "AWAY_CHANCE": 0.3,  # [float 0.1 0.7] that a restart begins away from the throne
+    "AWAY_CHANCE": 0.15,  # [float 0.1 0.5] that a restart begins away from the throne
     "CYCLE_REWARD": 0.3,  # [float -1 1.5] for each cycle that the ring takes out of the maze
     # The walk
     "FIRST_POPULATION": 24,  # [int 6 64] walks, each with a ring of its own
     "LAST_POPULATION": 3,  # [int 1 6]
     "GENERATIONS": 14,  # [int 6 30]
     "CLONE_SHARE": 0.15,  # [float 0 0.4] of a generation gives way to copies of the best
+    "FORM_RATE": 0.0005,  # [log 0.0001 0.002] of the running mean that ranks the walks
     "FIRST_HEAT": 2.1,  # [log 1.2 4]
     "LAST_HEAT": 0.5,  # [log 0.25 1.1]
     "DOOR_PRICE": 1.0,  # [float 0.2 2.2] of each door
@@ -140,6 +142,7 @@ class Rules:
     add_weight: float
     jump_weight: float
     pair_chance: float
+    form_rate: float
 
 
 @kernel
@@ -732,7 +735,8 @@ class Walk:
     doors: int
     door_link: Annotated[Ints, "i2", EDGES]
     door_index: Annotated[Ints, "i2", EDGES]
-    value: float
+    steps: int
+    form: float  # a running mean of its value, which is less noisy than the last one
     best_trip: float  # within the budget
     best_shut: Annotated[Ints, "i1", EDGES]
 
@@ -980,7 +984,7 @@ def anneal_walk(
 ) -> None:
     """Take `steps` annealing steps at one heat, and note the best doors within the budget."""
     decode_afresh(walk, held, trial, move, 0)
-    walk.value = held.trip - door_cost(walk, rules, held)
+    value = held.trip - door_cost(walk, rules, held)
     for _ in range(steps):
         fits = walk.doors + (held.hidden != NONE) <= walk.budget
         if held.trip > walk.best_trip and fits and held.sound:
@@ -989,17 +993,19 @@ def anneal_walk(
         change_walk(walk, held, move, rules)
         if not move.changes:
             continue
-        bar = walk.value + rules.heat * math.log(uniform(rules))
+        bar = value + rules.heat * math.log(uniform(rules))
         need = bar + door_cost(walk, rules, held)
         if (
             decode_walk(walk, held, trial, move, need)
             and trial.trip - door_cost(walk, rules, trial) > bar
         ):
             hold_chain(walk, trial, held)
-            walk.value = held.trip - door_cost(walk, rules, held)
+            value = held.trip - door_cost(walk, rules, held)
         else:
             for i in range(move.changes - 1, -1, -1):
                 set_door(walk, move.link[i], move.was[i])
+        walk.steps += 1
+        walk.form += (value - walk.form) * max(rules.form_rate, 1 / walk.steps)
 
 
 # ==== Building the kernels ====================================================================
@@ -1019,17 +1025,22 @@ def build_name() -> str:
     return f"kernels_{zlib.crc32(code):08x}{zlib.adler32(code):08x}"
 
 
+@functools.cache
 def layout(kind: type) -> Any:
-    """The numpy type of a record."""
+    """The numpy type of a record. Its fields are properties: `numpy.record` is far slower."""
     import numpy
 
+    def field(name: str) -> property:
+        return property(lambda record: record[name], lambda record, x: record.__setitem__(name, x))
+
+    scalar = type(kind.__name__, (numpy.void,), {n: field(n) for n in kind.__annotations__})
     fields: list[Any] = [
         (name, hint.__metadata__[0], hint.__metadata__[1:])
         if hasattr(hint, "__metadata__")
         else (name, "i8" if hint is int else "f8")
         for name, hint in kind.__annotations__.items()
     ]
-    return numpy.dtype(fields, align=True)
+    return numpy.dtype((scalar, numpy.dtype(fields, align=True)))
 
 
 def argument_types(function: Callable[..., Any]) -> tuple[Any, ...]:
@@ -1129,7 +1140,7 @@ def new(kind: type[Record]) -> Record:
     if is_built():
         import numpy
 
-        record = numpy.zeros(1, layout(kind)).view(numpy.recarray)[0]
+        record = numpy.zeros(1, layout(kind))[0]
     else:
         record = kind()
         for name, hint in kind.__annotations__.items():
@@ -1425,7 +1436,7 @@ class Search:
         """The best `size` runners, with copies of the leaders in place of the last few."""
         if not clone:
             return runners[:size]
-        ranked = sorted(runners, key=lambda runner: -runner.site.actions(runner.walk.value))
+        ranked = sorted(runners, key=lambda runner: -runner.site.actions(runner.walk.form))
         kept = ranked[: size - int(size * self.parameters["CLONE_SHARE"])]
         while len(kept) < size:
             site, walk = kept[size - len(kept) - 1 if size - len(kept) <= len(kept) else 0]
