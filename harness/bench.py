@@ -12,7 +12,7 @@ A bench stores nothing; `ahc run` is a bench plus the store.
 import os
 import queue
 import uuid
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Container, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
@@ -132,9 +132,10 @@ class LocalBackend:
         self._threads.shutdown(cancel_futures=True)
 
 
-def ambient_parameters() -> dict[str, str]:
-    """The `AHC_*` variables of this process's environment."""
-    return {name: value for name, value in os.environ.items() if name.startswith(PARAMETER_PREFIX)}
+def ambient_parameters(also: Container[str] = ()) -> dict[str, str]:
+    """The `AHC_*` variables of this process's environment, and those named in `also`."""
+    names = (name for name in os.environ if name.startswith(PARAMETER_PREFIX) or name in also)
+    return {name: os.environ[name] for name in names}
 
 
 @contextmanager
@@ -150,10 +151,12 @@ def open_bench(
     """Build the solver, and leave no process behind at the end.
 
     `jobs` defaults to the physical cores, `source` to the solver as it is now, and `parameters`
-    to `ambient_parameters()`. `cluster` is the address of a dask scheduler.
+    to `ambient_parameters()`; they override the contest's default parameters. `cluster` is the
+    address of a dask scheduler.
     """
     project = project.resolve()
     builds = project / RESULTS / "builds"
+    defaults = contest.default_parameters()
     backend: Backend
     with ExitStack() as stack:
         if contest.in_place and not cluster:
@@ -179,5 +182,5 @@ def open_bench(
             contest.warm_up()
             jobs = jobs or contest.jobs or physical_cores()
             backend = stack.enter_context(closing(LocalBackend(site, crew, jobs)))
-        parameters = ambient_parameters() if parameters is None else parameters
-        yield Bench(contest, source, dict(parameters), backend)
+        parameters = ambient_parameters(defaults) if parameters is None else parameters
+        yield Bench(contest, source, {**defaults, **parameters}, backend)

@@ -74,7 +74,7 @@ def execute(args: argparse.Namespace) -> int:
         if resumed:
             outcome = session.resume(resumed)
         else:
-            parameters = ambient_parameters() | dict(args.env or ())
+            parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
             outcome = session.start(contest, seeds, parameters, args.comment or "")
         _report(store, outcome, rival, args)
     if outcome.trouble:

@@ -64,6 +64,10 @@ class Contest(ABC):
     def play(self, job: "Job") -> Case:
         """Make the input, run the solver and score it. Called from many threads at once."""
 
+    def default_parameters(self) -> dict[str, str]:
+        """The variables that the solver gets unless a run or a trial gives them other values."""
+        return {}
+
     def warm_up(self) -> None:  # noqa: B027
         """Load whatever `play` needs, so that loading it does not compete with a solver."""
 

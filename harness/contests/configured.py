@@ -16,6 +16,7 @@ from harness.records import Case, Verdict
 from harness.seeds import parse_seeds
 from harness.snapshot import Snapshot
 from harness.supervision.protocol import MIB, Exit, Sink, describe
+from tools.tune.space import read_space, spell
 
 FILE = "ahc.toml"
 KEYS = (
@@ -60,6 +61,10 @@ class ConfiguredContest(Contest):
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
         return [BuildStep(command) for command in self.build]
 
+    def default_parameters(self) -> dict[str, str]:
+        space = read_space(Table(self.tune, FILE, "tune."))
+        return {parameter.name: spell(parameter.default) for parameter in space}
+
     def tool_files(self, project: Path) -> Snapshot:
         paths = list(files.matching_files(project, self.tools, f"{FILE}: tools"))
         for command in filter(None, (self.generate, self.score, self.tester)):
@@ -67,7 +72,7 @@ class ConfiguredContest(Contest):
         return files.shipment(project, paths)
 
     def seed_files(self, project: Path, seed: int) -> Snapshot:
-        return files.shipment(project, [self._input_path(project, seed)] if self.input else [])
+        return files.shipment(project, [self.input_path(project, seed)] if self.input else [])
 
     def play(self, job: Job) -> Case:
         if self.generate:
@@ -84,11 +89,12 @@ class ConfiguredContest(Contest):
             return self._score_by_scorer(job, case, ended, self.score)
         return self._scored(job, case, ended, job.files.output, job.files.stderr)
 
-    def _input_path(self, project: Path, seed: int) -> Path:
+    def input_path(self, project: Path, seed: int) -> Path:
+        """Where the seed's ready-made input is, in a contest that has `input`."""
         return project / portable_path(fill(self.input, {"seed": seed, "seed04": f"{seed:04}"}))
 
     def _copy_input(self, job: Job) -> None:
-        path = self._input_path(job.project, job.seed)
+        path = self.input_path(job.project, job.seed)
         if not path.is_file():
             raise HarnessError(f"{FILE}: input: there is no {path} for seed {job.seed}")
         shutil.copyfile(path, job.files.input)

@@ -1,10 +1,10 @@
-"""The search space: each parameter's kind, range and default."""
+"""The search space: each parameter's kind, range and default. `ahc run` reads it too, so it
+loads no optuna.
+"""
 
 import math
 import re
 from dataclasses import dataclass
-
-from optuna import distributions
 
 from harness.contests.table import Table
 
@@ -33,22 +33,14 @@ class Parameter:
         ends = (f"{end:.15g}" for end in (self.low, self.high))
         return " ".join([self.kind, *(map(spell, self.choices) if self.choices else ends)])
 
-    @property
-    def distribution(self) -> distributions.BaseDistribution:
-        """The same for optuna."""
-        if self.kind == "categorical":
-            return distributions.CategoricalDistribution(self.choices)
-        if self.kind == "int":
-            return distributions.IntDistribution(int(self.low), int(self.high))
-        return distributions.FloatDistribution(self.low, self.high, log=self.kind == "log")
-
     def rounded(self, value: Value) -> Value:
-        """`value` to four significant digits, or more in a narrow range, and within the range."""
+        """`value` within the range, to the few digits that place it there to a thousandth."""
         if self.kind not in ("float", "log"):
             return value
-        narrowness = max(abs(self.low), abs(self.high)) / (self.high - self.low)
-        digits = DIGITS + max(0, math.floor(math.log10(narrowness)))
-        return float(min(max(float(f"{value:.{digits}g}"), self.low), self.high))
+        width = self.high - self.low
+        scale = min(width, float(value)) if self.kind == "log" else width
+        short = round(float(value), DIGITS - 1 - math.floor(math.log10(scale)))
+        return min(max(short, self.low), self.high) + 0.0  # a float, and never -0.0
 
     def fault(self) -> str:
         """Why it cannot be tuned, or the empty string."""
@@ -62,7 +54,7 @@ class Parameter:
                 return f"a choice is a string, a number, true or false, not {choice!r:.60}"
         if len(self.choices) < 2 or len(set(self.choices)) < len(self.choices):
             return "there must be at least two choices, all different"
-        if self.default not in self.choices:
+        if self.default not in self.choices or spell(self.default) not in map(spell, self.choices):
             return f"the default {self.default!r:.60} is not among the choices"
         return ""
 

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Literal
 
 import optuna
+from optuna import distributions
 from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy.exc import SQLAlchemyError
@@ -18,7 +19,7 @@ from harness.locks import locked
 from harness.seeds import format_seeds, parse_seeds
 from harness.store import RESULTS
 from harness.terminal import note
-from tools.tune.space import Values
+from tools.tune.space import Parameter, Values
 from tools.tune.subject import Subject, digest
 
 FOLDER = RESULTS / "tune"
@@ -53,7 +54,7 @@ class Study:
         self.stored, self.subject, self.name = stored, subject, stored.study_name
         self.seeds = parse_seeds(stored.user_attrs["seeds"])
         self.sign = 1 if subject.contest.objective == "max" else -1
-        self.distributions = {each.name: each.distribution for each in subject.space}
+        self.distributions = {each.name: _distribution(each) for each in subject.space}
         self.trials = [self._read(trial) for trial in stored.trials if "cases" in trial.user_attrs]
 
     def ranked(self, state: State) -> list[Trial]:
@@ -93,6 +94,15 @@ class Study:
         values = {name: trial.params[name] for name in self.distributions}
         cases, failure = trial.user_attrs["cases"], trial.user_attrs["failure"]
         return Trial(trial.number, values, state, trial.value, scores, cases, failure)
+
+
+def _distribution(parameter: Parameter) -> distributions.BaseDistribution:
+    if parameter.kind == "categorical":
+        return distributions.CategoricalDistribution(parameter.choices)
+    if parameter.kind == "int":
+        return distributions.IntDistribution(int(parameter.low), int(parameter.high))
+    is_log = parameter.kind == "log"
+    return distributions.FloatDistribution(parameter.low, parameter.high, log=is_log)
 
 
 @contextmanager

@@ -7,15 +7,17 @@ plays no part in the choice, so its interval needs no correction for luck.
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from itertools import count, islice
+from itertools import count, islice, takewhile
+from pathlib import Path
 from typing import Any
 
-from harness.command import fill, portable_path
+from harness.contests.base import Contest
 from harness.contests.configured import ConfiguredContest
 from harness.errors import HarnessError
 from harness.records import Case
 from harness.seeds import MAX_SEED, format_seeds, parse_seeds
 from harness.stats import difference, estimate_mean
+from harness.terminal import note
 from tools.tune.display import progress_bar
 from tools.tune.pool import Pool
 from tools.tune.space import Values
@@ -23,6 +25,7 @@ from tools.tune.study import Study, Trial
 
 FINALISTS = 3
 USUAL_FRESH = 50
+FEWEST_SEEDS = 8  # for both rounds together
 DEFAULTS = -1  # their tag among the trials' numbers
 
 
@@ -77,23 +80,39 @@ def kept_validation(study: Study, fresh: int | None, first: int | None) -> Valid
 
 
 def fresh_seeds(study: Study, fresh: int | None, first: int | None) -> tuple[list[int], list[int]]:
-    """Seeds for the heat and the final: from `first`, or else after all that the study has used."""
-    size, tuned = fresh or USUAL_FRESH, set(study.seeds)
-    if first is None:
-        first = study.stored.user_attrs.get("next_fresh_seed", max(tuned) + 1)
-    unused = (seed for seed in count(first) if seed not in tuned)
-    heat, final = list(islice(unused, math.ceil(size / 2))), list(islice(unused, size))
-    hint = "choose others with --fresh-from, or fewer with --fresh"
-    if final[-1] > MAX_SEED:
-        raise HarnessError(f"the fresh seeds would pass the largest seed; {hint}")
-    contest = study.subject.contest
+    """Seeds for the heat and the final: from `first`, or else after all that the study has used.
+
+    Ready-made inputs run out. Then earlier rounds' seeds serve again, and fewer than usual will do.
+    """
+    wanted, tuned = math.ceil(1.5 * (fresh or USUAL_FRESH)), set(study.seeds)
+    earliest = max(tuned) + 1 if first is None else first
+    unseen = study.stored.user_attrs.get("next_fresh_seed", earliest) if first is None else first
+    for start in unseen, earliest:
+        planned = list(islice((seed for seed in count(start) if seed not in tuned), wanted))
+        seeds = list(takewhile(lambda seed: not _lack(study.subject.contest, seed), planned))
+        if seeds == planned:
+            break
+    if len(seeds) < (wanted if fresh else FEWEST_SEEDS):
+        lack = _lack(study.subject.contest, planned[len(seeds)])
+        raise HarnessError(
+            f"the gain is measured on the fresh seeds {format_seeds(planned)}, but {lack}; "
+            "leave some out of --seeds, or see --fresh and --fresh-from"
+        )
+    if start != unseen or seeds != planned:
+        again = ", some used by an earlier round" if start != unseen else ""
+        note(f"The inputs run out, so the fresh seeds are {format_seeds(seeds)}{again}.")
+    heat = math.ceil(len(seeds) / 3)
+    return seeds[:heat], seeds[heat:]
+
+
+def _lack(contest: Contest, seed: int) -> str:
+    """Why the seed cannot be played, or the empty string."""
+    if seed > MAX_SEED:
+        return f"the largest seed is {MAX_SEED}"
     if isinstance(contest, ConfiguredContest) and contest.input:
-        for seed in heat + final:
-            path = portable_path(fill(contest.input, {"seed": seed, "seed04": f"{seed:04}"}))
-            if not path.is_file():
-                wanted = f"the fresh seeds {format_seeds(heat + final)}"
-                raise HarnessError(f"{wanted} lack {path}; {hint}")
-    return heat, final
+        path = contest.input_path(Path(), seed)
+        return "" if path.is_file() else f"there is no {path}"
+    return ""
 
 
 def finalists(study: Study) -> list[Trial]:
