@@ -1,46 +1,191 @@
-"""`ahc tune` on a noisy contest whose optimum is X = 7, and where X above 9 crashes."""
+"""`ahc tune` from end to end, on small contests whose best values are known."""
 
 import json
+import math
 from pathlib import Path
 
-from harness.cli import main
-from tools.tune.block import code_only, with_values
+import optuna
+import pytest
+from matplotlib.image import imread
 
-SOLVER = """import os, random, sys
-x, seed = float(os.environ["X"]), int(sys.argv[1])
-assert x <= 9
-print("Score =", 1000 + 500 * seed - 10 * (x - 7) ** 2 + random.Random(f"{x} {seed}").gauss(0, 1))
+from tests.harness.project import scores
+from tools.bench.pruning import true_loss, write_contest
+
+X = 'X = {type = "float", low = 0, high = 10, default = 2}'
+RISING = "score(1000 + 500 * seed + 10 * float(env['X']))"
+
+
+def stored_trials(found):
+    return optuna.load_study(study_name=found["study"], storage=found["storage"]).trials
+
+
+def test_finds_a_noisy_optimum_and_pruning_alone_saves_half(tuner):
+    write_contest(tuner.project.folder, noise=10)
+    found = json.loads(tuner.ahc("tune --seeds 0-19 --trials 40 --fresh 6 --jobs 1 --json"))
+    assert (found["trials"], found["failed"]) == (40, 0)
+    assert found["cases"] <= 40 * 20 / 2
+    before, after = true_loss(found["defaults"]), true_loss(found["best_parameters"])
+    assert after < before / 10
+    assert found["validation"]["gain"] == pytest.approx(before - after, abs=25)
+    assert found["validation"]["seeds"] == "23-28"
+
+    trials = stored_trials(found)
+    assert trials[0].params == {"HEAT": 0.2, "SHARE": 0.3, "STEPS": 5, "MOVE": "flip"}
+    assert sum(len(trial.intermediate_values) for trial in trials) == found["cases"]
+    assert len({tuple(trial.intermediate_values) for trial in trials}) > 20  # shuffled seeds
+    assert sum(trial.params["HEAT"] < 10 for trial in trials[1:10]) >= 4  # on a log scale
+    assert list(found["plots"]) == ["history", "importance", "parameters"]
+    assert all(imread(path).std() > 0 for path in found["plots"].values())
+
+
+def test_minimises_and_applies_what_later_runs_then_get(tuner, monkeypatch):
+    body = "score(100 * seed + 10 * int(env['N']) + {'a b': 50, 'true': 0}[env['MOVE']])"
+    space = """N = {type = "int", low = 1, high = 9, default = 9}  # default = 9
+    MOVE = {type = "categorical", choices = ["a b", true], default = "a b"}"""
+    tuner.contest(body, space, objective="min")
+    old = tuner.config.read_text()
+
+    def run(options=""):
+        return scores(json.loads(tuner.ahc(f"--seeds 0 --no-plot --json {options}")))
+
+    assert run() == [140]
+    found = tuner.json("--seeds 0-4 --trials 8")
+    best = found["best_parameters"]
+    assert best["MOVE"] is True
+    assert found["validation"]["gain"] == 140 - 10 * best["N"]
+    assert tuner.config.read_text() == old
+
+    applied = tuner.json("--trials 0 --apply")
+    assert applied["validation"] == found["validation"]
+    new = old.replace("= 9}", f"= {best['N']}}}").replace('= "a b"}', "= true}")
+    assert tuner.config.read_text() == new
+    assert "already in ahc.toml" in tuner.text("--trials 0 --apply")
+    assert run() == [10 * best["N"]]
+    monkeypatch.setenv("N", "20")
+    assert (run(), run("--env N=30")) == ([200], [300])
+
+
+def test_a_gain_on_the_tuned_seeds_alone_is_not_applied(tuner):
+    luck = "(env['X'] != '2') * (50 if seed < 4 else 30 if seed % 2 else -20)"
+    tuner.contest(f"score(1000 + {luck})", X)
+    old = tuner.config.read_text()
+    found = tuner.json("--seeds 0-3 --trials 2 --apply")
+    validation = found["validation"]
+    assert (found["best_mean"], validation["seeds"], validation["gain"]) == (1050, "7-11", 10)
+    margin = 2.7764 * math.sqrt(750 / 5)  # Student's t for five gains with a variance of 750
+    assert validation["interval"] == pytest.approx([10 - margin, 10 + margin], abs=0.01)
+    assert (validation["verdict"], found["applied"]) == ("unclear", False)
+    report = tuner.text("--trials 0 --apply")
+    assert "not clearly better" in report
+    assert "7-11" in report  # asking again is no second chance
+    assert tuner.config.read_text() == old
+
+
+def test_a_winner_that_fails_a_fresh_case_is_not_applied(tuner):
+    tuner.contest("assert env['X'] == '2' or seed != 9\nscore(1 + 999 * (env['X'] != '2'))", X)
+    old = tuner.config.read_text()
+    assert "failed 1 fresh case" in tuner.text("--seeds 0-3 --trials 2 --apply")
+    assert tuner.config.read_text() == old
+
+
+@pytest.mark.parametrize("objective", ["max", "min"])
+def test_a_failed_case_ends_its_trial_which_never_wins(tuner, objective):
+    tuner.contest("assert env['X'] == '2'\nscore(7)", X, objective=objective)
+    found = tuner.json("--seeds 0-4 --trials 4")
+    assert (found["failed"], found["cases"], found["best_trial"]) == (3, 5 + 3, 0)
+    assert "AssertionError" in tuner.stderr
+
+
+def test_failing_defaults_do_not_stop_the_search(tuner):
+    tuner.contest("assert env['X'] != '2'\nscore(7)", X)
+    assert "Every trial failed" in tuner.ahc("tune --seeds 0-3 --trials 1 --jobs 1", code=1)
+    found = tuner.json("--trials 2")
+    assert (found["best_mean"], found["validation"]["defaults_failed"]) == (7, 5)
+
+
+def test_a_study_grows_until_its_solver_space_or_seeds_change(tuner):
+    tuner.contest(RISING, X, build="{python} -S build.py")
+    tuner.project.script("build.py", "tally('builds')")
+    first = tuner.json("--seeds 0-1 --trials 2")
+    tuner.config.write_text(tuner.config.read_text().replace("default = 2", "default = 10"))
+    again = tuner.json("--trials 1")
+    assert (again["study"], again["trials"], again["best_trial"]) == (first["study"], 3, 2)
+    assert again["validation"]["verdict"] == "worse"
+    assert tuner.project.tally("builds") <= 2  # once a command at most
+
+    tuner.config.write_text(tuner.config.read_text().replace("high = 10", "high = 11"))
+    assert "the search space changed" in tuner.error("--seeds 0-1 --trials 0 --apply")
+    assert tuner.json("--seeds 0-1 --trials 1")["trials"] == 1
+    assert "because the search space changed" in tuner.stderr
+    tuner.project.solver("score(1)")
+    assert tuner.json("--seeds 0-1 --trials 1")["trials"] == 1
+    assert "because the solver changed" in tuner.stderr
+    assert tuner.json("--seeds 0 --trials 1 --env Y=1")["trials"] == 1
+    assert "because the environment and the seeds changed" in tuner.stderr
+    assert len(stored_trials(first)) == 3
+
+
+def test_ready_made_inputs_that_run_out_do_not_end_a_study(tuner):
+    tuner.contest(RISING, X)
+    for trials in 2, 1:
+        words = f"tune --seeds 50 --trials {trials} --jobs 1 --no-plot --json"
+        assert json.loads(tuner.ahc(words))["validation"]["seeds"] == "54-59"
+        assert "the fresh seeds are 51-59" in tuner.stderr
+    assert "some used by an earlier round" in tuner.stderr
+
+
+def test_two_jobs_run_at_once_and_a_timeout_starts_no_more_trials(tuner):
+    tuner.contest("mark(str(seed)); wait_for(str(seed ^ 1)); score(1)", X)
+    assert tuner.json("--seeds 0-1 --timeout 0.001 --jobs 2")["trials"] == 1
+
+
+def test_a_file_edited_during_the_tuning_is_left_alone(tuner):
+    edit = f"open({str(tuner.config)!r}, 'a').write('#')"
+    tuner.contest(f"{edit}\nscore(1 + (env['X'] != '2'))", X)
+    tuner.text("--seeds 0 --trials 2 --apply", code=2)
+    assert "ahc.toml: it was edited during the tuning" in tuner.stderr
+    assert X in tuner.config.read_text()
+
+
+def test_the_built_in_contest_gets_its_block_rewritten(tuner):
+    long = '    "HEAT": 2,  # [log 1 8] '.ljust(100, "x")
+    source = f"""import os
+# BEGIN PARAMETERS
+PARAMETERS = {{
+    "SECONDS": 1.8,
+{long}
+}}
+# END PARAMETERS
+print("0 0" if os.environ["AHC_HEAT"] != "2" else "no plan")
 """
-CONFIG = """solve = "{python} -S s.py {seed}"
-generate = "{python} -S -c print(1)"
-time_limit = 60
-[tune]
-X = {type = "float", low = 0, high = 10, default = 2}
-"""
+    path = tuner.project.write("solver/main.py", source)
+    report = tuner.text("--seeds 0 --trials 2 --time-limit 120 --apply")
+    assert "solver/main.py: line 5 is now over 100 columns" in tuner.stderr
+    found = tuner.json("--trials 0 --time-limit 120")
+    new = long.replace('": 2,', f'": {found["best_parameters"]["HEAT"]},')
+    assert path.read_text() == source.replace(long, new)
+    assert f"-{long}\n+{new}\n" in report
 
 
-def test_finds_the_optimum_prunes_applies_and_notices_changes(tmp_path, monkeypatch, capsys):
-    def tune(options):
-        assert main(["tune", "--json", "-j1", "--fresh=6", *options.split()]) == 0
-        return json.loads(capsys.readouterr().out)
-
-    monkeypatch.chdir(tmp_path)
-    Path("s.py").write_text(SOLVER)
-    Path("ahc.toml").write_text(CONFIG)
-    found = tune("--seeds 0-15 --trials 20")
-    best = found["best_parameters"]["X"]
-    assert abs(best - 7) < 0.7
-    assert found["cases"] <= 20 * 16 / 2
-    assert found["failed"] > 0
-    assert tune("--trials 0 --apply --no-plot")["validation"] == found["validation"]
-    assert Path("ahc.toml").read_text() == CONFIG.replace("= 2}", f"= {best}}}")
-    assert tune("--trials 1 --no-plot")["trials"] == 21
-    Path("s.py").write_text(SOLVER + "pass\n")
-    assert tune("--seeds 0-15 --trials 1 --no-plot")["trials"] == 1
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--trials -1", "--trials: expected a whole number"),
+        ("--fresh 4", "--fresh: expected 5 to"),
+        ("--trials 0", "there is no study yet"),
+        ("--env X=1", "X is both set and tuned"),
+        ("--cluster tcp://127.0.0.1:8786", "--jobs is for local runs"),
+        ("--seeds 0-59", "the fresh seeds 60-67, but there is no in"),
+    ],
+)
+def test_bad_options_are_refused_before_any_case(tuner, options, message):
+    tuner.contest("mark('ran')", X)
+    assert message in tuner.error(options)
+    assert not (tuner.project.marks / "ran").exists()
 
 
-def test_a_block_changes_in_its_values_alone():
-    old = '# BEGIN PARAMETERS\r\n "A": 1,\r\n "B": 2.6,  # [log 1 8] b\r\n# END PARAMETERS'
-    new = with_values(old, "main.py", {"B": 3.125})
-    assert new == old.replace("2.6", "3.125")
-    assert code_only(new, "main.py") == code_only(old, "main.py")
+def test_a_damaged_database_is_named_and_kept(tuner):
+    tuner.contest(RISING, X)
+    path = tuner.project.write("results/tune/studies.db", "not a database, but long enough" * 9)
+    assert f"{Path('results/tune/studies.db')}: file is not a database" in tuner.error()
+    assert path.read_text().startswith("not a database")

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import Locator, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from harness.terminal import count
 from tools.plots import style
@@ -16,6 +16,7 @@ from tools.tune.space import Parameter, Value, spell
 from tools.tune.study import FOLDER, Study, Trial
 
 COLUMNS = 4
+LEVEL_LETTERS = 28  # of choices' names that fit side by side under a panel
 SHOWN_SHARE = 0.85  # of the trials; the worst would squeeze all the others into a line
 
 
@@ -57,7 +58,8 @@ def _importance(study: Study, importance: dict[str, float]) -> Figure:
     axes.bar_label(bars, fmt="{:.0%}", padding=3, color=style.INK, size=9)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y", visible=False)
-    axes.invert_yaxis()
+    axes.margins(x=0.08)
+    axes.set_ylim(len(importance) - 0.4, -0.6)
     return figure
 
 
@@ -65,13 +67,15 @@ def _parameters(study: Study, importance: dict[str, float]) -> Figure:
     space = sorted(study.subject.space, key=lambda each: -importance.get(each.name, 0))
     columns = 2 if len(space) == COLUMNS else min(COLUMNS, len(space))
     rows = math.ceil(len(space) / columns)
-    figure = style.new_figure(max(8, 2 + 3.1 * columns), 0.8 + 2.6 * rows)
-    style.add_heading(figure, f"{study.name}: score against each parameter")
+    figure = style.new_figure(max(8, 2 + 3.1 * columns), max(4, 0.8 + 2.3 * rows))
+    key = " (and its importance)" if importance else ""
+    style.add_heading(figure, f"{study.name}: score against each parameter{key}")
     for index, parameter in enumerate(space):
         axes = figure.add_subplot(rows, columns, index + 1)
-        style.style_axes(
-            axes, xlabel=parameter.name, ylabel="" if index % columns else "mean score"
-        )
+        share = f" ({importance[parameter.name]:.0%})" if parameter.name in importance else ""
+        first = index % columns == 0
+        style.style_axes(axes, xlabel=parameter.name + share, ylabel="mean score" if first else "")
+        axes.tick_params(labelleft=first)
         _panel(axes, study, parameter)
         if index == columns - 1:
             style.add_legend(axes)
@@ -82,20 +86,29 @@ def _panel(axes: Axes, study: Study, parameter: Parameter) -> None:
     def place(value: Value) -> float:
         return parameter.choices.index(value) if parameter.choices else float(value)
 
-    if parameter.kind == "log":
-        axes.set_xscale("log")
-        if parameter.high / parameter.low < 200:
-            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.xaxis.set_minor_formatter(NullFormatter())
-    elif parameter.choices:
+    if parameter.choices:
         labels = [style.one_line(spell(choice), 14) for choice in parameter.choices]
         axes.set_xticks(range(len(labels)), labels, parse_math=False, family=style.fonts())
         axes.set_xlim(-0.5, len(labels) - 0.5)
+        if sum(map(len, labels)) > LEVEL_LETTERS:
+            axes.tick_params(axis="x", labelrotation=90)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=parameter.kind == "int"))
+        _span_range(axes, parameter)
     _scatter(axes, study, lambda trial: place(trial.values[parameter.name]))
     axes.axvline(place(parameter.default), color=style.MUTED, linestyle="--", linewidth=1)
+
+
+def _span_range(axes: Axes, parameter: Parameter) -> None:
+    """Show the whole range, so that good trials at one end of it are seen to be there."""
+    ticks: Locator = MaxNLocator(5, integer=parameter.kind == "int", steps=[1, 2, 2.5, 5])
+    if parameter.kind == "log":
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_locator(NullLocator())
+        if (ratio := parameter.high / parameter.low) > 6:
+            ticks = LogLocator(subs=(1, 2, 5)) if ratio < 100 else LogLocator(numticks=6)
+    axes.xaxis.set_major_locator(ticks)
+    axes.update_datalim([(parameter.low, 1), (parameter.high, 1)], updatey=False)
 
 
 def _scatter(axes: Axes, study: Study, x_of: Callable[[Trial], float]) -> None:

@@ -17,6 +17,7 @@ from harness.contests.table import Table
 from harness.errors import HarnessError
 from harness.snapshot import Snapshot
 from harness.supervision.protocol import PARAMETER_PREFIX
+from harness.terminal import note
 from tools.ahc067.adapter import Ahc067
 from tools.tune import block
 from tools.tune.space import Parameter, Value, Values, read_space, spell
@@ -24,6 +25,7 @@ from tools.tune.space import Parameter, Value, Values, read_space, spell
 TOML_DEFAULT = re.compile(
     r"""\bdefault["']?[ \t]*=[ \t]*("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,}#]+)"""
 )
+LONGEST_LINE = 100  # as ruff checks it in this project
 
 
 class Subject(ABC):
@@ -90,6 +92,15 @@ class BlockSubject(Subject):
 
     def _with_defaults(self, values: Values) -> str:
         return block.with_values(self._text, self.name, values)
+
+    def apply(self, values: Values) -> str:
+        diff = super().apply(values)
+        sides = (block.LINE.findall(text) for text in (self._text, self._with_defaults(values)))
+        for number, (old, new) in enumerate(zip(*sides, strict=True), 1):
+            if len(old.rstrip()) <= LONGEST_LINE < len(new.rstrip()):
+                place = f"{self.name}: line {number}"
+                note(f"Warning: {place} is now over {LONGEST_LINE} columns; shorten its comment.")
+        return diff
 
 
 class ConfigSubject(Subject):
