@@ -36,6 +36,7 @@ import sys
 import time
 import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 # ==== Parameters ==============================================================================
@@ -77,9 +78,9 @@ PARAMETERS = {
 }
 # END PARAMETERS
 
-# With no kernels built, a step takes a hundred times as long and the exact BFS needs a second.
+# With no kernels built, a step takes a hundred times as long, and so does the exact BFS.
 UNBUILT_PARAMETERS = {
-    "RING_SHARE": 0.8,
+    "RING_SHARE": 0.55,
     "RING_STEPS": 500,
     "GOAL_PRICE": 30.0,
     "LANE_PRICE": 10.0,
@@ -87,6 +88,13 @@ UNBUILT_PARAMETERS = {
     "FIRST_POPULATION": 1,
     "LAST_POPULATION": 1,
     "GENERATIONS": 1,
+}
+
+# What makes sense at all, by the end of a parameter's name. Any other must not be negative.
+LIMITS = {
+    **dict.fromkeys(("POPULATION", "GENERATIONS", "RING_STEPS"), (1, 1e6)),
+    **dict.fromkeys(("HEAT", "FINE"), (1e-6, 1e6)),
+    **{"SHARE": (0, 0.9), "RATE": (0, 1), "REWARD": (-100, 100)},
 }
 
 # ==== Records =================================================================================
@@ -846,7 +854,7 @@ def reuse_stages(walk: Walk, held: Chain, chain: Chain, move: Move, first: int) 
 def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) -> bool:
     """Decode into `chain` the walk that `move` made of `held`.
 
-    Return False on rejoining `held` past all touched stages, if its ending would fall short of `need`.
+    Return False on rejoining `held` past all touched stages, too early to add up to `need`.
     """
     for state in range(walk.span):
         chain.stage[state] = UNSEEN
@@ -854,7 +862,7 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
     stage = reuse_stages(walk, held, chain, move, 0)
     while True:
         size, key = explore(walk, chain, stage)
-        if key == NONE or key == FORBIDDEN or stage == UNSEEN - 2:
+        if not 0 <= key < FORBIDDEN or stage == UNSEEN - 2:
             break
         entry = (key & STATE) ^ 1
         entered = chain.entered[stage] + (key >> SHIFT) + walk.tail[entry >> 1] + 1
@@ -1013,14 +1021,13 @@ def anneal_walk(
 # so that a timed run never pays for importing numba. Its name holds a hash of the source.
 
 ENTRY_POINTS = (start_flood, advance_flood, decode_ring, anneal_ring, decode_afresh, anneal_walk)
-FOLDER = os.path.dirname(os.path.abspath(__file__))
+FOLDER = Path(__file__).resolve().parent
 Record = TypeVar("Record")
 
 
 def build_name() -> str:
     """A name for the build that changes with every part of this file but the parameters."""
-    with open(__file__, "rb") as file:
-        head, _, rest = file.read().partition(b"# BEGIN " + b"PARAMETERS")
+    head, _, rest = Path(__file__).read_bytes().partition(b"# BEGIN " + b"PARAMETERS")
     code = head + rest.partition(b"# END " + b"PARAMETERS")[2]
     return f"kernels_{zlib.crc32(code):08x}{zlib.adler32(code):08x}"
 
@@ -1050,25 +1057,28 @@ def argument_types(function: Callable[..., Any]) -> tuple[Any, ...]:
     return tuple(numba.int64 if hint is int else numba.from_dtype(layout(hint)) for hint in hints)
 
 
-def jit_kernels(**options: Any) -> None:
-    """Make every kernel, and so every call between kernels, go through numba."""
+def jit_kernels() -> None:
+    """Make the calls between kernels go through numba. Call this before importing numba."""
+    os.environ["NUMBA_CACHE_DIR"] = str(FOLDER / f"{build_name()}_cache")
+    os.environ["NUMBA_CPU_NAME"] = "generic"  # the cases may run on another model of CPU
     import numba
     from numba.cpython import slicing
 
     # No kernel uses a negative index, so spare every array access the test for one.
     slicing.fix_index = lambda builder, index, size: index
+    # These copies are only called by other kernels, allocate nothing, and never divide by zero.
+    lean = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     for name, function in KERNELS.items():
-        globals()[name] = numba.njit(error_model="numpy", **options)(function)
+        globals()[name] = numba.njit(forceinline=True, error_model="numpy", **lean)(function)
 
 
 def build_module() -> None:
+    jit_kernels()
     import tempfile
 
     import numba
     from numba.pycc import CC
 
-    # A kernel that is only called by kernels needs no wrapper, and compiles faster without.
-    jit_kernels(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, _nrt=False)
     results = {int: numba.int64, bool: numba.boolean, None: numba.void}
     module = CC(build_name())
     for function in ENTRY_POINTS:
@@ -1076,16 +1086,14 @@ def build_module() -> None:
         module.export(function.__name__, result(*argument_types(function)))(function)
     with tempfile.TemporaryDirectory(dir=FOLDER) as module.output_dir:  # no run sees half a file
         module.compile()
-        built = os.path.join(module.output_dir, module.output_file)
-        os.replace(built, os.path.join(FOLDER, module.output_file))
+        Path(module.output_dir, module.output_file).replace(FOLDER / module.output_file)
 
 
 def cached_kernels(may_compile: bool) -> dict[str, Any]:
     """The entry points from numba's cache. A miss compiles them, or raises LookupError."""
-    os.environ["NUMBA_CACHE_DIR"] = os.path.join(FOLDER, build_name() + "_cache")
-    os.environ["NUMBA_CPU_NAME"] = "generic"  # the cases may run on another model of CPU
+    jit_kernels()
     import numba
-    from numba.core import config, event
+    from numba.core import event
 
     class Veto(event.Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
@@ -1095,8 +1103,6 @@ def cached_kernels(may_compile: bool) -> dict[str, Any]:
         def on_end(self, _: object) -> None:
             pass
 
-    config.reload_config()
-    jit_kernels(forceinline=True, _nrt=False)
     with event.install_listener("numba:compile", Veto()):
         return {
             function.__name__: numba.njit([argument_types(function)], cache=True)(function)
@@ -1115,11 +1121,11 @@ def build() -> None:
 def load_kernels() -> bool:
     """Switch to the built kernels, if there are any for this source. Never compiles."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy then starts faster
-    sys.path.insert(0, FOLDER)
+    sys.path.insert(0, str(FOLDER))
     try:
         built = vars(__import__(build_name()))
     except ImportError:
-        if not os.path.isdir(os.path.join(FOLDER, build_name() + "_cache")):
+        if not (FOLDER / f"{build_name()}_cache").is_dir():
             return False
         try:
             built = cached_kernels(may_compile=False)
@@ -1136,11 +1142,11 @@ def is_built() -> bool:
 
 def new(kind: type[Record]) -> Record:
     """A record of zeros, in the form that the kernels now in use take."""
-    record: Any
+    record: Any = kind
     if is_built():
         import numpy
 
-        record = numpy.zeros(1, layout(kind))[0]
+        record = numpy.zeros(1, layout(record))[0]
     else:
         record = kind()
         for name, hint in kind.__annotations__.items():
@@ -1184,11 +1190,12 @@ class Site:
     """One ring, and the graph that it leaves for the walk."""
 
     FOLD_BELOW = 2  # a dead end with a second branch this deep stays in the graph
+    SHORTFALL = 0.997  # usual, since the first trip is short and the ring's part is rounded up
 
     def __init__(self, maze: Maze, graph: dict[int, list[tuple[int, int]]], ring: Ring) -> None:
         inside = {cell for cell in graph if ring.inside[cell]}
         self.root, self.goals, self.gain = int(ring.root), int(ring.goals), float(ring.gain)
-        self.trust = 1.0  # exact T over decoded T, once the BFS has seen a walk of this ring
+        self.trust = 1.0  # exact T over expected T, if the BFS found that far too low
         edges = [edge for cell in sorted(inside) for _, edge in graph[cell]]
         doors = {edge: int(ring.door[edge]) for edge in edges if ring.door[edge] != NONE}
         self.ring = Plan(doors, {int(ring.goal_cell[g]): g + 2 for g in range(self.goals - 1)})
@@ -1237,37 +1244,29 @@ class Site:
         self.links = [(a, b) for a in self.graph for b in self.graph[a] if a < b]
 
     def first_walk(self) -> Walk:
-        """The walk whose only doors keep the hero out of the ring in layer 1."""
-        node = {cell: index for index, cell in enumerate(self.cells)}
-        degree, link_at, slots = [0] * len(node), [0] * (4 * len(node)), []
-        for link, ends in enumerate(self.links):
-            for end in ends:
-                slots.append(4 * node[end] + degree[node[end]])
-                link_at[slots[-1]] = link
-                degree[node[end]] += 1
-        tails = [self.tails[cell][0] for cell in self.cells]
-        keys, barred = [], (set(self.lane), self.sealed)
-        for cell, tail in zip(self.cells, tails, strict=True):
+        """The walk whose only doors keep the hero off the lane, and out of the ring in layer 1."""
+        walk, node = new(Walk), {cell: index for index, cell in enumerate(self.cells)}
+        walk.span, walk.links = (2 * len(node) + 31) & ~31, len(self.links)
+        walk.first, walk.entrance, walk.budget = node[self.root], node[0], self.budget
+        walk.onward[:] = [slot >> 2 for slot in range(4 * STATES)]
+        barred = (set(self.lane), self.sealed)  # by layer
+        for cell, index in node.items():
+            walk.tail[index] = tail = self.tails[cell][0]
             for layer in range(2):
                 key = -FORBIDDEN if cell in barred[1 - layer] else STEP * tail
-                keys.append(FORBIDDEN if cell in barred[layer] else key)
-        on_lane = [a in barred[0] and b in barred[0] for a, b in self.links]
-        shut = [
-            1 if (a in barred[0]) != (b in barred[0]) else 2 if {a, b} & self.sealed else 0
-            for a, b in self.links
-        ]
-        onward = [slot >> 2 for slot in range(8 * len(node))]
-        walk = new(Walk)
-        columns = (walk.degree, walk.link, walk.slot, walk.tail, walk.key, walk.best_shut)
-        for column, values in zip(
-            (*columns, walk.onward, walk.on_lane),
-            (degree, link_at, slots, tails, keys, shut, onward, on_lane),
-            strict=True,
-        ):
-            column[: len(values)] = values
-        walk.span, walk.links, walk.budget = 2 * len(node) + 31 & ~31, len(self.links), self.budget
-        walk.first, walk.entrance, walk.hatches = node[self.root], node[0], len(self.hatches)
-        walk.has_lane = bool(self.lane)
+                walk.key[2 * index + layer] = FORBIDDEN if cell in barred[layer] else key
+        degree = [0] * CELLS
+        for link, ends in enumerate(self.links):
+            for end, cell in enumerate(ends, 2 * link):
+                walk.slot[end] = slot = 4 * node[cell] + degree[node[cell]]
+                walk.link[slot] = link
+                degree[node[cell]] += 1
+            lane_ends = len(barred[0].intersection(ends))
+            walk.on_lane[link] = lane_ends == 2
+            if lane_ends == 1 or self.sealed.intersection(ends):
+                walk.best_shut[link] = 1 if lane_ends == 1 else 2
+        walk.degree[:] = degree
+        walk.has_lane, walk.hatches = bool(self.lane), len(self.hatches)
         for i, (goal, cell) in enumerate(self.hatches.items()):
             while cell in self.anchor:
                 cell = self.anchor[cell]
@@ -1276,7 +1275,7 @@ class Site:
 
     def actions(self, trip: float) -> float:
         """The T to expect of a walk whose trips take `trip` actions outside the ring."""
-        return self.trust * (trip + self.gain) * (1 << self.goals)
+        return self.trust * (trip + self.gain) * ((1 << self.goals) - 1) * self.SHORTFALL
 
     def plan(self, walk: Walk, chain: Chain) -> Plan:
         """The whole plan, for a walk and its decoded chain."""
@@ -1321,12 +1320,12 @@ class Search:
         self.rules.random = zlib.crc32(b"%d" % parameters["SEED"]) + (1 << 40)
         self.plan = Plan({}, {})
         self.actions = count_actions(maze, self.plan, self.flood)
-        self.ring_steps = self.walk_steps = 0
+        self.ring_steps, self.walk_steps, self.walk_seconds = 0, 0, 0.0
         self.slice = 1000 if is_built() else 25  # steps between looks at the clock
         self.began = time.perf_counter()
         self.deadline = math.inf if parameters["STEPS"] else started + parameters["SECONDS"]
         left = self.deadline - self.began
-        self.seconds = max(0.02, left - 0.02 if is_built() else 0.45 * left)  # the BFS has the rest
+        self.seconds = max(0.02, left - 0.02 if is_built() else 0.6 * left)  # the BFS has the rest
         self.deadline = max(self.deadline, self.began + 0.1)
 
     def progress(self) -> float:
@@ -1343,7 +1342,7 @@ class Search:
     def run(self) -> None:
         if self.maze.max_goals > 0 and self.maze.throne > 0:
             self.collect_rings()
-            self.evolve(self.runners(int(self.parameters["FIRST_POPULATION"])))
+            self.evolve(self.runners(int(self.parameters["FIRST_POPULATION"]), until=0.75))
 
     def collect_rings(self) -> None:
         """Fill the album. While no ring has all the goals, look farther and pay more for them."""
@@ -1367,33 +1366,36 @@ class Search:
                 limit = share
                 self.rules.goal_price = self.parameters["GOAL_PRICE"]
             if self.actions < CELLS and is_built():
-                self.runners(1)  # to hold a real counter as early as can be
+                self.runners(1, until=0.0)  # to hold a real counter as early as can be
 
-    def runners(self, count: int) -> list[Runner]:
-        """A walk for each of the best rings in the album that the exact BFS finds no fault with.
-
-        The fault to fear: two portals that are joined outside, for a hero from a hatch.
-        """
+    def runners(self, count: int, until: float) -> list[Runner]:
+        """Walks for the best rings of the album: `count` of them, or fewer once `until` is past."""
         album, runners = self.album, list[Runner]()
         pages = [page for page, goals in enumerate(album.goals) if goals]
-        pages.sort(key=lambda page: (-album.goals[page], album.cost[page]))
-        for page in pages:
+        for page in sorted(pages, key=lambda page: (-album.goals[page], album.cost[page])):
             if runners and (len(runners) == count or album.goals[page] < runners[0].site.goals):
                 break
             runner = self.runner(page)
-            for _ in range(4):  # a walk that has to cross a lane does not start out sound
-                self.anneal(runner, 0.0)
-                if runner.walk.best_trip:
-                    break
-            else:
-                continue
-            if is_built() and (self.actions < CELLS or runner.site.may_leak):
-                self.confirm(runner)
-            if runner.site.trust > self.LEAST_TRUST:
+            if self.passes_probation(runner):
                 runners.append(runner)
-            if self.progress() > 1:
+            late = self.progress() > until and (runners or not until)
+            if late or time.perf_counter() > self.deadline:
                 break
         return runners
+
+    def passes_probation(self, runner: Runner) -> bool:
+        """Whether a new runner soon has a sound walk, and a ring that holds.
+
+        A walk may have to find its way across a lane first. A ring leaks if a hero from a hatch
+        can leave by one portal and come back by another, which only the exact BFS sees.
+        """
+        for _ in range(4):
+            self.anneal(runner, 0.0)
+            if runner.walk.best_trip:
+                if self.actions < CELLS or runner.site.may_leak:
+                    self.confirm(runner)
+                return runner.site.trust > self.LEAST_TRUST
+        return False
 
     def runner(self, page: int) -> Runner:
         ring = self.next_ring
@@ -1410,7 +1412,9 @@ class Search:
         """One slice of steps, at `fraction` of the schedule."""
         self.rules.heat = self.between("HEAT", fraction)
         self.rules.fine = self.between("FINE", fraction)
+        began = time.perf_counter()
         anneal_walk(runner.walk, self.held, self.trial, self.move, self.rules, self.slice)
+        self.walk_seconds += time.perf_counter() - began
         self.walk_steps += self.slice
 
     def evolve(self, runners: list[Runner]) -> None:
@@ -1421,7 +1425,7 @@ class Search:
             for g in range(generations)
         ]
         for generation, size in enumerate(sizes if runners else []):
-            runners = self.select(runners, size, clone=generation > 0)
+            runners = self.select(runners, size) if generation else runners
             for i, runner in enumerate(runners):
                 start = now = self.progress()
                 turn = max(1e-9, (1 - start) / (sum(sizes[generation:]) - i))
@@ -1432,16 +1436,12 @@ class Search:
             if self.progress() >= 1:
                 break
 
-    def select(self, runners: list[Runner], size: int, clone: bool) -> list[Runner]:
+    def select(self, runners: list[Runner], size: int) -> list[Runner]:
         """The best `size` runners, with copies of the leaders in place of the last few."""
-        if not clone:
-            return runners[:size]
         ranked = sorted(runners, key=lambda runner: -runner.site.actions(runner.walk.form))
         kept = ranked[: size - int(size * self.parameters["CLONE_SHARE"])]
-        while len(kept) < size:
-            site, walk = kept[size - len(kept) - 1 if size - len(kept) <= len(kept) else 0]
-            kept.append(Runner(site, copy.deepcopy(walk)))
-        return kept
+        leaders = (kept * size)[: size - len(kept)]
+        return kept + [Runner(site, copy.deepcopy(walk)) for site, walk in leaders]
 
     def confirm_best(self, runners: list[Runner]) -> None:
         """Have the BFS check the runners that promise to beat the plan, the best first."""
@@ -1459,8 +1459,9 @@ class Search:
         decode_afresh(walk, self.held, self.trial, self.move, 1)
         plan = site.plan(walk, self.held)
         actions = count_actions(self.maze, plan, self.flood, self.deadline)
-        if actions != RUNNING:
-            site.trust *= max(1, actions) / site.actions(walk.best_trip)
+        ratio = max(1, actions) / site.actions(walk.best_trip)
+        if actions != RUNNING and ratio < 0.97:
+            site.trust *= ratio
         if actions > self.actions and len(plan.doors) <= self.maze.max_doors:
             self.plan, self.actions = plan, actions
 
@@ -1552,19 +1553,14 @@ def read_parameters() -> dict[str, float]:
     """The parameters in force: the block at the top, and over it the environment."""
     parameters = PARAMETERS | ({} if is_built() else UNBUILT_PARAMETERS)
     for name in parameters:
-        text = os.environ.get("AHC_" + name)
+        text = os.environ.get("AHC_" + name, str(parameters[name]))
+        least, most = next((LIMITS[end] for end in LIMITS if name.endswith(end)), (0, 1e15))
         try:
-            parameters[name] = value = parameters[name] if text is None else float(text)
+            parameters[name] = float(text)
         except ValueError:
-            value = math.nan
-        counts = name.endswith(("POPULATION", "GENERATIONS", "RING_STEPS"))
-        least = 1 if counts else 1e-6 if name.endswith(("HEAT", "FINE")) else 0
-        least, most = (-100, 100) if name.endswith("REWARD") else (least, 1e15)
-        most = 0.9 if name.endswith("SHARE") else most
-        if not least <= value <= most:
-            raise BadInput(
-                f"AHC_{name}: expected a number in {least:g}..{most:g}, not {text or value!r}"
-            )
+            parameters[name] = math.nan
+        if not least <= parameters[name] <= most:
+            raise BadInput(f"AHC_{name}: expected a number in {least:g}..{most:g}, found {text!r}")
     return parameters
 
 
@@ -1572,8 +1568,7 @@ def process_start() -> float:
     """When this process started, on the clock of `time.perf_counter`."""
     age = time.process_time()
     try:
-        with open("/proc/self/stat") as file:
-            ticks = int(file.read().rpartition(")")[2].split()[19])
+        ticks = int(Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()[19])
         since_fork = time.clock_gettime(time.CLOCK_BOOTTIME) - ticks / os.sysconf("SC_CLK_TCK")
         if since_fork < 1.5:  # or else the process had an earlier life, as a shell perhaps
             age = max(age, since_fork)
@@ -1602,6 +1597,8 @@ def main() -> None:
     facts = {
         "actions": search.actions,
         "steps": search.ring_steps + search.walk_steps,
+        "walk_steps": search.walk_steps,
+        "walk_seconds": round(search.walk_seconds, 3),
         "first_step": round(search.began - started, 3),
         "search_seconds": round(time.perf_counter() - search.began, 3),
     }

@@ -1,0 +1,116 @@
+"""The solver as a process: building, falling back, parameters and input."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+import gen
+from tests.solver.support import FULL_COUNTER, actions
+
+INPUT = gen.generate(1)
+ADVICE = "ONLINE_JUDGE"
+SMALL = "4 6 3\n....\n.#..\n..#.\n#...\n"
+
+
+def imported(done):
+    return set(re.findall(r"import time:.*\| +(\w+)$", done.stderr, re.MULTILINE))
+
+
+def copy_build(built, target):
+    for module in built.folder.glob("kernels_*"):
+        shutil.copy(module, target.folder)
+
+
+def test_a_built_run_never_imports_numba(built):
+    done = built.solve(INPUT, "-X", "importtime", AHC_STEPS=100_000)
+    assert "numpy" in imported(done)
+    assert "numba" not in imported(done)
+    assert ADVICE not in done.stderr
+    assert f"[DATA] actions = {actions(INPUT, done.stdout)}" in done.stderr.splitlines()
+
+
+def test_steps_and_seed_decide_the_plan(built):
+    one, again, other = (built.solve(INPUT, AHC_STEPS=60_000, AHC_SEED=s) for s in (7, 7, 8))
+    assert one.stdout == again.stdout != other.stdout
+
+
+def test_a_parameter_is_overridden_without_a_rebuild(built):
+    usual, hot = (built.solve(INPUT, AHC_STEPS=100_000, AHC_LAST_HEAT=h) for h in (0.5, 500))
+    assert actions(INPUT, hot.stdout) < actions(INPUT, usual.stdout)
+
+
+def test_with_no_time_left_the_plan_is_still_legal(built):
+    assert actions(INPUT, built.solve(INPUT, AHC_SECONDS=0).stdout) >= actions(INPUT, "0 0")
+
+
+def test_with_nothing_built_plain_python_makes_a_counter_and_says_how_to_build(unbuilt):
+    done = unbuilt.solve(INPUT, "-X", "importtime", AHC_STEPS=2000)
+    assert actions(INPUT, done.stdout) > FULL_COUNTER / 4
+    assert "python Main.py ONLINE_JUDGE" in done.stderr
+    assert not {"numba", "numpy"} & imported(done)
+    assert list(unbuilt.folder.iterdir()) == [unbuilt.file]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "still_built"),
+    [('"SEED": 1,', '"SEED": 2,', True), ("ALBUM = 256", "ALBUM = 255", False)],
+)
+def test_only_an_edit_of_the_parameters_keeps_the_build(built, unbuilt, old, new, still_built):
+    copy_build(built, unbuilt)
+    source = unbuilt.file.read_bytes()
+    assert old.encode() in source
+    unbuilt.file.write_bytes(source.replace(old.encode(), new.encode()))
+    assert (ADVICE not in unbuilt.solve(SMALL, AHC_STEPS=100).stderr) == still_built
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the C compiler is not chosen by CC")
+def test_with_no_c_compiler_the_cache_serves_and_a_miss_compiles_nothing(built, unbuilt):
+    assert "warming numba's cache" in unbuilt.build(CC="false").stderr
+    done = unbuilt.solve(INPUT, AHC_STEPS=50_000)
+    assert ADVICE not in done.stderr
+    assert done.stdout == built.solve(INPUT, AHC_STEPS=50_000).stdout
+
+    os.utime(unbuilt.file, (1, 1))  # numba now takes its cache for stale
+    before = {path: path.stat().st_mtime_ns for path in unbuilt.folder.rglob("*.nb?")}
+    done = unbuilt.solve(SMALL, AHC_STEPS=100)
+    assert ADVICE in done.stderr
+    assert actions(SMALL, done.stdout)
+    assert before == {path: path.stat().st_mtime_ns for path in unbuilt.folder.rglob("*.nb?")}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SMALL.replace("\n", "\r\n").encode(),
+        SMALL.encode("utf-8-sig"),
+        SMALL.replace("\n", "\r\n").encode("utf-16"),
+        ("\n" + SMALL.replace("\n", " \t\n\n")).encode(),
+        SMALL.rstrip().encode(),
+    ],
+)
+def test_an_input_as_people_save_it_gives_the_same_plan(built, data):
+    clean = built.solve(SMALL, AHC_STEPS=3000)
+    assert built.call("Main.py", data=data, AHC_STEPS=3000).stdout == clean.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "env", "message"),
+    [
+        ("", {}, "stdin, line 1: expected the integers N M K, found ''"),
+        ("21 50 10\n", {}, "stdin, line 1: N must be 1..20 and K at most 10"),
+        ("2 1 1\n..\n.x\n", {}, "stdin, line 3: expected 2 of . and #, found '.x'"),
+        ("2 1 1\n..\n", {}, "stdin, line 2: expected 2 rows, found 1"),
+        ("2 1 1\n..\n.#\n", {}, "stdin, line 3: the entrance and the throne must be empty"),
+        (SMALL, {"AHC_SECONDS": "x"}, "AHC_SECONDS: expected a number in 0..1e+15, found 'x'"),
+        (
+            SMALL,
+            {"AHC_GENERATIONS": 0},
+            "AHC_GENERATIONS: expected a number in 1..1e+06, found '0'",
+        ),
+    ],
+)
+def test_bad_input_gets_one_line(built, text, env, message):
+    done = built.call("Main.py", data=text.encode(), **env)
+    assert (done.returncode, done.stdout, done.stderr.splitlines()) == (1, "", [message])

@@ -1,0 +1,107 @@
+"""What the search decodes is what the evaluator finds, on any valid input."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gen
+from tests.solver.support import FULL_COUNTER, actions, new_search, printed
+from tools.ahc067.hostile import hostile_inputs
+
+
+def annealed_runners(solver, seed, count, **parameters):
+    search = new_search(solver, gen.generate(seed), STEPS=100_000, **parameters)
+    search.collect_rings()
+    return search, search.runners(count, until=10.0)
+
+
+def decoded(chain):
+    stages = slice(chain.explored + 1)
+    ends = (chain.stages, chain.hidden, chain.sound, chain.trip)
+    return list(chain.entry[stages]), list(chain.entered[stages]), ends
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_decoding_only_what_moves_touch_equals_decoding_afresh(compiled, seed):
+    search, runners = annealed_runners(compiled, seed, 3)
+    assert len(runners) == 3
+    for runner in runners * 30:
+        search.anneal(runner, 0.0)
+        kept = decoded(search.held)
+        compiled.decode_afresh(runner.walk, search.held, search.trial, search.move, 0)
+        assert decoded(search.held) == kept
+
+
+def test_rings_of_every_kind_give_the_expected_number_of_actions(compiled):
+    kinds = set()
+    for seed in range(12):
+        lanes = {"AWAY_CHANCE": 1, "LANE_PRICE": 0.2} if seed % 3 == 0 else {}
+        search, runners = annealed_runners(compiled, seed, 4, **lanes)
+        for site, walk in runners:
+            if site.may_leak:
+                continue
+            compiled.decode_afresh(walk, search.held, search.trial, search.move, 1)
+            output = printed(compiled, search, site.plan(walk, search.held))
+            assert site.trust == 1
+            expected = site.actions(walk.best_trip)
+            assert actions(gen.generate(seed), output) == pytest.approx(expected, rel=0.03)
+            kinds.add((bool(site.lane), bool(site.hatches)))
+    assert kinds >= {(False, False), (False, True), (True, False)}
+
+
+def test_a_full_counter_is_held_before_any_walk_is_annealed(compiled):
+    search = new_search(compiled, gen.generate(5), STEPS=30_000)
+    search.collect_rings()
+    assert actions(gen.generate(5), printed(compiled, search)) == search.actions > 1000
+
+
+# 50: a third of the maze lies beyond the throne. 95 and 136 trip up the plain form of the design.
+@pytest.mark.parametrize("seed", [50, 95, 136])
+def test_awkward_mazes_get_a_full_counter(compiled, seed):
+    search = new_search(compiled, gen.generate(seed), STEPS=200_000)
+    search.run()
+    assert (
+        actions(gen.generate(seed), printed(compiled, search)) == search.actions > 2 * FULL_COUNTER
+    )
+
+
+@pytest.mark.parametrize("name", hostile_inputs())
+def test_hostile_mazes_get_a_legal_plan_that_beats_the_empty_one(compiled, name):
+    text = hostile_inputs()[name]
+    search = new_search(compiled, text, STEPS=30_000)
+    search.run()
+    assert actions(text, printed(compiled, search)) == search.actions > actions(text, "0 0")
+
+
+def random_input(random):
+    side, density = random.randint(2, 12), random.choice([0, 0.15, 0.3])
+    cells = [".#"[random.random() < density] for _ in range(side * side)]
+    cells[0] = cells[-1] = "."
+    rows = ["".join(cells[i : i + side]) for i in range(0, side * side, side)]
+    doors = random.choice([0, 1, 2, 3, 5, 10, 20, 50, 200])
+    return "\n".join([f"{side} {doors} {random.randint(0, 10)}", *rows])
+
+
+@settings(max_examples=120)
+@given(text=st.randoms(use_true_random=True).map(random_input))
+def test_inputs_of_other_sizes_get_a_legal_plan(compiled, text):
+    search = new_search(compiled, text, STEPS=4000, RING_STEPS=250)
+    search.run()
+    exact = actions(text, printed(compiled, search))
+    assert search.actions == (compiled.UNREACHABLE if exact is None else exact)
+    assert (exact or 0) >= (actions(text, "0 0") or 0)
+
+
+def test_plain_python_and_built_kernels_take_the_same_steps(compiled, plain):
+    outputs = []
+    for solver in compiled, plain:
+        search = new_search(solver, gen.generate(2), STEPS=1, RING_STEPS=200)
+        search.slice = 800
+        records = search.maze, search.ring, search.next_ring, search.tree, search.album
+        search.ring.cost, search.rules.heat, search.rules.cooling = float("inf"), 4.0, 1.0
+        solver.anneal_ring(*records, search.rules, 20, 300)
+        page = max(range(solver.ALBUM), key=search.album.goals.__getitem__)
+        site, walk = runner = search.runner(page)
+        search.anneal(runner, 0.5)
+        outputs.append(printed(solver, search, site.plan(walk, search.held)))
+    assert outputs[0] == outputs[1]
