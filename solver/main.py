@@ -11,8 +11,9 @@ Glossary:
     edge     2 * cell + d: the edge below a cell (d = 0) or to its right (d = 1).
     goal     What the ring guards. Goal g is switch g + 2, and the last goal is the throne.
              The hero must reach goal g only while bit g + 1 is set and bits 1..g are clear.
-    ring     A region whose doors enforce that; entered at its `root`. It holds the throne, or
-             else a `lane` leads there from its last goal, in a layer that the walk leaves free.
+    ring     A region whose doors enforce that; entered at its `root`. Most hold the throne.
+    lane     For a ring that does not: a way from its last goal to the throne, in layer 0.
+    guard    Or else: doors on the top bits alone, in a dead end that leads to the throne.
     zone     A part of the ring with no door inside. A `pocket` is the zone of a goal.
     portal   Any edge out of the ring, other than at the root. It needs two doors or more...
     hatch    ...but for one portal in a pocket: a door on the pocket's own bit is enough,
@@ -129,6 +130,9 @@ class Maze:
     throneward: Annotated[Ints, "i2", CELLS]  # the same, to the throne
     distance: Annotated[Ints, "i2", CELLS]  # to the throne
     core: Annotated[Ints, "i1", CELLS]  # not in a dead end
+    guard: Annotated[Ints, "i1", CELLS]  # behind the guard's first door, or just before it
+    guard_doors: int
+    guard_cost: float
 
 
 class Rules:
@@ -143,6 +147,7 @@ class Rules:
     hatch_price: float
     lane_price: float
     away_chance: float
+    guard_chance: float
     cycle_reward: float
     door_price: float
     fine: float
@@ -280,6 +285,8 @@ TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
 NEVER = 1000
 UPPER = 16  # flags a branch that takes the upper goals of its parent's run
 ALBUM = 256
+HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2  # the styles of ring
+SHORT_LANE = 10  # cells beyond these cost more, since a long lane cuts the maze apart
 
 
 class Ring:
@@ -288,7 +295,8 @@ class Ring:
     inside: Annotated[Ints, "i1", CELLS]
     rule: Annotated[Ints, "i1", EDGES]
     root: int
-    last: int  # the cell nearest to the throne, which stands for it as the last goal
+    guarded: int
+    last: int  # unless guarded, the cell nearest to the throne stands for it as the last goal
     goals: int
     doors: int
     needed: int  # doors that are sure to be enough, with those that seal it in layer 1
@@ -331,6 +339,7 @@ class Album:
     goals: Annotated[Ints, "i1", ALBUM]
     cost: Annotated[list[float], "f8", ALBUM]
     root: Annotated[Ints, "i2", ALBUM]
+    style: Annotated[Ints, "i1", ALBUM]
     inside: Annotated[Ints, "i1", ALBUM * CELLS]
     rule: Annotated[Ints, "i1", ALBUM * EDGES]
 
@@ -392,7 +401,10 @@ def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> None:
                 tree.parent[beside], tree.up_edge[beside] = cell, edge
                 tree.order[tree.count] = beside
                 tree.count += 1
-    tree.has_throne[ring.last] = 1
+    if ring.guarded:
+        ring.last = NONE
+    else:
+        tree.has_throne[ring.last] = 1
 
 
 @kernel
@@ -446,7 +458,9 @@ def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
     """Fold the branch of `cell` into its parent's table."""
     add_edge(ring, tree, cell)
     parent = tree.parent[cell]
-    room = 0 if parent == ring.last else min(maze.max_goals, tree.room[cell] + tree.room[parent])
+    room = min(maze.max_goals - ring.guarded, tree.room[cell] + tree.room[parent])
+    if parent == ring.last:
+        room = 0
     if tree.room[parent]:
         for goals in range(room, 0, -1):  # downward, since a row is made from those below it
             for owed in range(MAX_OWED):
@@ -529,7 +543,8 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     ring.doors += portals
     cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
     cost -= rules.cycle_reward * (inner + portals + entries - tree.count)
-    cost += rules.lane_price * maze.distance[ring.last]
+    lane = 0 if ring.guarded else maze.distance[ring.last]
+    cost += rules.lane_price * lane + max(0, lane - SHORT_LANE) + ring.guarded * maze.guard_cost
     for goal in range(ring.goals - 1):
         pocket = tree.pocket[goal]
         slot = tree.portal[pocket]
@@ -539,7 +554,7 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
             ring.hatch[goal], ring.door[maze.edge[slot]] = slot, 2 * (goal + 2)
             portals -= 1
             cost += skipped
-    ring.needed = ring.doors + entries + 3 * portals
+    ring.needed = ring.doors + ring.guarded * maze.guard_doors + entries + 3 * portals
     missing = maze.max_goals - ring.goals + 0.5 * max(0, ring.needed - maze.max_doors)
     ring.cost = cost + rules.portal_price * portals + rules.goal_price * missing
     return entries > 0
@@ -552,7 +567,8 @@ def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
         return False
     cells = enclose(maze, ring, tree)
     grow_tree(maze, ring, tree)
-    if tree.count < cells or ring.last == ring.root:
+    over_guard = ring.guarded and (ring.inside[maze.throne] or maze.guard[ring.root])
+    if tree.count < cells or ring.last == ring.root or over_guard:
         return False
     for i in range(cells - 1, 0, -1):
         merge_branch(maze, ring, tree, tree.order[i])
@@ -562,6 +578,7 @@ def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     if not ring.goals:
         return False
     place_goals(ring, tree)
+    ring.goals += ring.guarded
     return close_ring(maze, ring, tree, rules)
 
 
@@ -570,7 +587,7 @@ def copy_ring(source: Ring, target: Ring) -> None:
     """Copy the annealed fields and the cost."""
     copy_span(source.inside, 0, target.inside, 0, CELLS)
     copy_span(source.rule, 0, target.rule, 0, EDGES)
-    target.root, target.cost = source.root, source.cost
+    target.root, target.guarded, target.cost = source.root, source.guarded, source.cost
 
 
 @kernel
@@ -652,6 +669,8 @@ def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
     )
     if better and ring.needed <= maze.max_doors:
         album.goals[page], album.cost[page], album.root[page] = ring.goals, ring.cost, ring.root
+        style = HOLDS_THRONE if ring.last == maze.throne else WITH_LANE
+        album.style[page] = WITH_GUARD if ring.guarded else style
         copy_span(ring.inside, 0, album.inside, CELLS * page, CELLS)
         copy_span(ring.rule, 0, album.rule, EDGES * page, EDGES)
 
@@ -661,12 +680,13 @@ def sketch_ring(maze: Maze, ring: Ring, rules: Rules, reach: int) -> None:
     """A random start: from the throne or away, up to `reach` cells homeward, then a stroll."""
     for cell in range(CELLS):
         ring.inside[cell] = ring.rule[2 * cell] = ring.rule[2 * cell + 1] = 0
-    cell = maze.throne
+    cell, ring.guarded = maze.throne, 0
     if uniform(rules) < rules.away_chance:
+        ring.guarded = uniform(rules) < rules.guard_chance
         cell = below(rules, maze.throne)
         while not maze.degree[cell]:
             cell += 1
-        for _ in range(below(rules, 1 + maze.distance[cell])):
+        for _ in range(0 if ring.guarded else below(rules, 1 + maze.distance[cell])):
             cell = maze.throneward[cell]
     ring.inside[cell] = 1
     homeward = 1 + below(rules, reach)
@@ -716,7 +736,7 @@ UNSEEN = 127
 FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1, or onto the lane
 SHIFT = 10
 STEP, STATE = 1 << SHIFT, (1 << SHIFT) - 1  # queue entries and keys are STEP * distance + state
-UNSOUND_PRICE = 25  # of a walk that misses the entrance, or a hatch that may open on the lane
+UNSOUND_PRICE = 25  # of a walk that misses the entrance or the guard, or may meet the lane
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
 
 
@@ -727,6 +747,7 @@ class Walk:
     links: int
     first: int  # the root's node
     entrance: int
+    gate: int  # the node by the guard, or else the entrance again
     budget: int
     degree: Annotated[Ints, "i1", CELLS]
     tail: Annotated[Ints, "i2", CELLS]
@@ -787,9 +808,9 @@ def set_door(walk: Walk, link: int, shut: int) -> None:
     one, other = walk.slot[2 * link], walk.slot[2 * link + 1]
     for layer in range(2):
         a, b = 2 * (one >> 2) + layer, 2 * (other >> 2) + layer
-        passes = shut != 1 + layer
-        walk.onward[4 * a + (one & 3)] = b if passes else a
-        walk.onward[4 * b + (other & 3)] = a if passes else b
+        is_open = shut != 1 + layer
+        walk.onward[4 * a + (one & 3)] = b if is_open else a
+        walk.onward[4 * b + (other & 3)] = a if is_open else b
 
 
 @kernel
@@ -827,6 +848,11 @@ def hide_switch(walk: Walk, chain: Chain, size: int) -> None:
         if walk.tail[state >> 1] and length >= least:
             chain.length, chain.hidden, least = length, state, length + 1
     chain.stages += chain.hidden != NONE
+
+
+@kernel
+def passes(chain: Chain, node: int) -> bool:
+    return min(chain.stage[2 * node], chain.stage[2 * node + 1]) < chain.stages
 
 
 @kernel
@@ -881,9 +907,7 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
         hide_switch(walk, chain, size)
     chain.entered[stage + 1] = chain.length
     chain.trip = chain.length
-    chain.sound = (
-        min(chain.stage[2 * walk.entrance], chain.stage[2 * walk.entrance + 1]) < chain.stages
-    )
+    chain.sound = passes(chain, walk.entrance) and passes(chain, walk.gate)
     for i in range(walk.hatches):
         stage = chain.stage[walk.hatch_state[i]]
         if stage < chain.stages:
@@ -1161,6 +1185,10 @@ def new(kind: type[Record]) -> Record:
 # the best. The exact BFS checks the leader of each generation, and only what it confirms is kept.
 
 
+Graph = dict[int, list[tuple[int, int]]]  # each cell's neighbours, with the edges to them
+USUAL_TRIP = 270
+
+
 class Plan(NamedTuple):
     doors: dict[int, int]  # edge -> type
     switches: dict[int, int]  # cell -> kind
@@ -1170,6 +1198,17 @@ def beside(maze: Maze, cell: int) -> list[tuple[int, int]]:
     """The neighbours of a cell, each with the edge to it."""
     slots = slice(4 * cell, 4 * cell + int(maze.degree[cell]))
     return list(zip(map(int, maze.neighbour[slots]), map(int, maze.edge[slots]), strict=True))
+
+
+def ways_to(target: int, graph: Graph) -> dict[int, int]:
+    """The next cell toward `target`, for each cell that has a way there; nearest first."""
+    order, onward = [target], {target: target}
+    for cell in order:
+        for other, _ in graph[cell]:
+            if other not in onward:
+                onward[other] = cell
+                order.append(other)
+    return onward
 
 
 def count_actions(maze: Maze, plan: Plan, flood: Flood, deadline: float = math.inf) -> int:
@@ -1186,44 +1225,76 @@ def count_actions(maze: Maze, plan: Plan, flood: Flood, deadline: float = math.i
     return actions
 
 
+class Guard(NamedTuple):
+    """The best place for a guard. With r doors it lets the hero in 2^-r of the trips early."""
+
+    cost: float
+    edges: list[int]
+    behind: set[int]  # the cells behind its first door
+    gate: int  # the cell before that door
+
+
+def find_guard(graph: Graph, throne: int, door_price: float) -> Guard:
+    """Put doors on the bridges nearest to the throne, as many as pay."""
+    best, edges = Guard(math.inf, [], set(), 0), list[int]()
+    cell, homeward = throne, ways_to(0, graph)
+    while cell and len(edges) < MAX_K - 2:
+        gate = homeward[cell]
+        behind = ways_to(cell, graph | {cell: [way for way in graph[cell] if way[0] != gate]})
+        if gate not in behind:
+            edges = [*edges, dict(graph[cell])[gate]]
+            cost = len(behind) + door_price * len(edges) + USUAL_TRIP / 2 ** len(edges)
+            if cost < best.cost:
+                best = Guard(cost, edges, set(behind), gate)
+        cell = gate
+    return best
+
+
 class Site:
     """One ring, and the graph that it leaves for the walk."""
 
     FOLD_BELOW = 2  # a dead end with a second branch this deep stays in the graph
     SHORTFALL = 0.997  # usual, since the first trip is short and the ring's part is rounded up
 
-    def __init__(self, maze: Maze, graph: dict[int, list[tuple[int, int]]], ring: Ring) -> None:
-        inside = {cell for cell in graph if ring.inside[cell]}
+    def __init__(self, maze: Maze, graph: Graph, ring: Ring, guard: Guard) -> None:
         self.root, self.goals, self.gain = int(ring.root), int(ring.goals), float(ring.gain)
         self.trust = 1.0  # exact T over expected T, if the BFS found that far too low
-        edges = [edge for cell in sorted(inside) for _, edge in graph[cell]]
-        doors = {edge: int(ring.door[edge]) for edge in edges if ring.door[edge] != NONE}
+        self.trips, self.gate, self.lane = (1 << self.goals) - 1, 0, list[int]()
+        inside = {cell for cell in graph if ring.inside[cell]}
+        ways = [way for cell in sorted(inside) for way in graph[cell]]
+        doors = {edge: int(ring.door[edge]) for _, edge in ways if ring.door[edge] != NONE}
         self.ring = Plan(doors, {int(ring.goal_cell[g]): g + 2 for g in range(self.goals - 1)})
+        if ring.guarded:
+            self.add_guard(guard)
+            inside |= guard.behind
+        else:
+            self.add_lane(maze, graph, int(ring.last))
         self.budget = int(maze.max_doors) - len(doors)
-        self.hatches = {
-            goal: int(maze.neighbour[slot])
-            for goal, slot in enumerate(ring.hatch[: self.goals - 1])
-            if slot != NONE
-        }
+        slots = enumerate(ring.hatch[: self.goals - 1])
+        self.hatches = {goal: int(maze.neighbour[slot]) for goal, slot in slots if slot != NONE}
+        self.sealed = {self.root, *self.lane[-1:]}  # the cells that are forbidden in layer 1
+        self.sealed |= {c for c, edge in ways if c not in inside and doors.get(edge) == WALL}
+        self.may_leak = bool(self.hatches) and len(self.sealed) > 1
+        inside.remove(self.root)
         self.graph = {
-            cell: {
-                other: edge
-                for other, edge in neighbours
-                if (other not in inside or other == self.root) and edge not in doors
-            }
-            for cell, neighbours in graph.items()
-            if cell not in inside or cell == self.root
+            cell: {other: edge for other, edge in ways if other not in inside and edge not in doors}
+            for cell, ways in graph.items()
+            if cell not in inside
         }
-        portals = [(c, e) for cell in inside for c, e in graph[cell] if c not in inside]
-        self.lane, cell = list[int](), int(ring.last)
+        self.fold_dead_ends()
+
+    def add_guard(self, guard: Guard) -> None:
+        bits = range(self.goals, 0, -1)[: len(guard.edges)]
+        for edge, bit in zip(guard.edges, bits, strict=False):
+            self.ring.doors[edge] = 2 * bit + (bit == self.goals)
+        self.trips, self.gate = (1 << self.goals) - (1 << bits[-1] - 1), guard.gate
+
+    def add_lane(self, maze: Maze, graph: Graph, last: int) -> None:
+        cell = last
         while cell != maze.throne:
             self.lane.append(cell := int(maze.throneward[cell]))
         if self.lane:
-            doors[dict(graph[int(ring.last)])[self.lane[0]]] = WALL ^ 1
-        self.sealed = {self.root, *self.lane[-1:]}  # the cells that are forbidden in layer 1
-        self.sealed |= {cell for cell, edge in portals if doors.get(edge) == WALL}
-        self.may_leak = bool(self.hatches) and len(self.sealed) > 1
-        self.fold_dead_ends()
+            self.ring.doors[dict(graph[last])[self.lane[0]]] = WALL ^ 1
 
     def fold_dead_ends(self) -> None:
         """Take dead ends out of the graph, and note the longest that hung on each node."""
@@ -1242,6 +1313,12 @@ class Site:
                 self.anchor[cell], cell = stem, stem
         self.cells = list(self.graph)
         self.links = [(a, b) for a in self.graph for b in self.graph[a] if a < b]
+
+    def stem(self, cell: int) -> int:
+        """The cell of the graph that `cell` was folded into, or itself."""
+        while cell in self.anchor:
+            cell = self.anchor[cell]
+        return cell
 
     def first_walk(self) -> Walk:
         """The walk whose only doors keep the hero off the lane, and out of the ring in layer 1."""
@@ -1268,14 +1345,13 @@ class Site:
         walk.degree[:] = degree
         walk.has_lane, walk.hatches = bool(self.lane), len(self.hatches)
         for i, (goal, cell) in enumerate(self.hatches.items()):
-            while cell in self.anchor:
-                cell = self.anchor[cell]
-            walk.hatch_state[i], walk.hatch_share[i] = 2 * node[cell], 0.25 / 2**goal
+            walk.hatch_state[i], walk.hatch_share[i] = 2 * node[self.stem(cell)], 0.25 / 2**goal
+        walk.gate = node[self.stem(self.gate)]
         return walk
 
     def actions(self, trip: float) -> float:
         """The T to expect of a walk whose trips take `trip` actions outside the ring."""
-        return self.trust * (trip + self.gain) * ((1 << self.goals) - 1) * self.SHORTFALL
+        return self.trust * (trip + self.gain) * self.trips * self.SHORTFALL
 
     def plan(self, walk: Walk, chain: Chain) -> Plan:
         """The whole plan, for a walk and its decoded chain."""
@@ -1305,7 +1381,9 @@ class Runner(NamedTuple):
 class Search:
     """The search for one maze. `plan` is at all times the best that the exact BFS confirmed."""
 
-    MOST_RINGS_SHARE = 0.7  # of the search, when a whole ring is hard to find
+    POOR_RING = 104  # a cost that one maze in ten cannot beat
+    FREE_RING = 75  # about the least that a guarded ring costs, without its guard
+    POOR_SHARE, SHORT_SHARE = 0.4, 0.7  # of the search, while the best ring is poor or lacks goals
     LEAST_TRUST = 0.6  # a ring that leaks loses half of T, or more
 
     def __init__(self, maze: Maze, parameters: dict[str, float], started: float) -> None:
@@ -1315,6 +1393,8 @@ class Search:
         self.held, self.trial = new(Chain), new(Chain)
         self.ring, self.next_ring, self.tree = new(Ring), new(Ring), new(Tree)
         self.album = new(Album)
+        throne = int(maze.throne) if maze.max_goals > 0 else 0
+        self.guard = find_guard(self.graph, throne, parameters["RING_DOOR_PRICE"])
         for name in Rules.__annotations__:  # most rules are parameters, under the same name
             setattr(self.rules, name, parameters.get(name.upper(), 0))
         self.rules.random = zlib.crc32(b"%d" % parameters["SEED"]) + (1 << 40)
@@ -1345,34 +1425,53 @@ class Search:
             self.evolve(self.runners(int(self.parameters["FIRST_POPULATION"]), until=0.75))
 
     def collect_rings(self) -> None:
-        """Fill the album. While no ring has all the goals, look farther and pay more for them."""
-        steps, reach = int(self.parameters["RING_STEPS"]), 20.0
-        first, last = self.parameters["RING_FIRST_HEAT"], self.parameters["RING_LAST_HEAT"]
-        self.rules.cooling = math.pow(last / first, 1 / steps)
-        share = limit = self.parameters["RING_SHARE"]
-        records = (self.maze, self.ring, self.next_ring, self.tree, self.album, self.rules)
-        while self.progress() < limit or not self.ring_steps:
-            self.ring.cost, self.rules.heat = math.inf, first
-            for _ in range(0, steps, self.slice // 4):
-                anneal_ring(*records, int(reach), self.slice // 4)
-                self.ring_steps += self.slice // 4
-                if self.progress() >= limit:
-                    break
-            if max(self.album.goals) < self.maze.max_goals:
-                limit = max(share, self.MOST_RINGS_SHARE)
-                reach = min(1.5 * reach, CELLS)
-                self.rules.goal_price = min(1.2 * self.rules.goal_price, 100.0)
+        """Fill the album, from many short runs. While it has nothing good, look farther."""
+        parameters, rules, maze = self.parameters, self.rules, self.maze
+        maze.guard[:] = [c in self.guard.behind or c == self.guard.gate for c in range(CELLS)]
+        maze.guard_doors, maze.guard_cost = len(self.guard.edges), min(self.guard.cost, NEVER)
+        until, reach = parameters["RING_SHARE"], 20.0
+        while self.progress() < until or not self.ring_steps:
+            self.anneal_rings(int(reach), until)
+            full = zip(self.album.cost, self.album.goals, strict=True)
+            best = min((cost for cost, goals in full if goals == maze.max_goals), default=math.inf)
+            until, rules.away_chance = parameters["RING_SHARE"], parameters["AWAY_CHANCE"]
+            rules.guard_chance = 0.6 if self.guard.cost + self.FREE_RING < best else 0.0
+            if best == math.inf:
+                until, reach = max(until, self.SHORT_SHARE), min(1.5 * reach, CELLS)
+                rules.goal_price = min(1.2 * rules.goal_price, 100.0)
             else:
-                limit = share
-                self.rules.goal_price = self.parameters["GOAL_PRICE"]
+                rules.goal_price, reach = parameters["GOAL_PRICE"], 20.0
+            if best > self.POOR_RING and is_built():
+                until, rules.away_chance = max(until, self.POOR_SHARE), 0.7
             if self.actions < CELLS and is_built():
                 self.runners(1, until=0.0)  # to hold a real counter as early as can be
+
+    def anneal_rings(self, reach: int, until: float) -> None:
+        """One annealing run on rings, from a new sketch."""
+        steps, piece = int(self.parameters["RING_STEPS"]), self.slice // 4
+        first, last = self.parameters["RING_FIRST_HEAT"], self.parameters["RING_LAST_HEAT"]
+        self.ring.cost, self.rules.heat = math.inf, first
+        self.rules.cooling = math.pow(last / first, 1 / steps)
+        records = (self.maze, self.ring, self.next_ring, self.tree, self.album, self.rules)
+        for _ in range(0, steps, piece):
+            anneal_ring(*records, reach, piece)
+            self.ring_steps += piece
+            if self.progress() >= until:
+                break
+
+    def ranked_pages(self) -> list[int]:
+        """The album's pages, best first. Costs compare badly across styles, so mix the styles."""
+        album, handicap, rank = self.album, [0, 0, 0], {}
+        for page in sorted(range(ALBUM), key=album.cost.__getitem__):
+            if album.goals[page]:
+                rank[page] = (-album.goals[page], album.cost[page] + handicap[album.style[page]])
+                handicap[album.style[page]] += int(album.goals[page] == self.maze.max_goals)
+        return sorted(rank, key=rank.__getitem__)
 
     def runners(self, count: int, until: float) -> list[Runner]:
         """Walks for the best rings of the album: `count` of them, or fewer once `until` is past."""
         album, runners = self.album, list[Runner]()
-        pages = [page for page, goals in enumerate(album.goals) if goals]
-        for page in sorted(pages, key=lambda page: (-album.goals[page], album.cost[page])):
+        for page in self.ranked_pages():
             if runners and (len(runners) == count or album.goals[page] < runners[0].site.goals):
                 break
             runner = self.runner(page)
@@ -1401,9 +1500,9 @@ class Search:
         ring = self.next_ring
         ring.inside[:] = self.album.inside[CELLS * page : CELLS * (page + 1)]
         ring.rule[:] = self.album.rule[EDGES * page : EDGES * (page + 1)]
-        ring.root = self.album.root[page]
+        ring.root, ring.guarded = self.album.root[page], self.album.style[page] == WITH_GUARD
         decode_ring(self.maze, ring, self.tree, self.rules)
-        site = Site(self.maze, self.graph, ring)
+        site = Site(self.maze, self.graph, ring, self.guard)
         walk = site.first_walk()
         decode_afresh(walk, self.held, self.trial, self.move, 1)
         return Runner(site, walk)
@@ -1494,17 +1593,6 @@ def read_grid(data: bytes) -> tuple[int, int, list[str]]:
         if row[corner] == "#":
             raise BadInput(f"stdin, line {number}: the entrance and the throne must be empty")
     return doors, kinds, [row for _, row in lines[1:]]
-
-
-def ways_to(target: int, graph: dict[int, list[tuple[int, int]]]) -> dict[int, int]:
-    """The next cell toward `target`, for each cell that has a way there; nearest first."""
-    order, onward = [target], {target: target}
-    for cell in order:
-        for other, _ in graph[cell]:
-            if other not in onward:
-                onward[other] = cell
-                order.append(other)
-    return onward
 
 
 def make_maze(doors: int, kinds: int, rows: list[str]) -> Maze:
