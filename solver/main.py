@@ -33,6 +33,7 @@ import copy
 import functools
 import math
 import os
+import random
 import sys
 import time
 import zlib
@@ -95,7 +96,7 @@ UNBUILT_PARAMETERS = {
 LIMITS = {
     **dict.fromkeys(("POPULATION", "GENERATIONS", "RING_STEPS"), (1, 1e6)),
     **dict.fromkeys(("HEAT", "FINE"), (1e-6, 1e6)),
-    **{"SHARE": (0, 0.9), "RATE": (0, 1), "REWARD": (-100, 100)},
+    **{"SHARE": (0, 0.9), "RATE": (0, 1), "CHANCE": (0, 1), "REWARD": (-100, 100)},
 }
 
 # ==== Records =================================================================================
@@ -141,13 +142,12 @@ class Rules:
     random: int
     heat: float
     cooling: float
+    style: int  # of the next sketch
     goal_price: float
     ring_door_price: float
     portal_price: float
     hatch_price: float
     lane_price: float
-    away_chance: float
-    guard_chance: float
     cycle_reward: float
     door_price: float
     fine: float
@@ -285,7 +285,7 @@ TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
 NEVER = 1000
 UPPER = 16  # flags a branch that takes the upper goals of its parent's run
 ALBUM = 256
-HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2  # the styles of ring
+STYLES = HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2
 SHORT_LANE = 10  # cells beyond these cost more, since a long lane cuts the maze apart
 
 
@@ -680,16 +680,15 @@ def sketch_ring(maze: Maze, ring: Ring, rules: Rules, reach: int) -> None:
     """A random start: from the throne or away, up to `reach` cells homeward, then a stroll."""
     for cell in range(CELLS):
         ring.inside[cell] = ring.rule[2 * cell] = ring.rule[2 * cell + 1] = 0
-    cell, ring.guarded = maze.throne, 0
-    if uniform(rules) < rules.away_chance:
-        ring.guarded = uniform(rules) < rules.guard_chance
+    cell, ring.guarded = maze.throne, rules.style == WITH_GUARD
+    if rules.style != HOLDS_THRONE:
         cell = below(rules, maze.throne)
         while not maze.degree[cell]:
             cell += 1
         for _ in range(0 if ring.guarded else below(rules, 1 + maze.distance[cell])):
             cell = maze.throneward[cell]
     ring.inside[cell] = 1
-    homeward = 1 + below(rules, reach)
+    homeward = 1 + below(rules, reach if rules.style == HOLDS_THRONE else 8)
     for step in range(homeward + below(rules, 20)):
         beside = maze.homeward[cell]
         if step >= homeward:
@@ -1382,7 +1381,7 @@ class Search:
     """The search for one maze. `plan` is at all times the best that the exact BFS confirmed."""
 
     POOR_RING = 104  # a cost that one maze in ten cannot beat
-    FREE_RING = 75  # about the least that a guarded ring costs, without its guard
+    FREE_RING = 65  # less than a guarded ring is likely to cost, without its guard
     POOR_SHARE, SHORT_SHARE = 0.4, 0.7  # of the search, while the best ring is poor or lacks goals
     LEAST_TRUST = 0.6  # a ring that leaks loses half of T, or more
 
@@ -1429,20 +1428,21 @@ class Search:
         parameters, rules, maze = self.parameters, self.rules, self.maze
         maze.guard[:] = [c in self.guard.behind or c == self.guard.gate for c in range(CELLS)]
         maze.guard_doors, maze.guard_cost = len(self.guard.edges), min(self.guard.cost, NEVER)
-        until, reach = parameters["RING_SHARE"], 20.0
+        until, reach, dice = parameters["RING_SHARE"], 20.0, random.Random(parameters["SEED"])
         while self.progress() < until or not self.ring_steps:
             self.anneal_rings(int(reach), until)
             full = zip(self.album.cost, self.album.goals, strict=True)
             best = min((cost for cost, goals in full if goals == maze.max_goals), default=math.inf)
-            until, rules.away_chance = parameters["RING_SHARE"], parameters["AWAY_CHANCE"]
-            rules.guard_chance = 0.6 if self.guard.cost + self.FREE_RING < best else 0.0
+            until, away = parameters["RING_SHARE"], parameters["AWAY_CHANCE"]
             if best == math.inf:
                 until, reach = max(until, self.SHORT_SHARE), min(1.5 * reach, CELLS)
                 rules.goal_price = min(1.2 * rules.goal_price, 100.0)
             else:
                 rules.goal_price, reach = parameters["GOAL_PRICE"], 20.0
             if best > self.POOR_RING and is_built():
-                until, rules.away_chance = max(until, self.POOR_SHARE), 0.7
+                until, away = max(until, self.POOR_SHARE), 0.7
+            guard = 0.6 if self.guard.cost + self.FREE_RING < best else 0.0
+            rules.style = dice.choices(STYLES, (1 - away, away * (1 - guard), away * guard))[0]
             if self.actions < CELLS and is_built():
                 self.runners(1, until=0.0)  # to hold a real counter as early as can be
 
