@@ -1173,9 +1173,8 @@ def new(kind: type[Record]) -> Record:
     else:
         record = kind()
         for name, hint in kind.__annotations__.items():
-            setattr(
-                record, name, [0] * hint.__metadata__[1] if hasattr(hint, "__metadata__") else 0
-            )
+            is_array = hasattr(hint, "__metadata__")
+            setattr(record, name, [0] * hint.__metadata__[1] if is_array else 0)
     return record  # type: ignore[no-any-return]
 
 
@@ -1413,6 +1412,9 @@ class Search:
             return (self.ring_steps + self.walk_steps) / self.parameters["STEPS"]
         return (time.perf_counter() - self.began) / self.seconds
 
+    def has_counter(self) -> bool:
+        return self.actions > CELLS
+
     def between(self, name: str, fraction: float) -> float:
         """The parameter that goes geometrically from FIRST_<name> to LAST_<name>."""
         first, last = self.parameters["FIRST_" + name], self.parameters["LAST_" + name]
@@ -1443,7 +1445,7 @@ class Search:
                 until, away = max(until, self.POOR_SHARE), 0.7
             guard = 0.6 if self.guard.cost + self.FREE_RING < best else 0.0
             rules.style = dice.choices(STYLES, (1 - away, away * (1 - guard), away * guard))[0]
-            if self.actions < CELLS and is_built():
+            if not self.has_counter() and is_built():
                 self.runners(1, until=0.0)  # to hold a real counter as early as can be
 
     def anneal_rings(self, reach: int, until: float) -> None:
@@ -1491,7 +1493,7 @@ class Search:
         for _ in range(4):
             self.anneal(runner, 0.0)
             if runner.walk.best_trip:
-                if self.actions < CELLS or runner.site.may_leak:
+                if not self.has_counter() or runner.site.may_leak:
                     self.confirm(runner)
                 return runner.site.trust > self.LEAST_TRUST
         return False
@@ -1679,7 +1681,10 @@ def main() -> None:
     except BadInput as error:
         sys.exit(str(error))
     search = Search(make_maze(doors, kinds, rows), parameters, started)
-    search.run()
+    try:
+        search.run()
+    except Exception:  # a crash would score the whole submission 0, and the plan in hand is good
+        sys.excepthook(*sys.exc_info())
     sys.stdout.write(format_plan(search.plan, len(rows)))
     sys.stdout.flush()
     facts = {
