@@ -3,7 +3,7 @@
 Importing this package is cheap: numba is loaded by the first call of `evaluate`.
 """
 
-from evaluator.formats import FormatError, decode, parse_maze, parse_plan
+from evaluator.formats import FormatError, decode, decode_printed, parse_maze, parse_plan
 from evaluator.scoring import Outcome, evaluate, score_of
 from evaluator.task import Door, Maze, Plan, Switch, features
 
@@ -15,6 +15,7 @@ __all__ = [
     "Plan",
     "Switch",
     "decode",
+    "decode_printed",
     "evaluate",
     "features",
     "parse_maze",

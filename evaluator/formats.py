@@ -51,6 +51,16 @@ def _encoding(data: bytes) -> str:
     return "utf-8-sig"
 
 
+def decode_printed(data: bytes) -> str:
+    """The text that a solver printed, or FormatError if the judge would not read it as UTF-8."""
+    encoding = _encoding(data)
+    if encoding != "utf-8-sig":
+        raise FormatError(1, f"the text is {encoding[:6].upper()}; the judge reads only UTF-8")
+    if data.startswith(codecs.BOM_UTF8):
+        raise FormatError(1, "the text begins with a byte order mark, which the judge rejects")
+    return data.decode(errors="replace")
+
+
 def parse_maze(text: str) -> Maze:
     """Read an input, or raise FormatError."""
     tokens = _Tokens(text)

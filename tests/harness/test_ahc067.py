@@ -28,6 +28,22 @@ def test_one_illegal_plan_voids_the_submission(project):
     assert report["cases"][0]["message"].startswith("output line 2: ")
 
 
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [
+        ("utf-8-sig", "byte order mark"),
+        ("utf-16", "is UTF-16"),
+        ("utf-16-be", "is UTF-16"),
+        ("utf-32", "is UTF-32"),
+    ],
+)
+def test_a_plan_that_is_not_printed_as_plain_utf8_is_wrong(project, encoding, cause):
+    project.write("wide.py", f"import sys; sys.stdout.buffer.write('0 0'.encode({encoding!r}))")
+    (case,) = project.run("0", "--solver", "wide.py", *PATIENT, code=1)["cases"]
+    assert (case["verdict"], case["score"]) == ("WA", 0)
+    assert cause in case["message"]
+
+
 def test_the_compile_phase_runs_once_and_its_files_are_there(project):
     body = """
     built = pathlib.Path(__file__).with_name("built")

@@ -74,7 +74,8 @@ class Ahc067(Contest):
         if not case.accepted:
             return case
         try:
-            plan = evaluator.parse_plan(evaluator.decode(job.files.output.read_bytes()), maze)
+            printed = evaluator.decode_printed(job.files.output.read_bytes())
+            plan = evaluator.parse_plan(printed, maze)
         except evaluator.FormatError as error:
             return job.wrong(case, ended, f"output line {error.line}: {error.cause}")
         return replace(case, score=evaluator.evaluate(maze, plan).score)
