@@ -2,6 +2,9 @@
 
 import argparse
 import re
+from pathlib import Path
+
+from harness.errors import HarnessError
 
 MAX_JOBS = 1024
 MAX_SECONDS = 1_000_000
@@ -37,6 +40,34 @@ def assignment(text: str) -> tuple[str, str]:
     if not equals or not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
         raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
     return name, value
+
+
+def address(text: str) -> str:
+    """The value of `--cluster`. An empty one, as from an unset variable, must not run locally."""
+    if not text.strip():
+        raise argparse.ArgumentTypeError("expected an address, like tcp://127.0.0.1:8786")
+    return text
+
+
+def add_bench(parser: argparse.ArgumentParser, *, solver_help: str, env_help: str) -> None:
+    """Add the options that say where and how cases run. `check_bench` checks them together."""
+    add = parser.add_argument
+    add("-j", "--jobs", type=job_count, help="cases at a time (default: physical cores)")
+    add(
+        "--cluster",
+        type=address,
+        metavar="ADDRESS",
+        help="run on a dask cluster, like tcp://127.0.0.1:8786",
+    )
+    add("--solver", type=Path, metavar="FILE", help=solver_help)
+    add("--time-limit", type=seconds, metavar="SECONDS", help="override the contest's")
+    add("--env", type=assignment, action="append", metavar="NAME=VALUE", help=env_help)
+
+
+def check_bench(args: argparse.Namespace) -> None:
+    """Refuse options of `add_bench` that do not go together."""
+    if args.cluster and args.jobs:
+        raise HarnessError("--jobs is for local runs; a cluster runs one case a worker thread")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

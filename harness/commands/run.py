@@ -23,16 +23,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
     add = parser.add_argument
     add("-s", "--seeds", help="like 7, 0-149 or 0-9,42 (default: the contest's)")
-    add("-j", "--jobs", type=options.job_count, help="cases at a time (default: physical cores)")
     add("-m", "--comment", help="a note to keep with the run")
-    add("--solver", type=Path, metavar="FILE", help="another AHC067 solver, in Python or C++")
-    add("--time-limit", type=options.seconds, metavar="SECONDS", help="override the contest's")
-    add(
-        "--env",
-        type=options.assignment,
-        action="append",
-        metavar="NAME=VALUE",
-        help="a parameter for the solver's environment, kept with the run (repeatable)",
+    options.add_bench(
+        parser,
+        solver_help="another AHC067 solver, in Python or C++",
+        env_help="a parameter for the solver's environment, kept with the run (repeatable)",
     )
     add("--against", metavar="RUN", help="stop once it is clear whether this run beats RUN")
     add(
@@ -42,7 +37,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="RUN",
         help="run the rest of RUN (default: the latest unfinished run) with its own source",
     )
-    add("--cluster", metavar="ADDRESS", help="run on a dask cluster, like tcp://127.0.0.1:8786")
     add("--no-plot", action="store_true", help="skip the picture of scores and times")
     options.add_json(parser)
     parser.epilog = (
@@ -60,8 +54,7 @@ def execute(args: argparse.Namespace) -> int:
     from harness.session import Session
     from harness.store import Store
 
-    if args.cluster and args.jobs:
-        raise HarnessError("--jobs is for local runs; a cluster runs one case a worker thread")
+    options.check_bench(args)
     with Store() as store:
         rival = None if args.against is None else store.find(args.against)
         resumed = None if args.resume is None else _run_to_resume(store, args)
@@ -91,7 +84,6 @@ def _run_to_resume(store: "Store", args: argparse.Namespace) -> "Run":
     if run is None:
         raise HarnessError("--resume: there is no unfinished run")
     # The interrupted command with --resume added is fine; asking for something else is not.
-
     unchanged = {
         "--seeds": args.seeds is None or parse_seeds(args.seeds) == parse_seeds(run.seeds),
         "--solver": not args.solver or args.solver.name == Path(run.recipe.get("solver", "")).name,

@@ -42,16 +42,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--fresh-from", type=_whole, metavar="SEED", help="(default: after all the study has used)")
     add("--apply", action="store_true", help="rewrite the defaults, if the gain is real")
-    add("-j", "--jobs", type=options.job_count, help="cases at a time (default: physical cores)")
-    add("--cluster", metavar="ADDRESS", help="run on a dask cluster, like tcp://127.0.0.1:8786")
-    add("--solver", type=Path, metavar="FILE", help="another AHC067 solver with a parameter block")
-    add("--time-limit", type=options.seconds, metavar="SECONDS", help="override the contest's")
-    add(
-        "--env",
-        type=options.assignment,
-        action="append",
-        metavar="NAME=VALUE",
-        help="a variable for the solver that is not tuned (repeatable)",
+    options.add_bench(
+        parser,
+        solver_help="another AHC067 solver with a parameter block",
+        env_help="a variable for the solver that is not tuned (repeatable)",
     )
     add("--no-plot", action="store_true", help="skip the pictures")
     options.add_json(parser)
@@ -69,8 +63,7 @@ def execute(args: argparse.Namespace) -> int:
     from tools.tune.outcome import Outcome
     from tools.tune.study import open_study
 
-    if args.cluster and args.jobs:
-        raise HarnessError("--jobs is for local runs; a cluster runs one case a worker thread")
+    options.check_bench(args)
     seeds = None if args.seeds is None else parse_seeds(args.seeds)
     subject = _subject(args)
     fixed = _fixed_variables(subject, dict(args.env or ()))

@@ -32,6 +32,8 @@ def test_help_has_an_example_and_quick_commands_import_nothing_heavy(project, wo
         (["--seeds", f"0-{2**64 - 1}"], "at most 1,000,000 seeds"),
         (["--jobs", "0"], "--jobs"),
         (["--time-limit", "nan"], "--time-limit"),
+        (["--cluster", ""], "--cluster: expected an address"),
+        (["tune", "--cluster", ""], "--cluster: expected an address"),
         (["--env", "X"], "NAME=VALUE"),
         (["--against", "1"], "no runs"),
         (["--cluster", "tcp://127.0.0.1:1", "--jobs", "2"], "--jobs is for local runs"),
