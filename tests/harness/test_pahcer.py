@@ -74,8 +74,8 @@ def test_the_config_runs_with_its_own_seeds_and_paths(project):
 
 def test_failures_and_the_time_limit(project):
     set_up(project, "seed == 1 and sys.exit(1); seed == 2 and time.sleep(1000); print(seed)")
-    report = project.run("0-3", "--time-limit", "3", code=1)
-    assert verdicts(report) == ["WA", "RE", "TLE", "AC"]
+    assert verdicts(project.run("0,1,3", "--time-limit", "120", code=1)) == ["WA", "RE", "AC"]
+    assert verdicts(project.run("2", "--time-limit", "0.5", code=1)) == ["TLE"]
 
 
 def test_a_second_run_waits_its_turn(project):

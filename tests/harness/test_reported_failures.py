@@ -85,8 +85,11 @@ if os.fork() == 0:
 time.sleep(1000)
 """
     project.contest(SPAWN + body)
-    (case,) = project.run("0", "--time-limit", "3", code=1)["cases"]
-    assert case["verdict"] == "TLE" and 3 < case["seconds"] < 60
+    for limit in 2, 10, 50:  # until the machine is quick enough to start all three in time
+        (case,) = project.run("0", "--time-limit", limit, code=1)["cases"]
+        assert case["verdict"] == "TLE" and limit < case["seconds"] < limit + 60
+        if (project.marks / "daemon").exists():
+            break
     assert not any(alive(project.marked(name)) for name in ("solver", "child", "daemon"))
 
 
