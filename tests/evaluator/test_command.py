@@ -3,11 +3,11 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+from tests.paths import ROOT
+
 MAZE = "2 2 1\n..\n#.\n"
 PLAN = "1\n1 0 0 1\n1\n0 0 0\n"  # Press, right, down: log2(3 / 2) = 0.5849625.
 SCORE = "Score = 584963\n"

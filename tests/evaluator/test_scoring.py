@@ -1,7 +1,6 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from decimal import ROUND_HALF_UP, Decimal
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,8 +8,8 @@ from hypothesis import given, settings
 from evaluator import Maze, Plan, evaluate, features, parse_maze, parse_plan, score_of
 from gen import generate
 from tests.evaluator import naive
+from tests.paths import SHARED, needs
 
-SHARED = Path(__file__).resolve().parents[3] / "shared" / "ahc067"
 EMPTY = Plan((), ())
 
 
@@ -41,10 +40,10 @@ def test_a_counter_takes_every_press_of_the_gray_code(kinds):
     assert outcome.actions == naive.fewest_actions(maze, plan)
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
+@needs(SHARED / "ahc067")
 def test_matches_the_official_scorer_on_a_strong_plan():
-    maze = parse_maze((SHARED / "0000.in").read_text())
-    outcome = evaluate(maze, parse_plan((SHARED / "0000.out").read_text(), maze))
+    maze = parse_maze((SHARED / "ahc067/0000.in").read_text())
+    outcome = evaluate(maze, parse_plan((SHARED / "ahc067/0000.out").read_text(), maze))
     assert (outcome.actions, outcome.score) == (138_228, 12_754_762)
 
 

@@ -2,7 +2,6 @@ import hashlib
 import struct
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
@@ -11,9 +10,9 @@ from scipy import ndimage
 
 from gen import generate
 from gen.rng import Rng, _stream
+from tests.paths import ROOT, SHARED, needs
 
-ROOT = Path(__file__).resolve().parents[2]
-CHECKSUMS = ROOT.parent / "shared" / "ahc067" / "inputs.sha256"
+CHECKSUMS = SHARED / "ahc067" / "inputs.sha256"
 
 
 def gen_command(*args):
@@ -45,7 +44,7 @@ def naive_maze(seed):
     return "20 50 10\n" + "".join("".join("#."[cell] for cell in row) + "\n" for row in empty)
 
 
-@pytest.mark.skipif(not CHECKSUMS.exists(), reason="../shared is absent")
+@needs(CHECKSUMS)
 def test_the_command_writes_the_150_official_inputs(tmp_path):
     folder = tmp_path / "new folder" / "in"
     assert gen_command("--seeds", "0-149", "--out", folder).returncode == 0

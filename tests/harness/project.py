@@ -9,7 +9,6 @@ import sys
 import textwrap
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 import pytest
@@ -17,10 +16,10 @@ import pytest
 from harness.records import Case, Run, Verdict
 from harness.snapshot import Snapshot
 from harness.store import Store
+from tests.paths import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 AHC = [sys.executable, str(ROOT / "runner.py")]
-PATIENCE = 120
+PATIENCE = 600  # Only ends a hang. A slow machine may need minutes to build the real solver.
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 needs_cpp = pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.harness.project import ROOT, needs_cpp, scores, verdicts
+from tests.harness.project import needs_cpp, scores, verdicts
+from tests.paths import ROOT
 from tools.ahc067.adapter import STANDINGS, estimate_rank
 
 PATIENT = "--time-limit", "60"

@@ -9,7 +9,8 @@ import sys
 import pytest
 
 from tests.harness import test_pahcer
-from tests.harness.project import ROOT, Project, alive, heed_ctrl_c, posix_only, scores, wait_until
+from tests.harness.project import Project, alive, heed_ctrl_c, posix_only, scores, wait_until
+from tests.paths import ROOT
 
 pytest.importorskip("distributed")
 

@@ -15,7 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.project import ROOT, verdicts
+from tests.harness.project import verdicts
+from tests.paths import ROOT
 
 PACKAGED = ["evaluator", "gen", "harness", "solver", "tools"]
 

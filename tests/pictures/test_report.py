@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 
 from tests.evaluator import naive
+from tests.paths import ROOT
 from tests.pictures.stores import add_plans, add_run, write
 from tools.report import gather
 from tools.report.contents import to_script
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 def command(*words):

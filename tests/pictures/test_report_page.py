@@ -10,11 +10,11 @@ from scipy.stats import pearsonr
 
 from evaluator import evaluate, parse_maze, parse_plan
 from tests.evaluator import naive
+from tests.paths import SHARED, needs
 from tests.pictures.stores import MARKUP, add_plans, add_run, write
 from tools.ahc067 import palette
 from tools.bench.chromium import find_chromium, offline_browser
 
-SHARED = Path(__file__).resolve().parents[3] / "shared" / "ahc067"
 PATIENCE = 60_000  # Milliseconds, for a loaded machine.
 COUNTER = naive.counter_case(3)
 ROUTE_OF_SEED = """(seed) => {
@@ -83,10 +83,10 @@ def test_the_page_finds_the_evaluators_routes(store, open_report):
         assert page.evaluate(ROUTE_OF_SEED, str(seed)) == evaluate(*case).route
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
+@needs(SHARED / "ahc067")
 def test_a_strong_plan_takes_its_official_number_of_actions(store, open_report):
-    maze = parse_maze((SHARED / "0000.in").read_text())
-    add_plans(store, {0: (maze, parse_plan((SHARED / "0000.out").read_text(), maze))})
+    maze = parse_maze((SHARED / "ahc067/0000.in").read_text())
+    add_plans(store, {0: (maze, parse_plan((SHARED / "ahc067/0000.out").read_text(), maze))})
     assert open_report().inner_text("#clock") == "0 / 138,228"
 
 

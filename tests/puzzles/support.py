@@ -3,20 +3,19 @@
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-SHARED = ROOT.parent / "shared" / "puzzles"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is absent")
+from tests.paths import ROOT, SHARED, needs
+
+CASES = SHARED / "puzzles"
 
 
 def shared_cases(pattern):
     """Parametrize `case` over the shared inputs that match, or skip where there is no data."""
-    if not SHARED.is_dir():
-        return pytest.mark.parametrize("case", [pytest.param(None, marks=needs_shared)])
-    cases = sorted(SHARED.glob(pattern))
+    if not CASES.is_dir():
+        return pytest.mark.parametrize("case", [pytest.param(None, marks=needs(CASES))])
+    cases = sorted(CASES.glob(pattern))
     assert cases, f"no case matches {pattern}"
     return pytest.mark.parametrize("case", cases, ids=lambda p: f"{p.parent.name}/{p.stem}")
 

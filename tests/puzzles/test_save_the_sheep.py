@@ -6,8 +6,9 @@ from itertools import islice
 import pytest
 
 from puzzles import save_the_sheep as sheep
+from tests.paths import ROOT
 from tests.puzzles import fences
-from tests.puzzles.support import ROOT, answer, command, complaint, shared_cases
+from tests.puzzles.support import answer, command, complaint, shared_cases
 
 PROGRAM = "save_the_sheep"
 

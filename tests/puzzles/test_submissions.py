@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.puzzles.support import ROOT, answer, complaint
+from tests.paths import ROOT
+from tests.puzzles.support import answer, complaint
 
 SAMPLES = {
     "fruitful_compression": ("1\nGLMS\nLMSG\nMSGL\nSGLM\n", [], "5\n"),
