@@ -21,7 +21,7 @@ from tools.ahc067 import kept
 REPEATS = 5
 
 
-def seconds_of(work: Callable[[], object]) -> float:
+def median_seconds(work: Callable[[], object]) -> float:
     """The median wall time of a few calls."""
     times = []
     for _ in range(REPEATS):
@@ -34,7 +34,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 def command_seconds(*words: object) -> float:
     """The time of `python -m WORDS`, from start to exit."""
     command = [sys.executable, "-m", *map(str, words)]
-    return seconds_of(lambda: subprocess.run(command, check=True, capture_output=True))
+    return median_seconds(lambda: subprocess.run(command, check=True, capture_output=True))
 
 
 def score(files: CaseFiles) -> int:
@@ -65,7 +65,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         seconds = command_seconds("gen", "--seeds", "0-149", "--out", folder)
     print(f"python -m gen, 150 inputs: {seconds:.2f} s")
-    times = [1000 * seconds_of(partial(score, files)) for files in cases]
+    times = [1000 * median_seconds(partial(score, files)) for files in cases]
     print(f"{len(cases)} plans: median T {median(lengths):,.0f}, longest {max(lengths):,}")
     print(f"read, check, score and route: median {median(times):.1f} ms, most {max(times):.1f} ms")
     seconds = command_seconds("evaluator", cases[0].input, cases[0].output)
