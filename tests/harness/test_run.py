@@ -84,6 +84,13 @@ def test_parameters_commit_and_comment_are_kept(project):
     assert (run["git_commit"], run["comment"]) == (done.stdout.decode().strip(), "it's; DROP")
 
 
+def test_a_run_that_cannot_begin_does_not_suggest_resuming(project):
+    project.contest(input="typo/{seed04}.txt")
+    done = project.ahc("--seeds", "0", code=2)
+    assert "ahc.toml: input: there is no" in done.stderr
+    assert "--resume" not in done.stderr
+
+
 def test_memory_of_several_processes_adds_up(project):
     hog = "import time; hog = b'x' * 70_000_000; time.sleep(100)"
     body = f"[p.wait() for p in [subprocess.Popen([sys.executable, '-c', {hog!r}]) for _ in 'abc']]"
