@@ -9,8 +9,8 @@ import types
 from pathlib import Path
 
 import evaluator
+from tests.paths import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 FULL_COUNTER = 511 * 100  # no shorter counter gets there within a few steps
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import evaluator
 from evaluator import Door, Maze, Plan, Switch
 from tests.evaluator.naive import counter_case, maze_text, random_case
-from tests.solver.support import ROOT
+from tests.paths import SHARED, needs
 
 
 def count(solver, maze, plan, **options):
@@ -41,10 +41,9 @@ def test_counters(compiled, plain, kinds):
     assert count(compiled, *case) == count(plain, *case) == evaluator.evaluate(*case).actions
 
 
+@needs(SHARED / "ahc067")
 def test_the_reference_plan(compiled):
-    folder = ROOT.parent / "shared" / "ahc067"
-    if not folder.is_dir():
-        pytest.skip("../shared is absent")
+    folder = SHARED / "ahc067"
     maze = evaluator.parse_maze((folder / "0000.in").read_text())
     plan = evaluator.parse_plan((folder / "0000.out").read_text(), maze)
     assert count(compiled, maze, plan) == 138_228

@@ -6,7 +6,8 @@ import subprocess
 import pytest
 
 import gen
-from tests.solver.support import FULL_COUNTER, ROOT, Submission, actions
+from tests.paths import ROOT
+from tests.solver.support import FULL_COUNTER, Submission, actions
 
 
 @pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is absent")

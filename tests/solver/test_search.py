@@ -32,11 +32,10 @@ def test_decoding_only_what_moves_touch_equals_decoding_afresh(compiled, seed):
         assert decoded(search.held) == kept
 
 
-def test_rings_of_every_kind_give_the_expected_number_of_actions(compiled):
-    kinds = set()
-    for seed in range(12):
-        lanes = {"AWAY_CHANCE": 1, "LANE_PRICE": 0.2} if seed % 3 == 0 else {}
-        search, runners = annealed_runners(compiled, seed, 4, **lanes)
+def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
+    styles, hatches = set(), 0
+    for seed in [*range(8), 50, 238, 346, 375]:
+        search, runners = annealed_runners(compiled, seed, 6, AWAY_CHANCE=0.5)
         for site, walk in runners:
             if site.may_leak:
                 continue
@@ -45,19 +44,21 @@ def test_rings_of_every_kind_give_the_expected_number_of_actions(compiled):
             assert site.trust == 1
             expected = site.actions(walk.best_trip)
             assert actions(gen.generate(seed), output) == pytest.approx(expected, rel=0.03)
-            kinds.add((bool(site.lane), bool(site.hatches)))
-    assert kinds >= {(False, False), (False, True), (True, False)}
+            styles.add("lane" if site.lane else "guard" if site.gate else "throne")
+            hatches += len(site.hatches)
+    assert styles == {"lane", "guard", "throne"}
+    assert hatches
 
 
-def test_a_full_counter_is_held_before_any_walk_is_annealed(compiled):
+def test_a_counter_is_held_while_rings_are_still_sought(compiled):
     search = new_search(compiled, gen.generate(5), STEPS=30_000)
     search.collect_rings()
     assert actions(gen.generate(5), printed(compiled, search)) == search.actions > 1000
 
 
-# 50: a third of the maze lies beyond the throne. 95 and 136 trip up the plain form of the design.
-@pytest.mark.parametrize("seed", [50, 95, 136])
-def test_awkward_mazes_get_a_full_counter(compiled, seed):
+# In each, a ring around the throne would cut off a large part of the maze.
+@pytest.mark.parametrize("seed", [50, 95, 375, 483])
+def test_awkward_mazes_get_a_long_walk(compiled, seed):
     search = new_search(compiled, gen.generate(seed), STEPS=200_000)
     search.run()
     assert (
