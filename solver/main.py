@@ -59,7 +59,7 @@ PARAMETERS = {
     "RING_DOOR_PRICE": 2.7,  # [float 1.5 4] against 1 for a cell
     "PORTAL_PRICE": 3.0,  # [float 1 5] beyond its first door
     "HATCH_PRICE": 30.0,  # [log 8 80] the actions that a hatch is expected to skip
-    "LANE_PRICE": 0.8,  # [log 0.3 2.5] of each cell between the ring and the throne
+    "LANE_PRICE": 0.8,  # [log 0.3 1.2] of each cell between the ring and the throne
     "AWAY_CHANCE": 0.15,  # [float 0.1 0.5] that a restart begins away from the throne
     "CYCLE_REWARD": 0.3,  # [float -1 1.5] for each cycle that the ring takes out of the maze
     # The walk
@@ -130,7 +130,7 @@ class Maze:
     homeward: Annotated[Ints, "i2", CELLS]  # the next cell on a shortest way to the entrance
     throneward: Annotated[Ints, "i2", CELLS]  # the same, to the throne
     distance: Annotated[Ints, "i2", CELLS]  # to the throne
-    core: Annotated[Ints, "i1", CELLS]  # not in a dead end
+    core: Annotated[Ints, "i1", CELLS]  # not in a dead end too small to hold a ring
     guard: Annotated[Ints, "i1", CELLS]  # behind the guard's first door, or just before it
     guard_doors: int
     guard_cost: float
@@ -142,7 +142,7 @@ class Rules:
     random: int
     heat: float
     cooling: float
-    style: int  # of the next sketch
+    style: int  # of the rings in this run
     goal_price: float
     ring_door_price: float
     portal_price: float
@@ -285,6 +285,7 @@ TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
 NEVER = 1000
 UPPER = 16  # flags a branch that takes the upper goals of its parent's run
 ALBUM = 256
+SMALLEST_RING = 14  # cells
 STYLES = HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2
 SHORT_LANE = 10  # cells beyond these cost more, since a long lane cuts the maze apart
 
@@ -543,8 +544,7 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     ring.doors += portals
     cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
     cost -= rules.cycle_reward * (inner + portals + entries - tree.count)
-    lane = 0 if ring.guarded else maze.distance[ring.last]
-    cost += rules.lane_price * lane + max(0, lane - SHORT_LANE) + ring.guarded * maze.guard_cost
+    cost += maze.guard_cost if ring.guarded else rules.lane_price * maze.distance[ring.last]
     for goal in range(ring.goals - 1):
         pocket = tree.pocket[goal]
         slot = tree.portal[pocket]
@@ -664,11 +664,13 @@ def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
     for i in range(tree.count):
         page += tree.order[i] * tree.order[i] // 3
     page %= ALBUM
+    # Charged only here: while annealing, it would drag every ring back to the throne.
+    cost = ring.cost + (0 if ring.guarded else max(0, maze.distance[ring.last] - SHORT_LANE))
     better = ring.goals > album.goals[page] or (
-        ring.goals == album.goals[page] and ring.cost < album.cost[page]
+        ring.goals == album.goals[page] and cost < album.cost[page]
     )
     if better and ring.needed <= maze.max_doors:
-        album.goals[page], album.cost[page], album.root[page] = ring.goals, ring.cost, ring.root
+        album.goals[page], album.cost[page], album.root[page] = ring.goals, cost, ring.root
         style = HOLDS_THRONE if ring.last == maze.throne else WITH_LANE
         album.style[page] = WITH_GUARD if ring.guarded else style
         copy_span(ring.inside, 0, album.inside, CELLS * page, CELLS)
@@ -719,7 +721,9 @@ def anneal_ring(
         else:
             change_ring(maze, held, trial, rules)
         rules.heat *= rules.cooling
-        if decode_ring(maze, trial, tree, rules):
+        if decode_ring(maze, trial, tree, rules) and (
+            rules.style != WITH_LANE or trial.last != maze.throne
+        ):
             keep_ring(maze, trial, tree, album)
             if trial.cost < held.cost - rules.heat * math.log(uniform(rules)):
                 hold_ring(maze, trial, tree, held)
@@ -1386,7 +1390,7 @@ class Search:
 
     def __init__(self, maze: Maze, parameters: dict[str, float], started: float) -> None:
         self.maze, self.parameters = maze, parameters
-        self.graph = {c: beside(maze, c) for c in range(maze.throne + 1) if maze.degree[c]}
+        self.graph = {c: beside(maze, c) for c in range(CELLS) if maze.degree[c] or not c}
         self.rules, self.flood, self.move = new(Rules), new(Flood), new(Move)
         self.held, self.trial = new(Chain), new(Chain)
         self.ring, self.next_ring, self.tree = new(Ring), new(Ring), new(Tree)
@@ -1443,6 +1447,8 @@ class Search:
                 rules.goal_price, reach = parameters["GOAL_PRICE"], 20.0
             if best > self.POOR_RING and is_built():
                 until, away = max(until, self.POOR_SHARE), 0.7
+                if best < math.inf:  # short rings must not look cheaper than every full one
+                    rules.goal_price *= best / self.POOR_RING * dice.uniform(1, 2)
             guard = 0.6 if self.guard.cost + self.FREE_RING < best else 0.0
             rules.style = dice.choices(STYLES, (1 - away, away * (1 - guard), away * guard))[0]
             if not self.has_counter() and is_built():
@@ -1617,10 +1623,12 @@ def make_maze(doors: int, kinds: int, rows: list[str]) -> Maze:
     maze = new(Maze)
     maze.side, maze.throne, maze.max_doors = side, side * side - 1, min(doors, MAX_DOORS)
     maze.max_goals = min(kinds - 1, doors // 2) if maze.throne in graph else 0
-    core = set(graph)
+    core, hanging = set(graph), dict.fromkeys(graph, 1)
     for cell in reversed(homeward):  # the cells of a dead end come after its stem
-        if cell not in (0, maze.throne) and sum(other in core for other, _ in graph[cell]) == 1:
+        is_end = sum(other in core for other, _ in graph[cell]) == 1
+        if is_end and cell not in (0, maze.throne) and hanging[cell] < SMALLEST_RING:
             core.remove(cell)
+            hanging[homeward[cell]] += hanging[cell]
     slots = [(graph.get(cell, []) + [(cell, 0)] * 4)[:4] for cell in range(CELLS)]
     maze.neighbour[:] = [other for four in slots for other, _ in four]
     maze.edge[:] = [edge for four in slots for _, edge in four]
