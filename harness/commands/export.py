@@ -7,6 +7,7 @@ import argparse
 import csv
 import io
 import json
+import re
 import sys
 from pathlib import Path
 from typing import TextIO
@@ -19,6 +20,8 @@ from harness.terminal import count, note
 RUN_COLUMNS = ("run", "contest", "started", "comment", "git_commit", "source_hash")
 CASE_COLUMNS = ("seed", "verdict", "score", "seconds", "cpu_seconds", "memory_mib", "message")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+JSON_START = '{"runs": ['
+DATABASE = re.compile(r".*\.db(-wal|-shm|-journal)?", re.IGNORECASE)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,17 +46,27 @@ def execute(args: argparse.Namespace) -> int:
                 sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
             write(store, runs, sys.stdout)
             return 0
-        if args.out.resolve() == store.path.resolve():
-            raise HarnessError(f"{args.out}: that is the store itself")
+        _check_target(args.out)
         with args.out.open("w", encoding="utf-8", errors="replace", newline="") as file:
             write(store, runs, file)
     note(f"Wrote {count(len(runs), 'run')} to {args.out}")
     return 0
 
 
+def _check_target(path: Path) -> None:
+    """Refuse to write over anything but an earlier export or an empty file."""
+    if DATABASE.fullmatch(path.resolve().name):  # SQLite's side files may be empty, or yet to come
+        raise HarnessError(f"{path}: that is a database's name; choose another")
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(200).decode("utf-8-sig", "replace")
+        if start and not start.startswith((JSON_START, ",".join(RUN_COLUMNS))):
+            raise HarnessError(f"{path}: it exists and is no export, so it was left as it is")
+
+
 def _write_json(store: Store, runs: list[Run], file: TextIO) -> None:
     """One run at a time, so that a large store need not fit in memory."""
-    file.write('{"runs": [')
+    file.write(JSON_START)
     for index, run in enumerate(runs):
         cases = [case.to_json() for case in store.iter_cases(run.id)]
         file.write((",\n" if index else "\n") + json.dumps(run.to_json() | {"cases": cases}))

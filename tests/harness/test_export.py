@@ -4,6 +4,8 @@ import csv
 import io
 import json
 
+import pytest
+
 
 def test_csv_and_json_hold_the_same_cases(project):
     project.contest("print(f'[DATA] kind = =A1,\"{seed}\"', file=sys.stderr); score(seed + 0.5)")
@@ -21,4 +23,32 @@ def test_chosen_runs_and_bad_targets(project):
     project.add_run([2])
     assert [run["run"] for run in project.json("export", "last~1")["runs"]] == [1]
     assert "absent" in project.error("export", "--out", "absent/a.csv")
-    assert "the store itself" in project.error("export", "--out", "results/runs.db")
+
+
+@pytest.mark.parametrize("name", ["runs.db", "runs.db-wal", "runs.db-shm", "runs.db-journal"])
+def test_the_store_is_never_written_over(project, name):
+    project.add_run([1, 2])
+    assert f"{name}: that is a database's name" in project.error("export", "-o", f"results/{name}")
+    assert project.stored_seeds() == [0, 1]
+
+
+@pytest.mark.parametrize("name", ["main.py", "ahc.toml", "notes.csv", "weights.json", "link.csv"])
+def test_a_file_that_is_no_export_is_left_alone(project, name):
+    project.add_run([1])
+    path = project.folder / name
+    if name == "link.csv":
+        path.hardlink_to(project.folder / "results/runs.db")
+    else:
+        path.write_text('{"runs": 3}')
+    before = path.read_bytes()
+    assert f"{name}: it exists and is no export" in project.error("export", "--out", name)
+    assert path.read_bytes() == before
+
+
+def test_an_empty_file_or_an_earlier_export_is_replaced(project):
+    project.add_run([1])
+    project.add_run([2])
+    path = project.write("out.txt", "")
+    for words in ["1"], ["2", "--json"], ["1", "--json"], ["2"]:
+        project.ahc("export", *words, "--out", path)
+        assert path.read_text() == project.ahc("export", *words).stdout
