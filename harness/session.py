@@ -44,7 +44,11 @@ class Session:
     def start(
         self, contest: Contest, seeds: list[int], parameters: dict[str, str], comment: str
     ) -> Outcome:
-        """Build the solver as it is now, and run it. A failed build leaves no run behind."""
+        """Build the solver as it is now, and run it.
+
+        A failed build leaves no run behind, nor does an error before a local run's first case:
+        that needs a mended config, and an empty run would stand in the way as `last`.
+        """
         run = Run(
             contest=contest.name,
             objective=contest.objective,
@@ -65,7 +69,12 @@ class Session:
             run = replace(run, started=now, jobs=None if self.cluster else bench.slots)
             run = self.store.add_run(run, bench.source)
             with self._claimed(run):
-                return self._play(run, bench)
+                outcome = self._play(run, bench)
+        never_began = not outcome.summary.cases and not self.cluster
+        if never_began and isinstance(outcome.trouble, HarnessError | OSError):
+            self.store.discard(run)
+            raise outcome.trouble
+        return outcome
 
     def resume(self, run: Run) -> Outcome:
         """Run the seeds that `run` lacks, with its own source, config and parameters."""

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
@@ -162,6 +163,19 @@ class Store:
         with self._explained(), self._db:
             self._db.execute("UPDATE runs SET state = ? WHERE id = ?", (state, run.id))
         return replace(run, state=state)
+
+    def discard(self, run: Run) -> None:
+        """Forget a run that has no cases, with its files and any source that only it had."""
+        with self._explained(), self._db:
+            self._db.execute("DELETE FROM runs WHERE id = ?", (run.id,))
+            # `holds` must not vouch for content that no run can give back.
+            self._db.execute(
+                """DELETE FROM sources WHERE source_hash = :hash
+                   AND NOT EXISTS (SELECT 1 FROM runs WHERE source_hash = :hash)""",
+                {"hash": run.source_hash},
+            )
+            self._db.execute("DELETE FROM blobs WHERE hash NOT IN (SELECT blob FROM sources)")
+        shutil.rmtree(self.run_folder(run.id), ignore_errors=True)
 
     def _insert_case(self, run_id: int, case: Case) -> None:
         seed = case.seed - 2**64 if case.seed >= 2**63 else case.seed

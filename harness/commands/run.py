@@ -71,10 +71,8 @@ def execute(args: argparse.Namespace) -> int:
             outcome = session.start(contest, seeds, parameters, args.comment or "")
         _report(store, outcome, rival, args)
     if outcome.trouble:
-        # A local run that fails before its first case needs a mended config, not the stored one.
-        if outcome.summary.cases or args.cluster or not isinstance(outcome.trouble, HarnessError):
-            kept = count(outcome.summary.cases, "finished case")
-            note(f"Run {outcome.run.id} keeps its {kept}; `ahc run --resume` runs the rest.")
+        kept = count(outcome.summary.cases, "finished case")
+        note(f"Run {outcome.run.id} keeps its {kept}; `ahc run --resume` runs the rest.")
         raise outcome.trouble
     return 0 if outcome.summary.accepted == outcome.summary.cases else 1
 

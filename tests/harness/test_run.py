@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -84,11 +85,32 @@ def test_parameters_commit_and_comment_are_kept(project):
     assert (run["git_commit"], run["comment"]) == (done.stdout.decode().strip(), "it's; DROP")
 
 
-def test_a_run_that_cannot_begin_does_not_suggest_resuming(project):
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"input": "typo/{seed04}.txt"}, "ahc.toml: input: there is no"),
+        ({"input": None, "generate": "{python} -c 1/0"}, "ZeroDivisionError"),
+        ({"score": "./typo"}, "ahc.toml: score: cannot find"),
+        ({"score": "./in/0000.txt"}, "0000.txt: "),  # a file, but no program
+    ],
+)
+def test_a_run_that_cannot_begin_is_not_kept(project, keys, message):
+    project.contest()
+    project.run("0")
+    project.contest(**keys)
+    done = project.ahc("--seeds", "0", "--json", code=2)
+    assert message in done.stderr.splitlines()[-1]
+    assert (done.stdout, "--resume" in done.stderr) == ("", False)
+    assert [run["run"] for run in project.json("list")["runs"]] == [1]
+    assert [path.name for path in (project.folder / "results/runs").iterdir()] == ["0001"]
+    assert project.json("restore", "last", "--to", "old")["written"] == [str(Path("old/main.py"))]
+
+
+def test_the_source_of_a_run_that_was_not_kept_counts_as_unsaved(project):
+    project.add_run([1])
     project.contest(input="typo/{seed04}.txt")
-    done = project.ahc("--seeds", "0", code=2)
-    assert "ahc.toml: input: there is no" in done.stderr
-    assert "--resume" not in done.stderr
+    project.ahc("--seeds", "0", code=2)
+    assert "main.py: unsaved work" in project.error("restore", "1")
 
 
 def test_memory_of_several_processes_adds_up(project):
