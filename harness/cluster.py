@@ -1,5 +1,6 @@
 """Cases on a `dask.distributed` cluster. Dask runs a lost worker's cases again elsewhere."""
 
+import asyncio
 import logging
 import time
 import uuid
@@ -17,6 +18,8 @@ from harness.terminal import note
 
 try:
     import distributed
+    from distributed.comm.addressing import get_address_host_port
+    from distributed.utils import LoopRunner
 
     from harness import worker
 except ImportError:
@@ -37,6 +40,7 @@ class ClusterBackend:
         bundle = worker.Bundle(uuid.uuid4().hex, contest, source, contest.tool_files(project))
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # errors reach us as values
         with self._explained():
+            LoopRunner().run_sync(_check_scheduler, address)
             self._client = distributed.Client(
                 address, timeout=CONNECT_SECONDS, set_as_default=False
             )
@@ -111,3 +115,23 @@ class ClusterBackend:
         except (Exception, CancelledError) as error:
             cause = " ".join(str(error).split()) or type(error).__name__
             raise HarnessError(f"cluster {self._address}: {cause[:300]}") from error
+
+
+async def _check_scheduler(address: str) -> None:
+    """Ask who is at the address. Given a wrong one, a client hangs as it starts or as it exits."""
+    hint = "give the address that `dask scheduler` prints, like tcp://HOST:8786"
+    try:
+        _, port = get_address_host_port(address)
+    except ValueError:
+        port = 0
+    if not 0 < port < 2**16:
+        raise HarnessError(f"cluster {address}: that is no address; {hint}")
+    security = distributed.Security().get_connection_args("client")
+    with suppress(TimeoutError):
+        async with (
+            asyncio.timeout(CONNECT_SECONDS),
+            distributed.rpc(address, connection_args=security) as peer,
+        ):
+            if (await peer.identity())["type"] == "Scheduler":
+                return
+    raise HarnessError(f"cluster {address}: no scheduler answers there; {hint}")

@@ -128,3 +128,30 @@ def test_an_address_where_nothing_listens(project):
     project.contest()
     address = f"tcp://127.0.0.1:{free_port()}"
     assert f"cluster {address}" in project.error("--seeds", "0", "--cluster", address)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "http://127.0.0.1:{port}/status",
+        "tpc://127.0.0.1:{port}",
+        "tcp://127.0.0.1:{port}/",
+        "tcp://127.0.0.1:99999",
+        "tcp://127.0.0.1",
+        "127.0.0.1",
+    ],
+)
+def test_a_malformed_address_gets_one_line(project, form):
+    project.contest()
+    address = form.format(port=free_port())
+    line = project.error("--seeds", "0", "--cluster", address)
+    assert line.startswith(f"ahc: cluster {address}: that is no address")
+
+
+def test_another_kind_of_server_is_no_scheduler(project):
+    """As when the dashboard's port is given."""
+    project.contest()
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        place = f"127.0.0.1:{silent.getsockname()[1]}"
+        assert "no scheduler answers" in project.error("--cluster", f"tcp://{place}")
+        assert "TLS" in project.error("--cluster", f"tls://{place}")
