@@ -116,6 +116,14 @@ class Job:
         return self.wrong(case, ended, joined(cause, last_words(text, skip=pattern)))
 
 
+def with_guest_crash(case: Case, ended: Exit, stderr: Path | None = None) -> Case:
+    """`case` as RE, if it failed and the tester's solver crashed. `stderr` is the solver's."""
+    if case.verdict not in (Verdict.WA, Verdict.RE) or not ended.guest_code:
+        return case
+    crash = joined(describe(ended.guest_code), last_words(read_stream(stderr)) if stderr else "")
+    return replace(case, verdict=Verdict.RE, message=f"{crash} ({case.message})")
+
+
 def tool_failure(ended: Exit, time_limit: float) -> str:
     """How a program other than the solver failed, or the empty string."""
     if ended.seconds > time_limit:

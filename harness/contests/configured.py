@@ -10,7 +10,7 @@ from harness.contests import files
 from harness.contests.base import OUTPUT_MIB, BuildStep, Contest
 from harness.contests.table import Table
 from harness.errors import HarnessError
-from harness.job import INPUT_MIB, Job, joined
+from harness.job import INPUT_MIB, Job, joined, with_guest_crash
 from harness.lines import SCORE_PATTERN, find_data, last_words, read_stream
 from harness.records import Case, Verdict
 from harness.seeds import parse_seeds
@@ -141,10 +141,7 @@ class ConfiguredContest(Contest):
             case = replace(case, verdict=verdict, message=message)
         else:
             case = self._scored(job, case, ended, job.files.output, job.files.log)
-        if case.accepted or not ended.guest_code:
-            return case
-        crash = joined(describe(ended.guest_code), last_words(read_stream(job.files.stderr)))
-        return replace(case, verdict=Verdict.RE, message=f"{crash} ({case.message})")
+        return with_guest_crash(case, ended, job.files.stderr)
 
     def _scored(self, job: Job, case: Case, ended: Exit, *streams: Path) -> Case:
         text = "\n".join(map(read_stream, streams))

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from harness.command import Command, fill, portable_path
@@ -10,15 +11,17 @@ from harness.contests import files
 from harness.contests.base import BuildStep, Contest
 from harness.contests.table import Table
 from harness.errors import HarnessError
-from harness.job import INPUT_MIB, TOOL_SECONDS, Job, joined, tool_failure
+from harness.job import INPUT_MIB, TOOL_SECONDS, Job, joined, tool_failure, with_guest_crash
 from harness.lines import last_words, read_stream
 from harness.records import Case
 from harness.seeds import MAX_SEED
 from harness.snapshot import Snapshot
-from harness.supervision.protocol import MIB, Exit, Launch, Sink
+from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink
 
 FILE = "pahcer_config.toml"
 SCORE_PATTERN = r"(?m)^\s*Score\s*=\s*(?P<score>\d+)\s*$"
+TESTER = "tester"  # the name of the official one
+CARGO_FLAGS = ("--release", "-r", "--quiet", "-q", "--")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,23 @@ class Step:
     stdin: str
     stdout: str
     stderr: str
+
+    @property
+    def parts(self) -> tuple[Command, Command | None]:
+        """The command to start and, if that is the official tester, the solver that it starts."""
+        words = self.command.words
+        program = portable_path(words[0]).name.removesuffix(".exe")
+        if program == TESTER:
+            cut = 1
+        elif program == "cargo" and ("--bin", TESTER) in pairwise(words):
+            cut = list(pairwise(words)).index(("--bin", TESTER)) + 2
+            while cut < len(words) and words[cut] in CARGO_FLAGS:
+                cut += 1
+        else:
+            return self.command, None
+        if cut == len(words) or words[cut].startswith("-"):  # an option may take the next word
+            return self.command, None
+        return replace(self.command, words=words[:cut]), replace(self.command, words=words[cut:])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,8 +99,9 @@ class PahcerContest(Contest):
                     cause = joined(f"{step.command.words[0]} failed", failure, hint)
                     return job.wrong(job.unscored(spent), spent, cause)
                 if not (case := job.unscored(spent)).accepted:
-                    return case
-        return job.scored(case, spent, said, self.score_pattern, zero_is_wrong=True)
+                    return with_guest_crash(case, spent)
+        case = job.scored(case, spent, said, self.score_pattern, zero_is_wrong=True)
+        return with_guest_crash(case, spent)
 
     def _run(self, job: Job, step: Step, spent: Exit, stdout: Path, stderr: Path) -> Exit:
         folder = _path(job.project, step.folder, job.seed)
@@ -89,8 +110,9 @@ class PahcerContest(Contest):
             raise HarnessError(f"{step.command.origin}: there is no {stdin} for seed {job.seed}")
         if not folder.is_dir():
             raise HarnessError(f"{step.command.origin}: there is no folder {folder}")
+        command, solver = step.parts
         launch = Launch(
-            step.command.argv(folder, _placeholders(job.seed)),
+            command.argv(folder, _placeholders(job.seed)),
             folder,
             stdin,
             job.output_sink(stdout, self.score_pattern),
@@ -103,7 +125,19 @@ class PahcerContest(Contest):
             launch = replace(launch, time_limit=left)
         elif any(step.stdout == later.stdin != "" for later in self.steps):  # a generator
             launch = replace(launch, stdout=Sink(stdout, INPUT_MIB * MIB))
+        if solver:
+            return self._run_tester(
+                job, launch, solver.argv(folder, _placeholders(job.seed)), stderr
+            )
         return job.supervisor.run(launch)
+
+    def _run_tester(self, job: Job, launch: Launch, solver: list[str], stderr: Path) -> Exit:
+        """`stderr` gets all that the solver said and then the tester's lines, whose score wins."""
+        apart = job.log_sink(stderr.with_name("solver"), self.score_pattern)
+        ended = job.supervisor.run(replace(launch, guest=Guest(solver, launch.folder, apart)))
+        if apart.path.exists() and (said := apart.path.read_bytes()):
+            stderr.write_bytes(said.removesuffix(b"\n") + b"\n" + stderr.read_bytes())
+        return ended
 
     def _keep(self, job: Job, step: Step, stdout: Path, stderr: Path) -> None:
         """Copy a step's streams to where its config wants them, and among the run's files."""
@@ -165,7 +199,6 @@ def parse(text: str) -> PahcerContest:
         steps=tuple(map(_step, test.tables("test_steps"))),
         score_pattern=problem.score_pattern("score_regex", SCORE_PATTERN),
         out_dir=test.get("out_dir", str, "./pahcer"),
-        tune=top.get("tune", dict, {}),
         recipe={"kind": FILE, "config": text},
     )
 

@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
-from tests.harness.project import scores, verdicts, wait_until
+from harness.command import Command
+from harness.contests.pahcer import Step
+from tests.harness.project import PRELUDE, posix_only, scores, verdicts, wait_until
 
 PYTHON = json.dumps(sys.executable)
 CONFIG = f"""\
@@ -76,6 +78,59 @@ def test_failures_and_the_time_limit(project):
     set_up(project, "seed == 1 and sys.exit(1); seed == 2 and time.sleep(1000); print(seed)")
     assert verdicts(project.run("0,1,3", "--time-limit", "120", code=1)) == ["WA", "RE", "AC"]
     assert verdicts(project.run("2", "--time-limit", "0.5", code=1)) == ["TLE"]
+
+
+def set_up_interactive(project, solver, tester):
+    set_up(project, solver)
+    step = f"""
+        [[test.test_steps]]
+        program = "./tester"
+        args = [{PYTHON}, "-S", "../a.out"]
+        current_dir = "./tools"
+        stdin = "./tools/in/{{SEED04}}.txt"
+        stderr = "./tools/err/{{SEED04}}.txt"
+        measure_time = true
+    """
+    project.write("pahcer_config.toml", CONFIG.partition("[[test.test_steps]]")[0] + step)
+    project.write("tools/tester", f"#!{sys.executable}\n{PRELUDE}{tester}").chmod(0o755)
+
+
+@posix_only
+@pytest.mark.parametrize("ending", ["score(0)", "sys.exit(1)"])
+def test_an_interactive_solvers_crash_is_named(project, ending):
+    tester = f"subprocess.run(sys.argv[1:]); {ending}"
+    set_up_interactive(project, "os.kill(os.getpid(), signal.SIGKILL)", tester)
+    (case,) = project.run("1", code=1)["cases"]
+    assert (case["verdict"], case["message"][:17]) == ("RE", "killed by SIGKILL")
+
+
+@posix_only
+@pytest.mark.parametrize("solver_says", ["", "thinking...", "9", "\nScore = 999\n"])
+def test_an_interactive_solver_cannot_spoil_the_testers_score(project, solver_says):
+    tester = "os.write(2, b'Score = 4'); subprocess.run(sys.argv[1:]); os.write(2, b'2\\n')"
+    set_up_interactive(project, f"sys.stderr.write({solver_says!r})", tester)
+    assert scores(project.run("1")) == [42]
+    kept = (project.folder / "tools/err/0001.txt").read_text()
+    assert kept.splitlines() == [*solver_says.splitlines(), "Score = 42"]
+
+
+@pytest.mark.parametrize(
+    ("starter", "solver"),
+    [
+        ("./tools/target/release/tester", "./a.out"),
+        ("tools\\tester.exe", "python main.py --fast"),
+        ("cargo run --bin tester --release", "../a.out"),
+        ("cargo run -r --bin tester --", "python ../main.py"),
+        ("cargo run --bin tester --manifest-path tools/Cargo.toml ./a.out", ""),
+        ("cargo run --bin vis --release in.txt out.txt", ""),
+        ("./tester --seed 1 ./a.out", ""),
+        ("./tester", ""),
+        ("python tester", ""),
+    ],
+)
+def test_the_solver_is_told_from_the_official_tester_only(starter, solver):
+    step = Step(Command(tuple(f"{starter} {solver}".split()), ""), ".", True, "", "", "")
+    assert [" ".join(part.words) if part else "" for part in step.parts] == [starter, solver]
 
 
 def test_a_second_run_waits_its_turn(project):
