@@ -11,6 +11,8 @@ SCORE_PATTERN = rf"Score(?<!\wScore)[ \t]*=[ \t]*(?P<score>{NUMBER})"
 DATA_PATTERN = r"\[DATA\][ \t]*(?P<key>[^=\n]{1,80}?)[ \t]*=[ \t]*(?P<value>[^\n]{1,200})"
 MAX_DATA_KEYS = 100
 BLANK_LINES = re.compile(r"\n\s*\n")
+# What follows a panic's message: the backtrace, or how to get one.
+RUST_BACKTRACE = re.compile(r"^stack backtrace:\r?\n(?: .*\n)*|^note: .*RUST_BACKTRACE.*", re.M)
 
 
 def read_stream(path: Path) -> str:
@@ -51,7 +53,8 @@ def find_data(text: str) -> dict[str, float | str]:
 
 def last_words(text: str, *, skip: str = DATA_PATTERN) -> str:
     """The last line that does not match `skip`, as a hint at why a program failed."""
+    text = RUST_BACKTRACE.sub("", text[-100_000:])
     for line in reversed(text[-4000:].splitlines()):
-        if line.strip() and not re.search(skip, line) and not line.startswith("note: run with"):
+        if line.strip() and not re.search(skip, line):
             return line.strip()[:200]
     return ""

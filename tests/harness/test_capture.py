@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.lines import DATA_PATTERN, SCORE_PATTERN, find_data, find_score
+from harness.lines import DATA_PATTERN, SCORE_PATTERN, find_data, find_score, last_words
 from harness.supervision.capture import Capture
 from harness.supervision.protocol import Sink
 
@@ -55,3 +55,21 @@ def test_the_default_score_pattern(text, score):
 def test_data_values_are_numbers_where_they_can_be():
     text = "[DATA] n = 1\n[DATA] n = 2 \r\n[DATA] t=0.5\n[DATA] bad = nan\n[DATA] big = 1e999"
     assert find_data(text) == {"n": 2, "t": 0.5, "bad": "nan", "big": "1e999"}
+
+
+FRAMES = "stack backtrace:\n" + "   0: main::main\n             at ./src/main.rs:2:5\n" * 200
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n",
+        FRAMES + "note: Some details are omitted, run with `RUST_BACKTRACE=full` for more.\n",
+        FRAMES,
+    ],
+    ids=["off", "short", "full"],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_hint_for_a_rust_panic_is_its_message(ending, newline):
+    text = f"thread 'main' panicked at src/main.rs:2:5:\nindex out of bounds\n{ending}"
+    assert last_words(text.replace("\n", newline)) == "index out of bounds"
