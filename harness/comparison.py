@@ -139,6 +139,21 @@ def compare(store: Store, a: Run, b: Run) -> Comparison:
     return Comparison(a, b, pairs, estimate, wilcoxon(differences), wins, ties, losses)
 
 
+def config_of(run: Run) -> Snapshot:
+    """The config file that `run` ran with; empty for the built-in contest or an imported run."""
+    config = run.recipe.get("config")
+    return Snapshot() if config is None else Snapshot({run.recipe["kind"]: config.encode()})
+
+
+def run_diff(store: Store, a: Run, b: Run) -> str:
+    """How two runs' sources differ, and their configs, which hold build flags and defaults."""
+    old, new = store.source(a), store.source(b)
+    diffs = [source_diff(old, new)]
+    if b.recipe.get("kind") not in old.files.keys() & new.files.keys():  # or it is shown already
+        diffs.append(source_diff(config_of(a), config_of(b)))
+    return "\n".join(filter(None, diffs))
+
+
 def source_diff(a: Snapshot, b: Snapshot) -> str:
     """A unified diff. Two single-file solvers are compared whatever their names."""
     names = [(name, name) for name in sorted(a.files.keys() | b.files.keys())]

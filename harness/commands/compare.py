@@ -7,7 +7,7 @@ A run is a number from `ahc list`, `last`, or `last~N` for the Nth before the la
 import argparse
 
 from harness import options
-from harness.comparison import Comparison, compare, source_diff
+from harness.comparison import Comparison, compare, run_diff
 from harness.errors import HarnessError
 from harness.records import Case, Run
 from harness.store import Store
@@ -31,7 +31,7 @@ def execute(args: argparse.Namespace) -> int:
         a, b = store.find(args.a or "last~1"), store.find(args.b)
         comparison = compare(store, a, b)
         known = a.source_hash and b.source_hash and not args.no_diff
-        diff = source_diff(store.source(a), store.source(b)) if known else None
+        diff = run_diff(store, a, b) if known else None
     if args.json:
         print_json(comparison.to_json() | {"diff": diff})
         return 0

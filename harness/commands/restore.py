@@ -5,13 +5,17 @@ commit. Otherwise nothing is written.
 """
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 
 from harness import git, options
+from harness.comparison import config_of, source_diff
+from harness.contests.table import read_text
 from harness.errors import HarnessError
+from harness.records import Run
 from harness.snapshot import Snapshot
 from harness.store import Store
-from harness.terminal import print_json, printable
+from harness.terminal import note, print_json, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +48,8 @@ def execute(args: argparse.Namespace) -> int:
             f"run or commit it first, or use `ahc restore {run.id} --to DIR`"
         )
     Snapshot(changed, source.executables).write(args.to)
+    if diff := _config_changes(run):
+        note(f"The config was left as it is. It has changed since run {run.id}:\n{diff}")
     if args.json:
         print_json({"run": run.id, "written": list(map(str, paths)), "parameters": run.parameters})
         return 0
@@ -55,3 +61,12 @@ def execute(args: argparse.Namespace) -> int:
 
 def _replaceable(path: Path, store: Store) -> bool:
     return not path.exists() or store.holds(path.read_bytes()) or git.is_committed(path)
+
+
+def _config_changes(run: Run) -> str:
+    """The diff from the run's config to this folder's."""
+    then = config_of(run)
+    with suppress(OSError, HarnessError):  # an unreadable config is for `ahc run` to report
+        now = {name: read_text(Path(name)).encode() for name in then.files}
+        return source_diff(then, Snapshot(now))
+    return ""

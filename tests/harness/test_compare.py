@@ -64,3 +64,18 @@ def test_runs_that_cannot_be_compared(project):
     project.add_run([1], contest="other")
     assert "cannot be compared" in project.error("compare")
     assert "no run '9'" in project.error("compare", "1", "9")
+
+
+@pytest.mark.parametrize("sources", [["main.py"], ["main.py", "ahc.toml"]])
+def test_a_changed_config_is_in_the_diff_once(project, sources):
+    for flag in "-S", "-I", "-I":
+        project.contest(solve=f"{{python}} {flag} main.py", sources=sources)
+        project.run("0")
+    diff = project.json("compare", "1", "2")["diff"]
+    assert [line for line in diff.splitlines() if line[0] in "+-"] == [
+        "--- a/ahc.toml",
+        "+++ b/ahc.toml",
+        '-solve = "{python} -S main.py"',
+        '+solve = "{python} -I main.py"',
+    ]
+    assert project.json("compare")["diff"] == ""

@@ -32,3 +32,12 @@ def test_committed_work_is_saved_work(project):
     work.write_text("committed")
     project.ahc("restore", "1")
     assert work.read_text() == "old"
+
+
+def test_a_config_that_has_changed_is_shown_and_left_alone(project):
+    project.contest(time_limit=100)
+    project.run("0")
+    assert project.ahc("restore", "1").stderr == ""
+    project.contest(time_limit=200)
+    assert "\n-time_limit = 100\n+time_limit = 200\n" in project.ahc("restore", "1").stderr
+    assert "time_limit = 200" in (project.folder / "ahc.toml").read_text()
