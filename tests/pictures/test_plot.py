@@ -97,3 +97,15 @@ def test_a_bad_request_gets_one_line(store, call, words, cause):
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert cause in err
     assert not Path("main.py").exists()
+
+
+def test_a_run_with_no_comment_goes_by_its_parameters(store):
+    add_run(store, {0: 1})
+    add_run(store, {0: 1}, parameters={"K": "7", "HEAT": "2"})
+    add_run(store, {0: 1}, parameters={"K": "8"}, comment="wider")
+    legend = [text.get_text() for text in panels(store)[0].get_legend().get_texts()]
+    assert [text.split("\n")[0] for text in legend] == [
+        "run 1",
+        "run 2: K=7 HEAT=2",
+        "run 3: wider",
+    ]

@@ -248,3 +248,22 @@ def test_a_long_table_grows_as_it_is_scrolled(store, open_report):
     expect(page.locator("#seeds tbody tr")).to_have_count(400, timeout=PATIENCE)
     page.fill("#filter", "9999")
     assert column(page, 3) == ["9,999"]
+
+
+def test_a_run_with_no_comment_goes_by_its_parameters(store, open_report):
+    add_run(store, {0: 1})
+    add_run(store, {0: 1}, parameters={"K": "7", "HEAT": "2"})
+    add_run(store, {0: 1}, parameters={"K": "8"}, comment="wider")
+    options = open_report().locator("#run option").all_inner_texts()
+    assert options == ["3: wider", "2: K=7 HEAT=2", "1"]
+
+
+def test_a_difference_bar_ends_at_zero_and_at_its_value(store, open_report):
+    add_run(store, {0: 10, 1: 10})
+    add_run(store, {0: 15, 1: 7})
+    painted = """(bars) => bars.map((bar) => {
+      const { x, y, height } = bar.getBBox();
+      return [-1, 1, height - 1, height + 1].map((down) => bar.isPointInStroke({ x, y: y + down }));
+    })"""
+    bars = open_report().locator("#difference-chart .bar")
+    assert bars.evaluate_all(painted) == [[False, True, True, False]] * 2

@@ -20,8 +20,9 @@ class Series:
 
     @property
     def name(self) -> str:
-        """The run's number and comment."""
-        return f"run {self.run.id}: {self.run.comment}".removesuffix(": ")
+        """The run's number and comment, or failing that its parameters."""
+        parameters = " ".join(f"{name}={value}" for name, value in self.run.parameters.items())
+        return f"run {self.run.id}: {self.run.comment or parameters}".removesuffix(": ")
 
     @property
     def scores(self) -> dict[int, float]:

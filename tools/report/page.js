@@ -197,7 +197,7 @@ function drawRuns() {
     words("started", (run) => run.started.slice(0, 16).replace("T", " ")),
     words("state", (run) => run.state),
     words("commit", (run) => run.git_commit?.slice(0, 7)),
-    words("parameters", (run) => Object.entries(run.parameters).map((pair) => pair.join("=")).join(" ")),
+    words("parameters", parametersOf),
   ], REPORT.runs);
 }
 
@@ -253,9 +253,15 @@ function chooseRuns(run, base) {
   chooseSeed(run.bySeed.has(view.seed) ? view.seed : (seedTable.rows[0] ?? run.cases[0]).seed);
 }
 
+function parametersOf(run) {
+  return Object.entries(run.parameters).map((pair) => pair.join("=")).join(" ");
+}
+
 function connectControls() {
-  const options = () => [...RUNS].reverse().map((run) =>
-    new Option(run.comment ? `${run.run}: ${run.comment.slice(0, 80)}` : run.run, run.run));
+  const options = () => [...RUNS].reverse().map((run) => {
+    const about = run.comment || parametersOf(run);
+    return new Option(about ? `${run.run}: ${about.slice(0, 80)}` : run.run, run.run);
+  });
   byId("run").append(...options());
   byId("base").append(new Option("none", ""), ...options());
   byId("base-choice").hidden = RUNS.length < 2;
