@@ -81,6 +81,13 @@ def test_a_gain_on_the_tuned_seeds_alone_is_not_applied(tuner):
     assert tuner.config.read_text() == old
 
 
+@pytest.mark.parametrize(("body", "flat"), [("score(seed + 1)", True), (RISING, False)])
+def test_a_solver_that_ignores_its_variables_is_noticed(tuner, body, flat):
+    tuner.contest(body, X)
+    assert tuner.json("--seeds 0-3 --trials 5")["importance"] == ({} if flat else {"X": 1})
+    assert ("Does the solver read X from its environment?" in tuner.text("--trials 0")) == flat
+
+
 def test_a_winner_that_fails_a_fresh_case_is_not_applied(tuner):
     tuner.contest("assert env['X'] == '2' or seed != 9\nscore(1 + 999 * (env['X'] != '2'))", X)
     old = tuner.config.read_text()

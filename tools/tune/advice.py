@@ -96,8 +96,9 @@ def estimate_full_mean(study: Study, scores: dict[int, float]) -> float:
 
 
 def importance(study: Study) -> dict[str, float]:
-    """Each parameter's share by PED-ANOVA, the largest first; empty with too few trials."""
-    if sum(trial.state != "failed" for trial in study.trials) < FEWEST_FOR_IMPORTANCE:
+    """Each parameter's share by PED-ANOVA, the largest first; empty if the trials cannot tell."""
+    scored = sum(trial.state != "failed" for trial in study.trials)
+    if scored < FEWEST_FOR_IMPORTANCE or study.is_flat:
         return {}
     with warnings.catch_warnings(action="ignore"):
         evaluator = optuna.importance.PedAnovaImportanceEvaluator()

@@ -91,6 +91,9 @@ class Outcome:
         if not self.validation:
             return "No trial other than the defaults has a score yet; run more trials."
         final = self.validation.final
+        if self.study.is_flat and final.verdict == "unclear":
+            names = ", ".join(subject.environment(subject.defaults))
+            return f"All trials scored alike. Does the solver read {names} from its environment?"
         trial = f"Trial {final.trial}"
         if final.verdict != "better":
             reasons = {

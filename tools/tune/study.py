@@ -73,6 +73,15 @@ class Study:
         complete = (trial for trial in self.trials if trial.state == "complete")
         return next((trial for trial in complete if trial.values == self.subject.defaults), None)
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether there are several trials, and all have the same scores, seed for seed."""
+        best = self.best
+        if best is None or len(self.trials) < 2:
+            return False
+        scores = best.scores.items()
+        return all(t.state != "failed" and t.scores.items() <= scores for t in self.trials)
+
     def add(self, trial: Trial, started: datetime) -> None:
         """Keep a trial. Its intermediate values are its scores, by the seed's place in `seeds`."""
         steps = ((step, seed) for step, seed in enumerate(self.seeds) if seed in trial.scores)
