@@ -26,7 +26,7 @@ Glossary:
     stage    A connected part of one layer. The walk is a `chain` of stages joined by vias.
 
 Sections: parameters; records; the exact BFS; the ring; the walk; building the kernels;
-the search; input and output.
+plans; the search; input and output.
 """
 
 import copy
@@ -37,7 +37,7 @@ import random
 import sys
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -1182,10 +1182,8 @@ def new(kind: type[Record]) -> Record:
     return record  # type: ignore[no-any-return]
 
 
-# ==== The search ==============================================================================
-# Collect cheap rings; start a walk on each; anneal them together, dropping the worst and cloning
-# the best. The exact BFS checks the leader of each generation, and only what it confirms is kept.
-
+# ==== Plans ===================================================================================
+# Plain Python around the kernels: from a ring to its walk's graph, and from both to a plan.
 
 Graph = dict[int, list[tuple[int, int]]]  # each cell's neighbours, with the edges to them
 USUAL_TRIP = 270
@@ -1196,10 +1194,11 @@ class Plan(NamedTuple):
     switches: dict[int, int]  # cell -> kind
 
 
-def beside(maze: Maze, cell: int) -> list[tuple[int, int]]:
-    """The neighbours of a cell, each with the edge to it."""
-    slots = slice(4 * cell, 4 * cell + int(maze.degree[cell]))
-    return list(zip(map(int, maze.neighbour[slots]), map(int, maze.edge[slots]), strict=True))
+def graph_of(maze: Maze) -> Graph:
+    """The entrance and the cells that it leads to, in plain integers."""
+    ways = list(zip(map(int, maze.neighbour), map(int, maze.edge), strict=True))
+    degrees = enumerate(map(int, maze.degree))
+    return {cell: ways[4 * cell : 4 * cell + n] for cell, n in degrees if n or not cell}
 
 
 def ways_to(target: int, graph: Graph) -> dict[int, int]:
@@ -1373,48 +1372,122 @@ class Site:
         return Plan(doors, switches)
 
 
-class Runner(NamedTuple):
-    """A member of the population."""
+# ==== The search ==============================================================================
+# Collect cheap rings; start a walk on each; anneal them together, dropping the worst and cloning
+# the best. The exact BFS checks the leader of each generation, and only what it confirms is kept.
+
+
+class Clock:
+    """The search's budget, in seconds or in steps, and how much of it is spent."""
+
+    def __init__(self, parameters: dict[str, float], started: float) -> None:
+        self.steps = parameters["STEPS"]
+        self.ring_steps, self.walk_steps, self.walk_seconds = 0, 0, 0.0
+        self.slice = 1000 if is_built() else 25  # steps between looks at the clock
+        self.began = time.perf_counter()
+        end = math.inf if self.steps else started + parameters["SECONDS"]
+        left = end - self.began
+        self.seconds = max(0.02, left - 0.02 if is_built() else 0.6 * left)  # the BFS has the rest
+        self.deadline = max(end, self.began + 0.1)
+
+    def progress(self) -> float:
+        """From 0 to 1."""
+        if self.steps:
+            return (self.ring_steps + self.walk_steps) / self.steps
+        return (time.perf_counter() - self.began) / self.seconds
+
+
+class Rings:
+    """The search for rings, and the album that it fills."""
+
+    POOR = 104  # a cost that one maze in ten cannot beat
+    FREE = 65  # less than a guarded ring is likely to cost, without its guard
+    POOR_SHARE, SHORT_SHARE = 0.4, 0.7  # of the search, while the best ring is poor or lacks goals
+
+    def __init__(self, maze: Maze, rules: Rules, parameters: dict[str, float]) -> None:
+        self.maze, self.rules, self.parameters, self.graph = maze, rules, parameters, graph_of(maze)
+        self.held, self.trial, self.tree, self.album = new(Ring), new(Ring), new(Tree), new(Album)
+        throne = int(maze.throne) if maze.max_goals > 0 else 0
+        self.guard = guard = find_guard(self.graph, throne, parameters["RING_DOOR_PRICE"])
+        maze.guard[:] = [cell in guard.behind or cell == guard.gate for cell in range(CELLS)]
+        maze.guard_doors, maze.guard_cost = len(guard.edges), min(guard.cost, NEVER)
+
+    def collect(self, clock: Clock) -> Iterator[None]:
+        """Make many short runs, pausing after each. While none has done well, look farther."""
+        parameters, rules, goals = self.parameters, self.rules, self.maze.max_goals
+        until, reach, dice = parameters["RING_SHARE"], 20.0, random.Random(parameters["SEED"])
+        while clock.progress() < until or not clock.ring_steps:
+            self.anneal(clock, int(reach), until)
+            pages = zip(self.album.cost, self.album.goals, strict=True)
+            best = min((cost for cost, count in pages if count == goals), default=math.inf)
+            until, away = parameters["RING_SHARE"], parameters["AWAY_CHANCE"]
+            if best == math.inf:
+                until, reach = max(until, self.SHORT_SHARE), min(1.5 * reach, CELLS)
+                rules.goal_price = min(1.2 * rules.goal_price, 100.0)
+            else:
+                rules.goal_price, reach = parameters["GOAL_PRICE"], 20.0
+            if best > self.POOR and is_built():
+                until, away = max(until, self.POOR_SHARE), 0.7
+                if best < math.inf:  # short rings must not look cheaper than every full one
+                    rules.goal_price *= best / self.POOR * dice.uniform(1, 2)
+            guard = 0.6 if self.guard.cost + self.FREE < best else 0.0
+            rules.style = dice.choices(STYLES, (1 - away, away * (1 - guard), away * guard))[0]
+            yield
+
+    def anneal(self, clock: Clock, reach: int, until: float) -> None:
+        """One annealing run, from a new sketch."""
+        steps, piece = int(self.parameters["RING_STEPS"]), clock.slice // 4
+        first, last = self.parameters["RING_FIRST_HEAT"], self.parameters["RING_LAST_HEAT"]
+        self.held.cost, self.rules.heat = math.inf, first
+        self.rules.cooling = math.pow(last / first, 1 / steps)
+        records = (self.maze, self.held, self.trial, self.tree, self.album, self.rules)
+        for _ in range(0, steps, piece):
+            anneal_ring(*records, reach, piece)
+            clock.ring_steps += piece
+            if clock.progress() >= until:
+                break
+
+    def ranked_pages(self) -> list[int]:
+        """The album's pages, best first. Costs compare badly across styles, so mix the styles."""
+        album, handicap, rank = self.album, [0, 0, 0], {}
+        for page in sorted(range(ALBUM), key=album.cost.__getitem__):
+            if album.goals[page]:
+                rank[page] = (-album.goals[page], album.cost[page] + handicap[album.style[page]])
+                handicap[album.style[page]] += int(album.goals[page] == self.maze.max_goals)
+        return sorted(rank, key=rank.__getitem__)
+
+    def site(self, page: int) -> Site:
+        ring, album = self.trial, self.album
+        ring.inside[:] = album.inside[CELLS * page : CELLS * (page + 1)]
+        ring.rule[:] = album.rule[EDGES * page : EDGES * (page + 1)]
+        ring.root, ring.guarded = album.root[page], album.style[page] == WITH_GUARD
+        decode_ring(self.maze, ring, self.tree, self.rules)
+        return Site(self.maze, self.graph, ring, self.guard)
+
+
+class Member(NamedTuple):
+    """One of the population: a walk, on the site of its ring."""
 
     site: Site
     walk: Walk
 
 
 class Search:
-    """The search for one maze. `plan` is at all times the best that the exact BFS confirmed."""
+    """The population of walks. `plan` is at all times the best that the exact BFS confirmed."""
 
-    POOR_RING = 104  # a cost that one maze in ten cannot beat
-    FREE_RING = 65  # less than a guarded ring is likely to cost, without its guard
-    POOR_SHARE, SHORT_SHARE = 0.4, 0.7  # of the search, while the best ring is poor or lacks goals
     LEAST_TRUST = 0.6  # a ring that leaks loses half of T, or more
 
     def __init__(self, maze: Maze, parameters: dict[str, float], started: float) -> None:
         self.maze, self.parameters = maze, parameters
-        self.graph = {c: beside(maze, c) for c in range(CELLS) if maze.degree[c] or not c}
         self.rules, self.flood, self.move = new(Rules), new(Flood), new(Move)
         self.held, self.trial = new(Chain), new(Chain)
-        self.ring, self.next_ring, self.tree = new(Ring), new(Ring), new(Tree)
-        self.album = new(Album)
-        throne = int(maze.throne) if maze.max_goals > 0 else 0
-        self.guard = find_guard(self.graph, throne, parameters["RING_DOOR_PRICE"])
         for name in Rules.__annotations__:  # most rules are parameters, under the same name
             setattr(self.rules, name, parameters.get(name.upper(), 0))
         self.rules.random = zlib.crc32(b"%d" % parameters["SEED"]) + (1 << 40)
+        self.rings = Rings(maze, self.rules, parameters)
         self.plan = Plan({}, {})
         self.actions = count_actions(maze, self.plan, self.flood)
-        self.ring_steps, self.walk_steps, self.walk_seconds = 0, 0, 0.0
-        self.slice = 1000 if is_built() else 25  # steps between looks at the clock
-        self.began = time.perf_counter()
-        self.deadline = math.inf if parameters["STEPS"] else started + parameters["SECONDS"]
-        left = self.deadline - self.began
-        self.seconds = max(0.02, left - 0.02 if is_built() else 0.6 * left)  # the BFS has the rest
-        self.deadline = max(self.deadline, self.began + 0.1)
-
-    def progress(self) -> float:
-        """From 0 to 1: by the clock, or by the steps taken."""
-        if self.parameters["STEPS"]:
-            return (self.ring_steps + self.walk_steps) / self.parameters["STEPS"]
-        return (time.perf_counter() - self.began) / self.seconds
+        self.clock = Clock(parameters, started)
 
     def has_counter(self) -> bool:
         return self.actions > CELLS
@@ -1427,145 +1500,98 @@ class Search:
     def run(self) -> None:
         if self.maze.max_goals > 0 and self.maze.throne > 0:
             self.collect_rings()
-            self.evolve(self.runners(int(self.parameters["FIRST_POPULATION"]), until=0.75))
+            self.evolve(self.members(int(self.parameters["FIRST_POPULATION"]), until=0.75))
 
     def collect_rings(self) -> None:
-        """Fill the album, from many short runs. While it has nothing good, look farther."""
-        parameters, rules, maze = self.parameters, self.rules, self.maze
-        maze.guard[:] = [c in self.guard.behind or c == self.guard.gate for c in range(CELLS)]
-        maze.guard_doors, maze.guard_cost = len(self.guard.edges), min(self.guard.cost, NEVER)
-        until, reach, dice = parameters["RING_SHARE"], 20.0, random.Random(parameters["SEED"])
-        while self.progress() < until or not self.ring_steps:
-            self.anneal_rings(int(reach), until)
-            full = zip(self.album.cost, self.album.goals, strict=True)
-            best = min((cost for cost, goals in full if goals == maze.max_goals), default=math.inf)
-            until, away = parameters["RING_SHARE"], parameters["AWAY_CHANCE"]
-            if best == math.inf:
-                until, reach = max(until, self.SHORT_SHARE), min(1.5 * reach, CELLS)
-                rules.goal_price = min(1.2 * rules.goal_price, 100.0)
-            else:
-                rules.goal_price, reach = parameters["GOAL_PRICE"], 20.0
-            if best > self.POOR_RING and is_built():
-                until, away = max(until, self.POOR_SHARE), 0.7
-                if best < math.inf:  # short rings must not look cheaper than every full one
-                    rules.goal_price *= best / self.POOR_RING * dice.uniform(1, 2)
-            guard = 0.6 if self.guard.cost + self.FREE_RING < best else 0.0
-            rules.style = dice.choices(STYLES, (1 - away, away * (1 - guard), away * guard))[0]
+        for _ in self.rings.collect(self.clock):
             if not self.has_counter() and is_built():
-                self.runners(1, until=0.0)  # to hold a real counter as early as can be
+                self.members(1, until=0.0)  # to hold a real counter as early as can be
 
-    def anneal_rings(self, reach: int, until: float) -> None:
-        """One annealing run on rings, from a new sketch."""
-        steps, piece = int(self.parameters["RING_STEPS"]), self.slice // 4
-        first, last = self.parameters["RING_FIRST_HEAT"], self.parameters["RING_LAST_HEAT"]
-        self.ring.cost, self.rules.heat = math.inf, first
-        self.rules.cooling = math.pow(last / first, 1 / steps)
-        records = (self.maze, self.ring, self.next_ring, self.tree, self.album, self.rules)
-        for _ in range(0, steps, piece):
-            anneal_ring(*records, reach, piece)
-            self.ring_steps += piece
-            if self.progress() >= until:
-                break
-
-    def ranked_pages(self) -> list[int]:
-        """The album's pages, best first. Costs compare badly across styles, so mix the styles."""
-        album, handicap, rank = self.album, [0, 0, 0], {}
-        for page in sorted(range(ALBUM), key=album.cost.__getitem__):
-            if album.goals[page]:
-                rank[page] = (-album.goals[page], album.cost[page] + handicap[album.style[page]])
-                handicap[album.style[page]] += int(album.goals[page] == self.maze.max_goals)
-        return sorted(rank, key=rank.__getitem__)
-
-    def runners(self, count: int, until: float) -> list[Runner]:
+    def members(self, count: int, until: float) -> list[Member]:
         """Walks for the best rings of the album: `count` of them, or fewer once `until` is past."""
-        album, runners = self.album, list[Runner]()
-        for page in self.ranked_pages():
-            if runners and (len(runners) == count or album.goals[page] < runners[0].site.goals):
+        album, members = self.rings.album, list[Member]()
+        for page in self.rings.ranked_pages():
+            if members and (len(members) == count or album.goals[page] < members[0].site.goals):
                 break
-            runner = self.runner(page)
-            if self.passes_probation(runner):
-                runners.append(runner)
-            late = self.progress() > until and (runners or not until)
-            if late or time.perf_counter() > self.deadline:
+            member = self.member(page)
+            if self.passes_probation(member):
+                members.append(member)
+            late = self.clock.progress() > until and (members or not until)
+            if late or time.perf_counter() > self.clock.deadline:
                 break
-        return runners
+        return members
 
-    def passes_probation(self, runner: Runner) -> bool:
-        """Whether a new runner soon has a sound walk, and a ring that holds.
+    def member(self, page: int) -> Member:
+        site = self.rings.site(page)
+        walk = site.first_walk()
+        decode_afresh(walk, self.held, self.trial, self.move, 1)
+        return Member(site, walk)
+
+    def passes_probation(self, member: Member) -> bool:
+        """Whether a new member soon has a sound walk, and a ring that holds.
 
         A walk may have to find its way across a lane first. A ring leaks if a hero from a hatch
         can leave by one portal and come back by another, which only the exact BFS sees.
         """
         for _ in range(4):
-            self.anneal(runner, 0.0)
-            if runner.walk.best_trip:
-                if not self.has_counter() or runner.site.may_leak:
-                    self.confirm(runner)
-                return runner.site.trust > self.LEAST_TRUST
+            self.anneal(member, 0.0)
+            if member.walk.best_trip:
+                if not self.has_counter() or member.site.may_leak:
+                    self.confirm(member)
+                return member.site.trust > self.LEAST_TRUST
         return False
 
-    def runner(self, page: int) -> Runner:
-        ring = self.next_ring
-        ring.inside[:] = self.album.inside[CELLS * page : CELLS * (page + 1)]
-        ring.rule[:] = self.album.rule[EDGES * page : EDGES * (page + 1)]
-        ring.root, ring.guarded = self.album.root[page], self.album.style[page] == WITH_GUARD
-        decode_ring(self.maze, ring, self.tree, self.rules)
-        site = Site(self.maze, self.graph, ring, self.guard)
-        walk = site.first_walk()
-        decode_afresh(walk, self.held, self.trial, self.move, 1)
-        return Runner(site, walk)
-
-    def anneal(self, runner: Runner, fraction: float) -> None:
+    def anneal(self, member: Member, fraction: float) -> None:
         """One slice of steps, at `fraction` of the schedule."""
         self.rules.heat = self.between("HEAT", fraction)
         self.rules.fine = self.between("FINE", fraction)
-        began = time.perf_counter()
-        anneal_walk(runner.walk, self.held, self.trial, self.move, self.rules, self.slice)
-        self.walk_seconds += time.perf_counter() - began
-        self.walk_steps += self.slice
+        clock, began = self.clock, time.perf_counter()
+        anneal_walk(member.walk, self.held, self.trial, self.move, self.rules, clock.slice)
+        clock.walk_seconds += time.perf_counter() - began
+        clock.walk_steps += clock.slice
 
-    def evolve(self, runners: list[Runner]) -> None:
-        """Anneal the population to the end, every runner for the same time in a generation."""
+    def evolve(self, members: list[Member]) -> None:
+        """Anneal the population to the end, every member for the same time in a generation."""
         generations = int(self.parameters["GENERATIONS"])
         sizes = [
-            min(len(runners), round(self.between("POPULATION", g / max(1, generations - 1))))
+            min(len(members), round(self.between("POPULATION", g / max(1, generations - 1))))
             for g in range(generations)
         ]
-        for generation, size in enumerate(sizes if runners else []):
-            runners = self.select(runners, size) if generation else runners
-            for i, runner in enumerate(runners):
-                start = now = self.progress()
+        for generation, size in enumerate(sizes if members else []):
+            members = self.select(members, size) if generation else members
+            for i, member in enumerate(members):
+                start = now = self.clock.progress()
                 turn = max(1e-9, (1 - start) / (sum(sizes[generation:]) - i))
                 while now < min(start + turn, 1):
-                    self.anneal(runner, (generation + (now - start) / turn) / generations)
-                    now = self.progress()
-            self.confirm_best(runners)
-            if self.progress() >= 1:
+                    self.anneal(member, (generation + (now - start) / turn) / generations)
+                    now = self.clock.progress()
+            self.confirm_best(members)
+            if self.clock.progress() >= 1:
                 break
 
-    def select(self, runners: list[Runner], size: int) -> list[Runner]:
-        """The best `size` runners, with copies of the leaders in place of the last few."""
-        ranked = sorted(runners, key=lambda runner: -runner.site.actions(runner.walk.form))
+    def select(self, members: list[Member], size: int) -> list[Member]:
+        """The best `size` members, with copies of the leaders in place of the last few."""
+        ranked = sorted(members, key=lambda member: -member.site.actions(member.walk.form))
         kept = ranked[: size - int(size * self.parameters["CLONE_SHARE"])]
         leaders = (kept * size)[: size - len(kept)]
-        return kept + [Runner(site, copy.deepcopy(walk)) for site, walk in leaders]
+        return kept + [Member(site, copy.deepcopy(walk)) for site, walk in leaders]
 
-    def confirm_best(self, runners: list[Runner]) -> None:
-        """Have the BFS check the runners that promise to beat the plan, the best first."""
+    def confirm_best(self, members: list[Member]) -> None:
+        """Have the BFS check the members that promise to beat the plan, the best first."""
 
-        def promise(runner: Runner) -> float:
-            return runner.site.actions(runner.walk.best_trip)
+        def promise(member: Member) -> float:
+            return member.site.actions(member.walk.best_trip)
 
-        for runner in sorted(runners, key=promise, reverse=True):
-            if promise(runner) > self.actions + 1 and runner.walk.best_trip:
-                self.confirm(runner)
+        for member in sorted(members, key=promise, reverse=True):
+            if promise(member) > self.actions + 1 and member.walk.best_trip:
+                self.confirm(member)
 
-    def confirm(self, runner: Runner) -> None:
-        """Run the exact BFS on a runner's best doors, and keep the plan if it is the best."""
-        site, walk = runner.site, copy.deepcopy(runner.walk)
+    def confirm(self, member: Member) -> None:
+        """Run the exact BFS on a member's best doors, and keep the plan if it is the best."""
+        site, walk = member.site, copy.deepcopy(member.walk)
         decode_afresh(walk, self.held, self.trial, self.move, 1)
         plan = site.plan(walk, self.held)
-        actions = count_actions(self.maze, plan, self.flood, self.deadline)
+        actions = count_actions(self.maze, plan, self.flood, self.clock.deadline)
         ratio = max(1, actions) / site.actions(walk.best_trip)
         if actions != RUNNING and ratio < 0.97:
             site.trust *= ratio
@@ -1695,13 +1721,14 @@ def main() -> None:
         sys.excepthook(*sys.exc_info())
     sys.stdout.write(format_plan(search.plan, len(rows)))
     sys.stdout.flush()
+    clock = search.clock
     facts = {
         "actions": search.actions,
-        "steps": search.ring_steps + search.walk_steps,
-        "walk_steps": search.walk_steps,
-        "walk_seconds": round(search.walk_seconds, 3),
-        "first_step": round(search.began - started, 3),
-        "search_seconds": round(time.perf_counter() - search.began, 3),
+        "steps": clock.ring_steps + clock.walk_steps,
+        "walk_steps": clock.walk_steps,
+        "walk_seconds": round(clock.walk_seconds, 3),
+        "first_step": round(clock.began - started, 3),
+        "search_seconds": round(time.perf_counter() - clock.began, 3),
     }
     print("\n".join(f"[DATA] {key} = {value}" for key, value in facts.items()), file=sys.stderr)
     if "numba" in sys.modules:

@@ -9,10 +9,10 @@ from tests.solver.support import FULL_COUNTER, actions, new_search, printed
 from tools.ahc067.hostile import hostile_inputs
 
 
-def annealed_runners(solver, seed, count, **parameters):
+def annealed_members(solver, seed, count, **parameters):
     search = new_search(solver, gen.generate(seed), STEPS=100_000, **parameters)
     search.collect_rings()
-    return search, search.runners(count, until=10.0)
+    return search, search.members(count, until=10.0)
 
 
 def decoded(chain):
@@ -23,20 +23,20 @@ def decoded(chain):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_decoding_only_what_moves_touch_equals_decoding_afresh(compiled, seed):
-    search, runners = annealed_runners(compiled, seed, 3)
-    assert len(runners) == 3
-    for runner in runners * 30:
-        search.anneal(runner, 0.0)
+    search, members = annealed_members(compiled, seed, 3)
+    assert len(members) == 3
+    for member in members * 30:
+        search.anneal(member, 0.0)
         kept = decoded(search.held)
-        compiled.decode_afresh(runner.walk, search.held, search.trial, search.move, 0)
+        compiled.decode_afresh(member.walk, search.held, search.trial, search.move, 0)
         assert decoded(search.held) == kept
 
 
 def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
     styles, hatches = set(), 0
     for seed in [*range(8), 50, 238, 346, 375]:
-        search, runners = annealed_runners(compiled, seed, 6, AWAY_CHANCE=0.5)
-        for site, walk in runners:
+        search, members = annealed_members(compiled, seed, 6, AWAY_CHANCE=0.5)
+        for site, walk in members:
             if site.may_leak:
                 continue
             compiled.decode_afresh(walk, search.held, search.trial, search.move, 1)
@@ -97,12 +97,12 @@ def test_plain_python_and_built_kernels_take_the_same_steps(compiled, plain):
     outputs = []
     for solver in compiled, plain:
         search = new_search(solver, gen.generate(2), STEPS=1, RING_STEPS=200)
-        search.slice = 800
-        records = search.maze, search.ring, search.next_ring, search.tree, search.album
-        search.ring.cost, search.rules.heat, search.rules.cooling = float("inf"), 4.0, 1.0
+        search.clock.slice, rings = 800, search.rings
+        records = search.maze, rings.held, rings.trial, rings.tree, rings.album
+        rings.held.cost, search.rules.heat, search.rules.cooling = float("inf"), 4.0, 1.0
         solver.anneal_ring(*records, search.rules, 20, 300)
-        page = max(range(solver.ALBUM), key=search.album.goals.__getitem__)
-        site, walk = runner = search.runner(page)
-        search.anneal(runner, 0.5)
+        page = max(range(solver.ALBUM), key=rings.album.goals.__getitem__)
+        site, walk = member = search.member(page)
+        search.anneal(member, 0.5)
         outputs.append(printed(solver, search, site.plan(walk, search.held)))
     assert outputs[0] == outputs[1]
