@@ -8,6 +8,7 @@ from harness.contests.base import Contest
 from harness.contests.table import read_text
 from harness.errors import HarnessError
 from harness.records import Run
+from harness.terminal import note
 from tools.ahc067 import adapter
 
 PARSERS = {configured.FILE: configured.parse, pahcer.FILE: pahcer.parse}
@@ -20,10 +21,18 @@ def load_contest(
     config = next((name for name in PARSERS if (project / name).exists()), None)
     if config and solver:
         raise HarnessError(f"--solver is for the built-in contest; here {config} names the solver")
+    if not config and not solver and (above := _config_above(project)):
+        note(f"Warning: this is the built-in AHC067. For {above}, run ahc in that folder.")
     contest: Contest = (
         PARSERS[config](read_text(project / config)) if config else adapter.load(project, solver)
     )
     return replace(contest, time_limit=time_limit) if time_limit else contest
+
+
+def _config_above(project: Path) -> Path | None:
+    """The nearest config in a folder that holds `project`."""
+    paths = (folder / name for folder in project.resolve().parents for name in PARSERS)
+    return next((path for path in paths if path.is_file()), None)
 
 
 def reload_contest(run: Run) -> Contest:

@@ -190,6 +190,17 @@ def test_a_config_as_windows_saves_it(tmp_path, encoding):
     assert load_contest(tmp_path) == parse(MINIMAL)
 
 
+@pytest.mark.parametrize("name", ["ahc.toml", "pahcer_config.toml"])
+def test_a_subfolder_of_a_contest_gets_a_warning(tmp_path, capsys, name):
+    inner = tmp_path / "src" / "bin"
+    inner.mkdir(parents=True)
+    built_in = load_contest(inner)
+    assert capsys.readouterr().err == ""
+    (tmp_path / name).write_text(MINIMAL)
+    assert load_contest(inner) == built_in
+    assert f"built-in AHC067. For {tmp_path.resolve() / name}, run" in capsys.readouterr().err
+
+
 def test_commands_as_strings_and_as_lists():
     contest = parse(MINIMAL + """build = 'a "b c" d\\e && f --x="1 2"'\nscore = ["g h", "'"]""")
     assert [step.words for step in contest.build] == [("a", "b c", "d\\e"), ("f", "--x=1 2")]
