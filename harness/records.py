@@ -70,6 +70,11 @@ class Run:
         """`started` as a moment in time."""
         return datetime.fromisoformat(self.started).astimezone()
 
+    @property
+    def settings(self) -> list[str]:
+        """The parameters as `--env` takes them: NAME=VALUE."""
+        return [f"{name}={value}" for name, value in self.parameters.items()]
+
     def mean(self, total: float, cases: int, accepted: int) -> float:
         """The mean over all cases; when minimising, over accepted ones, since a 0 would flatter."""
         return total / max(1, cases if self.objective == "max" else accepted)

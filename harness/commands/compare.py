@@ -63,8 +63,7 @@ def _figures(comparison: Comparison) -> str:
     def side(run: Run, cases: list[Case]) -> tuple[str, str]:
         accepted = sum(case.accepted for case in cases)
         mean = run.mean(sum(case.score for case in cases), len(cases), accepted)
-        parameters = (f"{name}={value}" for name, value in run.parameters.items())
-        return f"Run {run.id}", " ".join([f"mean {number(mean)}", run.comment, *parameters])
+        return f"Run {run.id}", " ".join([f"mean {number(mean)}", run.comment, *run.settings])
 
     change = number(estimate.mean, signed=True)
     if estimate.interval:

@@ -53,7 +53,7 @@ def _row(run: Run, totals: Totals, name_contest: bool) -> tuple[str, ...]:
         f"{run.contest}:" if name_contest else "",
         "" if run.state == "finished" else f"({run.state})",
         run.comment,
-        *(f"{name}={value}" for name, value in run.parameters.items()),
+        *run.settings,
     ]
     return (
         str(run.id),

@@ -54,7 +54,7 @@ def execute(args: argparse.Namespace) -> int:
         print_json({"run": run.id, "written": list(map(str, paths)), "parameters": run.parameters})
         return 0
     lines = [f"Restored {path}" for path in paths] or [f"The source is already run {run.id}'s."]
-    lines += [f"The run also had {name}={value}" for name, value in run.parameters.items()]
+    lines += [f"The run also had {setting}" for setting in run.settings]
     print(printable("\n".join(lines)))
     return 0
 

@@ -21,7 +21,7 @@ class Series:
     @property
     def name(self) -> str:
         """The run's number and comment, or failing that its parameters."""
-        parameters = " ".join(f"{name}={value}" for name, value in self.run.parameters.items())
+        parameters = " ".join(self.run.settings)
         return f"run {self.run.id}: {self.run.comment or parameters}".removesuffix(": ")
 
     @property
