@@ -12,6 +12,8 @@ import evaluator
 from tests.paths import ROOT
 
 FULL_COUNTER = 511 * 100  # no shorter counter gets there within a few steps
+AMPLE_SECONDS = 3  # for a good plan, even on a loaded machine
+SOURCE_LIMIT = 512 * 1024
 
 
 class Submission:
@@ -35,6 +37,7 @@ class Submission:
     def solve(self, text, *flags, **env):
         done = self.call(*flags, "Main.py", data=text.encode(), **env)
         assert done.returncode == 0, done.stderr
+        assert "Traceback" not in done.stderr  # a search that crashes still prints its plan
         return done
 
     def load(self):

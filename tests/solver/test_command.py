@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import gen
-from tests.solver.support import FULL_COUNTER, actions
+from tests.solver.support import AMPLE_SECONDS, FULL_COUNTER, SOURCE_LIMIT, actions
 
 INPUT = gen.generate(1)
 ADVICE = "ONLINE_JUDGE"
@@ -39,6 +39,15 @@ def test_steps_and_seed_decide_the_plan(built):
 def test_a_parameter_is_overridden_without_a_rebuild(built):
     usual, hot = (built.solve(INPUT, AHC_STEPS=100_000, AHC_LAST_HEAT=h) for h in (0.5, 500))
     assert actions(INPUT, hot.stdout) < actions(INPUT, usual.stdout)
+
+
+def test_the_source_is_within_the_judges_limit(unbuilt):
+    assert unbuilt.file.stat().st_size <= SOURCE_LIMIT
+
+
+def test_a_search_by_the_clock_makes_a_full_counter(built):
+    done = built.solve(INPUT, AHC_SECONDS=AMPLE_SECONDS)
+    assert actions(INPUT, done.stdout) > 2 * FULL_COUNTER
 
 
 def test_with_no_time_left_the_plan_is_still_legal(built):
