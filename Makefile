@@ -4,13 +4,17 @@ BIN := .venv/bin
 # The judge's numba has no build for Python 3.14 and later, which take the newest instead.
 PINS = $(shell $(PYTHON) -c "import sys; print('-c constraints.txt' * (sys.version_info < (3, 14)))")
 
-.PHONY: run test lint
+.PHONY: run test quick lint
 
 run: .venv/run-ready
 	$(BIN)/python runner.py --seeds $(SEEDS)
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --dist loadfile
+
+quick: .venv/test-ready
+	$(BIN)/ruff check .
+	$(BIN)/pytest -n auto -m "not slow"
 
 lint: .venv/test-ready
 	$(BIN)/ruff check .

@@ -3,9 +3,12 @@
 Importing this package is cheap: numba is loaded by the first call of `evaluate`.
 """
 
-from evaluator.formats import FormatError, decode, decode_printed, parse_maze, parse_plan
-from evaluator.scoring import Outcome, evaluate, score_of
-from evaluator.task import Door, Maze, Plan, Switch, features
+from harness.shadowing import give_way
+
+if not give_way(__name__):
+    from evaluator.formats import FormatError, decode, decode_printed, parse_maze, parse_plan
+    from evaluator.scoring import Outcome, evaluate, score_of
+    from evaluator.task import Door, Maze, Plan, Switch, features
 
 __all__ = [
     "Door",

@@ -1,5 +1,8 @@
 """The official AHC067 input generator, bit for bit: seed -> input."""
 
-from gen.maze import generate
+from harness.shadowing import give_way
+
+if not give_way(__name__):
+    from gen.maze import generate
 
 __all__ = ["generate"]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gen import generate
-from harness.errors import HarnessError
-from harness.seeds import parse_seeds
-from harness.terminal import count, note
+from harness.core.errors import HarnessError
+from harness.core.seeds import parse_seeds
+from harness.core.terminal import count, note
 
 
 def main(argv: Sequence[str] | None = None) -> int:

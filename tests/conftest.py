@@ -19,3 +19,10 @@ settings.load_profile("seeded")
 def no_parameters_from_the_shell(monkeypatch):
     for name in [name for name in os.environ if name.startswith("AHC_")]:
         monkeypatch.delenv(name)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"built", "browser", "cluster"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)

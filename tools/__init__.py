@@ -1,1 +1,5 @@
-"""Plots, the report, the plan viewer, tuning and benchmarks."""
+"""AHC067 as a contest of the harness, and the benchmarks."""
+
+from harness.shadowing import give_way
+
+give_way(__name__)

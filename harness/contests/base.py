@@ -1,16 +1,17 @@
-"""What every contest provides, whether it comes from a config file or from an adapter."""
+"""What every contest provides, whether it comes from a config file or is built in."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
-from harness.command import Command
-from harness.records import Case, Objective
-from harness.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from harness.job import Job
+from harness.contests.case_context import CaseContext, Limits
+from harness.contests.command_line import Command
+from harness.contests.parameters.files import ParameterFile
+from harness.contests.viewer import Viewer
+from harness.core.errors import HarnessError
+from harness.core.records import Case, Objective
+from harness.core.snapshot import Snapshot
 
 BUILD_SECONDS = 1800
 OUTPUT_MIB = 8
@@ -46,11 +47,16 @@ class Contest(ABC):
     seeds: str  # what a run takes without `--seeds`
     jobs: int | None = None  # what a run takes without `--jobs`
     output_limit: float = OUTPUT_MIB
-    tune: dict[str, Any] = field(default_factory=dict)  # the config's `[tune]` table, unchecked
+    feature_names: tuple[str, ...] = ()  # of the numbers that describe an input
     recipe: dict[str, str] = field(default_factory=dict)  # see `loading.reload_contest`
 
     # True if the solver is built and run in the project folder, instead of in a snapshot's.
     in_place: ClassVar[bool] = False
+
+    @property
+    def limits(self) -> Limits:
+        """What a case may use."""
+        return Limits(self.time_limit, self.memory_limit, self.output_limit)
 
     @abstractmethod
     def snapshot(self, project: Path) -> Snapshot:
@@ -61,8 +67,24 @@ class Contest(ABC):
         """How to build `source`."""
 
     @abstractmethod
-    def play(self, job: "Job") -> Case:
+    def play(self, context: CaseContext) -> Case:
         """Make the input, run the solver and score it. Called from many threads at once."""
+
+    def features(self, text: str) -> dict[str, float]:
+        """The values of `feature_names` for an input."""
+        return {}
+
+    def missing_input(self, project: Path, seed: int) -> str:
+        """Why the seed cannot be played, or the empty string if it can."""
+        return ""
+
+    def viewer(self) -> Viewer | None:
+        """How to show a case."""
+        return None
+
+    def parameter_file(self, project: Path, source: Snapshot) -> ParameterFile:
+        """Where the solver's tunable parameters are declared."""
+        raise HarnessError("tuning needs a search space in ahc.toml; `ahc init` writes one")
 
     def default_parameters(self) -> dict[str, str]:
         """The variables that the solver gets unless a run or a trial gives them other values."""

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from harness.command import Command, portable_path, program_spellings
-from harness.errors import HarnessError
-from harness.snapshot import Snapshot
+from harness.contests.command_line import Command, portable_path, program_spellings
+from harness.core.errors import HarnessError
+from harness.core.snapshot import Snapshot
 
 SOURCE_SUFFIXES = frozenset(
     {".py", ".pyx", ".rs", ".go", ".java", ".kt", ".cs", ".csproj", ".nim", ".zig", ".d", ".jl"}

@@ -6,16 +6,24 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
-from harness.command import Command, fill, portable_path
 from harness.contests import files
 from harness.contests.base import BuildStep, Contest
-from harness.contests.table import Table
-from harness.errors import HarnessError
-from harness.job import INPUT_MIB, TOOL_SECONDS, Job, joined, tool_failure, with_guest_crash
-from harness.lines import last_words, read_stream
-from harness.records import Case
-from harness.seeds import MAX_SEED
-from harness.snapshot import Snapshot
+from harness.contests.case_context import (
+    INPUT_MIB,
+    TOOL_SECONDS,
+    CaseContext,
+    joined,
+    tool_failure,
+    with_guest_crash,
+)
+from harness.contests.command_line import Command, fill, portable_path
+from harness.contests.config_reader import Table
+from harness.core.errors import HarnessError
+from harness.core.records import Case
+from harness.core.score_lines import last_words
+from harness.core.seeds import MAX_SEED
+from harness.core.snapshot import Snapshot
+from harness.core.text import read_stream
 from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink
 
 FILE = "pahcer_config.toml"
@@ -84,75 +92,83 @@ class PahcerContest(Contest):
             paths.update(_path(folder, word, seed) for word in step.command.words if "{" in word)
         return files.shipment(project, paths - written)
 
-    def play(self, job: Job) -> Case:
+    def play(self, context: CaseContext) -> Case:
         spent, said = Exit(0, 0), ""
-        with tempfile.TemporaryDirectory(dir=job.files.log.parent) as scratch:
+        with tempfile.TemporaryDirectory(dir=context.files.log.parent) as scratch:
             streams = Path(scratch, "stdout"), Path(scratch, "stderr")
             for step in self.steps:
-                ended = self._run(job, step, spent, *streams)
-                self._keep(job, step, *streams)
+                ended = self._run(context, step, spent, *streams)
+                self._keep(context, step, *streams)
                 said = "\n".join([said, *map(read_stream, streams)])
                 if step.timed:
                     spent = _added(spent, ended)
                 elif failure := tool_failure(ended, TOOL_SECONDS):
                     hint = last_words(said, skip=self.score_pattern)
                     cause = joined(f"{step.command.words[0]} failed", failure, hint)
-                    return job.wrong(job.unscored(spent), spent, cause)
-                if not (case := job.unscored(spent)).accepted:
+                    return context.wrong(context.unscored(spent), spent, cause)
+                if not (case := context.unscored(spent)).accepted:
                     return with_guest_crash(case, spent)
-        case = job.scored(case, spent, said, self.score_pattern, zero_is_wrong=True)
+        case = context.scored(case, spent, said, self.score_pattern, zero_is_wrong=True)
         return with_guest_crash(case, spent)
 
-    def _run(self, job: Job, step: Step, spent: Exit, stdout: Path, stderr: Path) -> Exit:
-        folder = _path(job.project, step.folder, job.seed)
-        stdin = _path(job.project, step.stdin, job.seed) if step.stdin else None
+    def _run(
+        self, context: CaseContext, step: Step, spent: Exit, stdout: Path, stderr: Path
+    ) -> Exit:
+        folder = _path(context.project, step.folder, context.seed)
+        stdin = _path(context.project, step.stdin, context.seed) if step.stdin else None
         if stdin and not stdin.is_file():
-            raise HarnessError(f"{step.command.origin}: there is no {stdin} for seed {job.seed}")
+            raise HarnessError(
+                f"{step.command.origin}: there is no {stdin} for seed {context.seed}"
+            )
         if not folder.is_dir():
             raise HarnessError(f"{step.command.origin}: there is no folder {folder}")
         command, solver = step.parts
         launch = Launch(
-            command.argv(folder, _placeholders(job.seed)),
+            command.argv(folder, _placeholders(context.seed)),
             folder,
             stdin,
-            job.output_sink(stdout, self.score_pattern),
-            job.log_sink(stderr, self.score_pattern),
-            job.env,
+            context.output_sink(stdout, self.score_pattern),
+            context.log_sink(stderr, self.score_pattern),
+            context.env,
             TOOL_SECONDS,
         )
         if step.timed:
-            left = job.contest.time_limit and max(1e-6, job.contest.time_limit - spent.seconds)
+            left = context.limits.seconds and max(1e-6, context.limits.seconds - spent.seconds)
             launch = replace(launch, time_limit=left)
         elif any(step.stdout == later.stdin != "" for later in self.steps):  # a generator
             launch = replace(launch, stdout=Sink(stdout, INPUT_MIB * MIB))
         if solver:
             return self._run_tester(
-                job, launch, solver.argv(folder, _placeholders(job.seed)), stderr
+                context, launch, solver.argv(folder, _placeholders(context.seed)), stderr
             )
-        return job.supervisor.run(launch)
+        return context.supervisor.run(launch)
 
-    def _run_tester(self, job: Job, launch: Launch, solver: list[str], stderr: Path) -> Exit:
+    def _run_tester(
+        self, context: CaseContext, launch: Launch, solver: list[str], stderr: Path
+    ) -> Exit:
         """`stderr` gets all that the solver said and then the tester's lines, whose score wins."""
-        apart = job.log_sink(stderr.with_name("solver"), self.score_pattern)
-        ended = job.supervisor.run(replace(launch, guest=Guest(solver, launch.folder, apart)))
+        apart = context.log_sink(stderr.with_name("solver"), self.score_pattern)
+        ended = context.supervisor.run(replace(launch, guest=Guest(solver, launch.folder, apart)))
         if apart.path.exists() and (said := apart.path.read_bytes()):
             stderr.write_bytes(said.removesuffix(b"\n") + b"\n" + stderr.read_bytes())
         return ended
 
-    def _keep(self, job: Job, step: Step, stdout: Path, stderr: Path) -> None:
+    def _keep(self, context: CaseContext, step: Step, stdout: Path, stderr: Path) -> None:
         """Copy a step's streams to where its config wants them, and among the run's files."""
         for stream, name in (stdout, step.stdout), (stderr, step.stderr):
             if name:
-                path = _path(job.project, name, job.seed)
+                path = _path(context.project, name, context.seed)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(stream.read_bytes())
         if step.timed or not any(other.timed for other in self.steps):
             if step.stdin:
-                shutil.copyfile(_path(job.project, step.stdin, job.seed), job.files.input)
-            shutil.copyfile(stdout, job.files.output)
-            shutil.copyfile(stderr, job.files.stderr)
+                shutil.copyfile(
+                    _path(context.project, step.stdin, context.seed), context.files.input
+                )
+            shutil.copyfile(stdout, context.files.output)
+            shutil.copyfile(stderr, context.files.stderr)
         else:
-            job.files.log.write_bytes(stdout.read_bytes() + stderr.read_bytes())
+            context.files.log.write_bytes(stdout.read_bytes() + stderr.read_bytes())
 
 
 def _placeholders(seed: int) -> dict[str, object]:

@@ -8,7 +8,8 @@ import threading
 from contextlib import suppress
 from typing import IO
 
-from harness.lines import MAX_DATA_KEYS, matches
+from harness.core.score_lines import MAX_DATA_KEYS, matches
+from harness.core.text import printed_text
 from harness.supervision.protocol import Sink
 
 CHUNK = 1 << 16
@@ -60,7 +61,7 @@ class Capture:
         lines = self._open_line + chunk
         self._open_line = lines[lines.rfind(b"\n") + 1 :][-LONGEST_LINE:]
         if len(chunk) > room:
-            self._remember_matches(lines.decode(errors="replace"))
+            self._remember_matches(printed_text(lines))
             self._tail += chunk[room:]
             del self._tail[: -self._tail_size]
         return chunk[:room]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 from harness.supervision.protocol import Exit, Launch
 
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
@@ -98,7 +98,7 @@ def _kill_orphan(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-class Crew:
+class SupervisorPool:
     """Supervisors, lent to threads. Work comes in named batches, which can be called off."""
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from harness.supervision.capture import Capture
-from harness.supervision.guest import Wrapper
+from harness.supervision.interactive import Wrapper
 from harness.supervision.protocol import MIB, PARAMETER_PREFIX, Exit, Launch
 from harness.supervision.tree import Tree, adopt_orphans
 

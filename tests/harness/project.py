@@ -13,8 +13,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from harness.records import Case, Run, Verdict
-from harness.snapshot import Snapshot
+from harness.core.records import Case, Run, Verdict
+from harness.core.snapshot import Snapshot
 from harness.store import Store
 from tests.paths import ROOT
 

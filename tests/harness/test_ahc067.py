@@ -7,7 +7,7 @@ import pytest
 
 from tests.harness.project import needs_cpp, scores, verdicts
 from tests.paths import ROOT
-from tools.ahc067.adapter import STANDINGS, estimate_rank
+from tools.ahc067.contest import STANDINGS, estimate_rank
 
 PATIENT = "--time-limit", "60"
 

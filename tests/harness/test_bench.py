@@ -4,8 +4,8 @@ from contextlib import closing
 
 import psutil
 
-from harness.bench import open_bench
 from harness.contests.loading import load_contest
+from harness.execution.bench import open_bench
 from tests.harness.project import alive
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.lines import DATA_PATTERN, SCORE_PATTERN, find_data, find_score, last_words
+from harness.core.score_lines import DATA_PATTERN, SCORE_PATTERN, find_data, find_score, last_words
 from harness.supervision.capture import Capture
 from harness.supervision.protocol import Sink
 

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from harness.contests.configured import parse
+from harness.contests.ahc_toml import parse
 from harness.contests.loading import load_contest
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 from tests.harness.project import needs_cpp, scores, verdicts
 
 # Like the official one: it reads a file of seeds, and numbers its inputs by line.

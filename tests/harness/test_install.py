@@ -48,6 +48,7 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("package", [wheel, git_url])
 def test_the_installed_command_runs_the_packaged_solver(project, tmp_path, package):
     source = copy_of_the_checkout(tmp_path / "checkout")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from harness.command import Command
+from harness.contests.command_line import Command
 from harness.contests.pahcer import Step
 from tests.harness.project import PRELUDE, posix_only, scores, verdicts, wait_until
 

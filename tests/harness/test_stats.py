@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from harness.records import Case, Verdict
-from harness.sequential import Race
-from harness.stats import estimate_mean, t_quantile, wilcoxon
+from harness.analysis.early_stopping import Race
+from harness.analysis.stats import estimate_mean, t_quantile, wilcoxon
+from harness.core.records import Case, Verdict
 from tools.bench.false_alarms import NOISES, false_alarms, power
 
 

@@ -4,12 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness import schema
-from harness.errors import HarnessError
-from harness.records import Case, Run, Verdict
-from harness.seeds import MAX_SEED, format_seeds, parse_seeds
-from harness.snapshot import Snapshot
-from harness.store import Store
+from harness.core.errors import HarnessError
+from harness.core.records import Case, Run, Verdict
+from harness.core.seeds import MAX_SEED, format_seeds, parse_seeds
+from harness.core.snapshot import Snapshot
+from harness.store import Store, schema
 
 RUN = Run("contest", "max", "0-1", "2026-01-01T12:00:00+00:00", parameters={"A": "1"})
 

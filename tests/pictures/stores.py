@@ -1,7 +1,7 @@
 """Fill a store with runs, without running a solver."""
 
 from evaluator import evaluate, features
-from harness.records import Case, Run, Verdict
+from harness.core.records import Case, Run, Verdict
 from tests.evaluator import naive
 
 MARKUP = '</script><img src=x onerror="window.hacked=1"><!-- $x^$ $data'

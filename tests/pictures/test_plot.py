@@ -7,9 +7,9 @@ import pytest
 from matplotlib.image import imread
 from scipy.stats import pearsonr
 
+from harness.analysis.series import Series
+from harness.plots.overview import overview_figure
 from tests.pictures.stores import MARKUP, add_run
-from tools.plots.overview import overview_figure
-from tools.plots.series import Series
 
 
 def panels(store, features=()):
@@ -32,14 +32,15 @@ def test_draws_the_last_run_against_the_features_that_vary(store, call):
     assert imread(path).std() > 0
 
 
-@pytest.mark.parametrize(("objective", "better", "worse"), [("max", 2, 1), ("min", 1, 2)])
-def test_differences_pair_the_seeds_that_both_runs_accepted(store, objective, better, worse):
+@pytest.mark.parametrize(("objective", "better", "worse"), [("max", 3, 1), ("min", 2, 2)])
+def test_differences_are_those_of_compare_with_a_failure_as_a_loss(store, objective, better, worse):
     add_run(store, {0: 10, 1: 10, 2: 10, 3: 10, 4: None, 5: 10}, objective=objective)
     add_run(store, {0: 17, 1: 8, 2: 10, 3: 13, 4: 50, 6: 99}, objective=objective)
     axes = panels(store)[1]
     bars = {tuple(bar[1]) for lines in axes.collections for bar in lines.get_segments()}
-    assert bars == {(0, 7), (1, -2), (3, 3)}
-    assert "mean +2 on 4 seeds" in axes.get_title("left")
+    assert bars == {(0, 7), (1, -2), (3, 3), (4, 50 if objective == "max" else -50)}
+    mean = "+11.60" if objective == "max" else "-8.4"
+    assert f"mean {mean} on 5 seeds" in axes.get_title("left")
     legend = [text.get_text() for text in axes.get_legend().get_texts()]
     assert legend[:3] == [f"better: {better}", f"worse: {worse}", "same: 1"]
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from harness.report import gather
+from harness.report.contents import to_script
 from tests.evaluator import naive
 from tests.paths import ROOT
 from tests.pictures.stores import add_plans, add_run, write
-from tools.report import gather
-from tools.report.contents import to_script
 
 
 def command(*words):

@@ -1,11 +1,10 @@
 import pytest
 from matplotlib.image import imread
 
-from harness.terminal import number
+from harness.core.terminal import number
+from harness.plots.run import draw_run, run_figure
+from harness.plots.style import ScoreFormatter
 from tests.pictures.stores import MARKUP
-from tools.plots import draw_run
-from tools.plots.run import run_figure
-from tools.plots.style import ScoreFormatter
 
 
 def figure_of(seeds, scores, verdicts=None, time_limit=2.0):

@@ -1,9 +1,9 @@
 import csv
 
 import pytest
+from harness.errors import HarnessError
 from scipy import ndimage
 
-from harness.errors import HarnessError
 from puzzles import tilepaint
 from tools.bench import puzzles as bench_all
 from tools.bench import tilepaint as bench

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tools.tune.advice import Pruner, untied
+from harness.tune.sampling import Pruner, untied
 
 LEVELS = {seed: 1000 * seed for seed in range(20)}
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.contests.loading import load_contest
-from harness.errors import HarnessError
-from tools.ahc067.adapter import PACKAGED_SOLVER
-from tools.tune.block import read_block
-from tools.tune.space import Parameter
-from tools.tune.subject import load_subject
+from harness.contests.parameters.block import read_block
+from harness.contests.parameters.space import Parameter
+from harness.core.errors import HarnessError
+from harness.tune.target import load_target
+from tools.ahc067.contest import PACKAGED_SOLVER
 
 BLOCK = """# BEGIN PARAMETERS
 PARAMETERS = {
@@ -57,12 +57,12 @@ def test_apply_changes_the_values_alone(tuner, name, text, old, newline, encodin
         return text.strip().replace("\n", newline).encode(encoding)
 
     path = tuner.project.write(name, text)
-    clean = load_subject(load_contest()).identity({})
+    clean = load_target(load_contest()).identity({})
     path.write_bytes(saved(text))
-    subject = load_subject(load_contest())
-    subject.apply(subject.defaults | {"HEAT": 3.125})
+    target = load_target(load_contest())
+    target.apply(target.defaults | {"HEAT": 3.125})
     assert path.read_bytes() == saved(text.replace(old, old.replace("2.6", "3.125")))
-    assert load_subject(load_contest()).identity({}) == clean
+    assert load_target(load_contest()).identity({}) == clean
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from matplotlib.ticker import MaxNLocator
 
 from evaluator import Door, Maze, Outcome, Plan, features
 from evaluator.task import PRESS, STEPS, Cell
+from harness.plots import style
 from tools.ahc067 import palette
-from tools.plots import style
 
 _BOARD_POINTS = 600  # The side of the board; a cell has its Nth part.
 _KEY_SIZE = 20  # The key is drawn at the scale of a contest maze.

@@ -7,9 +7,9 @@ import statistics
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from harness.sequential import BettingTest
-from harness.stats import t_quantile
-from harness.terminal import table
+from harness.analysis.early_stopping import BettingTest
+from harness.analysis.stats import t_quantile
+from harness.core.terminal import table
 
 Draw = Callable[[random.Random], float]
 

@@ -12,10 +12,10 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
+from harness.report import gather, render
 from harness.store import Store
 from tools.bench.chromium import find_chromium, offline_browser
-from tools.report import gather, render
 
 OPEN_EVERY_SEED = """async () => {
   const figures = [];

@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 
 from harness.cli import COMMANDS
-from harness.records import Case, Run, Verdict
-from harness.snapshot import Snapshot
+from harness.core.records import Case, Run, Verdict
+from harness.core.snapshot import Snapshot
+from harness.core.terminal import table
 from harness.store import Store
-from harness.terminal import table
 from tools.bench.measure import AHC, seconds_of
 
 RUNS, CASES, ROUNDS = 200, 1000, 5

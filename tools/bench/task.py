@@ -13,10 +13,10 @@ from functools import partial
 from statistics import median
 
 from evaluator import evaluate
-from harness.errors import HarnessError
-from harness.records import CaseFiles
+from harness.core.errors import HarnessError
+from harness.core.records import CaseFiles
 from harness.store import Store
-from tools.ahc067 import kept
+from tools.ahc067 import case_files, contest
 
 REPEATS = 5
 
@@ -39,8 +39,7 @@ def command_seconds(*words: object) -> float:
 
 def score(files: CaseFiles) -> int:
     """Read, check and score one case, and return its T."""
-    maze = kept.read_maze(files)
-    return evaluate(maze, kept.read_plan(files, maze)).actions or 0
+    return evaluate(*case_files.read_case(files)).actions or 0
 
 
 def accepted_files(name: str) -> list[CaseFiles]:
@@ -48,7 +47,7 @@ def accepted_files(name: str) -> list[CaseFiles]:
     with Store() as store:
         run = store.find(name)
         seeds = [case.seed for case in store.iter_cases(run.id) if case.accepted]
-    if not (seeds and kept.is_ahc067(run)):
+    if not (seeds and run.contest.lower() == contest.NAME):
         raise HarnessError(f"run {run.id} has no accepted case of AHC067")
     return [store.case_files(run.id, seed) for seed in seeds]
 

@@ -20,10 +20,10 @@ from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 
-from harness.errors import HarnessError
-from harness.terminal import printable, table
+from harness.core.errors import HarnessError
+from harness.core.terminal import printable, table
+from harness.plots import style
 from tools.bench.puzzles import PROGRAMS, find_cases
-from tools.plots import style
 
 METHODS = ("propagate", "backtrack", "brute")
 GENERATED_TILES = {20: (60, 80, 100, 120, 160, 220), 30: (100, 130, 160, 225, 400, 600)}

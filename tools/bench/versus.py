@@ -8,26 +8,20 @@ Nothing is stored. The exit code is 0 only if all of our cases are accepted.
 import argparse
 import shlex
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness import options
-from harness.bench import ambient_parameters
-from harness.cli import Parser, guarded
-from harness.command import Command
-from harness.errors import HarnessError
-from harness.machine import physical_cores
-from harness.records import Case
-from harness.seeds import parse_seeds
-from harness.site import Site, build_apart
-from harness.stats import difference, estimate_mean
-from harness.store import RESULTS
-from harness.supervision.client import Crew
-from harness.terminal import note, number, print_json, table
-from tools.ahc067 import adapter
+from harness.analysis.pairing import pair_cases
+from harness.cli import Parser, guarded, options
+from harness.contests.command_line import Command
+from harness.core.errors import HarnessError
+from harness.core.records import Case
+from harness.core.seeds import parse_seeds
+from harness.core.terminal import note, number, print_json, table
+from harness.execution.bench import open_bench
+from harness.execution.scheduler import Request
+from tools.ahc067 import contest
 
 SIDES = ("ours", "other")
 
@@ -52,28 +46,23 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
 
 def play_both(args: argparse.Namespace) -> dict[str, list[Case]]:
     """Each side's cases, in the order of the seeds."""
-    project, seeds, env = Path.cwd(), parse_seeds(args.seeds), ambient_parameters()
-    ours = replace(adapter.load(project, args.solver), time_limit=args.time_limit)
+    project, seeds = Path.cwd(), parse_seeds(args.seeds)
+    ours = replace(contest.load(project, args.solver), time_limit=args.time_limit)
     other = replace(ours, solve=Command(tuple(args.command), "the other solver"))
     other.solve.argv(project, {"python": sys.executable})  # a typo should not wait for the build
-    turns = [(side, seed) for i, seed in enumerate(seeds) for side in SIDES[:: -1 if i % 2 else 1]]
-    cases: dict[str, list[Case]] = {side: [] for side in SIDES}
-    with ThreadPoolExecutor(args.jobs or physical_cores()) as threads, closing(Crew()) as crew:
-        with crew.borrow() as supervisor:
-            builds = project / RESULTS / "builds"
-            built = build_apart(ours, ours.snapshot(project), project, builds, supervisor)
-        sites = {"ours": built, "other": Site(other, project, project)}
-        ours.warm_up()
-
-        def play(turn: tuple[str, int]) -> Case:
-            with crew.borrow() as supervisor:
-                return sites[turn[0]].play(turn[1], None, env, supervisor)
-
-        for (side, seed), case in zip(turns, threads.map(play, turns), strict=True):
-            cases[side].append(case)
+    played: dict[tuple[str, int], Case] = {}
+    with open_bench(ours, jobs=args.jobs) as bench:
+        rival = bench.scheduler.add(other, None)
+        requests: list[Request] = []
+        for turn, seed in enumerate(seeds):
+            both = bench.request(seed), Request(rival, bench.parameters, seed, tag=1)
+            requests += both[:: -1 if turn % 2 else 1]
+        for request, case in bench.scheduler.play(requests):
+            side = SIDES[request.tag]
+            played[side, case.seed] = case
             result = f"{case.verdict:3} {number(case.score):>11} {case.seconds:.3f} s"
-            note(f"seed {seed:<4} {side:5} {result} {case.message}".rstrip())
-    return cases
+            note(f"seed {case.seed:<4} {side:5} {result} {case.message}".rstrip())
+    return {side: [played[side, seed] for seed in seeds] for side in SIDES}
 
 
 def figures(cases: list[Case]) -> dict[str, Any]:
@@ -95,7 +84,7 @@ def render(report: dict[str, Any]) -> str:
         accepted = f"{side['accepted']}/{len(side['cases'])}"
         costs = f"{side['longest_seconds']:.3f} s", f"{side['peak_memory_mib']:.0f} MiB"
         rows.append((name, accepted, number(side["mean"]), number(side["min"]), *costs))
-    line = f"Ours less the other: {number(report['mean_difference'], signed=True)} a case"
+    line = f"Ours minus the other: {number(report['mean_difference'], signed=True)} a case"
     if report["interval"]:
         low, high = (number(end, signed=True) for end in report["interval"])
         line += f" (95% interval {low} to {high})"
@@ -108,8 +97,7 @@ def run(words: list[str]) -> int:
     if not args.command[0]:
         raise HarnessError("the other solver's command is empty")
     cases = play_both(args)
-    pairs = zip(cases["other"], cases["ours"], strict=True)
-    gain = estimate_mean([difference(other, ours, "max") for other, ours in pairs])
+    gain = pair_cases(cases["other"], cases["ours"], "max").estimate
     report = {"command": args.command, "mean_difference": gain.mean, "interval": gain.interval}
     report |= {side: figures(cases[side]) for side in SIDES}
     if args.json:

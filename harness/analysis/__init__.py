@@ -1,0 +1,1 @@
+"""What stored cases say: summaries, the paired comparison and early stopping."""

@@ -1,0 +1,42 @@
+"""Write the cases of some runs, or of all, as CSV or JSON.
+
+CSV has a row for each case, and a column data.KEY for each [DATA] key or input feature.
+"""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+
+from harness.analysis.export import check_target, write_csv, write_json
+from harness.core.terminal import count, note
+from harness.store import Store
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the options."""
+    add = parser.add_argument
+    add("runs", nargs="*", metavar="RUN", help="the runs (default: all)")
+    add("-o", "--out", type=Path, metavar="FILE", help="write here instead of to stdout")
+    add("--format", choices=["csv", "json"], help="default: by FILE's ending, else csv")
+    add("--json", dest="format", action="store_const", const="json", help="--format json")
+    parser.epilog = "examples:\n  ahc export --out scores.csv\n  ahc export last --json"
+
+
+def execute(args: argparse.Namespace) -> int:
+    """Write the export."""
+    named_json = args.out and args.out.suffix.lower() == ".json"
+    write = write_json if args.format == "json" or (not args.format and named_json) else write_csv
+    with Store() as store:
+        store.find()  # there must be something to export
+        runs = [store.find(name) for name in args.runs] or store.runs()
+        if args.out is None:
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+            write(store, runs, sys.stdout)
+            return 0
+        check_target(args.out)
+        with args.out.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            write(store, runs, file)
+    note(f"Wrote {count(len(runs), 'run')} to {args.out}")
+    return 0

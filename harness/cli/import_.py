@@ -1,0 +1,32 @@
+"""Read pahcer's past results into the store. Results that are there already are skipped."""
+
+import argparse
+from pathlib import Path
+
+from harness.cli import options
+from harness.core.terminal import count, print_json
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the options."""
+    parser.add_argument(
+        "path",
+        nargs="?",
+        type=Path,
+        metavar="PATH",
+        help="pahcer's out_dir, or one result file (default: as pahcer_config.toml says)",
+    )
+    options.add_json(parser)
+    parser.epilog = "examples:\n  ahc import\n  ahc import ../old/pahcer"
+
+
+def execute(args: argparse.Namespace) -> int:
+    """Import, and say how many."""
+    from harness.store.pahcer_import import import_results
+
+    imported, skipped = import_results(args.path)
+    if args.json:
+        print_json({"imported": imported, "skipped": skipped})
+    else:
+        print(f"Imported {count(len(imported), 'run')}; {skipped} had been imported before.")
+    return 0

@@ -1,0 +1,124 @@
+"""Build the solver, run it on each seed, keep the results, and print a summary.
+
+The contest is the folder's ahc.toml or pahcer_config.toml, and otherwise AHC067.
+The exit code is 0 only if every case is accepted.
+"""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from harness.cli import options
+from harness.core.errors import HarnessError
+from harness.core.seeds import parse_seeds
+from harness.core.terminal import count, note, print_json, table
+
+if TYPE_CHECKING:
+    from harness.core.records import Run
+    from harness.execution.recorded_run import RunEnding
+    from harness.store import Store
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the options."""
+    add = parser.add_argument
+    add("-s", "--seeds", help="like 7, 0-149 or 0-9,42 (default: the contest's)")
+    add("-m", "--comment", help="a note to keep with the run")
+    options.add_bench(
+        parser,
+        solver_help="another AHC067 solver, in Python or C++",
+        env_help="a parameter for the solver's environment, kept with the run (repeatable)",
+    )
+    add("--against", metavar="RUN", help="stop once it is clear whether this run beats RUN")
+    add(
+        "--resume",
+        nargs="?",
+        const="",
+        metavar="RUN",
+        help="run the rest of RUN (default: the latest unfinished run) with its own source",
+    )
+    add("--no-plot", action="store_true", help="skip the picture of scores and times")
+    options.add_json(parser)
+    parser.epilog = (
+        "examples:\n"
+        '  ahc run --seeds 0-149 --jobs 2 --comment "hotter start"\n'
+        "  ahc run --against last\n"
+        "  ahc run --resume"
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    """Run, or resume, and report."""
+    from harness.contests.loading import load_contest
+    from harness.execution.bench import ambient_parameters
+    from harness.execution.recorded_run import Recorder
+    from harness.store import Store
+
+    options.check_bench(args)
+    with Store() as store:
+        rival = None if args.against is None else store.find(args.against)
+        resumed = None if args.resume is None else _run_to_resume(store, args)
+    if not resumed:
+        contest = load_contest(solver=args.solver, time_limit=args.time_limit)
+        usual = rival.seeds if rival else contest.seeds
+        seeds = parse_seeds(usual if args.seeds is None else args.seeds)
+    with Store(create=True) as store:
+        recorder = Recorder(store, args.jobs, args.cluster, rival)
+        if resumed:
+            ending = recorder.resume(resumed)
+        else:
+            parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
+            ending = recorder.start(contest, seeds, parameters, args.comment or "")
+        _report(store, ending, rival, args)
+    if ending.trouble:
+        kept = count(ending.summary.cases, "finished case")
+        note(f"Run {ending.run.id} keeps its {kept}; `ahc run --resume` runs the rest.")
+        raise ending.trouble
+    return 0 if ending.summary.accepted == ending.summary.cases else 1
+
+
+def _run_to_resume(store: "Store", args: argparse.Namespace) -> "Run":
+    from harness.execution.recorded_run import run_to_resume
+
+    run = run_to_resume(store, args.resume)
+    # The interrupted command with --resume added is fine; asking for something else is not.
+    unchanged = {
+        "--seeds": args.seeds is None or parse_seeds(args.seeds) == parse_seeds(run.seeds),
+        "--solver": not args.solver or args.solver.name == Path(run.recipe.get("solver", "")).name,
+        "--time-limit": args.time_limit in (None, run.time_limit),
+        "--env": dict(args.env or ()).items() <= run.parameters.items(),
+        "--comment": args.comment in (None, run.comment),
+    }
+    for option, same in unchanged.items():
+        if not same:
+            raise HarnessError(f"--resume goes on with run {run.id} as it was; leave out {option}")
+    return run
+
+
+def _report(
+    store: "Store", ending: "RunEnding", rival: "Run | None", args: argparse.Namespace
+) -> None:
+    run, summary, race = ending.run, ending.summary, ending.race
+    folder = store.run_folder(run.id)
+    plot = None
+    if not args.no_plot and not ending.trouble:
+        from harness.plots.run import draw_stored_run
+
+        plot = draw_stored_run(store, run)
+    against: dict[str, Any] | None = None
+    if race and rival:
+        against = {"run": rival.id, "verdict": race.verdict, "pairs": race.pairs}
+    if args.json:
+        places = {"folder": str(folder), "plot": plot and str(plot), "against": against}
+        cases = [case.to_json() for case in store.iter_cases(run.id)]
+        print_json(run.to_json() | summary.to_json() | places | {"cases": cases})
+    elif summary.cases:
+        rows = [("Run", f"{run.id} {run.comment}"), *summary.rows(), ("Files", str(folder))]
+        if plot:
+            rows.append(("Plot", str(plot)))
+        if against:
+            answer = f"{against['verdict']} after {count(against['pairs'], 'seed')}"
+            early = ", so it stopped early" if run.state == "stopped" else ""
+            hint = f"see `ahc compare {against['run']} {run.id}`"
+            rows.append((f"Against run {against['run']}", f"{answer}{early}; {hint}"))
+        print(table(rows, "<<"))

@@ -1,0 +1,70 @@
+"""Snapshots: a solver's source files, frozen at the start of a run."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.core.errors import HarnessError
+
+MAX_MIB = 64
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """File contents by their path from the project folder, with forward slashes."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    executables: frozenset[str] = frozenset()
+
+    @classmethod
+    def read(cls, root: Path, paths: Iterable[Path], *, max_mib: int = MAX_MIB) -> "Snapshot":
+        """Freeze `paths`, which lie under `root`."""
+        files, executables, size = {}, set(), 0
+        for path in sorted(set(paths)):
+            status = path.stat()
+            size += status.st_size
+            if size > max_mib << 20:
+                raise HarnessError(f"{path}: with this file the snapshot is over {max_mib} MiB")
+            name = path.relative_to(root).as_posix()
+            files[name] = path.read_bytes()
+            if status.st_mode & 0o100:
+                executables.add(name)
+        return cls(files, frozenset(executables))
+
+    @property
+    def hash(self) -> str:
+        """A name for exactly these files."""
+        digest = hashlib.sha256()
+        for name, content in sorted(self.files.items()):
+            digest.update(repr((name, name in self.executables, len(content))).encode())
+            digest.update(content)
+        return digest.hexdigest()[:16]
+
+    def mentions(self, word: bytes) -> bool:
+        """Whether any file holds `word`."""
+        return any(word in content for content in self.files.values())
+
+    def __or__(self, other: "Snapshot") -> "Snapshot":
+        return Snapshot(self.files | other.files, self.executables | other.executables)
+
+    def write(self, folder: Path) -> None:
+        """Put the files under `folder`. Each is replaced whole or not at all."""
+        for name, content in self.files.items():
+            path = (folder / name).resolve()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_name(f".{path.name}.{os.getpid()}")
+            try:
+                draft.write_bytes(content)
+                if name in self.executables:
+                    draft.chmod(0o755)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+def digest(value: object) -> str:
+    """A short name for a JSON value."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

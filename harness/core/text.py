@@ -1,0 +1,37 @@
+"""The one place where bytes become text."""
+
+import re
+from json import detect_encoding  # by the byte order mark; without one, UTF-8
+from pathlib import Path
+
+from harness.core.errors import HarnessError
+
+
+def read_text(path: Path) -> str:
+    """A text file as editors and PowerShell save it, with plain line ends."""
+    data = path.read_bytes()
+    try:
+        return re.sub(r"\r\n?", "\n", data.decode(detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise HarnessError(f"{path.name}: line {line} is not UTF-8; save it as UTF-8") from None
+
+
+def editable_text(saved: bytes) -> str:
+    """A source file's text, such that `saved_like` gives the same bytes back."""
+    return saved.decode(detect_encoding(saved), "surrogateescape")
+
+
+def saved_like(saved: bytes, text: str) -> bytes:
+    """`text` in the encoding of the file that it is an edit of."""
+    return text.encode(detect_encoding(saved), "surrogateescape")
+
+
+def printed_text(data: bytes) -> str:
+    """What a program printed, whatever bytes it chose."""
+    return data.decode(errors="replace")
+
+
+def read_stream(path: Path) -> str:
+    """What a program printed into `path`."""
+    return printed_text(path.read_bytes())

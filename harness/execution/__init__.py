@@ -1,0 +1,1 @@
+"""Building solvers and playing their cases, here or on a cluster."""

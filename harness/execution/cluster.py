@@ -1,0 +1,142 @@
+"""Cases on a `dask.distributed` cluster. Dask runs a lost worker's cases again elsewhere."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from harness.core.errors import HarnessError
+from harness.core.records import Case, CaseFiles
+from harness.core.snapshot import Snapshot
+from harness.core.terminal import note
+from harness.execution.scheduler import Request, Solver
+
+try:
+    import distributed
+    from distributed.comm.addressing import get_address_host_port
+    from distributed.utils import LoopRunner
+
+    from harness.execution import worker
+except ImportError:
+    raise HarnessError('--cluster needs dask: pip install "dask[distributed]"') from None
+
+CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 2
+PATIENCE_SECONDS = 120  # with no worker at all
+RETRIES = 2
+
+
+class ClusterBackend:
+    """A connection to a dask scheduler. Solvers and tools are sent from `project`."""
+
+    def __init__(self, address: str, project: Path) -> None:
+        self._address, self._project = address, project
+        self._slots, self._counted, self._staffed = 0, 0.0, time.monotonic()
+        self._bundles: dict[Solver, Any] = {}
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # errors reach us as values
+        with self._explained():
+            LoopRunner().run_sync(_check_scheduler, address)
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        try:
+            with self._explained():
+                self._check_installed()
+        except BaseException:
+            self.close()
+            raise
+
+    def slots(self) -> int:
+        if time.monotonic() - self._counted > RECOUNT_SECONDS or not self._counted:
+            first = not self._counted
+            with self._explained():
+                slots = sum(self._client.nthreads().values())
+            self._counted = time.monotonic()
+            if slots:
+                self._staffed = self._counted
+            elif self._counted - self._staffed > PATIENCE_SECONDS:
+                raise HarnessError(f"{self._address}: no worker for {PATIENCE_SECONDS} s")
+            elif self._slots or first:
+                note(f"Waiting for a worker to join {self._address}.")
+            self._slots = slots
+        return max(1, self._slots)
+
+    def prepare(self, solver: Solver) -> None:
+        tools = solver.contest.tool_files(self._project)
+        bundle = worker.Bundle(solver.id, solver.contest, solver.source or Snapshot(), tools)
+        with self._explained():
+            self._bundles[solver] = self._client.submit(worker.hold, bundle, pure=False)
+
+    def submit(self, request: Request, batch: str) -> Any:
+        bundle, seed = self._bundles[request.solver], request.seed
+        inputs = request.solver.contest.seed_files(self._project, seed)
+        arguments = bundle, seed, inputs, request.parameters, batch, request.keep is not None
+        with self._explained():
+            return self._client.submit(worker.play, *arguments, pure=False, retries=RETRIES)
+
+    def collect(self, future: Any, request: Request) -> Case:
+        with self._explained():
+            played: worker.Played = future.result(timeout=PATIENCE_SECONDS)
+        if request.keep:
+            paths = CaseFiles.under(request.keep, request.seed).paths
+            for path, content in zip(paths, played.streams, strict=True):
+                if content is not None:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content)
+        return played.case
+
+    def cancel(self, futures: list[Any], batch: str) -> None:
+        with suppress(HarnessError), self._explained():  # the cluster may be why we are stopping
+            if self._client.status == "running":
+                self._client.cancel(futures)
+                self._client.run(worker.cancel, batch, on_error="ignore")
+
+    def close(self) -> None:
+        """Leave the cluster, which goes on running."""
+        with suppress(OSError):
+            self._client.close(timeout=CONNECT_SECONDS)
+
+    def _check_installed(self) -> None:
+        """Fail now, and clearly, if the scheduler or a worker cannot load our tasks."""
+        try:
+            self._client.run_on_scheduler(worker.cancel, "none")
+            self._client.run(worker.cancel, "none")
+        except ImportError as error:
+            raise HarnessError(
+                f"{self._address}: the scheduler and each worker need ahc-harness: {error}"
+            ) from None
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Dask passes on whatever went wrong on any machine; say it in one line."""
+        try:
+            yield
+        except HarnessError:
+            raise
+        except (Exception, CancelledError) as error:
+            cause = " ".join(str(error).split()) or type(error).__name__
+            raise HarnessError(f"cluster {self._address}: {cause[:300]}") from error
+
+
+async def _check_scheduler(address: str) -> None:
+    """Ask who is at the address. Given a wrong one, a client hangs as it starts or as it exits."""
+    hint = "give the address that `dask scheduler` prints, like tcp://HOST:8786"
+    try:
+        _, port = get_address_host_port(address)
+    except ValueError:
+        port = 0
+    if not 0 < port < 2**16:
+        raise HarnessError(f"cluster {address}: that is no address; {hint}")
+    security = distributed.Security().get_connection_args("client")
+    with suppress(TimeoutError):
+        async with (
+            asyncio.timeout(CONNECT_SECONDS),
+            distributed.rpc(address, connection_args=security) as peer,
+        ):
+            if (await peer.identity())["type"] == "Scheduler":
+                return
+    raise HarnessError(f"cluster {address}: no scheduler answers there; {hint}")

@@ -1,0 +1,154 @@
+"""A run from its start, or its resumption, to its end: a bench whose cases go into the store."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from harness.analysis.comparison import check_comparable
+from harness.analysis.early_stopping import Race
+from harness.analysis.summary import Summary
+from harness.contests.base import Contest
+from harness.contests.loading import reload_contest
+from harness.core import git
+from harness.core.errors import HarnessError
+from harness.core.locks import locked
+from harness.core.machine import physical_cores
+from harness.core.records import Run
+from harness.core.seeds import format_seeds, parse_seeds
+from harness.core.terminal import count, note
+from harness.execution.bench import Bench, open_bench
+from harness.execution.run_progress import run_progress
+from harness.store import Store
+
+
+@dataclass(frozen=True)
+class RunEnding:
+    """How a run ended. `trouble` is what cut it short, if anything did."""
+
+    run: Run
+    summary: Summary
+    race: Race | None
+    trouble: BaseException | None
+
+
+@dataclass(frozen=True)
+class Recorder:
+    """The store to write to, where to run, and the run to race against."""
+
+    store: Store
+    jobs: int | None = None
+    cluster: str | None = None
+    rival: Run | None = None
+
+    def start(
+        self, contest: Contest, seeds: list[int], parameters: dict[str, str], comment: str
+    ) -> RunEnding:
+        """Build the solver as it is now, and run it.
+
+        A failed build leaves no run behind, nor does an error before a local run's first case:
+        that needs a mended config, and an empty run would stand in the way as `last`.
+        """
+        run = Run(
+            contest=contest.name,
+            objective=contest.objective,
+            seeds=format_seeds(seeds),
+            started="",
+            time_limit=contest.time_limit,
+            memory_limit=contest.memory_limit,
+            comment=comment,
+            git_commit=git.head_commit(),
+            parameters=parameters,
+            recipe=contest.recipe,
+        )
+        self._check_rival(run)
+        with open_bench(
+            contest, jobs=self.jobs, cluster=self.cluster, parameters=parameters
+        ) as bench:
+            now = datetime.now().astimezone().isoformat(timespec="seconds")
+            run = replace(run, started=now, jobs=None if self.cluster else bench.slots)
+            run = self.store.add_run(run, bench.source)
+            with self._claimed(run):
+                ending = self._play(run, bench)
+        never_began = not ending.summary.cases and not self.cluster
+        if never_began and isinstance(ending.trouble, HarnessError | OSError):
+            self.store.discard(run)
+            raise ending.trouble
+        return ending
+
+    def resume(self, run: Run) -> RunEnding:
+        """Run the seeds that `run` lacks, with its own source, config and parameters."""
+        if not run.recipe:
+            raise HarnessError(f"run {run.id} was imported, and cannot be resumed")
+        self._check_rival(run)
+        with (
+            self._claimed(run),
+            open_bench(
+                reload_contest(run),
+                jobs=self.jobs or run.jobs,
+                cluster=self.cluster,
+                source=self.store.source(run),
+                parameters=run.parameters,
+            ) as bench,
+        ):
+            return self._play(run, bench)
+
+    def _check_rival(self, run: Run) -> None:
+        if self.rival:
+            check_comparable(self.rival, run)
+            seeds = set(parse_seeds(run.seeds))
+            if not any(case.seed in seeds for case in self.store.iter_cases(self.rival.id)):
+                raise HarnessError(f"--against: run {self.rival.id} has none of these seeds")
+
+    @contextmanager
+    def _claimed(self, run: Run) -> Iterator[None]:
+        lock = self.store.run_folder(run.id) / ".lock"
+        with locked(lock, refusal=f"run {run.id} is still going in another process"):
+            yield
+
+    def _play(self, run: Run, bench: Bench) -> RunEnding:
+        seeds, summary, done = parse_seeds(run.seeds), Summary(run, bench.contest), set()
+        race = None
+        if self.rival:
+            rival = {case.seed: case for case in self.store.iter_cases(self.rival.id)}
+            race = Race(rival, seeds, run.objective)
+        for case in self.store.iter_cases(run.id):
+            done.add(case.seed)
+            summary.add(case)
+            if race:
+                race.add(case)
+        self._announce(run, len(seeds) - len(done), bench.slots)
+        rest = (seed for seed in seeds if seed not in done)
+        try:
+            with (
+                run_progress(summary, len(seeds)) as advance,
+                closing(bench.run(rest, keep=self.store.run_folder(run.id))) as cases,
+            ):
+                for case in cases:
+                    self.store.add_case(run.id, case)
+                    summary.add(case)
+                    advance(case)
+                    if race:
+                        race.add(case)
+                        if race.verdict != "unclear":
+                            break
+            run = self.store.set_state(run, "stopped" if summary.cases < len(seeds) else "finished")
+        except (KeyboardInterrupt, HarnessError, OSError) as trouble:
+            stored = Summary(run, bench.contest, self.store.iter_cases(run.id))
+            return RunEnding(run, stored, race, trouble)
+        return RunEnding(run, summary, race, None)
+
+    def _announce(self, run: Run, cases: int, slots: int) -> None:
+        note(f"Run {run.id} of {run.contest}: {count(cases, 'case')}, {slots} at a time.")
+        if not self.cluster and min(slots, cases) > (cores := physical_cores()):
+            note(f"Warning: more jobs than physical cores ({cores}); times and scores will suffer.")
+
+
+def run_to_resume(store: Store, name: str) -> Run:
+    """The named run; with no name the latest unfinished one, or else a last one that stopped."""
+    run = store.find(name) if name else None
+    run = run or next((run for run in reversed(store.runs()) if run.state == "unfinished"), None)
+    run = run or next((run for run in store.runs()[-1:] if run.state == "stopped"), None)
+    if run is None:
+        raise HarnessError("--resume: there is no unfinished run")
+    return run

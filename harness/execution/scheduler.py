@@ -1,0 +1,130 @@
+"""The one scheduler. It plays requests, each a solver, its parameters and a seed, on a backend."""
+
+import queue
+import uuid
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from harness.contests.base import Contest
+from harness.core.records import Case
+from harness.core.snapshot import Snapshot
+
+WAKE_SECONDS = 0.25  # on Windows, Ctrl-C does not interrupt a wait
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex
+
+
+@dataclass(frozen=True, eq=False)
+class Solver:
+    """A source to build. With none, the contest's command runs in the project as it is."""
+
+    contest: Contest
+    source: Snapshot | None
+    id: str = field(default_factory=_new_id)
+
+
+@dataclass(frozen=True)
+class Request:
+    """One case to play. Its files go under `keep`, if given; `tag` is the caller's own."""
+
+    solver: Solver
+    parameters: dict[str, str]
+    seed: int
+    keep: Path | None = None
+    tag: int = 0
+
+
+class Backend(Protocol):
+    """Where cases run. Its futures are those of `concurrent.futures`, or dask's."""
+
+    def slots(self) -> int:
+        """How many cases can run at once, just now."""
+
+    def prepare(self, solver: Solver) -> None:
+        """Get ready to play with `solver`."""
+
+    def submit(self, request: Request, batch: str) -> Any:
+        """Start a case, and return its future."""
+
+    def collect(self, future: Any, request: Request) -> Case:
+        """The case of a finished future, with its files where the request wants them."""
+
+    def cancel(self, futures: list[Any], batch: str) -> None:
+        """Call off a batch's unfinished cases."""
+
+
+class Batch:
+    """Requests that one thread starts and takes. Closing it kills those that still run."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._id = backend, _new_id()
+        self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._pending: dict[Any, Request] = {}
+
+    @property
+    def running(self) -> int:
+        """How many requests have been started and not yet taken."""
+        return len(self._pending)
+
+    def has_room(self, per_slot: int = 1) -> bool:
+        """Whether fewer than this many requests for each slot are under way."""
+        return self.running < per_slot * self._backend.slots()
+
+    def start(self, request: Request) -> None:
+        """Start a case, or queue it if no slot is free."""
+        future = self._backend.submit(request, self._id)
+        self._pending[future] = request
+        future.add_done_callback(self._ended.put)
+
+    def take(self) -> tuple[Request, Case]:
+        """Wait for the next case to end. A failed case is a `Case`; only a broken set-up raises."""
+        while True:
+            try:
+                future = self._ended.get(timeout=WAKE_SECONDS)
+            except queue.Empty:
+                self._backend.slots()  # raises once a cluster has been without workers too long
+                continue
+            request = self._pending.pop(future)
+            return request, self._backend.collect(future, request)
+
+    def close(self) -> None:
+        """Call off what has not ended."""
+        if self._pending:
+            self._backend.cancel(list(self._pending), self._id)
+
+
+class Scheduler:
+    """Any number of solvers and batches, which share the backend's slots."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    @property
+    def slots(self) -> int:
+        """How many cases run at once."""
+        return self._backend.slots()
+
+    def add(self, contest: Contest, source: Snapshot | None) -> Solver:
+        """A solver for requests. It is built now if it plays here, and on demand on a cluster."""
+        solver = Solver(contest, source)
+        self._backend.prepare(solver)
+        return solver
+
+    def batch(self) -> closing[Batch]:
+        """For a caller that chooses each request by the results so far."""
+        return closing(Batch(self._backend))
+
+    def play(self, requests: Iterable[Request]) -> Generator[tuple[Request, Case], None, None]:
+        """Start the requests in order and yield them as they end; closing stops the rest."""
+        with self.batch() as batch:
+            for request in requests:
+                while not batch.has_room(2):  # a short queue keeps slots busy, and memory flat
+                    yield batch.take()
+                batch.start(request)
+            while batch.running:
+                yield batch.take()

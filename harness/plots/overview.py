@@ -1,0 +1,169 @@
+"""`ahc plot`: scores by seed, differences between runs, and both against features."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from statistics import StatisticsError, correlation, fmean, linear_regression
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+
+from harness.analysis.series import MOST_CATEGORIES, Series, feature_values
+from harness.core.terminal import count, number
+from harness.plots import style
+from harness.plots.strays import Strays
+
+_FEATURES_IN_A_ROW = 4
+_SCORES_HEIGHT, _DIFFERENCE_HEIGHT, _FEATURE_HEIGHT = 3.6, 2.1, 2.6  # Inches.
+_LEGEND_HEIGHT = 0.9  # For each run.
+
+Layer = tuple[Series, dict[int, float], str]  # A run, its value for each seed, and its colour.
+
+
+def overview_figure(series: Sequence[Series], features: Sequence[str]) -> Figure:
+    """One figure for up to eight runs of one contest. Differences are from the first run."""
+    base, *others = series
+    heights = [max(_SCORES_HEIGHT, _LEGEND_HEIGHT * len(series))]
+    heights += [_DIFFERENCE_HEIGHT] * len(others)
+    feature_rows = math.ceil(len(features) / _FEATURES_IN_A_ROW) * (2 if others else 1)
+    parts = [sum(heights)] + [_FEATURE_HEIGHT * feature_rows] * bool(features)
+    figure = style.new_figure(11, sum(parts) + 0.4)
+    names = "runs " + ", ".join(str(one.run.id) for one in series) if others else base.name
+    style.add_heading(figure, f"{base.run.contest}, {names}")
+    by_seed, *by_feature = figure.subfigures(len(parts), height_ratios=parts, squeeze=False).flat
+
+    panels = by_seed.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)[:, 0]
+    places = style.place_seeds(panels[-1], [case.seed for one in series for case in one.cases])
+    _draw_scores(panels[0], series, places)
+    for axes, other in zip(panels[1:], others, strict=True):
+        _draw_difference(axes, base, other, places)
+    panels[-1].set_xlabel("seed", color=style.INK)
+    if features:
+        _draw_features(by_feature[0], series, features)
+    return figure
+
+
+def _score_layers(series: Sequence[Series]) -> list[Layer]:
+    colours = reversed(style.RUN_COLOURS[: len(series)])  # The last run is always blue.
+    return [(one, one.scores, colour) for one, colour in zip(series, colours, strict=True)]
+
+
+def _draw_scores(axes: Axes, series: Sequence[Series], places: dict[int, int]) -> None:
+    style.style_axes(axes, ylabel="score")
+    better = "higher" if series[0].run.objective == "max" else "lower"
+    strays = Strays(score for one in series for score in one.scores.values())
+    style.add_caption(axes, f"{better} is better; means are of accepted cases{strays.remark}")
+    area = style.dot_area(len(places) * len(series))
+    for one, scores, colour in _score_layers(series):
+        if scores:
+            mean = fmean(scores.values())
+            label = f"{textwrap.fill(style.one_line(one.name, 50), 26)}\nmean {number(mean)}"
+            xs, ys = strays.sift(axes, [places[s] for s in scores], list(scores.values()), colour)
+            axes.scatter(xs, ys, area, colour, linewidths=0, label=label)
+            axes.axhline(mean, color=colour, linewidth=1.2)
+        if failed := [places[case.seed] for case in one.cases if not case.accepted]:
+            label = f"run {one.run.id}: {len(failed):,} failed"
+            style.mark_failures(axes, failed, marker="X", label=label, colour=colour)
+    axes.yaxis.set_major_formatter(style.ScoreFormatter())
+    axes.margins(y=0.1)
+    style.add_legend(axes)
+
+
+def _draw_difference(axes: Axes, base: Series, other: Series, places: dict[int, int]) -> None:
+    style.style_axes(axes, ylabel="difference")
+    differences = other.minus(base)
+    caption = f"run {other.run.id} minus run {base.run.id}: "
+    if not differences:
+        style.add_caption(axes, caption + "no seed is in both")
+        axes.set_yticks([])
+        return
+    paired = other.against(base)
+    mean = paired.estimate.mean
+    caption += f"mean {number(mean, signed=True)} on {count(len(differences), 'seed')}"
+    strays = Strays(differences.values())
+    style.add_caption(axes, f"{caption}{strays.remark}")
+    sign = paired.sign
+    width = min(8, max(0.3, 380 / len(places)))
+    for name, side, colour in (("better", sign, style.GREEN), ("worse", -sign, style.RED)):
+        bars = {places[seed]: value for seed, value in differences.items() if value * side > 0}
+        label = f"{name}: {len(bars):,}"
+        xs, ys = strays.sift(axes, list(bars), list(bars.values()), colour)
+        axes.vlines(xs, 0, ys, colour, label=label, linewidth=width)
+    axes.axhline(0, color=style.MUTED, linewidth=0.8, label=f"same: {paired.ties:,}")
+    axes.axhline(mean, color=style.INK, linewidth=1, linestyle="--", label="mean")
+    axes.yaxis.set_major_formatter(style.ScoreFormatter())
+    style.add_legend(axes)
+
+
+def _draw_features(figure: SubFigure, series: Sequence[Series], features: Sequence[str]) -> None:
+    """A panel of scores for each feature and, for several runs, one of differences below it."""
+    base = series[0]
+    quantities = {"score": _score_layers(series)}
+    if len(series) > 1:
+        quantities[f"difference from run {base.run.id}"] = [
+            (one, one.minus(base), colour) for one, _, colour in quantities["score"][1:]
+        ]
+    rows = math.ceil(len(features) / _FEATURES_IN_A_ROW)
+    columns = math.ceil(len(features) / rows)
+    grid = figure.add_gridspec(rows * len(quantities), columns)
+    for index, name in enumerate(features):
+        row, column = divmod(index, columns)
+        for offset, (quantity, layers) in enumerate(quantities.items()):
+            axes = figure.add_subplot(grid[row * len(quantities) + offset, column])
+            ylabel = "" if column else quantity
+            style.style_axes(axes, ylabel=ylabel, xlabel=style.one_line(name, 40))
+            _draw_feature(axes, name, layers)
+
+
+def _draw_feature(axes: Axes, name: str, layers: list[Layer]) -> None:
+    values = feature_values([one for one, _, _ in layers], name)
+    is_text = any(isinstance(value, str) for value in values)
+    categories = _place_categories(axes, values) if is_text else None
+    area = style.dot_area(sum(len(by_seed) for _, by_seed, _ in layers)) * 0.8
+    strays = Strays(value for _, by_seed, _ in layers for value in by_seed.values())
+    correlations = []
+    for index, (one, by_seed, colour) in enumerate(layers):
+        feature = {seed: value for seed, value in one.feature(name).items() if seed in by_seed}
+        ys = [float(by_seed[seed]) for seed in feature]
+        if categories:
+            shift = 0.5 * ((index + 0.5) / len(layers) - 0.5)  # The runs stand side by side.
+            xs = [categories[value] + shift for value in feature.values()]
+        else:
+            xs = [float(value) for value in feature.values()]
+        xs, ys = strays.sift(axes, xs, ys, colour)
+        if not categories and (r := _draw_trend(axes, xs, ys, colour)) is not None:
+            correlations.append(f"{r:+z.2f}")
+        axes.scatter(xs, ys, area, colour, alpha=0.65, linewidths=0)
+    if correlations:
+        style.add_caption(axes, textwrap.fill("r = " + ", ".join(correlations), 26))
+    if not categories:
+        whole = all(float(value).is_integer() for value in values)
+        axes.locator_params(axis="x", nbins=4, integer=whole, steps=[1, 2, 5])
+        axes.xaxis.set_major_formatter(style.ScoreFormatter())
+    axes.yaxis.set_major_formatter(style.ScoreFormatter())
+
+
+def _place_categories(axes: Axes, values: set[float | str]) -> dict[float | str, int]:
+    """Label the x axis with the values of a text feature, and return each one's x."""
+    ordered = sorted(values, key=str)
+    ticks = range(0, len(ordered), math.ceil(len(ordered) / MOST_CATEGORIES))
+    labels = [style.one_line(str(ordered[tick]), 12) for tick in ticks]
+    axes.set_xticks(ticks, labels, parse_math=False, family=style.fonts())
+    if len("  ".join(labels)) > 24:
+        for label in axes.get_xticklabels():
+            label.set(rotation=40, ha="right")
+    axes.set_xlim(-0.5, len(ordered) - 0.5)
+    return {value: place for place, value in enumerate(ordered)}
+
+
+def _draw_trend(axes: Axes, xs: list[float], ys: list[float], colour: str) -> float | None:
+    """Draw the least-squares line and return Pearson's r, if three or more points define them."""
+    if len(xs) < 3:
+        return None
+    try:
+        r, (slope, intercept) = correlation(xs, ys), linear_regression(xs, ys)
+    except (StatisticsError, OverflowError):
+        return None
+    ends = [min(xs), max(xs)]
+    axes.plot(ends, [slope * x + intercept for x in ends], color=colour)
+    return r

@@ -1,0 +1,177 @@
+// Charts in SVG. A layer of points is one path, so ten thousand seeds stay quick.
+//
+// A point is {x, y, seed, tip}; a y of null stands for a failed case, drawn at the foot.
+// A point that is off the scale is drawn as an arrowhead at the edge.
+// A layer is {points, className, shape}, where the shape is "dot", "bar" or "cross".
+// A line is {from: [x, y], to: [x, y], className}; an x of null is the chart's edge.
+
+const MARGIN = { left: 62, right: 12, top: 8, bottom: 20 };
+const REACH = 30; // How many pixels from a point the pointer still means it.
+
+function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** At most about `count` round numbers in low..high, no closer than `finest`. */
+function roundNumbers(low, high, count, finest = 0) {
+  const rough = Math.max((high - low) / count, finest);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.999);
+  const first = Math.ceil(low / step);
+  const length = Math.floor(high / step) - first + 1;
+  return { step, values: Array.from({ length }, (_, index) => (first + index) * step) };
+}
+
+/** Ticks like "12.65 M": in one unit, with just the digits that tell them apart. */
+function numberTicks(low, high, count, finest = 0) {
+  const { step, values } = roundNumbers(low, high, count, finest);
+  const largest = Math.max(-low, high);
+  const units = [[1e12, " T"], [1e9, " G"], [1e6, " M"], [1e3, " k"]];
+  const [unit, suffix] = units.find(([size]) => largest >= Math.max(size, 1e4)) ?? [1, ""];
+  const digits = Math.max(0, Math.ceil(-Math.log10(step / unit) - 1e-9));
+  const plain = largest < 1e15 && digits <= 12;
+  const label = (v) => (plain ? (v / unit).toFixed(digits) + suffix : v.toPrecision(3));
+  return values.map((value) => [value, value === 0 ? "0" : label(value)]);
+}
+
+/** The span of some values with room around it; never empty. */
+function padded(values, share) {
+  const [low, high] = values.length ? [least(values), most(values)] : [0, 1];
+  const flat = high - low <= Math.abs(high) * 1e-12;
+  const room = flat ? Math.abs(high) * 0.05 || 1 : (high - low) * share;
+  return [low - room, high + room];
+}
+
+/** A test for the few far-off values that would flatten a chart; as in harness/plots/strays.py. */
+function strayTest(values) {
+  const ordered = Float64Array.from(values).sort();
+  const tail = Math.floor(ordered.length / 20);
+  const [low, high] = [ordered[tail], ordered.at(-1 - tail)];
+  const reach = tail && 4 * (high - low);
+  return (value) => reach > 0 && (value < low - reach || value > high + reach);
+}
+
+/** An axis that spaces names evenly. `first` is the first name's place. */
+function rankAxis(names, first = 0) {
+  const places = new Map(names.map((name, rank) => [name, first + rank]));
+  const room = Math.max(0.6, names.length / 80);
+  const last = first + names.length - 1;
+  const label = (name) => (name.length > 20 ? `${name.slice(0, 19)}…` : name);
+  const widest = 7 * most(names.map((name) => label(name).length)) + 24;
+  return {
+    span: [first - room, last + room],
+    place: (name) => places.get(name),
+    ticks: (width) => roundNumbers(first, last, Math.max(1, width / widest), 1).values
+      .map((place) => [place, label(names[place - first])]),
+  };
+}
+
+/** An axis of numbers. */
+function numberAxis(values) {
+  const span = padded(values, 0.04);
+  const finest = values.every(Number.isInteger) ? 1 : 0;
+  return { span, place: (x) => x, ticks: (width) => numberTicks(...span, width / 70, finest) };
+}
+
+/** The least-squares line through points, with Pearson's r; null if they do not define it. */
+function trend(points) {
+  const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
+  const [meanX, meanY] = [mean(xs), mean(ys)];
+  const xx = sum(xs.map((x) => (x - meanX) ** 2));
+  const yy = sum(ys.map((y) => (y - meanY) ** 2));
+  const xy = sum(xs.map((x, index) => (x - meanX) * (ys[index] - meanY)));
+  const r = xy / Math.sqrt(xx * yy);
+  if (points.length < 3 || !Number.isFinite(r)) return null;
+  const at = (x) => [x, meanY + (xy / xx) * (x - meanX)];
+  return { from: at(least(xs)), to: at(most(xs)), r };
+}
+
+class Chart {
+  /** `onPick(seed)` is called when a point is clicked. */
+  constructor(figure, height, onPick) {
+    Object.assign(this, { figure, height, spots: [] });
+    figure.onpointermove = (event) => showTip(event, this.nearest(event)?.tip);
+    figure.onpointerleave = (event) => showTip(event, null);
+    figure.onclick = (event) => {
+      const spot = this.nearest(event);
+      if (spot) onPick(spot.seed);
+    };
+  }
+
+  /** Draw anew. The caption is a list of [text, className]. */
+  draw({ caption, axis, layers, lines, isStray = () => false }) {
+    const width = this.figure.clientWidth;
+    const [left, right, foot] = [MARGIN.left, width - MARGIN.right, this.height - MARGIN.bottom];
+    const heights = layers.flatMap(({ points }) => points.map(({ y }) => y)).filter((y) => y !== null);
+    const ends = lines.flatMap((line) => [line.from[1], line.to[1]]);
+    const [low, high] = padded([...heights.filter((y) => !isStray(y)), ...ends], 0.1);
+    const [start, end] = axis.span;
+    const toX = (x) => left + ((x - start) / (end - start)) * (right - left);
+    const share = (y) => Math.min(1, Math.max(0, (y - low) / (high - low)));
+    const toY = (y) => foot - (y === null ? 4 : share(y) * (foot - MARGIN.top));
+    const arrowOf = (y) => y !== null && isStray(y) && (y < (low + high) / 2 ? "down" : "up");
+
+    this.picture = svg("svg", { width, height: this.height, role: "img", "aria-label": caption[0][0] });
+    for (const [value, text] of numberTicks(low, high, this.height / 34)) {
+      const y = toY(value);
+      this.picture.append(
+        svg("path", { class: "grid", d: `M${left} ${y}H${right}` }),
+        svg("text", { x: left - 6, y: y + 4, "text-anchor": "end" }, text));
+    }
+    for (const [value, text] of axis.ticks(right - left)) {
+      const x = Math.min(toX(value), width - 3.6 * text.length);
+      this.picture.append(svg("text", { x, y: foot + 15, "text-anchor": "middle" }, text));
+    }
+    this.spots = layers.flatMap(({ points, className, shape }) => {
+      const spots = points.map((point) =>
+        ({ ...point, x: toX(point.x), y: toY(point.y), className, shape: arrowOf(point.y) || shape }));
+      for (const kind of new Set(spots.map((spot) => spot.shape))) {
+        const alike = spots.filter((spot) => spot.shape === kind);
+        this.picture.append(Chart.marks(alike, className, kind, toY(0), heights.length + 1));
+      }
+      return spots;
+    });
+    for (const { from, to, className } of lines) {
+      const [x1, x2] = from[0] === null ? [left, right] : [toX(from[0]), toX(to[0])];
+      this.picture.append(svg("path", { class: className, d: `M${x1} ${toY(from[1])}L${x2} ${toY(to[1])}` }));
+    }
+    this.rings = this.picture.appendChild(svg("g", {}));
+    const strays = heights.filter(isStray).length;
+    const remark = strays ? [[`${show(strays)} off the scale`]] : [];
+    const words = [...caption, ...remark].map(([text, className = ""]) => make("span", { className }, text));
+    this.figure.replaceChildren(make("figcaption", {}, ...words), this.picture);
+  }
+
+  /** One path for a layer's marks, smaller the more there are on the chart. */
+  static marks(spots, className, shape, zero, crowd) {
+    const size = Math.min(7, Math.max(1.8, 19 / crowd ** 0.25));
+    const [stroke, thickness] = {
+      dot: ["h0", size],
+      bar: [`V${zero}`, Math.min(7, Math.max(0.5, 400 / crowd))],
+      cross: ["m-4 -4l8 8m0 -8l-8 8", 2.2],
+      down: ["m-4 -5h8l-4 6z", 3],
+      up: ["m-4 5h8l-4 -6z", 3],
+    }[shape];
+    const d = spots.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}${stroke}`).join("");
+    return svg("path", { class: `${className} ${shape}`, d, "stroke-width": thickness });
+  }
+
+  /** Ring the shown run's point for a seed. */
+  highlight(seed) {
+    const spots = this.spots.filter((spot) => spot.seed === seed && spot.className !== "base");
+    this.rings?.replaceChildren(...spots.map(({ x, y }) => svg("circle", { cx: x, cy: y, r: 6.5 })));
+  }
+
+  nearest(event) {
+    const box = this.picture.getBoundingClientRect();
+    let [best, shortest] = [null, REACH];
+    for (const spot of this.spots) {
+      const distance = Math.hypot(box.left + spot.x - event.clientX, box.top + spot.y - event.clientY);
+      if (distance <= shortest) [best, shortest] = [spot, distance];
+    }
+    return best;
+  }
+}

@@ -1,0 +1,1 @@
+"""`ahc init`: writing the config of a new contest."""

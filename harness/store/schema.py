@@ -1,0 +1,68 @@
+"""The store's format. Its version is SQLite's `user_version`: the number of migrations applied.
+
+To change the format, append a migration. Never edit one that has been released.
+"""
+
+import sqlite3
+
+from harness.core.errors import HarnessError
+
+MIGRATIONS: list[list[str]] = [
+    [
+        """CREATE TABLE runs (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            contest TEXT NOT NULL,
+            objective TEXT NOT NULL,
+            seeds TEXT NOT NULL,
+            started TEXT NOT NULL,
+            time_limit REAL,
+            memory_limit REAL,
+            jobs INTEGER,
+            comment TEXT NOT NULL,
+            git_commit TEXT,
+            source_hash TEXT,
+            parameters TEXT NOT NULL,  -- JSON
+            recipe TEXT NOT NULL,  -- JSON
+            state TEXT NOT NULL
+        )""",
+        """CREATE TABLE cases (
+            run INTEGER NOT NULL REFERENCES runs,
+            seed INTEGER NOT NULL,  -- two's complement: 2^64 - 1 is stored as -1
+            verdict TEXT NOT NULL,
+            score NOT NULL,  -- integer or real, as the scorer printed it
+            seconds REAL NOT NULL,
+            cpu_seconds REAL NOT NULL,
+            memory_mib REAL NOT NULL,
+            message TEXT NOT NULL,
+            data TEXT NOT NULL,  -- JSON
+            PRIMARY KEY (run, seed)
+        ) WITHOUT ROWID""",
+        "CREATE TABLE blobs (hash TEXT PRIMARY KEY, content BLOB NOT NULL)",
+        """CREATE TABLE sources (
+            source_hash TEXT NOT NULL,
+            path TEXT NOT NULL,
+            executable INTEGER NOT NULL,
+            blob TEXT NOT NULL REFERENCES blobs,
+            PRIMARY KEY (source_hash, path)
+        )""",
+    ],
+]
+
+
+def migrate(connection: sqlite3.Connection, name: str) -> None:
+    """Bring the store called `name` up to date, in one transaction."""
+    if _version(connection, name) == len(MIGRATIONS):
+        return
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        for migration in MIGRATIONS[_version(connection, name) :]:  # another process may have won
+            for statement in migration:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _version(connection: sqlite3.Connection, name: str) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        raise HarnessError(f"{name}: format {version} is from a newer ahc-harness; please upgrade")
+    return version

@@ -1,0 +1,60 @@
+"""The sources and configs that runs keep: how two differ, and giving one back."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from harness.core import git
+from harness.core.diffs import source_diff
+from harness.core.errors import HarnessError
+from harness.core.records import Run
+from harness.core.snapshot import Snapshot
+from harness.core.text import read_text
+from harness.store.runs import Store
+
+
+def config_of(run: Run) -> Snapshot:
+    """The config file that `run` ran with; empty for the built-in contest or an imported run."""
+    config = run.recipe.get("config")
+    return Snapshot() if config is None else Snapshot({run.recipe["kind"]: config.encode()})
+
+
+def run_diff(store: Store, a: Run, b: Run) -> str:
+    """How two runs' sources differ, and their configs, which hold build flags and defaults."""
+    old, new = store.source(a), store.source(b)
+    diffs = [source_diff(old, new)]
+    if b.recipe.get("kind") not in old.files.keys() & new.files.keys():  # or it is shown already
+        diffs.append(source_diff(config_of(a), config_of(b)))
+    return "\n".join(filter(None, diffs))
+
+
+def restore(store: Store, run: Run, folder: Path) -> list[Path]:
+    """Write the files of the run's source that differ, unless that would lose unsaved work."""
+    source = store.source(run)
+    if not source.files:
+        raise HarnessError(f"run {run.id} has no source in the store")
+    changed = {
+        name: content
+        for name, content in source.files.items()
+        if not (folder / name).exists() or (folder / name).read_bytes() != content
+    }
+    paths = [folder / name for name in changed]
+    if unsaved := [str(path) for path in paths if not _replaceable(path, store)]:
+        raise HarnessError(
+            f"{', '.join(unsaved)}: unsaved work, in no run or commit, so nothing was written; "
+            f"run or commit it first, or use `ahc restore {run.id} --to DIR`"
+        )
+    Snapshot(changed, source.executables).write(folder)
+    return paths
+
+
+def _replaceable(path: Path, store: Store) -> bool:
+    return not path.exists() or store.holds(path.read_bytes()) or git.is_committed(path)
+
+
+def config_changes(run: Run) -> str:
+    """The diff from the run's config to this folder's."""
+    then = config_of(run)
+    with suppress(OSError, HarnessError):  # an unreadable config is for `ahc run` to report
+        now = {name: read_text(Path(name)).encode() for name in then.files}
+        return source_diff(then, Snapshot(now))
+    return ""

@@ -1,0 +1,30 @@
+"""A search's progress: the bar, and a line for each trial."""
+
+from collections.abc import Iterable
+
+from harness.core.progress import progress_bar
+from harness.core.terminal import count, note, number
+from harness.tune.search import Budget
+from harness.tune.study import Study, Trial
+
+
+def follow(study: Study, budget: Budget, steps: Iterable[Trial | None]) -> None:
+    """Drive a search to its end, and show how it goes."""
+    before = len(study.trials)
+    note(f"Study {study.name}: {count(len(study.seeds), 'seed')}, {count(before, 'trial')} so far.")
+    with progress_bar() as show:
+        for cases, trial in enumerate(steps, 1):
+            if trial:
+                note(_line(study, trial))
+            done, best = len(study.trials) - before, study.best
+            text = f"{count(done, 'trial')}, {count(cases, 'case')}"
+            show(budget.used(done), text + (f", best {number(best.mean or 0)}" if best else ""))
+
+
+def _line(study: Study, trial: Trial) -> str:
+    start = f"trial {trial.number:<4} {trial.state:8} {count(trial.cases, 'case'):>9}"
+    which = "  the defaults" if trial.values == study.target.defaults else ""
+    if trial.mean is None:
+        return f"{start}{which}  {trial.failure}"
+    mean = f"{'about' if trial.state == 'pruned' else 'mean '} {number(trial.mean)}"
+    return f"{start}  {mean}{which}{'  best so far' if trial is study.best else ''}"

@@ -1,0 +1,129 @@
+"""What optuna is asked: which values to try next, when to give up on them, and what matters.
+
+Seeds differ far more than trials do, so a mean over some seeds is never set against a mean over
+others: a trial is compared seed by seed, and a pruned one counts by its estimated full mean.
+"""
+
+import warnings
+from itertools import count
+from statistics import fmean
+
+import optuna
+import scipy.stats  # noqa: F401 (or the pruner would load it while cases are being timed)
+from optuna.exceptions import ExperimentalWarning
+from optuna.trial import TrialState, create_trial
+
+from harness.contests.parameters.space import Values
+from harness.tune.study import Study, Trial
+
+P_THRESHOLD = 0.1
+FEWEST_CASES = 4  # the test cannot reach the threshold with fewer
+FEWEST_FOR_IMPORTANCE = 5
+
+
+class Sampler:
+    """TPE, over a copy of the study in which pruned trials rank by their estimates."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._copy = _copy_of(study)
+
+    def ask(self) -> tuple[int, Values]:
+        """A ticket for `tell`, and the values to try, rounded as `--apply` would write them."""
+        asked = self._copy.ask(self._study.distributions)
+        space = self._study.target.space
+        return asked.number, {each.name: each.rounded(asked.params[each.name]) for each in space}
+
+    def ask_defaults(self) -> tuple[int, Values]:
+        """The same for the present defaults."""
+        self._copy.enqueue_trial(self._study.target.defaults)
+        return self.ask()[0], self._study.target.defaults
+
+    def tell(self, ticket: int, trial: Trial) -> None:
+        """Learn from a trial."""
+        self._copy.tell(ticket, trial.mean, _ranking_state(trial))
+
+
+class Pruner:
+    """The WilcoxonPruner, on gains over the best trial.
+
+    It spares a trial whose mean so far beats the best trial's full mean, which with plain scores
+    would be any trial that began on high-scoring seeds. As gains, the best trial is all zeros.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
+            self._pruner = optuna.pruners.WilcoxonPruner(p_threshold=P_THRESHOLD)
+        self._level = optuna.create_study(direction="maximize")
+        zeros = dict.fromkeys(range(len(study.seeds)), 0.0)
+        self._level.add_trial(create_trial(value=0, intermediate_values=zeros))
+
+    def is_hopeless(self, scores: dict[int, float]) -> bool:
+        """Whether a trial with these scores is probably worse than the best."""
+        best, sign = self._study.best, self._study.sign
+        if best is None or len(scores) < FEWEST_CASES:
+            return False
+        gains = [sign * (score - best.scores[seed]) for seed, score in scores.items()]
+        steps = dict(enumerate(untied(gains)))
+        trial = create_trial(state=TrialState.RUNNING, intermediate_values=steps)
+        with warnings.catch_warnings(action="ignore"):  # scipy's, about small samples
+            return self._pruner.prune(self._level, trial)
+
+
+def untied(gains: list[float]) -> list[float]:
+    """The gains, nudged so that no two have one size and none is 0; zeros take turns at the sign.
+
+    With a tie among 13 gains or fewer, scipy tries every pattern of signs, which takes over a
+    second, and no case starts meanwhile.
+    """
+    zeros = (1e-300 * (-1) ** turn for turn in count())
+    return [(gain or next(zeros)) * (1 + 1e-12 * place) for place, gain in enumerate(gains)]
+
+
+def estimate_full_mean(study: Study, scores: dict[int, float]) -> float:
+    """A pruned trial's mean, corrected for its seeds by how the complete trials did on them.
+
+    It lost to the best trial, so it is given at most that one's mean less the loss.
+    """
+    complete = study.ranked("complete")
+
+    def by(other: Trial) -> float:
+        gain = fmean(score - other.scores[seed] for seed, score in scores.items())
+        return (other.mean or 0) + gain
+
+    return min(fmean(map(by, complete)), by(complete[0]), key=lambda mean: study.sign * mean)
+
+
+def importance(study: Study) -> dict[str, float]:
+    """Each parameter's share by PED-ANOVA, the largest first; empty if the trials cannot tell."""
+    scored = sum(trial.state != "failed" for trial in study.trials)
+    if scored < FEWEST_FOR_IMPORTANCE or study.is_flat:
+        return {}
+    with warnings.catch_warnings(action="ignore"):
+        evaluator = optuna.importance.PedAnovaImportanceEvaluator()
+        shares = optuna.importance.get_param_importances(_copy_of(study), evaluator=evaluator)
+    return {name: float(share) for name, share in shares.items()}
+
+
+def _copy_of(study: Study) -> optuna.Study:
+    with warnings.catch_warnings(action="ignore"):  # optuna 4 calls these options experimental
+        sampler = optuna.samplers.TPESampler(
+            seed=len(study.trials), multivariate=True, constant_liar=True
+        )
+    copy = optuna.create_study(direction=study.stored.direction, sampler=sampler)
+    copy.add_trials(
+        create_trial(
+            state=_ranking_state(trial),
+            value=trial.mean,
+            params=trial.values,
+            distributions=study.distributions,
+        )
+        for trial in study.trials
+    )
+    return copy
+
+
+def _ranking_state(trial: Trial) -> TrialState:
+    """TPE ignores a failed trial, but ranks a pruned one without values last, and so avoids it."""
+    return TrialState.PRUNED if trial.state == "failed" else TrialState.COMPLETE

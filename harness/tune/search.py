@@ -1,0 +1,125 @@
+"""The search: trials take turns at the free slots, a case at a time, until the budget is spent."""
+
+import random
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from statistics import fmean
+
+from harness.contests.parameters.space import Values
+from harness.core.records import Case
+from harness.execution.bench import Bench
+from harness.tune.sampling import FEWEST_CASES, Pruner, Sampler, estimate_full_mean
+from harness.tune.study import State, Study, Trial
+
+
+@dataclass
+class Budget:
+    """How many trials may start, and for how long. Those that have started run to their end."""
+
+    trials: int | None
+    seconds: float | None
+    began: float = field(default_factory=time.monotonic)
+
+    def used(self, trials: int) -> float:
+        """The share that is gone after so many trials; 1 or more when it is spent."""
+        by_time = (time.monotonic() - self.began) / self.seconds if self.seconds else 0
+        return max(by_time, trials / self.trials if self.trials else 0)
+
+
+@dataclass
+class Attempt:
+    """A trial in progress."""
+
+    ticket: int
+    values: Values
+    waiting: list[int]  # seeds, shuffled
+    is_defaults: bool
+    started: datetime = field(default_factory=datetime.now)
+    scores: dict[int, float] = field(default_factory=dict)
+    running: int = 0
+    cases: int = 0
+    hopeless: bool = False
+    failure: str = ""
+
+    @property
+    def has_work(self) -> bool:
+        """Whether it has more cases to start."""
+        return bool(self.waiting) and not self.hopeless and not self.failure
+
+    @property
+    def wants_slot(self) -> bool:
+        """Whether one more case is likely to count: the longer it survives, the more at once."""
+        return self.has_work and self.running < max(FEWEST_CASES - self.cases, 1, self.cases // 4)
+
+
+class Search:
+    """Adds trials to a study. No case is killed, and a slot that one trial cannot use starts
+    the next, so pruning saves as much on many slots as on one.
+    """
+
+    def __init__(self, study: Study, bench: Bench, budget: Budget) -> None:
+        self._study, self._bench, self._budget = study, bench, budget
+        self._sampler, self._pruner = Sampler(study), Pruner(study)
+        self._random = random.Random(len(study.trials))
+        self._attempts: dict[int, Attempt] = {}
+        self._begun = 0
+
+    def run(self) -> Iterator[Trial | None]:
+        """Yields after each case: the trial that it ended, if any."""
+        if self._study.of_defaults is None:
+            self._begin(*self._sampler.ask_defaults(), is_defaults=True)
+        with self._bench.scheduler.batch() as batch:
+            while True:
+                while batch.has_room() and (attempt := self._next_in_line()):
+                    attempt.running += 1
+                    env = self._study.target.file.environment(attempt.values)
+                    batch.start(self._bench.request(attempt.waiting.pop(), env, tag=attempt.ticket))
+                if not batch.running:
+                    return
+                request, case = batch.take()
+                yield self._record(self._attempts[request.tag], case)
+
+    def _next_in_line(self) -> Attempt | None:
+        attempts = self._attempts.values()
+        if keen := next((each for each in attempts if each.wants_slot), None):
+            return keen
+        # Nothing can be pruned before the defaults have their scores, so they run alone.
+        may_begin = not self._begun or self._budget.used(self._begun) < 1
+        if may_begin and not any(each.is_defaults for each in attempts):
+            return self._begin(*self._sampler.ask(), is_defaults=False)
+        return next((each for each in attempts if each.has_work), None)
+
+    def _begin(self, ticket: int, values: Values, *, is_defaults: bool) -> Attempt:
+        seeds = self._random.sample(self._study.seeds, len(self._study.seeds))
+        self._attempts[ticket] = Attempt(ticket, values, seeds, is_defaults)
+        self._begun += 1
+        return self._attempts[ticket]
+
+    def _record(self, attempt: Attempt, case: Case) -> Trial | None:
+        attempt.running -= 1
+        attempt.cases += 1
+        if case.accepted:
+            attempt.scores[case.seed] = case.score
+            attempt.hopeless = not attempt.is_defaults and self._pruner.is_hopeless(attempt.scores)
+        else:
+            attempt.failure = attempt.failure or f"seed {case.seed}: {case.verdict}: {case.message}"
+        return None if attempt.running or attempt.has_work else self._finish(attempt)
+
+    def _finish(self, attempt: Attempt) -> Trial:
+        state: State
+        if attempt.failure:
+            state, mean = "failed", None
+        elif attempt.waiting:
+            state, mean = "pruned", estimate_full_mean(self._study, attempt.scores)
+        else:
+            state, mean = "complete", fmean(attempt.scores.values())
+        number = len(self._study.trials)
+        trial = Trial(
+            number, attempt.values, state, mean, attempt.scores, attempt.cases, attempt.failure
+        )
+        self._study.add(trial, attempt.started)
+        self._sampler.tell(attempt.ticket, trial)
+        del self._attempts[attempt.ticket]
+        return trial

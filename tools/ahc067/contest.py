@@ -1,0 +1,142 @@
+"""AHC067 as the harness sees it: the generator, the evaluator, the judge's ways, the standings."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+import evaluator
+import gen
+from harness.contests.base import BuildStep, Contest, Standing
+from harness.contests.case_context import CaseContext
+from harness.contests.command_line import Command
+from harness.contests.parameters.files import ParameterBlock
+from harness.core.errors import HarnessError
+from harness.core.records import Case
+from harness.core.snapshot import Snapshot
+from tools.ahc067.replay import PlanViewer
+
+NAME = "ahc067"
+SOLVER = "solver/main.py"
+PACKAGED_SOLVER = Path(__file__).resolve().parents[2] / SOLVER
+CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
+IDLE_PHASE_SECONDS = 3  # for the compile phase of a solver that knows of none
+JUDGE_CASES = 150
+ENTRANTS = 736
+# (rank, total) in the contest; ranks 74 and 368 are its 90th percentile and its median.
+# From references/human/ahc067.json in the GitHub repository wakamex/autonomous-research-bench.
+STANDINGS = [
+    *[(1, 1_778_836_999), (2, 1_769_413_195), (3, 1_763_417_161), (5, 1_748_493_601)],
+    *[(10, 1_732_735_122), (20, 1_715_233_722), (30, 1_707_936_792), (50, 1_679_524_011)],
+    *[(74, 1_650_568_864), (368, 849_429_310), (ENTRANTS, 0)],
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ahc067(Contest):
+    """The built-in contest. `solver` is the file's name in the snapshot, `path` its place now."""
+
+    solver: str
+    path: Path
+    solve: Command
+
+    def snapshot(self, project: Path) -> Snapshot:
+        (content,) = Snapshot.read(self.path.parent, [self.path]).files.values()
+        return Snapshot({self.solver: content})
+
+    def build_steps(self, source: Snapshot) -> list[BuildStep]:
+        def command(*words: str) -> Command:
+            return Command(words, self.solver)
+
+        file = f"./{self.solver}"
+        if self.solver.endswith(CPP_SUFFIXES):
+            flags = "-std=gnu++20", "-O2", "-march=native", "-DONLINE_JUDGE"
+            return [BuildStep(command(os.environ.get("CXX", "g++"), *flags, "-o", "a.exe", file))]
+        # The judge runs every Python file once with no input, and ignores how that ends.
+        phase = command("{python}", file, "ONLINE_JUDGE")
+        return [
+            BuildStep(command("{python}", "-m", "py_compile", file)),
+            BuildStep(phase, on_failure="warn", time_limit=600)
+            if source.mentions(b"ONLINE_JUDGE")
+            else BuildStep(phase, on_failure="ignore", time_limit=IDLE_PHASE_SECONDS),
+        ]
+
+    def features(self, text: str) -> dict[str, float]:
+        return dict(evaluator.features(evaluator.parse_maze(text)))
+
+    def viewer(self) -> PlanViewer:
+        return PlanViewer()
+
+    def parameter_file(self, project: Path, source: Snapshot) -> ParameterBlock:
+        return ParameterBlock(self.path, self.solver, source)
+
+    def warm_up(self) -> None:
+        maze = evaluator.parse_maze(gen.generate(0))
+        evaluator.evaluate(maze, evaluator.parse_plan("0 0", maze))
+
+    def play(self, context: CaseContext) -> Case:
+        text = gen.generate(context.seed)
+        context.files.input.write_bytes(text.encode())
+        ended = context.solve(self.solve)
+        case = context.unscored(ended)
+        case = replace(case, data=case.data | self.features(text))
+        if not case.accepted:
+            return case
+        maze = evaluator.parse_maze(text)
+        try:
+            printed = evaluator.decode_printed(context.files.output.read_bytes())
+            plan = evaluator.parse_plan(printed, maze)
+        except evaluator.FormatError as error:
+            return context.wrong(case, ended, f"output line {error.line}: {error.cause}")
+        return replace(case, score=evaluator.evaluate(maze, plan).score)
+
+    def standing(self, cases: int, accepted: int, total: float) -> Standing:
+        award = round(total * JUDGE_CASES / cases) if accepted == cases else 0
+        return Standing(award, estimate_rank(award), ENTRANTS)
+
+
+def estimate_rank(total: float) -> int:
+    """The place that `total` would have taken, interpolated between the known ones."""
+    if total >= STANDINGS[0][1]:
+        return 1
+    for (above, high), (below, low) in pairwise(STANDINGS):
+        if total >= low:
+            return below - int((below - above) * (total - low) / (high - low))
+    return ENTRANTS
+
+
+def load(project: Path, solver: Path | None = None) -> Ahc067:
+    """The contest with `solver`; by default the project's own solver, else the packaged one."""
+    if solver is None:
+        return _contest(
+            SOLVER, project / SOLVER if (project / SOLVER).exists() else PACKAGED_SOLVER
+        )
+    if solver.suffix not in (".py", *CPP_SUFFIXES):
+        raise HarnessError(f"{solver}: --solver takes a .py or .cpp file; for others, `ahc init`")
+    if not solver.is_file():
+        raise HarnessError(f"{solver}: no such file")
+    path, root = solver.resolve(), project.resolve()
+    name = path.relative_to(root).as_posix() if path.is_relative_to(root) else solver.name
+    return _contest(re.sub(r"[{}\\]", "_", name), path)
+
+
+def reload(recipe: dict[str, str]) -> Ahc067:
+    """The contest of a stored run, whose source is in the store."""
+    return _contest(recipe["solver"], Path(recipe["solver"]))
+
+
+def _contest(name: str, path: Path) -> Ahc067:
+    words = ("./a.exe",) if name.endswith(CPP_SUFFIXES) else ("{python}", f"./{name}")
+    return Ahc067(
+        name=NAME,
+        objective="max",
+        time_limit=2.0,
+        memory_limit=1024.0,
+        seeds=f"0-{JUDGE_CASES - 1}",
+        feature_names=("cells", "cycles"),
+        recipe={"kind": NAME, "solver": name},
+        solver=name,
+        path=path.absolute(),
+        solve=Command(words, name),
+    )
