@@ -29,8 +29,12 @@ Sections: parameters; records; the exact BFS; the ring; the walk; building the k
 plans; the search; input and output.
 """
 
+import binascii
+import contextlib
 import copy
+import ctypes
 import functools
+import gc
 import math
 import os
 import random
@@ -101,7 +105,7 @@ LIMITS = {
 
 # ==== Records =================================================================================
 # A kernel is a function that numba compiles, and that also runs as plain Python. Kernels share
-# records: fixed blocks of numbers and arrays, which are numpy records once the kernels are built.
+# records: fixed blocks of numbers and arrays, which are C structures once the kernels are built.
 
 MAX_N, MAX_K, MAX_DOORS = 20, 10, 100
 CELLS, EDGES, STATES = MAX_N * MAX_N, 2 * MAX_N * MAX_N, 2 * MAX_N * MAX_N
@@ -142,7 +146,9 @@ class Rules:
     random: int
     heat: float
     cooling: float
+    fine: float
     style: int  # of the rings in this run
+    # Each of the rest starts as the parameter of the same name.
     goal_price: float
     ring_door_price: float
     portal_price: float
@@ -150,7 +156,6 @@ class Rules:
     lane_price: float
     cycle_reward: float
     door_price: float
-    fine: float
     drop_weight: float
     add_weight: float
     jump_weight: float
@@ -163,6 +168,12 @@ def below(rules: Rules, n: int) -> int:
     """A random integer in 0..n-1, by multiply-with-carry, which never overflows 63 bits."""
     rules.random = 2083801278 * (rules.random & 0xFFFFFFFF) + (rules.random >> 32)
     return (rules.random & 0xFFFFFFFF) * n >> 32
+
+
+@kernel
+def few(rules: Rules, most: int) -> int:
+    """A random integer in 1..most, more often a small one."""
+    return 1 + below(rules, 1 + below(rules, most))
 
 
 @kernel
@@ -287,6 +298,8 @@ UPPER = 16  # flags a branch that takes the upper goals of its parent's run
 ALBUM = 256
 SMALLEST_RING = 14  # cells
 STYLES = HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2
+RULE_MOVES, ROOT_MOVES, GROW_MOVES = 17, 25, 65  # running totals of 100 moves; the rest shrink
+LONGEST_GROWTH, LONGEST_SHRINK = 8, 5  # cells
 SHORT_LANE = 10  # cells beyond these cost more, since a long lane cuts the maze apart
 
 
@@ -628,17 +641,17 @@ def change_ring(maze: Maze, held: Ring, ring: Ring, rules: Rules) -> None:
     """Make `ring` from `held`: change an edge's rule, move the root, or push the border."""
     copy_ring(held, ring)
     move = below(rules, 100)
-    slot = pick_ring_slot(maze, held, rules, 1 if move < 17 else 0)
+    slot = pick_ring_slot(maze, held, rules, 1 if move < RULE_MOVES else 0)
     if slot == NONE:
         return
     cell = slot >> 2
-    if move < 17:
+    if move < RULE_MOVES:
         edge = maze.edge[slot]
         ring.rule[edge] = FREE if ring.rule[edge] else NO_DOOR + below(rules, 2)
-    elif move < 25:
+    elif move < ROOT_MOVES:
         ring.root = cell
-    elif move < 65:
-        for _ in range(1 + below(rules, 1 + below(rules, 8))):
+    elif move < GROW_MOVES:
+        for _ in range(few(rules, LONGEST_GROWTH)):
             beside = maze.neighbour[slot]
             ring.inside[beside], ring.rule[maze.edge[slot]] = 1, FREE
             if cell == ring.root:
@@ -647,7 +660,7 @@ def change_ring(maze: Maze, held: Ring, ring: Ring, rules: Rules) -> None:
             if slot == NONE:
                 break
     else:
-        for _ in range(1 + below(rules, 1 + below(rules, 5))):
+        for _ in range(few(rules, LONGEST_SHRINK)):
             ring.inside[cell] = 0
             slot = pick_slot(maze, ring, rules, cell, 1)
             if slot == NONE:
@@ -740,6 +753,8 @@ FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1, o
 SHIFT = 10
 STEP, STATE = 1 << SHIFT, (1 << SHIFT) - 1  # queue entries and keys are STEP * distance + state
 UNSOUND_PRICE = 25  # of a walk that misses the entrance or the guard, or may meet the lane
+LONGEST_SLIDE, PARTNER_TRIES = 5, 3  # links; looks for the other door of a pair
+MOST_CHANGES = 4  # in one move
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
 
 
@@ -793,8 +808,8 @@ class Move:
     """The links that a move changed, how they were, and the stages that they touch."""
 
     changes: int
-    link: Annotated[Ints, "i2", 4]
-    was: Annotated[Ints, "i1", 4]
+    link: Annotated[Ints, "i2", MOST_CHANGES]
+    was: Annotated[Ints, "i1", MOST_CHANGES]
     touched: int  # one bit for each stage; bit 62 stands for all later ones too
 
 
@@ -982,12 +997,12 @@ def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
     pick = uniform(rules) * (adding + 1) if walk.doors else adding
     if pick > adding:
         link = walk.door_link[below(rules, walk.doors)]
-        target = stroll(walk, rules, link, 1 + below(rules, 1 + below(rules, 5)))
+        target = stroll(walk, rules, link, few(rules, LONGEST_SLIDE))
         shut = walk.shut[link]
         change_door(walk, held, move, link, walk.shut[target])
         change_door(walk, held, move, target, shut)
         return
-    tries = 3 if uniform(rules) < rules.pair_chance else 0
+    tries = PARTNER_TRIES if uniform(rules) < rules.pair_chance else 0
     if pick < rules.drop_weight + rules.jump_weight:
         link = walk.door_link[below(rules, walk.doors)]
         opposite = 3 - walk.shut[link]
@@ -1044,122 +1059,165 @@ def anneal_walk(
 
 
 # ==== Building the kernels ====================================================================
-# The judge runs this file once with the argument ONLINE_JUDGE. We then build an extension module,
-# so that a timed run never pays for importing numba. Its name holds a hash of the source.
+# The judge runs this file once with the argument ONLINE_JUDGE. numba then turns the kernels into
+# LLVM's code, and llvmlite makes one object file of that. A timed run imports only llvmlite.
+# `ahc pack` appends such an object to this file, in lines that begin with PACKED.
 
 ENTRY_POINTS = (start_flood, advance_flood, decode_ring, anneal_ring, decode_afresh, anneal_walk)
-FOLDER = Path(__file__).resolve().parent
+SOURCE, PACKED = Path(__file__).resolve(), b"#|"
+NEWER_CPU = "x86-64-v3"
+NEWER_FEATURES = ("avx", "avx2", "bmi", "bmi2", "cx16", "f16c", "fma", "lzcnt", "movbe", "popcnt")
+JUDGE = ("x86_64-unknown-linux-gnu", NEWER_CPU)
+C_TYPES: dict[Any, Any] = {
+    **{"i1": ctypes.c_int8, "i2": ctypes.c_int16, "i4": ctypes.c_int32, "i8": ctypes.c_int64},
+    **{"f8": ctypes.c_double, float: ctypes.c_double, int: ctypes.c_int64, bool: ctypes.c_bool},
+}
 Record = TypeVar("Record")
 
 
-def build_name() -> str:
-    """A name for the build that changes with every part of this file but the parameters."""
-    head, _, rest = Path(__file__).read_bytes().partition(b"# BEGIN " + b"PARAMETERS")
-    code = head + rest.partition(b"# END " + b"PARAMETERS")[2]
-    return f"kernels_{zlib.crc32(code):08x}{zlib.adler32(code):08x}"
+def host() -> tuple[str, str]:
+    """This machine as a target: LLVM's name for its system, and the CPU to build for."""
+    import llvmlite.binding as llvm
+
+    triple = llvm.get_process_triple().replace("-conda-", "-unknown-")
+    features = llvm.get_host_cpu_features() if triple.startswith("x86_64") else {}
+    return triple, NEWER_CPU if all(map(features.get, NEWER_FEATURES)) else ""
+
+
+def target_machine(triple: str, cpu: str) -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    return llvm.Target.from_triple(triple).create_target_machine(cpu, opt=3, jit=True)
+
+
+def build_name(target: tuple[str, str]) -> str:
+    """A hash of the target and of this file, but for its parameters and what pasting changes."""
+    head, _, rest = SOURCE.read_text("utf-8-sig", "replace").partition("# BEGIN " + "PARAMETERS")
+    lines = (head + rest.partition("# END " + "PARAMETERS")[2]).encode().splitlines()
+    code = [line.rstrip() for line in lines if line.strip() and not line.startswith(PACKED)]
+    text = b"\n".join([repr(target).encode(), *code])
+    return f"kernels_{zlib.crc32(text):08x}{zlib.adler32(text):08x}.bin"
 
 
 @functools.cache
-def layout(kind: type) -> Any:
-    """The numpy type of a record. Its fields are properties: `numpy.record` is far slower."""
-    import numpy
-
-    def field(name: str) -> property:
-        return property(lambda record: record[name], lambda record, x: record.__setitem__(name, x))
-
-    scalar = type(kind.__name__, (numpy.void,), {n: field(n) for n in kind.__annotations__})
-    fields: list[Any] = [
-        (name, hint.__metadata__[0], hint.__metadata__[1:])
-        if hasattr(hint, "__metadata__")
-        else (name, "i8" if hint is int else "f8")
+def layout(kind: type, built: bool) -> Any:
+    """The class of a record: a C structure or a plain object. Neither takes an unknown field."""
+    if not built:
+        return type(kind.__name__, (), {"__slots__": tuple(kind.__annotations__)})
+    fields = [
+        (name, C_TYPES.get(hint) or C_TYPES[hint.__metadata__[0]] * hint.__metadata__[1])
         for name, hint in kind.__annotations__.items()
     ]
-    return numpy.dtype((scalar, numpy.dtype(fields, align=True)))
+    return type(kind.__name__, (ctypes.Structure,), {"__slots__": (), "_fields_": fields})
 
 
-def argument_types(function: Callable[..., Any]) -> tuple[Any, ...]:
+def translate_kernels() -> Any:
+    """All kernels as one LLVM module, not yet optimised, that exports the entry points."""
+    os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0")
+    gc.disable()
+    import llvmlite.binding as llvm
     import numba
-
-    hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
-    return tuple(numba.int64 if hint is int else numba.from_dtype(layout(hint)) for hint in hints)
-
-
-def jit_kernels() -> None:
-    """Make the calls between kernels go through numba. Call this before importing numba."""
-    os.environ["NUMBA_CACHE_DIR"] = str(FOLDER / f"{build_name()}_cache")
-    os.environ["NUMBA_CPU_NAME"] = "generic"  # the cases may run on another model of CPU
-    import numba
+    import numpy
+    from numba.core import codegen
     from numba.cpython import slicing
 
     # No kernel uses a negative index, so spare every array access the test for one.
     slicing.fix_index = lambda builder, index, size: index
-    # These copies are only called by other kernels, allocate nothing, and never divide by zero.
+    codegen.JITCodeLibrary._finalize_specific = lambda library: None  # nothing runs here
     lean = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    module = llvm.parse_assembly("")
     for name, function in KERNELS.items():
-        globals()[name] = numba.njit(forceinline=True, error_model="numpy", **lean)(function)
+        globals()[name] = jitted = numba.njit(error_model="numpy", **lean)(function)
+        *hints, _ = function.__annotations__.values()
+        if Ints in hints:  # it is compiled for each length of array that it is given
+            continue
+        types = tuple(
+            numba.from_dtype(numpy.dtype(C_TYPES.get(t) or layout(t, True))) for t in hints
+        )
+        jitted.compile(types)
+        jitted.disable_compile()  # or else each constant argument would get a copy of its own
+        if function in ENTRY_POINTS:
+            part = llvm.parse_assembly(jitted.inspect_llvm(types))
+            part.get_function(jitted.overloads[types].fndesc.mangled_name).name = name
+            module.link_in(part)
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name not in KERNELS:
+            value.linkage = "internal"
+    return module
 
 
-def build_module() -> None:
-    jit_kernels()
-    import tempfile
+def compile_kernels(target: tuple[str, str]) -> bytes:
+    """A build: its name and its object file, compressed, which also gives it a checksum."""
+    import llvmlite.binding as llvm
 
-    import numba
-    from numba.pycc import CC
-
-    results = {int: numba.int64, bool: numba.boolean, None: numba.void}
-    module = CC(build_name())
-    for function in ENTRY_POINTS:
-        result = results[function.__annotations__["return"]]
-        module.export(function.__name__, result(*argument_types(function)))(function)
-    with tempfile.TemporaryDirectory(dir=FOLDER) as module.output_dir:  # no run sees half a file
-        module.compile()
-        Path(module.output_dir, module.output_file).replace(FOLDER / module.output_file)
+    module, machine = translate_kernels(), target_machine(*target)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(3))
+    passes.getModulePassManager().run(module, passes)
+    for value in (*module.functions, *module.global_variables):
+        if value.is_declaration and not value.name.startswith("llvm."):  # it would crash a run
+            sys.exit(f"a kernel needs {value.name}: it must not print or allocate")
+    return zlib.compress(build_name(target).encode() + machine.emit_object(module), 9)
 
 
-def cached_kernels(may_compile: bool) -> dict[str, Any]:
-    """The entry points from numba's cache. A miss compiles them, or raises LookupError."""
-    jit_kernels()
-    import numba
-    from numba.core import event
-
-    class Veto(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: object) -> None:
-            if not may_compile:
-                raise LookupError("numba's cache is out of date")
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Veto()):
-        return {
-            function.__name__: numba.njit([argument_types(function)], cache=True)(function)
-            for function in ENTRY_POINTS
-        }
+def find_object() -> bytes:
+    """The object file for this source and machine, from this file's end or beside it; or b""."""
+    name = build_name(host())
+    lines = [line.split() for line in SOURCE.read_bytes().splitlines() if line.startswith(PACKED)]
+    text = b"".join(words[0] for words in lines).replace(PACKED, b"")
+    for read in (functools.partial(binascii.a2b_base64, text), SOURCE.with_name(name).read_bytes):
+        with contextlib.suppress(OSError, binascii.Error, zlib.error):
+            if (data := zlib.decompress(read())).startswith(name.encode()):
+                return data[len(name) :]
+    return b""
 
 
 def build() -> None:
-    try:
-        build_module()
-    except (Exception, SystemExit) as error:  # setuptools exits when the C compiler fails
-        print(f"no extension module ({error}); warming numba's cache instead", file=sys.stderr)
-        cached_kernels(may_compile=True)
+    """Write the build beside this file, unless there is one. Half a file fails its checksum."""
+    if not find_object():
+        SOURCE.with_name(build_name(host())).write_bytes(compile_kernels(host()))
+
+
+def print_packed() -> None:
+    """Print the lines that, appended to this file, spare the judge the build."""
+    mark, text = PACKED.decode(), binascii.b2a_base64(compile_kernels(JUDGE)).decode().strip()
+    print(f"{mark} The kernels above, compiled for x86-64 Linux; then zlib and base64.")
+    print("\n".join(mark + text[i : i + 96] for i in range(0, len(text), 96)))
+
+
+def bind(function: Callable[..., Any], address: int) -> Callable[..., Any]:
+    """An entry point's machine code, which first takes places for its result and its error."""
+    *hints, returned = function.__annotations__.values()
+    types = [C_TYPES.get(hint) or ctypes.POINTER(layout(hint, True)) for hint in hints]
+    result, error = (C_TYPES[returned or int] * 1)(), (ctypes.c_void_p * 1)()
+    native = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, *types)(address)
+
+    def call(*arguments: Any) -> Any:
+        if native(result, error, *arguments) > 0:
+            raise RuntimeError(f"the kernel {function.__name__} raised an exception")
+        return result[0]
+
+    return call
 
 
 def load_kernels() -> bool:
     """Switch to the built kernels, if there are any for this source. Never compiles."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy then starts faster
-    sys.path.insert(0, str(FOLDER))
     try:
-        built = vars(__import__(build_name()))
+        import llvmlite.binding as llvm
     except ImportError:
-        if not (FOLDER / f"{build_name()}_cache").is_dir():
-            return False
-        try:
-            built = cached_kernels(may_compile=False)
-        except (ImportError, LookupError):
-            globals().update(KERNELS)
-            return False
-    globals().update({function.__name__: built[function.__name__] for function in ENTRY_POINTS})
+        return False
+    if not (code := find_object()):
+        return False
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(*host()))
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    for function in ENTRY_POINTS:
+        globals()[function.__name__] = bind(
+            function, engine.get_function_address(function.__name__)
+        )
+    engine.detach()  # its code must last as long as the process
     return True
 
 
@@ -1167,19 +1225,17 @@ def is_built() -> bool:
     return anneal_walk is not KERNELS["anneal_walk"]
 
 
-def new(kind: type[Record]) -> Record:
+def new(kind: Callable[[], Record]) -> Record:
     """A record of zeros, in the form that the kernels now in use take."""
-    record: Any = kind
-    if is_built():
-        import numpy
+    record: Record = layout(kind, is_built())()
+    for name, hint in {} if is_built() else kind.__annotations__.items():
+        setattr(record, name, 0 if hint in C_TYPES else [0] * hint.__metadata__[1])
+    return record
 
-        record = numpy.zeros(1, layout(record))[0]
-    else:
-        record = kind()
-        for name, hint in kind.__annotations__.items():
-            is_array = hasattr(hint, "__metadata__")
-            setattr(record, name, [0] * hint.__metadata__[1] if is_array else 0)
-    return record  # type: ignore[no-any-return]
+
+def duplicate(record: Record) -> Record:
+    clone: Callable[[Record], Record] = getattr(record.__class__, "from_buffer_copy", copy.deepcopy)
+    return clone(record)
 
 
 # ==== Plans ===================================================================================
@@ -1481,8 +1537,8 @@ class Search:
         self.maze, self.parameters = maze, parameters
         self.rules, self.flood, self.move = new(Rules), new(Flood), new(Move)
         self.held, self.trial = new(Chain), new(Chain)
-        for name in Rules.__annotations__:  # most rules are parameters, under the same name
-            setattr(self.rules, name, parameters.get(name.upper(), 0))
+        for name in Rules.__annotations__.keys() - {"random", "heat", "cooling", "fine", "style"}:
+            setattr(self.rules, name, parameters[name.upper()])
         self.rules.random = zlib.crc32(b"%d" % parameters["SEED"]) + (1 << 40)
         self.rings = Rings(maze, self.rules, parameters)
         self.plan = Plan({}, {})
@@ -1574,7 +1630,7 @@ class Search:
         ranked = sorted(members, key=lambda member: -member.site.actions(member.walk.form))
         kept = ranked[: size - int(size * self.parameters["CLONE_SHARE"])]
         leaders = (kept * size)[: size - len(kept)]
-        return kept + [Member(site, copy.deepcopy(walk)) for site, walk in leaders]
+        return kept + [Member(site, duplicate(walk)) for site, walk in leaders]
 
     def confirm_best(self, members: list[Member]) -> None:
         """Have the BFS check the members that promise to beat the plan, the best first."""
@@ -1588,7 +1644,7 @@ class Search:
 
     def confirm(self, member: Member) -> None:
         """Run the exact BFS on a member's best doors, and keep the plan if it is the best."""
-        site, walk = member.site, copy.deepcopy(member.walk)
+        site, walk = member.site, duplicate(member.walk)
         decode_afresh(walk, self.held, self.trial, self.move, 1)
         plan = site.plan(walk, self.held)
         actions = count_actions(self.maze, plan, self.flood, self.clock.deadline)
@@ -1702,9 +1758,11 @@ def process_start() -> float:
 
 
 def main() -> None:
-    if sys.argv[1:] == ["ONLINE_JUDGE"]:
-        build()
-        return
+    if task := {"ONLINE_JUDGE": build, "PRINT_PACKED_KERNELS": print_packed}.get(sys.argv[-1]):
+        try:
+            return task()
+        except (ImportError, OSError) as error:
+            sys.exit(f"cannot build the kernels: {error}")
     started = process_start()
     try:
         doors, kinds, rows = read_grid(sys.stdin.buffer.read(1 << 20))
@@ -1731,8 +1789,6 @@ def main() -> None:
         "search_seconds": round(time.perf_counter() - clock.began, 3),
     }
     print("\n".join(f"[DATA] {key} = {value}" for key, value in facts.items()), file=sys.stderr)
-    if "numba" in sys.modules:
-        os._exit(0)  # unloading numba takes a good part of the time that is left
 
 
 if __name__ == "__main__":

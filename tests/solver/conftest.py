@@ -1,6 +1,7 @@
 import pytest
 
 from tests.solver.support import Submission
+from tools.ahc067.packing import with_kernels
 
 
 @pytest.fixture(scope="session")
@@ -8,6 +9,11 @@ def built(tmp_path_factory):
     submission = Submission(tmp_path_factory.mktemp("built solver"))
     assert submission.build().stderr == ""
     return submission
+
+
+@pytest.fixture(scope="session")
+def packed_source(built):
+    return with_kernels(built.file.read_bytes())
 
 
 @pytest.fixture

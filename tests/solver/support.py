@@ -14,6 +14,8 @@ from tests.paths import ROOT
 FULL_COUNTER = 511 * 100  # no shorter counter gets there within a few steps
 AMPLE_SECONDS = 3  # for a good plan, even on a loaded machine
 SOURCE_LIMIT = 512 * 1024
+ADVICE = "ONLINE_JUDGE"  # on stderr when nothing is built
+SMALL = "4 6 3\n....\n.#..\n..#.\n#...\n"
 
 
 class Submission:
@@ -39,6 +41,16 @@ class Submission:
         assert done.returncode == 0, done.stderr
         assert "Traceback" not in done.stderr  # a search that crashes still prints its plan
         return done
+
+    def uses_kernels(self):
+        done = self.solve(SMALL, AHC_STEPS=100)
+        assert actions(SMALL, done.stdout)
+        return ADVICE not in done.stderr
+
+    def edit(self, old, new):
+        source = self.file.read_bytes()
+        assert old.encode() in source
+        self.file.write_bytes(source.replace(old.encode(), new.encode()))
 
     def load(self):
         module = types.ModuleType("submission")

@@ -1,32 +1,23 @@
-"""The solver as a process: building, falling back, parameters and input."""
+"""The solver as a process: the clock, falling back, parameters and input."""
 
-import os
 import re
-import shutil
 
 import pytest
 
 import gen
-from tests.solver.support import AMPLE_SECONDS, FULL_COUNTER, SOURCE_LIMIT, actions
+from tests.solver.support import ADVICE, AMPLE_SECONDS, FULL_COUNTER, SMALL, SOURCE_LIMIT, actions
 
 INPUT = gen.generate(1)
-ADVICE = "ONLINE_JUDGE"
-SMALL = "4 6 3\n....\n.#..\n..#.\n#...\n"
 
 
 def imported(done):
     return set(re.findall(r"import time:.*\| +(\w+)$", done.stderr, re.MULTILINE))
 
 
-def copy_build(built, target):
-    for module in built.folder.glob("kernels_*"):
-        shutil.copy(module, target.folder)
-
-
 def test_a_built_run_never_imports_numba(built):
     done = built.solve(INPUT, "-X", "importtime", AHC_STEPS=100_000)
-    assert "numpy" in imported(done)
-    assert "numba" not in imported(done)
+    assert "llvmlite" in imported(done)
+    assert not {"numba", "numpy"} & imported(done)
     assert ADVICE not in done.stderr
     assert f"[DATA] actions = {actions(INPUT, done.stdout)}" in done.stderr.splitlines()
 
@@ -60,33 +51,6 @@ def test_with_nothing_built_plain_python_makes_a_counter_and_says_how_to_build(u
     assert "python Main.py ONLINE_JUDGE" in done.stderr
     assert not {"numba", "numpy"} & imported(done)
     assert list(unbuilt.folder.iterdir()) == [unbuilt.file]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "still_built"),
-    [('"SEED": 1,', '"SEED": 2,', True), ("ALBUM = 256", "ALBUM = 255", False)],
-)
-def test_only_an_edit_of_the_parameters_keeps_the_build(built, unbuilt, old, new, still_built):
-    copy_build(built, unbuilt)
-    source = unbuilt.file.read_bytes()
-    assert old.encode() in source
-    unbuilt.file.write_bytes(source.replace(old.encode(), new.encode()))
-    assert (ADVICE not in unbuilt.solve(SMALL, AHC_STEPS=100).stderr) == still_built
-
-
-@pytest.mark.skipif(os.name == "nt", reason="the C compiler is not chosen by CC")
-def test_with_no_c_compiler_the_cache_serves_and_a_miss_compiles_nothing(built, unbuilt):
-    assert "warming numba's cache" in unbuilt.build(CC="false").stderr
-    done = unbuilt.solve(INPUT, AHC_STEPS=50_000)
-    assert ADVICE not in done.stderr
-    assert done.stdout == built.solve(INPUT, AHC_STEPS=50_000).stdout
-
-    os.utime(unbuilt.file, (1, 1))  # numba now takes its cache for stale
-    before = {path: path.stat().st_mtime_ns for path in unbuilt.folder.rglob("*.nb?")}
-    done = unbuilt.solve(SMALL, AHC_STEPS=100)
-    assert ADVICE in done.stderr
-    assert actions(SMALL, done.stdout)
-    assert before == {path: path.stat().st_mtime_ns for path in unbuilt.folder.rglob("*.nb?")}
 
 
 @pytest.mark.parametrize(

@@ -106,3 +106,16 @@ def test_plain_python_and_built_kernels_take_the_same_steps(compiled, plain):
         search.anneal(member, 0.5)
         outputs.append(printed(solver, search, site.plan(walk, search.held)))
     assert outputs[0] == outputs[1]
+
+
+@pytest.mark.parametrize("form", ["compiled", "plain"])
+def test_a_misspelt_field_is_an_error(built, request, form):
+    solver = request.getfixturevalue(form)
+    with pytest.raises(AttributeError, match="haet"):
+        solver.new(solver.Rules).haet = 1.0
+
+
+def test_a_rule_that_is_no_parameter_is_an_error(unbuilt):
+    unbuilt.edit("    door_price: float\n", "    door_prise: float\n")
+    with pytest.raises(KeyError, match="DOOR_PRISE"):
+        new_search(unbuilt.load(), gen.generate(0))
