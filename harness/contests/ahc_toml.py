@@ -1,176 +1,37 @@
-"""A contest described by `ahc.toml`."""
+"""Reading `ahc.toml`."""
 
-import shutil
-import tempfile
-import tomllib
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
-
-from harness.contests import files
-from harness.contests.base import OUTPUT_MIB, BuildStep, Contest
-from harness.contests.case_context import INPUT_MIB, CaseContext, joined, with_guest_crash
-from harness.contests.command_line import PLACEHOLDER, Command, fill, portable_path, split_commands
-from harness.contests.config_reader import Table
-from harness.contests.parameters.files import ParameterFile, TuneTables
-from harness.contests.parameters.space import read_space, spell
+from harness.contests.base import OUTPUT_MIB
+from harness.contests.command_contest import CommandContest
+from harness.contests.command_line import PLACEHOLDER, Command, split_commands
+from harness.contests.config_reader import Table, recipe
 from harness.core.errors import HarnessError
-from harness.core.records import Case, Verdict
-from harness.core.score_lines import SCORE_PATTERN, find_data, last_words
+from harness.core.inputs import parse_feature_names
+from harness.core.records import SCORINGS
+from harness.core.score_lines import SCORE_PATTERN
 from harness.core.seeds import parse_seeds
-from harness.core.snapshot import Snapshot, digest
-from harness.core.text import read_stream
-from harness.supervision.protocol import MIB, Exit, Sink, describe
 
 FILE = "ahc.toml"
 KEYS = (
     *("name", "objective", "time_limit", "memory_limit", "output_limit", "seeds"),
     *("sources", "build", "solve", "generate", "input", "score", "tester", "tools"),
-    *("score_pattern", "zero_is_wrong", "tune"),
+    *("score_pattern", "zero_is_wrong", "negative_is_wrong", "scoring", "features"),
+    *("debug_build", "visualise", "private_folder", "tune"),
 )
 CASE_PLACEHOLDERS = ("python", "project", "seed", "seed04", "input")
 PLACEHOLDERS = {
     "build": ("python", "project", "cache"),
+    "debug_build": ("python", "project", "cache"),
     "generate": (*CASE_PLACEHOLDERS, "seed_file", "input_dir"),
     "solve": CASE_PLACEHOLDERS,
     "tester": CASE_PLACEHOLDERS,
     "score": (*CASE_PLACEHOLDERS, "output"),
+    "visualise": (*CASE_PLACEHOLDERS, "output"),
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class ConfiguredContest(Contest):
-    """The fields are the file's keys; docs/contests.md explains them."""
-
-    sources: tuple[str, ...]
-    tools: tuple[str, ...]
-    build: tuple[Command, ...]
-    solve: Command
-    generate: Command | None
-    input: str
-    score: Command | None
-    tester: Command | None
-    score_pattern: str
-    zero_is_wrong: bool
-    tune: dict[str, Any]  # the `[tune]` table, unchecked
-
-    def snapshot(self, project: Path) -> Snapshot:
-        if self.sources:
-            paths = list(files.matching_files(project, self.sources, f"{FILE}: sources"))
-        else:
-            paths = list(files.source_files(project))
-        if not self.build:  # then the program is ready-made, and goes with the source
-            paths += files.named_files(project, self.solve)
-        return Snapshot.read(project, paths)
-
-    def build_steps(self, source: Snapshot) -> list[BuildStep]:
-        return [BuildStep(command) for command in self.build]
-
-    def default_parameters(self) -> dict[str, str]:
-        space = read_space(Table(self.tune, FILE, "tune."))
-        return {parameter.name: spell(parameter.default) for parameter in space}
-
-    def parameter_file(self, project: Path, source: Snapshot) -> ParameterFile:
-        config = tomllib.loads(self.recipe["config"])
-        rules = {key: config[key] for key in config.keys() - {"tune", "seeds", "time_limit"}}
-        solver = Snapshot({name: data for name, data in source.files.items() if name != FILE})
-        tools = self.tool_files(project.resolve())
-        code = {"solver": solver.hash, "contest": digest([rules, tools.hash])}
-        return TuneTables(project / FILE, FILE, source, self.tune, code)
-
-    def missing_input(self, project: Path, seed: int) -> str:
-        path = self.input_path(project, seed)
-        return f"there is no {path}" if self.input and not path.is_file() else ""
-
-    def tool_files(self, project: Path) -> Snapshot:
-        paths = list(files.matching_files(project, self.tools, f"{FILE}: tools"))
-        for command in filter(None, (self.generate, self.score, self.tester)):
-            paths += files.named_files(project, command)
-        return files.shipment(project, paths)
-
-    def seed_files(self, project: Path, seed: int) -> Snapshot:
-        return files.shipment(project, [self.input_path(project, seed)] if self.input else [])
-
-    def play(self, context: CaseContext) -> Case:
-        if self.generate:
-            self._generate(context, self.generate)
-        else:
-            self._copy_input(context)
-        ended = context.solve(self.solve, self.score_pattern, tester=self.tester)
-        case = context.unscored(ended)
-        if self.tester:
-            return self._score_by_tester(context, case, ended)
-        if not case.accepted:
-            return case
-        if self.score:
-            return self._score_by_scorer(context, case, ended, self.score)
-        return self._scored(context, case, ended, context.files.output, context.files.stderr)
-
-    def input_path(self, project: Path, seed: int) -> Path:
-        """Where the seed's ready-made input is, in a contest that has `input`."""
-        return project / portable_path(fill(self.input, {"seed": seed, "seed04": f"{seed:04}"}))
-
-    def _copy_input(self, context: CaseContext) -> None:
-        if lack := self.missing_input(context.project, context.seed):
-            raise HarnessError(f"{FILE}: input: {lack} for seed {context.seed}")
-        shutil.copyfile(self.input_path(context.project, context.seed), context.files.input)
-
-    def _generate(self, context: CaseContext, command: Command) -> None:
-        with tempfile.TemporaryDirectory(dir=context.files.input.parent) as scratch:
-            seed_file, input_dir = Path(scratch, "seeds.txt"), Path(scratch, "in")
-            made, log = Path(scratch, "stdout"), Path(scratch, "stderr")
-            if command.uses("seed_file"):
-                seed_file.write_text(f"{context.seed}\n")
-            if command.uses("input_dir"):
-                input_dir.mkdir()
-            places = {"seed_file": seed_file, "input_dir": input_dir}
-            failure = context.run_tool(
-                command, Sink(made, INPUT_MIB * MIB), context.log_sink(log), places
-            )
-            if command.uses("input_dir"):
-                made = next(input_dir.iterdir(), input_dir)
-            elif command.uses("input"):
-                made = context.files.input
-            if not failure and not (made.is_file() and made.stat().st_size):
-                failure = "it made no input"
-            if failure:
-                hint = last_words(read_stream(log))
-                raise HarnessError(joined(command.origin, f"seed {context.seed}", failure, hint))
-            made.replace(context.files.input)
-
-    def _score_by_scorer(
-        self, context: CaseContext, case: Case, ended: Exit, scorer: Command
-    ) -> Case:
-        failure = context.run_tool(scorer, context.log_sink(context.files.log, self.score_pattern))
-        log = read_stream(context.files.log)
-        case = replace(case, data=case.data | find_data(log))
-        if failure:
-            hint = last_words(log, skip=self.score_pattern)
-            return context.wrong(case, ended, joined("the scorer failed", failure, hint))
-        return context.scored(case, ended, log, self.score_pattern, self.zero_is_wrong)
-
-    def _score_by_tester(self, context: CaseContext, case: Case, ended: Exit) -> Case:
-        if case.verdict in (Verdict.TLE, Verdict.MLE):
-            return case
-        log = read_stream(context.files.log)
-        said = last_words(log, skip=self.score_pattern)
-        case = replace(case, data=case.data | find_data(log))
-        if ended.code:
-            message = joined("the tester failed", describe(ended.code), said)
-            verdict = Verdict.RE if ended.code < 0 else Verdict.WA
-            case = replace(case, verdict=verdict, message=message)
-        else:
-            case = self._scored(context, case, ended, context.files.output, context.files.log)
-        return with_guest_crash(case, ended, context.files.stderr)
-
-    def _scored(self, context: CaseContext, case: Case, ended: Exit, *streams: Path) -> Case:
-        text = "\n".join(map(read_stream, streams))
-        return context.scored(case, ended, text, self.score_pattern, self.zero_is_wrong)
-
-
-def parse(text: str) -> ConfiguredContest:
+def parse(text: str, file: str = FILE) -> CommandContest:
     """The contest that the text of an `ahc.toml` describes."""
-    table = Table.from_toml(text, FILE)
+    table = Table.from_toml(text, file)
     table.allow_only(KEYS)
     solve = _command(table, "solve")
     if solve is None:
@@ -180,7 +41,7 @@ def parse(text: str) -> ConfiguredContest:
     if "score" in table.values and "tester" in table.values:
         raise table.error("tester", "give either score or tester, not both")
     _check_placeholders(table, "input", table.get("input", str, ""), ("seed", "seed04"))
-    return ConfiguredContest(
+    return CommandContest(
         name=table.get("name", str, "contest"),
         objective=table.objective("objective"),
         time_limit=table.limit("time_limit", 2),
@@ -198,7 +59,16 @@ def parse(text: str) -> ConfiguredContest:
         score_pattern=table.score_pattern("score_pattern", SCORE_PATTERN),
         zero_is_wrong=table.get("zero_is_wrong", bool, True),
         tune=table.get("tune", dict, {}),
-        recipe={"kind": FILE, "config": text},
+        file=file,
+        scoring=table.choice("scoring", SCORINGS),
+        input_numbers=parse_feature_names(table.get("features", str, ""), table.origin("features")),
+        negative_is_wrong=(
+            table.get("negative_is_wrong", bool) if "negative_is_wrong" in table.values else None
+        ),
+        debug_build=tuple(_commands(table, "debug_build")),
+        visualise=_command(table, "visualise"),
+        private_folder=table.get("private_folder", bool, False),
+        recipe=recipe(FILE, file, text),
     )
 
 
@@ -207,7 +77,7 @@ def _seeds(table: Table) -> str:
     try:
         parse_seeds(seeds)
     except HarnessError as error:
-        raise HarnessError(f"{FILE}: {error}") from None
+        raise table.error("seeds", str(error).removeprefix("seeds: ")) from None
     return seeds
 
 

@@ -3,15 +3,16 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from harness.contests.case_context import CaseContext, Limits
 from harness.contests.command_line import Command
 from harness.contests.parameters.files import ParameterFile
-from harness.contests.viewer import Viewer
+from harness.contests.viewer import Viewer, Visualiser
 from harness.core.errors import HarnessError
-from harness.core.records import Case, Objective
-from harness.core.snapshot import Snapshot
+from harness.core.inputs import SKIP, input_head, leading_features
+from harness.core.records import Case, Objective, Scoring
+from harness.core.snapshot import Snapshot, digest
 
 BUILD_SECONDS = 1800
 OUTPUT_MIB = 8
@@ -47,7 +48,9 @@ class Contest(ABC):
     seeds: str  # what a run takes without `--seeds`
     jobs: int | None = None  # what a run takes without `--jobs`
     output_limit: float = OUTPUT_MIB
-    feature_names: tuple[str, ...] = ()  # of the numbers that describe an input
+    scoring: Scoring = "absolute"
+    input_numbers: tuple[str, ...] = ()  # the names of the numbers at the start of an input
+    negative_is_wrong: bool | None = True  # None: the config does not say
     recipe: dict[str, str] = field(default_factory=dict)  # see `loading.reload_contest`
 
     # True if the solver is built and run in the project folder, instead of in a snapshot's.
@@ -70,25 +73,84 @@ class Contest(ABC):
     def play(self, context: CaseContext) -> Case:
         """Make the input, run the solver and score it. Called from many threads at once."""
 
-    def features(self, text: str) -> dict[str, float]:
+    @abstractmethod
+    def make_input(self, context: CaseContext) -> None:
+        """Write the seed's input to `context.files.input`, and run no solver."""
+
+    @property
+    @abstractmethod
+    def solve_command(self) -> Command:
+        """What starts the solver."""
+
+    @abstractmethod
+    def with_solver(self, command: Command) -> Self:
+        """The same contest, with `command` as its solver."""
+
+    def with_checks(self) -> Self:
+        """The same contest, with a build that checks the solver as it runs."""
+        raise HarnessError("--sanitize needs an ahc.toml with `debug_build`; `ahc init` writes one")
+
+    def for_judge(self, file: bytes) -> bytes:
+        """The file to submit, given the solver as one source file."""
+        return file
+
+    def tool_build_steps(self) -> list[BuildStep]:
+        """What to build in the project folder before any case is timed."""
+        return []
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The features that an input has by itself."""
+        return tuple(name for name in self.input_numbers if name != SKIP)
+
+    def features(self, content: bytes) -> dict[str, float | str]:
         """The values of `feature_names` for an input."""
-        return {}
+        return leading_features(self.input_numbers, input_head(content))
+
+    def ready_input(self, project: Path, seed: int) -> Path | None:
+        """Where the seed's input must be, if the contest's inputs are ready-made."""
+        return None
 
     def missing_input(self, project: Path, seed: int) -> str:
         """Why the seed cannot be played, or the empty string if it can."""
-        return ""
+        path = self.ready_input(project, seed)
+        return f"there is no {path}" if path and not path.is_file() else ""
+
+    def negatives_warning(self, lowest: float, highest: float) -> str:
+        """A warning if scores between these two may take an illegal answer for a good one."""
+        if self.negative_is_wrong is not None or not lowest < 0 < highest:
+            return ""
+        return (
+            "There are negative scores among positive ones. If they stand for illegal answers, "
+            "set `negative_is_wrong = true` in the config; if not, set it to false."
+        )
+
+    def visualiser(self) -> Visualiser | None:
+        """The contest's own program for pictures."""
+        return None
 
     def viewer(self) -> Viewer | None:
-        """How to show a case."""
+        """A viewer of our own, which takes the place of a visualiser."""
         return None
 
     def parameter_file(self, project: Path, source: Snapshot) -> ParameterFile:
         """Where the solver's tunable parameters are declared."""
         raise HarnessError("tuning needs a search space in ahc.toml; `ahc init` writes one")
 
+    def rules_digest(self, project: Path) -> str:
+        """A name for all that decides a case's score, but for the solver and its time limit."""
+        return digest([self.name, self.recipe.get("config")])
+
     def default_parameters(self) -> dict[str, str]:
         """The variables that the solver gets unless a run or a trial gives them other values."""
         return {}
+
+    def check_playable(self) -> None:  # noqa: B027
+        """Refuse a config that describes a contest, but not how to play it."""
+
+    def written_files(self, project: Path, seed: int) -> list[Path]:
+        """The files that playing `seed` writes into the project."""
+        return []
 
     def warm_up(self) -> None:  # noqa: B027
         """Load whatever `play` needs, so that loading it does not compete with a solver."""

@@ -1,20 +1,44 @@
 """One case in progress: the steps that contests are made of, and the rules for verdicts."""
 
+import re
+import signal
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.contests.command_line import Command
+from harness.core.crash_lines import crash_line
+from harness.core.errors import HarnessError, Mishap
 from harness.core.records import Case, CaseFiles, Verdict
-from harness.core.score_lines import DATA_PATTERN, find_data, find_score, last_words, parse_number
+from harness.core.score_lines import (
+    DATA_PATTERN,
+    UnreadableScore,
+    find_data,
+    find_score,
+    last_words,
+    read_score,
+)
 from harness.core.text import read_stream
 from harness.supervision.client import Supervisor
-from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink, describe
+from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink, describe, was_sent
 
 STDERR_MIB = 1
 INPUT_MIB = 1024
 TOOL_SECONDS = 600  # for generators and scorers, which may have to compile first
+USUAL_MEMORY_MIB = 1024  # AtCoder's
+FROZEN, FROZEN_IF_LATE = 1.0, 0.25  # seconds for which the machine stood still during a case
+CANNOT_START_CODES = (126, 127)  # a shell's, or the loader's
+CANNOT_START = re.compile(
+    r"^\S+: (?:can't open file|No module named|\d+: cannot open|\d+: Can't open)"
+    r"|^ModuleNotFoundError: |^error: (?:could not (?:compile|find)|no bin target)"
+    r"|GLIBC\w*_[\d.]+' not found",
+    re.MULTILINE,
+)
+
+
+class Frozen(Exception):
+    """The whole machine stood still during the case, as when a laptop sleeps."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +82,26 @@ class CaseContext:
         """A capped file for anything else that a program says."""
         return Sink(path, STDERR_MIB * MIB, (DATA_PATTERN, *patterns))
 
-    def solve(self, command: Command, *patterns: str, tester: Command | None = None) -> Exit:
-        """Run the solver on the input, under the limits; lines that match survive a flood."""
+    def run_solver(self, launch: Launch) -> Exit:
+        """Run a launch that is, or starts, the solver. Its stack may fill its memory limit."""
+        stack = self.limits.memory_mib or USUAL_MEMORY_MIB
+        ended = self.supervisor.run(replace(launch, stack_mib=stack))
+        late = launch.time_limit and ended.seconds > launch.time_limit
+        if ended.frozen_seconds > (FROZEN_IF_LATE if late else FROZEN):
+            raise Frozen(ended.frozen_seconds)
+        return ended
+
+    def solve(
+        self,
+        command: Command,
+        *patterns: str,
+        tester: Command | None = None,
+        folder: Path | None = None,
+    ) -> Exit:
+        """Run the solver on the input, under the limits; lines that match survive a flood.
+
+        A tester runs in the project, or in a `folder` that stands in for it.
+        """
         launch = Launch(
             command.argv(self.workspace, self.placeholders),
             self.workspace,
@@ -74,11 +116,11 @@ class CaseContext:
             launch = replace(
                 launch,
                 argv=tester.argv(self.project, self.placeholders, elsewhere=self.workspace),
-                folder=self.project,
+                folder=folder or self.project,
                 stderr=self.log_sink(self.files.log, *patterns),
                 guest=Guest(launch.argv, self.workspace, self.log_sink(self.files.stderr)),
             )
-        return self.supervisor.run(launch)
+        return self.run_solver(launch)
 
     def run_tool(
         self,
@@ -86,12 +128,26 @@ class CaseContext:
         stdout: Sink,
         stderr: Sink | None = None,
         placeholders: Mapping[str, object] | None = None,
-    ) -> str:
-        """Run a generator or scorer. Returns how it failed, or the empty string."""
+        *,
+        folder: Path | None = None,
+        stdin: Path | None = None,
+    ) -> Exit:
+        """Run a generator or scorer, in the project or in a `folder` that stands in for it."""
         values = {**self.placeholders, **(placeholders or {})}
         argv = command.argv(self.project, values, elsewhere=self.workspace)
-        launch = Launch(argv, self.project, None, stdout, stderr, self.env, TOOL_SECONDS)
-        return tool_failure(self.supervisor.run(launch), TOOL_SECONDS)
+        launch = Launch(argv, folder or self.project, stdin, stdout, stderr, self.env, TOOL_SECONDS)
+        return self.supervisor.run(launch)
+
+    def check_tool(self, command: Command, ended: Exit, said: str) -> None:
+        """Stop the run if a scorer was killed or never started: that says nothing of the solver."""
+        failure, place = tool_failure(ended, TOOL_SECONDS), f"{command.origin}: seed {self.seed}"
+        if not failure:
+            return
+        if ended.code in CANNOT_START_CODES or CANNOT_START.search(said[-4000:]):
+            raise HarnessError(joined(place, "it cannot start", failure, last_words(said)))
+        signalled = ended.code < 0 and ended.code != -signal.SIGABRT  # an assertion is its answer
+        if signalled or was_sent(ended.code) or ended.seconds > TOOL_SECONDS:
+            raise Mishap(joined(place, f"{failure}, so the case has no verdict"))
 
     def unscored(self, ended: Exit) -> Case:
         """The case after the solver's exit: TLE, MLE or RE, or else AC with its score to come."""
@@ -103,33 +159,54 @@ class CaseContext:
         elif time_limit and ended.seconds > time_limit:
             verdict, message = Verdict.TLE, f"over the time limit of {time_limit:g} s"
         elif ended.code:
-            verdict, message = Verdict.RE, joined(describe(ended.code), last_words(stderr))
+            verdict, message = Verdict.RE, joined(describe(ended.code), crash_line(stderr))
         costs = round(ended.seconds, 6), round(ended.cpu_seconds, 6), round(ended.memory_mib, 2)
         return Case(self.seed, verdict, 0, *costs, message, find_data(stderr))
 
-    def wrong(self, case: Case, ended: Exit, cause: str) -> Case:
-        """`case` as a wrong answer."""
-        cut = f"the output was cut at {self.limits.output_mib:g} MiB" if ended.stdout_cut else ""
-        return replace(case, verdict=Verdict.WA, score=0, message=joined(cut, cause))
+    def cut(self, case: Case) -> Case:
+        """`case` as a wrong answer, because its output was not kept whole."""
+        limit = f"the output limit of {self.limits.output_mib:g} MiB"
+        return wrong(case, f"the output was cut at {limit}; raise output_limit or --output-limit")
 
-    def scored(self, case: Case, ended: Exit, text: str, pattern: str, zero_is_wrong: bool) -> Case:
+
+def wrong(case: Case, cause: str) -> Case:
+    """`case` as a wrong answer."""
+    return replace(case, verdict=Verdict.WA, score=0, message=cause)
+
+
+@dataclass(frozen=True)
+class ScoreRule:
+    """How a contest's score is read from what its programs print."""
+
+    pattern: str
+    zero_is_wrong: bool = True
+    negative_is_wrong: bool = False
+    read: Callable[[str, str], float | None] = read_score
+
+    def scored(self, case: Case, text: str) -> Case:
         """`case` with the last score in `text`, or as a wrong answer if there is none."""
-        found = find_score(pattern, text)
-        score = parse_number(found.strip().replace(",", "")) if found else None
+        try:
+            score = self.read(self.pattern, text)
+        except UnreadableScore as error:
+            return wrong(case, str(error))
         if score is None:
-            cause = f"the score {found!r:.40} is no number" if found else "no score line was found"
-        elif score == 0 and zero_is_wrong:
-            cause = "the score is 0"
+            cause = "no score line was found"
+        elif (score == 0 and self.zero_is_wrong) or (score < 0 and self.negative_is_wrong):
+            cause = f"the score is {score:g}"
         else:
             return replace(case, score=score)
-        return self.wrong(case, ended, joined(cause, last_words(text, skip=pattern)))
+        return wrong(case, joined(cause, last_words(text, skip=self.pattern)))
+
+    def is_log(self, stdout: Path) -> bool:
+        """Whether a solver that scores itself uses this stream as a log, not for an answer."""
+        return find_score(self.pattern, read_stream(stdout)) is not None
 
 
-def with_guest_crash(case: Case, ended: Exit, stderr: Path | None = None) -> Case:
+def with_guest_crash(case: Case, ended: Exit, stderr: Path) -> Case:
     """`case` as RE, if it failed and the tester's solver crashed. `stderr` is the solver's."""
     if case.verdict not in (Verdict.WA, Verdict.RE) or not ended.guest_code:
         return case
-    crash = joined(describe(ended.guest_code), last_words(read_stream(stderr)) if stderr else "")
+    crash = joined(describe(ended.guest_code), crash_line(read_stream(stderr)))
     return replace(case, verdict=Verdict.RE, message=f"{crash} ({case.message})")
 
 

@@ -24,6 +24,11 @@ class Command:
     words: tuple[str, ...]
     origin: str
 
+    @property
+    def program(self) -> str:
+        """The program's bare name."""
+        return portable_path(self.words[0]).name.removesuffix(".exe")
+
     def uses(self, name: str) -> bool:
         """Whether the placeholder `name` appears."""
         return any(f"{{{name}}}" in word for word in self.words)

@@ -4,13 +4,14 @@ import difflib
 import math
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 from harness.core.errors import HarnessError
-from harness.core.records import Objective
+from harness.core.records import LARGEST_SCORE, Objective
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 REQUIRED: Any = object()
 LARGEST_LIMIT = 1_000_000
 KINDS = {
@@ -20,6 +21,11 @@ KINDS = {
     list: "a list",
     dict: "a table",
 }
+
+
+def recipe(kind: str, file: str, text: str) -> dict[str, str]:
+    """What a run keeps of a config of the format `kind`, to load its contest again."""
+    return {"kind": kind, "config": text} | ({} if file == kind else {"file": file})
 
 
 class Table:
@@ -70,7 +76,11 @@ class Table:
         value = self.values.get(key, default)
         if value is REQUIRED:
             raise self.error(key, "this key is missing")
-        if type(value) not in (int, float) or not abs(value) < math.inf or abs(value) > 1e300:
+        if (
+            type(value) not in (int, float)
+            or not abs(value) < math.inf
+            or abs(value) > LARGEST_SCORE
+        ):
             raise self.error(key, f"expected a number, not {value!r:.60}")
         return value  # type: ignore[no-any-return]
 
@@ -100,19 +110,26 @@ class Table:
         prefix = self._prefix + key
         return [Table(value, self._file, f"{prefix}[{i}].") for i, value in enumerate(values, 1)]
 
-    def objective(self, key: str) -> Objective:
-        """`max` or `min`, in any case."""
-        value = self.get(key, str, "max")
-        if value.lower() not in ("max", "min"):
-            raise self.error(key, f'expected "max" or "min", not {value!r}')
-        return "max" if value.lower() == "max" else "min"
+    def choice(self, key: str, choices: Sequence[Word]) -> Word:
+        """One of some words, in any case; by default the first."""
+        value: str = self.get(key, str, str(choices[0]))
+        for choice in choices:
+            if value.lower() == choice:
+                return choice
+        *most, last = (f'"{choice}"' for choice in choices)
+        raise self.error(key, f"expected {', '.join(most)} or {last}, not {value!r:.60}")
 
-    def score_pattern(self, key: str, default: str) -> str:
+    def objective(self, key: str) -> Objective:
+        """`max` or `min`."""
+        both: tuple[Objective, ...] = "max", "min"
+        return self.choice(key, both)
+
+    def score_pattern(self, key: str, default: str, translate: Callable[[str], str] = str) -> str:
         """A regular expression with a group for the score. Rust's `(?<name>` is understood."""
-        pattern = re.sub(r"\(\?<(?=\w+>)", "(?P<", self.get(key, str, default))
         try:
+            pattern = re.sub(r"\(\?<(?=\w+>)", "(?P<", translate(self.get(key, str, default)))
             groups = re.compile(pattern).groups
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError) as error:
             raise self.error(key, f"not a regular expression: {error}") from None
         if not groups:
             raise self.error(key, r"needs a group around the score, as in 'Score = (\d+)'")

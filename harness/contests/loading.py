@@ -1,34 +1,55 @@
 """Which contest a folder holds: `ahc.toml`, else `pahcer_config.toml`, else the built-in one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from harness.contests import ahc_toml, built_in, pahcer
 from harness.contests.base import Contest
+from harness.contests.config_reader import Table
 from harness.contests.viewer import Viewer
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.terminal import note
 from harness.core.text import read_text
 
-PARSERS = {ahc_toml.FILE: ahc_toml.parse, pahcer.FILE: pahcer.parse}
+PARSERS: dict[str, Callable[[str, str], Contest]] = {
+    ahc_toml.FILE: ahc_toml.parse,
+    pahcer.FILE: pahcer.parse,
+}
 
 
 def load_contest(
-    project: Path = Path(), *, solver: Path | None = None, time_limit: float | None = None
+    project: Path = Path(),
+    *,
+    solver: Path | None = None,
+    time_limit: float | None = None,
+    output_limit: float | None = None,
+    config: Path | None = None,
 ) -> Contest:
-    """The contest of the folder `project`; `solver` and `time_limit` are the options."""
-    config = next((name for name in PARSERS if (project / name).exists()), None)
-    if config and solver:
-        raise HarnessError(f"--solver is for the built-in contest; here {config} names the solver")
-    if not config and not solver and (above := _config_above(project)):
+    """The contest of the folder `project`, ready to play. The keywords are the options."""
+    contest = configured_contest(project, config)
+    if contest and solver:
+        name = contest.recipe.get("file", contest.recipe["kind"])
+        raise HarnessError(f"--solver is for the built-in contest; here {name} names the solver")
+    if not contest and not solver and (above := _config_above(project)):
         note(f"Warning: this is the built-in AHC067. For {above}, run ahc in that folder.")
-    contest: Contest = (
-        PARSERS[config](read_text(project / config))
-        if config
-        else built_in.module(built_in.DEFAULT).load(project, solver)
-    )
+    contest = contest or built_in.module(built_in.DEFAULT).load(project, solver)
+    contest.check_playable()
+    if output_limit:
+        recipe = contest.recipe | {"output_limit": repr(output_limit)}
+        contest = replace(contest, output_limit=output_limit, recipe=recipe)
     return replace(contest, time_limit=time_limit) if time_limit else contest
+
+
+def configured_contest(project: Path = Path(), config: Path | None = None) -> Contest | None:
+    """The contest of `config`, in either format, or else of the folder's own config file."""
+    if config is None:
+        name = next((name for name in PARSERS if (project / name).exists()), None)
+        return PARSERS[name](read_text(project / name), name) if name else None
+    text, name = read_text(project / config), config.as_posix()
+    is_pahcers = Table.from_toml(text, name).values.keys() & {"general", "problem", "test"}
+    return PARSERS[pahcer.FILE if is_pahcers else ahc_toml.FILE](text, name)
 
 
 def _config_above(project: Path) -> Path | None:
@@ -42,10 +63,11 @@ def reload_contest(run: Run) -> Contest:
     kind = run.recipe["kind"]
     contest: Contest
     if kind in PARSERS:
-        contest = PARSERS[kind](run.recipe["config"])
+        contest = PARSERS[kind](run.recipe["config"], run.config_file)
     else:
         contest = built_in.module(kind).reload(run.recipe)
-    return replace(contest, time_limit=run.time_limit)
+    output_limit = float(run.recipe.get("output_limit", contest.output_limit))
+    return replace(contest, time_limit=run.time_limit, output_limit=output_limit)
 
 
 def viewer_of(run: Run) -> Viewer | None:
@@ -58,8 +80,7 @@ def viewer_of(run: Run) -> Viewer | None:
 def input_features() -> tuple[str, ...]:
     """The features of this folder's contest, which lead those that a solver prints."""
     try:
-        config = next((name for name in PARSERS if Path(name).exists()), None)
-        contest = load_contest() if config else built_in.module(built_in.DEFAULT).load(Path())
+        contest = configured_contest() or built_in.module(built_in.DEFAULT).load(Path())
     except HarnessError:  # that is for `ahc run` to report
         return ()
     return contest.feature_names

@@ -1,10 +1,13 @@
 """A contest described by pahcer's `pahcer_config.toml`, run in the project folder as it is."""
 
+import os
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 from harness.contests import files
 from harness.contests.base import BuildStep, Contest
@@ -12,24 +15,30 @@ from harness.contests.case_context import (
     INPUT_MIB,
     TOOL_SECONDS,
     CaseContext,
+    ScoreRule,
     joined,
     tool_failure,
     with_guest_crash,
+    wrong,
 )
 from harness.contests.command_line import Command, fill, portable_path
-from harness.contests.config_reader import Table
+from harness.contests.compilers import cargo_build, split_cargo_run
+from harness.contests.config_reader import Table, recipe
+from harness.contests.dependencies import with_dependencies
+from harness.contests.rust_regex import from_rust
+from harness.contests.viewer import Visualiser
 from harness.core.errors import HarnessError
-from harness.core.records import Case
-from harness.core.score_lines import last_words
+from harness.core.records import Case, Verdict
+from harness.core.score_lines import last_words, read_unsigned_score
 from harness.core.seeds import MAX_SEED
-from harness.core.snapshot import Snapshot
+from harness.core.snapshot import Snapshot, digest
 from harness.core.text import read_stream
-from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink
+from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink, was_sent
 
 FILE = "pahcer_config.toml"
 SCORE_PATTERN = r"(?m)^\s*Score\s*=\s*(?P<score>\d+)\s*$"
 TESTER = "tester"  # the name of the official one
-CARGO_FLAGS = ("--release", "-r", "--quiet", "-q", "--")
+VISUALISER = "vis"
 
 
 @dataclass(frozen=True)
@@ -46,19 +55,29 @@ class Step:
     @property
     def parts(self) -> tuple[Command, Command | None]:
         """The command to start and, if that is the official tester, the solver that it starts."""
-        words = self.command.words
-        program = portable_path(words[0]).name.removesuffix(".exe")
-        if program == TESTER:
-            cut = 1
-        elif program == "cargo" and ("--bin", TESTER) in pairwise(words):
-            cut = list(pairwise(words)).index(("--bin", TESTER)) + 2
-            while cut < len(words) and words[cut] in CARGO_FLAGS:
-                cut += 1
-        else:
+        words, end = self.command.words, self.start_of_arguments(TESTER)
+        while 0 < end < len(words) and "{SEED" in words[end]:  # as in `tester INPUT SOLVER...`
+            end += 1
+        if not 0 < end < len(words) or words[end].startswith("-"):  # an option may take a word
             return self.command, None
-        if cut == len(words) or words[cut].startswith("-"):  # an option may take the next word
-            return self.command, None
-        return replace(self.command, words=words[:cut]), replace(self.command, words=words[cut:])
+        return replace(self.command, words=words[:end]), replace(self.command, words=words[end:])
+
+    def start_of_arguments(self, tool: str) -> int:
+        """Where the arguments of the official `tool` begin; 0 if the step does not run it."""
+        if self.command.program == tool:
+            return 1
+        cargo = split_cargo_run(self.command)
+        own = cargo[0].words if cargo else ()
+        return len(own) if ("--bin", tool) in pairwise(own) or f"--bin={tool}" in own else 0
+
+    def input_file(self, project: Path, seed: int) -> Path | None:
+        """The input of a solver's step: its stdin, or else the file that a tester is given."""
+        if self.stdin:
+            return _path(project, self.stdin, seed)
+        words = (word for word in self.command.words[1:] if "{SEED" in word)
+        named = next((word for word in words if re.search(r"[./\\]", word)), None)
+        folder = _path(project, self.folder, seed)
+        return _path(folder, named, seed) if named and self.parts[1] else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,11 +91,85 @@ class PahcerContest(Contest):
 
     in_place = True
 
+    @property
+    def _solver_step(self) -> Step:
+        """The first timed step; with none, the first that reads a file."""
+        timed = [step for step in self.steps if step.timed]
+        return (timed or [step for step in self.steps if step.stdin] or self.steps)[0]
+
+    @property
+    def _steps_before(self) -> tuple[Step, ...]:
+        return self.steps[: self.steps.index(self._solver_step)]
+
+    def check_playable(self) -> None:
+        if not self.steps:
+            file = self.recipe.get("file", FILE)
+            raise HarnessError(f"{file}: test.test_steps: there must be at least one step")
+
     def snapshot(self, project: Path) -> Snapshot:
-        return Snapshot.read(project, files.source_files(project))
+        build = [step.command for step in self.compile_steps]
+        paths = with_dependencies(project, files.source_files(project), build)
+        return Snapshot.read(project, paths)
 
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
-        return list(self.compile_steps)
+        runs = ((cargo_build(part), step) for step in self.steps for part in step.parts if part)
+        builds = (BuildStep(command, step.folder) for command, step in runs if command)
+        return [*self.compile_steps, *dict.fromkeys(builds)]
+
+    @property
+    def solve_command(self) -> Command:
+        starter, solver = self._solver_step.parts
+        return solver or starter
+
+    def with_solver(self, command: Command) -> Self:
+        old = self._solver_step
+        starter, solver = old.parts
+        words = (*(starter.words if solver else ()), *command.words)
+        new = replace(old, command=replace(command, words=words))
+        return replace(self, steps=tuple(new if step is old else step for step in self.steps))
+
+    def visualiser(self) -> Visualiser | None:
+        """The `vis` step, or else the last one after the solver, on the stored files."""
+        if not self.steps:
+            return None
+        solver = self._solver_step
+        later = self.steps[len(self._steps_before) + 1 :]
+        named = (step for step in later if step.start_of_arguments(VISUALISER))
+        if not (step := next(named, later[-1] if later else None)):
+            return self._testers_visualiser()
+        stored = {
+            solver.input_file(Path(), 0): "{input}",
+            _path(Path(), solver.stdout, 0): "{output}",
+        }
+        places = {os.path.normpath(path): name for path, name in stored.items() if path}
+
+        def word_for(word: str) -> str:
+            path = os.path.normpath(_path(portable_path(step.folder), word, 0))
+            ours = fill(word, {"SEED": "{seed}", "SEED04": "{seed04}"})
+            return places.get(path, ours) if path != "." else ours
+
+        words = tuple(map(word_for, step.command.words))
+        return Visualiser(replace(step.command, words=words), step.folder)
+
+    def _testers_visualiser(self) -> Visualiser | None:
+        """The official `vis` stands beside the official `tester`."""
+        step = self._solver_step
+        if not (end := step.start_of_arguments(TESTER)):
+            return None
+        own = (re.sub(rf"{TESTER}(?=(\.exe)?$)", VISUALISER, w) for w in step.command.words[:end])
+        return Visualiser(replace(step.command, words=(*own, "{input}", "{output}")), step.folder)
+
+    def rules_digest(self, project: Path) -> str:
+        root = project.resolve()
+        tools = files.shipment(root, files.source_files(root / files.TOOLS, skip=()))
+        return digest(repr([self.steps, self.compile_steps, self.score_pattern, tools.hash]))
+
+    def ready_input(self, project: Path, seed: int) -> Path | None:
+        return None if self._steps_before else self._solver_step.input_file(project, seed)
+
+    def written_files(self, project: Path, seed: int) -> list[Path]:
+        names = (name for step in self.steps for name in (step.stdout, step.stderr) if name)
+        return [_path(project, name, seed) for name in names]
 
     def tool_files(self, project: Path) -> Snapshot:
         paths = list(files.source_files(project / files.TOOLS, skip=()))
@@ -92,28 +185,54 @@ class PahcerContest(Contest):
             paths.update(_path(folder, word, seed) for word in step.command.words if "{" in word)
         return files.shipment(project, paths - written)
 
+    def make_input(self, context: CaseContext) -> None:
+        with tempfile.TemporaryDirectory(dir=context.files.log.parent) as scratch:
+            for step in self._steps_before:
+                ended, said = self._run(context, step, 0, Path(scratch))
+                if failure := tool_failure(ended, TOOL_SECONDS):
+                    place = f"{step.command.origin}: seed {context.seed}"
+                    raise HarnessError(joined(place, failure, last_words(said)))
+        path = self._solver_step.input_file(context.project, context.seed)
+        if path and not path.is_file():
+            origin = self._solver_step.command.origin
+            raise HarnessError(f"{origin}: there is no {path} for seed {context.seed}")
+        if path:
+            shutil.copyfile(path, context.files.input)
+
     def play(self, context: CaseContext) -> Case:
+        self.make_input(context)
+        rule = ScoreRule(self.score_pattern, read=read_unsigned_score)
         spent, said = Exit(0, 0), ""
         with tempfile.TemporaryDirectory(dir=context.files.log.parent) as scratch:
-            streams = Path(scratch, "stdout"), Path(scratch, "stderr")
-            for step in self.steps:
-                ended = self._run(context, step, spent, *streams)
-                self._keep(context, step, *streams)
-                said = "\n".join([said, *map(read_stream, streams)])
+            guests = Path(scratch, "solver")
+            for step in self.steps[len(self._steps_before) :]:
+                ended, text = self._run(context, step, spent.seconds, Path(scratch))
+                said = f"{said}\n{text}"
                 if step.timed:
                     spent = _added(spent, ended)
-                elif failure := tool_failure(ended, TOOL_SECONDS):
+                case = context.unscored(spent)
+                tester_was_killed = (
+                    step.parts[1] and case.verdict is Verdict.RE and was_sent(ended.code)
+                )
+                if not ended.guest_code and (tester_was_killed or not self._is_solver(step)):
+                    context.check_tool(step.command, ended, text)
+                if not step.timed and (failure := tool_failure(ended, TOOL_SECONDS)):
                     hint = last_words(said, skip=self.score_pattern)
-                    cause = joined(f"{step.command.words[0]} failed", failure, hint)
-                    return context.wrong(context.unscored(spent), spent, cause)
-                if not (case := context.unscored(spent)).accepted:
-                    return with_guest_crash(case, spent)
-        case = context.scored(case, spent, said, self.score_pattern, zero_is_wrong=True)
-        return with_guest_crash(case, spent)
+                    case = wrong(case, joined(f"{step.command.words[0]} failed", failure, hint))
+                elif case.accepted and ended.stdout_cut and self._is_solver(step):
+                    is_log = step is self.steps[-1] and rule.is_log(context.files.output)
+                    case = case if is_log else context.cut(case)
+                if not case.accepted:
+                    return with_guest_crash(case, spent, guests)
+            return with_guest_crash(rule.scored(case, said), spent, guests)
+
+    def _is_solver(self, step: Step) -> bool:
+        return step.timed or step is self._solver_step
 
     def _run(
-        self, context: CaseContext, step: Step, spent: Exit, stdout: Path, stderr: Path
-    ) -> Exit:
+        self, context: CaseContext, step: Step, spent: float, scratch: Path
+    ) -> tuple[Exit, str]:
+        """Run a step, keep its streams, and return all that it printed."""
         folder = _path(context.project, step.folder, context.seed)
         stdin = _path(context.project, step.stdin, context.seed) if step.stdin else None
         if stdin and not stdin.is_file():
@@ -123,8 +242,9 @@ class PahcerContest(Contest):
         if not folder.is_dir():
             raise HarnessError(f"{step.command.origin}: there is no folder {folder}")
         command, solver = step.parts
+        stdout, stderr, values = scratch / "stdout", scratch / "stderr", _placeholders(context.seed)
         launch = Launch(
-            command.argv(folder, _placeholders(context.seed)),
+            command.argv(folder, values),
             folder,
             stdin,
             context.output_sink(stdout, self.score_pattern),
@@ -133,25 +253,18 @@ class PahcerContest(Contest):
             TOOL_SECONDS,
         )
         if step.timed:
-            left = context.limits.seconds and max(1e-6, context.limits.seconds - spent.seconds)
+            left = context.limits.seconds and max(1e-6, context.limits.seconds - spent)
             launch = replace(launch, time_limit=left)
-        elif any(step.stdout == later.stdin != "" for later in self.steps):  # a generator
+        elif step in self._steps_before:  # a generator
             launch = replace(launch, stdout=Sink(stdout, INPUT_MIB * MIB))
+        apart = context.log_sink(scratch / "solver", self.score_pattern)
         if solver:
-            return self._run_tester(
-                context, launch, solver.argv(folder, _placeholders(context.seed)), stderr
-            )
-        return context.supervisor.run(launch)
-
-    def _run_tester(
-        self, context: CaseContext, launch: Launch, solver: list[str], stderr: Path
-    ) -> Exit:
-        """`stderr` gets all that the solver said and then the tester's lines, whose score wins."""
-        apart = context.log_sink(stderr.with_name("solver"), self.score_pattern)
-        ended = context.supervisor.run(replace(launch, guest=Guest(solver, launch.folder, apart)))
-        if apart.path.exists() and (said := apart.path.read_bytes()):
+            launch = replace(launch, guest=Guest(solver.argv(folder, values), folder, apart))
+        ended = (context.run_solver if self._is_solver(step) else context.supervisor.run)(launch)
+        if solver and (said := apart.path.read_bytes()):  # the tester's score comes last, and wins
             stderr.write_bytes(said.removesuffix(b"\n") + b"\n" + stderr.read_bytes())
-        return ended
+        self._keep(context, step, stdout, stderr)
+        return ended, f"{read_stream(stdout)}\n{read_stream(stderr)}"
 
     def _keep(self, context: CaseContext, step: Step, stdout: Path, stderr: Path) -> None:
         """Copy a step's streams to where its config wants them, and among the run's files."""
@@ -160,14 +273,10 @@ class PahcerContest(Contest):
                 path = _path(context.project, name, context.seed)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(stream.read_bytes())
-        if step.timed or not any(other.timed for other in self.steps):
-            if step.stdin:
-                shutil.copyfile(
-                    _path(context.project, step.stdin, context.seed), context.files.input
-                )
+        if self._is_solver(step):
             shutil.copyfile(stdout, context.files.output)
             shutil.copyfile(stderr, context.files.stderr)
-        else:
+        elif step not in self._steps_before:
             context.files.log.write_bytes(stdout.read_bytes() + stderr.read_bytes())
 
 
@@ -189,9 +298,9 @@ def _added(spent: Exit, ended: Exit) -> Exit:
     )
 
 
-def parse(text: str) -> PahcerContest:
+def parse(text: str, file: str = FILE) -> PahcerContest:
     """The contest that the text of a `pahcer_config.toml` describes."""
-    top = Table.from_toml(text, FILE)
+    top = Table.from_toml(text, file)
     problem, test = top.table("problem"), top.table("test")
     start, end = test.get("start_seed", int), test.get("end_seed", int)
     if not 0 <= start < end <= MAX_SEED + 1:
@@ -199,8 +308,6 @@ def parse(text: str) -> PahcerContest:
     threads = test.get("threads", int, 0)
     if threads < 0:
         raise test.error("threads", f"expected 0 or more, not {threads}")
-    if not test.tables("test_steps"):
-        raise test.error("test_steps", "there must be at least one step")
     return PahcerContest(
         name=problem.get("problem_name", str, "contest"),
         objective=problem.objective("objective"),
@@ -213,9 +320,9 @@ def parse(text: str) -> PahcerContest:
             for step in test.tables("compile_steps")
         ),
         steps=tuple(map(_step, test.tables("test_steps"))),
-        score_pattern=problem.score_pattern("score_regex", SCORE_PATTERN),
+        score_pattern=problem.score_pattern("score_regex", SCORE_PATTERN, from_rust),
         out_dir=test.get("out_dir", str, "./pahcer"),
-        recipe={"kind": FILE, "config": text},
+        recipe=recipe(FILE, file, text),
     )
 
 

@@ -1,10 +1,12 @@
 """How a contest shows one of its cases."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, Protocol
 
+from harness.contests.command_line import Command
 from harness.core.records import CaseFiles
 
 
@@ -28,3 +30,11 @@ class Viewer(Protocol):
 
 class NothingToDraw(Exception):
     """The case's files are missing, or hold no answer that can be drawn."""
+
+
+@dataclass(frozen=True)
+class Visualiser:
+    """A program that writes a picture of `{input}` and `{output}`, run in `folder`."""
+
+    command: Command
+    folder: str = "."

@@ -1,7 +1,7 @@
 """Locks between processes. The system frees them when their holder dies."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,3 +27,12 @@ def locked(path: Path, *, waiting: str = "", refusal: str = "") -> Iterator[None
         yield
     finally:
         lock.release()
+
+
+def is_locked(path: Path) -> bool:
+    """Whether some process holds the lock at `path`."""
+    try:
+        with FileLock(path, timeout=0) if path.exists() else nullcontext():
+            return False
+    except Timeout:
+        return True

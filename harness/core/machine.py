@@ -16,3 +16,15 @@ def physical_cores() -> int:
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         limits.append(quota // period)
     return max(1, min(limits))
+
+
+def cpus_by_core() -> list[list[int]]:
+    """The logical CPUs that we may use, by physical core; empty where jobs cannot be pinned."""
+    cores: dict[object, list[int]] = {}
+    threads = (psutil.cpu_count() or 1) // (psutil.cpu_count(logical=False) or 1) or 1
+    with suppress(AttributeError, psutil.Error):  # macOS has no affinity
+        for cpu in psutil.Process().cpu_affinity() or ():
+            siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
+            core = siblings.read_bytes() if siblings.exists() else cpu // threads  # as on Windows
+            cores.setdefault(core, []).append(cpu)
+    return list(cores.values())

@@ -4,9 +4,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Objective = Literal["max", "min"]
+Scoring = Literal["absolute", "relative", "rank", "log"]
+SCORINGS: tuple[Scoring, ...] = get_args(Scoring)
+LARGEST_SCORE = 1e300  # either way; sums of larger ones overflow
 RunState = Literal["unfinished", "finished", "stopped"]  # stopped: `--against` had its answer
 
 
@@ -35,6 +38,7 @@ class Case:
     memory_mib: float = 0.0
     message: str = ""
     data: dict[str, float | str] = field(default_factory=dict)
+    input_hash: str = ""  # empty if the input is not known
 
     @property
     def accepted(self) -> bool:
@@ -71,6 +75,11 @@ class Run:
         return datetime.fromisoformat(self.started).astimezone()
 
     @property
+    def config_file(self) -> str:
+        """The name of the config that it ran with, if it had one."""
+        return self.recipe.get("file", self.recipe.get("kind", ""))
+
+    @property
     def settings(self) -> list[str]:
         """The parameters as `--env` takes them: NAME=VALUE."""
         return [f"{name}={value}" for name, value in self.parameters.items()]
@@ -98,6 +107,12 @@ class CaseFiles:
     def under(cls, folder: Path, seed: int) -> "CaseFiles":
         """The files for `seed` in a run's folder."""
         return cls(*(folder / kind / f"{seed:04}.txt" for kind in ("in", "out", "err", "log")))
+
+    def clear(self) -> None:
+        """Make room for new files. An old input may be shared, so it is never written into."""
+        self.input.unlink(missing_ok=True)
+        for path in self.paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
 
     @property
     def paths(self) -> tuple[Path, Path, Path, Path]:

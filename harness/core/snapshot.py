@@ -14,21 +14,24 @@ MAX_MIB = 64
 
 @dataclass(frozen=True)
 class Snapshot:
-    """File contents by their path from the project folder, with forward slashes."""
+    """File contents by their path from the project folder, with forward slashes.
+
+    A header from above the project has a name like `../lib/dsu.hpp`.
+    """
 
     files: dict[str, bytes] = field(default_factory=dict)
     executables: frozenset[str] = frozenset()
 
     @classmethod
     def read(cls, root: Path, paths: Iterable[Path], *, max_mib: int = MAX_MIB) -> "Snapshot":
-        """Freeze `paths`, which lie under `root`."""
+        """Freeze `paths`, by their way from `root`."""
         files, executables, size = {}, set(), 0
         for path in sorted(set(paths)):
             status = path.stat()
             size += status.st_size
             if size > max_mib << 20:
                 raise HarnessError(f"{path}: with this file the snapshot is over {max_mib} MiB")
-            name = path.relative_to(root).as_posix()
+            name = Path(os.path.relpath(path, root)).as_posix()
             files[name] = path.read_bytes()
             if status.st_mode & 0o100:
                 executables.add(name)
@@ -50,8 +53,15 @@ class Snapshot:
     def __or__(self, other: "Snapshot") -> "Snapshot":
         return Snapshot(self.files | other.files, self.executables | other.executables)
 
+    def home(self, folder: Path) -> Path:
+        """Where the project's own files go: deep enough in `folder` for those from above it."""
+        levels = max((name.split("/").count("..") for name in self.files), default=0)
+        return folder.joinpath(*["project"] * levels)
+
     def write(self, folder: Path) -> None:
-        """Put the files under `folder`. Each is replaced whole or not at all."""
+        """Put the files under `folder`, around `home`. Each is replaced whole or not at all."""
+        folder = self.home(folder)
+        folder.mkdir(parents=True, exist_ok=True)
         for name, content in self.files.items():
             path = (folder / name).resolve()
             path.parent.mkdir(parents=True, exist_ok=True)

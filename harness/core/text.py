@@ -6,10 +6,17 @@ from pathlib import Path
 
 from harness.core.errors import HarnessError
 
+MAX_TEXT_MIB = 64
 
-def read_text(path: Path) -> str:
+
+def read_text(path: Path, *, max_mib: int = MAX_TEXT_MIB) -> str:
     """A text file as editors and PowerShell save it, with plain line ends."""
-    data = path.read_bytes()
+    data = b""
+    if path.stat().st_size <= max_mib << 20:
+        with path.open("rb") as file:
+            data = file.read((max_mib << 20) + 1)  # a pipe has no size
+    if max(len(data), path.stat().st_size) > max_mib << 20:
+        raise HarnessError(f"{path}: the file is over the limit of {max_mib} MiB")
     try:
         return re.sub(r"\r\n?", "\n", data.decode(detect_encoding(data)))
     except UnicodeDecodeError as error:

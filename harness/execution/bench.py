@@ -11,18 +11,21 @@ A bench stores nothing; `ahc run` is a bench plus the store.
 
 import os
 from collections.abc import Container, Generator, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from harness.contests.base import Contest
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
-from harness.core.machine import physical_cores
+from harness.core.machine import cpus_by_core, physical_cores
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
+from harness.core.terminal import note
 from harness.execution.local import LocalBackend
-from harness.execution.scheduler import Backend, Request, Scheduler
+from harness.execution.scheduler import Backend, Request, Scheduler, Solver
 from harness.store import RESULTS
+from harness.store.builds import using
 from harness.supervision.protocol import PARAMETER_PREFIX
 
 
@@ -47,10 +50,18 @@ class Bench:
         *,
         keep: Path | None = None,
         tag: int = 0,
+        variant: Solver | None = None,
     ) -> Request:
-        """A case of this solver, with `env` added to its environment."""
+        """A case of this solver or of a variant, with `env` added to its environment."""
         parameters = {**self.parameters, **(env or {})}
-        return Request(self._solver, parameters, seed, keep and keep.absolute(), tag)
+        return Request(variant or self._solver, parameters, seed, keep and keep.absolute(), tag)
+
+    def inputs(self, seeds: Iterable[int]) -> dict[int, Case]:
+        """For each seed, in order, a case that holds only the features and hash of its input."""
+        requests = [replace(self.request(seed), input_only=True) for seed in seeds]
+        with closing(self.scheduler.play(requests)) as played:
+            cases = {case.seed: case for _, case in played}
+        return {request.seed: cases[request.seed] for request in requests}
 
     def run(
         self,
@@ -69,6 +80,23 @@ class Bench:
             yield from (case for _, case in played)
 
 
+def alone_in_project(builds: Path) -> AbstractContextManager[None]:
+    """The turn of a contest that is built and played in the project folder."""
+    waiting = "Waiting for the other run in this folder: the two would share files."
+    return locked(builds / "project.lock", waiting=waiting)
+
+
+def _cores_for(jobs: int) -> list[list[int]]:
+    cores = cpus_by_core()
+    if not cores:
+        note("Warning: --pin has no effect, since this system cannot keep a job on one core.")
+    elif jobs > len(cores):
+        raise HarnessError(
+            f"--pin: {jobs} jobs need as many physical cores; there are {len(cores)}"
+        )
+    return cores[-jobs:]  # the system itself tends to use the first
+
+
 def ambient_parameters(also: Container[str] = ()) -> dict[str, str]:
     """The `AHC_*` variables of this process's environment, and those named in `also`."""
     names = (name for name in os.environ if name.startswith(PARAMETER_PREFIX) or name in also)
@@ -84,12 +112,13 @@ def open_bench(
     project: Path = Path(),
     source: Snapshot | None = None,
     parameters: Mapping[str, str] | None = None,
+    pin: bool = False,
 ) -> Iterator[Bench]:
     """Build the solver, and leave no process behind at the end.
 
     `jobs` defaults to the physical cores, `source` to the solver as it is now, and `parameters`
     to `ambient_parameters()`; they override the contest's default parameters. `cluster` is the
-    address of a dask scheduler.
+    address of a dask scheduler. `pin` gives each job a physical core of its own.
     """
     project = project.resolve()
     builds = project / RESULTS / "builds"
@@ -97,9 +126,8 @@ def open_bench(
     backend: Backend
     with ExitStack() as stack:
         if contest.in_place and not cluster:
-            waiting = "Waiting for the other run in this folder: the two would share files."
-            stack.enter_context(locked(builds / "project.lock", waiting=waiting))
-            if source and source != contest.snapshot(project):
+            stack.enter_context(alone_in_project(builds))
+            if source and not source.files.items() <= contest.snapshot(project).files.items():
                 raise HarnessError(
                     "the source has changed, and this contest runs in the project folder; "
                     "`ahc restore RUN` brings the run's source back"
@@ -111,6 +139,8 @@ def open_bench(
             backend = stack.enter_context(closing(ClusterBackend(cluster, project)))
         else:
             jobs = jobs or contest.jobs or physical_cores()
-            backend = stack.enter_context(closing(LocalBackend(project, builds, jobs)))
+            cores = _cores_for(jobs) if pin else []
+            stack.enter_context(using(builds))
+            backend = stack.enter_context(closing(LocalBackend(project, builds, jobs, cores)))
         parameters = ambient_parameters(defaults) if parameters is None else parameters
         yield Bench(contest, source, {**defaults, **parameters}, Scheduler(backend))

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from harness.core.errors import HarnessError
+from harness.core.errors import HarnessError, Mishap
+from harness.core.inputs import input_hash
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
@@ -37,7 +38,9 @@ class ClusterBackend:
         self._address, self._project = address, project
         self._slots, self._counted, self._staffed = 0, 0.0, time.monotonic()
         self._bundles: dict[Solver, Any] = {}
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # errors reach us as values
+        self._unsent_inputs: dict[object, tuple[Path, str]] = {}
+        for name in "distributed", "tornado", "asyncio":  # errors reach us as values
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         with self._explained():
             LoopRunner().run_sync(_check_scheduler, address)
             self._client = distributed.Client(
@@ -66,26 +69,49 @@ class ClusterBackend:
         return max(1, self._slots)
 
     def prepare(self, solver: Solver) -> None:
-        tools = solver.contest.tool_files(self._project)
-        bundle = worker.Bundle(solver.id, solver.contest, solver.source or Snapshot(), tools)
+        source, tools = solver.source or Snapshot(), solver.contest.tool_files(self._project)
+        bundle = worker.Bundle(solver.id, solver.contest, source, tools, solver.variant)
         with self._explained():
             self._bundles[solver] = self._client.submit(worker.hold, bundle, pure=False)
 
+    def drop(self, solver: Solver) -> None:
+        del self._bundles[solver]
+        with suppress(HarnessError), self._explained():
+            if self._client.status == "running":
+                self._client.run(worker.drop, solver.id, on_error="ignore")
+
     def submit(self, request: Request, batch: str) -> Any:
-        bundle, seed = self._bundles[request.solver], request.seed
-        inputs = request.solver.contest.seed_files(self._project, seed)
-        arguments = bundle, seed, inputs, request.parameters, batch, request.keep is not None
+        contest, seed = request.solver.contest, request.seed
+        if lack := contest.missing_input(self._project, seed):
+            raise HarnessError(f"{lack} for seed {seed}")
+        path = contest.ready_input(self._project, seed)
+        inputs, keep = contest.seed_files(self._project, seed), request.keep is not None
+        order = worker.Order(seed, inputs, request.parameters, batch, keep, request.input_only)
         with self._explained():
-            return self._client.submit(worker.play, *arguments, pure=False, retries=RETRIES)
+            bundle = self._bundles[request.solver]
+            future = self._client.submit(worker.play, bundle, order, pure=False, retries=RETRIES)
+        if path and not inputs.files:  # outside the project, so the worker must have its own
+            self._unsent_inputs[future.key] = path, input_hash(path.read_bytes())
+        return future
 
     def collect(self, future: Any, request: Request) -> Case:
         with self._explained():
-            played: worker.Played = future.result(timeout=PATIENCE_SECONDS)
+            try:
+                played: worker.Played = future.result(timeout=PATIENCE_SECONDS)
+            except distributed.KilledWorker as error:
+                raise Mishap(
+                    f"cluster {self._address}: seed {request.seed} has been on "
+                    f"{error.allowed_failures + 1} workers that died. If its solver is what kills "
+                    "them, as by using up their memory, play that seed without --cluster"
+                ) from None
+        path, ours = self._unsent_inputs.pop(future.key, (None, ""))
+        if path and played.case.input_hash not in ("", ours):
+            raise HarnessError(f"{path}: a worker has another version; keep inputs in the project")
         if request.keep:
-            paths = CaseFiles.under(request.keep, request.seed).paths
-            for path, content in zip(paths, played.streams, strict=True):
+            files = CaseFiles.under(request.keep, request.seed)
+            files.clear()
+            for path, content in zip(files.paths, played.streams, strict=True):
                 if content is not None:
-                    path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(content)
         return played.case
 
@@ -97,6 +123,8 @@ class ClusterBackend:
 
     def close(self) -> None:
         """Leave the cluster, which goes on running."""
+        for solver in [solver for solver in self._bundles if solver.variant]:
+            self.drop(solver)
         with suppress(OSError):
             self._client.close(timeout=CONNECT_SECONDS)
 

@@ -1,44 +1,51 @@
 """Cases on this machine: a thread and a supervisor for each job."""
 
+import queue
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
 from harness.core.records import Case
-from harness.execution.built_solver import BuiltSolver, build_apart, build_in_place
+from harness.core.snapshot import Snapshot
+from harness.execution import built_solver
+from harness.execution.built_solver import BuildFailure, BuiltSolver
 from harness.execution.scheduler import Request, Solver
-from harness.supervision.client import SupervisorPool
+from harness.execution.workshop import Workshop, unbuilt_case
+from harness.store.builds import VARIANTS
+from harness.supervision.client import Supervisor, SupervisorPool
 
 
 class LocalBackend:
-    """Solvers are built under `builds`, and the contest's tools run in `project`."""
+    """Solvers are built under `builds`, and the contest's tools run in `project`.
 
-    def __init__(self, project: Path, builds: Path, jobs: int) -> None:
-        self._project, self._builds, self._jobs = project, builds, jobs
-        self._supervisors = SupervisorPool()
+    `cores` holds the logical CPUs of one physical core for each job, if jobs are pinned.
+    """
+
+    def __init__(self, project: Path, builds: Path, jobs: int, cores: list[list[int]]) -> None:
+        self._project, self._builds, self._jobs, self._pins = project, builds, jobs, bool(cores)
+        self._supervisors, self._workshop = SupervisorPool(), Workshop()
         self._threads = ThreadPoolExecutor(jobs)
-        self._built: dict[Solver, BuiltSolver] = {}
+        self._variants: set[Solver] = set()
+        self._free_cores: queue.SimpleQueue[list[int]] = queue.SimpleQueue()
+        for core in cores:
+            self._free_cores.put(core)
 
     def slots(self) -> int:
         return self._jobs
 
     def prepare(self, solver: Solver) -> None:
-        contest, project = solver.contest, self._project
-        if solver.source is None:
-            self._built[solver] = BuiltSolver(contest, project, project)
+        if solver.variant:
+            self._variants.add(solver)
         else:
-            build = build_in_place if contest.in_place else build_apart
-            with self._supervisors.borrow() as supervisor:
-                built = build(contest, solver.source, project, self._builds, supervisor)
-            self._built[solver] = built
-        contest.warm_up()
+            with self._supervisors.borrow() as supervisor, self._turn(solver, supervisor):
+                solver.contest.warm_up()
+
+    def drop(self, solver: Solver) -> None:
+        self._variants.discard(solver)
+        self._workshop.remove(solver.id, self._builds / VARIANTS / solver.id)
 
     def submit(self, request: Request, batch: str) -> Future[Case]:
-        def play() -> Case:
-            with self._supervisors.borrow(batch) as supervisor:
-                built = self._built[request.solver]
-                return built.play(request.seed, request.keep, request.parameters, supervisor)
-
-        return self._threads.submit(play)
+        return self._threads.submit(self._play, request, batch)
 
     def collect(self, future: Future[Case], request: Request) -> Case:
         return future.result()
@@ -49,6 +56,39 @@ class LocalBackend:
         wait(started)
 
     def close(self) -> None:
-        """Kill what runs, and end the threads."""
+        """Kill what runs, end the threads, and delete the variants."""
         self._supervisors.close()
         self._threads.shutdown(cancel_futures=True)
+        for solver in list(self._variants):
+            self.drop(solver)
+
+    def _turn(self, solver: Solver, supervisor: Supervisor) -> AbstractContextManager[BuiltSolver]:
+        def build() -> BuiltSolver:
+            contest, source, project = solver.contest, solver.source, self._project
+            if source is None:
+                return BuiltSolver(contest, project, solver.folder or project)
+            if solver.variant:
+                folder = self._builds / VARIANTS / solver.id
+                return built_solver.build_afresh(contest, source, project, folder, supervisor)
+            how = built_solver.build_in_place if contest.in_place else built_solver.build_apart
+            return how(contest, source, project, self._builds, supervisor)
+
+        return self._workshop.turn(solver.id, build)
+
+    def _play(self, request: Request, batch: str) -> Case:
+        solver, seed = request.solver, request.seed
+        with self._supervisors.borrow(batch) as supervisor, ExitStack() as stack:
+            try:
+                built = stack.enter_context(self._turn(solver, supervisor))
+            except BuildFailure as failure:
+                return unbuilt_case(seed, failure)
+            if solver.variant and solver.contest.in_place:
+                inputs = solver.contest.seed_files(self._project, seed).files
+                lacking = {n: inputs[n] for n in inputs if not (built.project / n).exists()}
+                Snapshot(lacking).write(built.project)
+            if self._pins:
+                core = self._free_cores.get()
+                stack.callback(self._free_cores.put, core)
+                stack.enter_context(supervisor.pinned(core))
+            env, only = request.parameters, request.input_only
+            return built.play(seed, request.keep, env, supervisor, input_only=only)

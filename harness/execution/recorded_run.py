@@ -11,7 +11,7 @@ from harness.analysis.summary import Summary
 from harness.contests.base import Contest
 from harness.contests.loading import reload_contest
 from harness.core import git
-from harness.core.errors import HarnessError
+from harness.core.errors import HarnessError, Mishap
 from harness.core.locks import locked
 from harness.core.machine import physical_cores
 from harness.core.records import Run
@@ -71,6 +71,7 @@ class Recorder:
             with self._claimed(run):
                 ending = self._play(run, bench)
         never_began = not ending.summary.cases and not self.cluster
+        never_began &= not isinstance(ending.trouble, Mishap)
         if never_began and isinstance(ending.trouble, HarnessError | OSError):
             self.store.discard(run)
             raise ending.trouble

@@ -21,10 +21,15 @@ def _new_id() -> str:
 
 @dataclass(frozen=True, eq=False)
 class Solver:
-    """A source to build. With none, the contest's command runs in the project as it is."""
+    """A source to build. With none, the contest's command runs as it is, in `folder`.
+
+    A `variant` is built when its first case is due, apart from the project, and is then dropped.
+    """
 
     contest: Contest
     source: Snapshot | None
+    folder: Path | None = None  # by default the project
+    variant: bool = False
     id: str = field(default_factory=_new_id)
 
 
@@ -37,6 +42,7 @@ class Request:
     seed: int
     keep: Path | None = None
     tag: int = 0
+    input_only: bool = False  # run no solver; the case holds the input's features and hash
 
 
 class Backend(Protocol):
@@ -47,6 +53,9 @@ class Backend(Protocol):
 
     def prepare(self, solver: Solver) -> None:
         """Get ready to play with `solver`."""
+
+    def drop(self, solver: Solver) -> None:
+        """Delete the build of a variant that has no case left."""
 
     def submit(self, request: Request, batch: str) -> Any:
         """Start a case, and return its future."""
@@ -109,11 +118,22 @@ class Scheduler:
         """How many cases run at once."""
         return self._backend.slots()
 
-    def add(self, contest: Contest, source: Snapshot | None) -> Solver:
-        """A solver for requests. It is built now if it plays here, and on demand on a cluster."""
-        solver = Solver(contest, source)
+    def add(
+        self,
+        contest: Contest,
+        source: Snapshot | None,
+        *,
+        folder: Path | None = None,
+        variant: bool = False,
+    ) -> Solver:
+        """A solver for requests. A variant, and any solver on a cluster, is built on demand."""
+        solver = Solver(contest, source, folder, variant)
         self._backend.prepare(solver)
         return solver
+
+    def drop(self, solver: Solver) -> None:
+        """Delete the build of a variant that has no case left."""
+        self._backend.drop(solver)
 
     def batch(self) -> closing[Batch]:
         """For a caller that chooses each request by the results so far."""

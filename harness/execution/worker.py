@@ -2,21 +2,24 @@
 
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from distributed import get_worker
+from distributed import Worker, get_worker
 
 from harness.contests.base import Contest
-from harness.core.errors import HarnessError
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
-from harness.execution.built_solver import BuiltSolver, build_apart
+from harness.execution.built_solver import BuildFailure, BuiltSolver, build_afresh, build_apart
+from harness.execution.workshop import Workshop, unbuilt_case
+from harness.store.builds import VARIANTS
 from harness.supervision.client import Cancelled, Supervisor, SupervisorPool
 
-supervisors = SupervisorPool()
-_setting_up = threading.Lock()
-_built: dict[tuple[Path, str], BuiltSolver | HarnessError] = {}
+supervisors, _workshop = SupervisorPool(), Workshop()
+_inputs_changed = threading.Condition()
+_lent_inputs: dict[Path, tuple[bytes, int]] = {}  # each file's content, and how many cases read it
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,19 @@ class Bundle:
     contest: Contest
     source: Snapshot
     tools: Snapshot
+    variant: bool
+
+
+@dataclass(frozen=True)
+class Order:
+    """One case, with its ready-made input files."""
+
+    seed: int
+    inputs: Snapshot
+    parameters: dict[str, str]
+    batch: str
+    keep: bool
+    input_only: bool
 
 
 @dataclass(frozen=True)
@@ -34,7 +50,7 @@ class Played:
     """A case, and the contents of its `CaseFiles.paths`."""
 
     case: Case
-    streams: tuple[bytes | None, ...]
+    streams: tuple[bytes | None, ...] = (None,) * 4
 
 
 def hold(bundle: Bundle) -> Bundle:
@@ -42,20 +58,25 @@ def hold(bundle: Bundle) -> Bundle:
     return bundle
 
 
-def play(
-    bundle: Bundle, seed: int, inputs: Snapshot, env: dict[str, str], batch: str, keep: bool
-) -> Played | None:
+def play(bundle: Bundle, order: Order) -> Played | None:
     """Play one seed, building the solver first if need be. None if the batch was called off."""
-    home = Path(get_worker().local_directory).resolve() / "ahc"
+    home, seed = _home(get_worker()), order.seed
     try:
-        with supervisors.borrow(batch) as supervisor, tempfile.TemporaryDirectory() as scratch:
-            built = _built_solver(bundle, home, supervisor)
-            with _setting_up:
-                inputs.write(built.project)
-            case = built.play(seed, Path(scratch), env, supervisor)
-            paths = CaseFiles.under(Path(scratch), seed).paths
-            streams = (path.read_bytes() if keep and path.exists() else None for path in paths)
-            return Played(case, tuple(streams))
+        with (
+            supervisors.borrow(order.batch) as supervisor,
+            _workshop.turn(bundle.id, lambda: _build(bundle, home, supervisor)) as built,
+            _lent(order.inputs, built.project),
+            tempfile.TemporaryDirectory() as scratch,
+        ):
+            folder, only = Path(scratch), order.input_only
+            case = built.play(seed, folder, order.parameters, supervisor, input_only=only)
+            paths = CaseFiles.under(folder, seed).paths
+            kept = (path.read_bytes() if order.keep and path.exists() else None for path in paths)
+            return Played(case, tuple(kept))
+    except BuildFailure as failure:
+        if not bundle.variant:
+            raise
+        return Played(unbuilt_case(seed, failure))
     except Cancelled:
         return None
 
@@ -65,29 +86,55 @@ def cancel(batch: str) -> None:
     supervisors.cancel(batch)
 
 
-def _built_solver(bundle: Bundle, home: Path, supervisor: Supervisor) -> BuiltSolver:
-    """The bundle's solver. The first case sets it up, and the others wait; a failure is final."""
-    with _setting_up:
-        if (home, bundle.id) not in _built:
-            try:
-                _built[home, bundle.id] = _set_up(bundle, home, supervisor)
-            except HarnessError as error:
-                _built[home, bundle.id] = error
-        built = _built[home, bundle.id]
-    if isinstance(built, HarnessError):
-        raise built
-    return built
+def drop(solver: str, dask_worker: Worker) -> None:
+    """Delete a variant's build."""
+    _workshop.remove(solver, _home(dask_worker) / "builds" / VARIANTS / solver)
 
 
-def _set_up(bundle: Bundle, home: Path, supervisor: Supervisor) -> BuiltSolver:
-    contest, everything = bundle.contest, bundle.tools | bundle.source
-    project = home / "projects" / everything.hash
-    if contest.in_place:
-        built = build_apart(contest, everything, project, home / "builds", supervisor)
+def _home(worker: Worker) -> Path:
+    return Path(worker.local_directory).resolve() / "ahc"
+
+
+@contextmanager
+def _lent(inputs: Snapshot, project: Path) -> Iterator[None]:
+    """Have a case's inputs in the project while it runs, so that none finds an old copy there."""
+    files = {project / name: content for name, content in inputs.files.items()}
+
+    def is_free() -> bool:
+        return all(_lent_inputs.get(path, (new,))[0] == new for path, new in files.items())
+
+    with _inputs_changed:
+        _inputs_changed.wait_for(is_free)
+        inputs.write(project)
+        for path, content in files.items():
+            _lent_inputs[path] = content, _lent_inputs.get(path, (content, 0))[1] + 1
+    try:
+        yield
+    finally:
+        with _inputs_changed:
+            for path in files:
+                content, readers = _lent_inputs.pop(path)
+                if readers > 1:
+                    _lent_inputs[path] = content, readers - 1
+                else:
+                    path.unlink(missing_ok=True)
+            _inputs_changed.notify_all()
+
+
+def _build(bundle: Bundle, home: Path, supervisor: Supervisor) -> BuiltSolver:
+    contest, source, builds = bundle.contest, bundle.source, home / "builds"
+    shipped = bundle.tools if bundle.variant else bundle.tools | source  # variants share theirs
+    folder = home / "shipped" / shipped.hash
+    project = shipped.home(folder)
+    if not (folder / ".shipped").exists():
+        shipped.write(folder)
+        (folder / ".shipped").touch()
+    if bundle.variant:
+        built = build_afresh(contest, source, project, builds / VARIANTS / bundle.id, supervisor)
+    elif contest.in_place:
+        built = build_apart(contest, shipped, project, builds, supervisor)
         built = replace(built, project=built.workspace)
     else:
-        if not (project / ".shipped").exists():
-            (everything | Snapshot({".shipped": b""})).write(project)
-        built = build_apart(contest, bundle.source, project, home / "builds", supervisor)
+        built = build_apart(contest, source, project, builds, supervisor)
     contest.warm_up()
     return built

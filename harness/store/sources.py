@@ -1,5 +1,6 @@
 """The sources and configs that runs keep: how two differ, and giving one back."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from harness.core.diffs import source_diff
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.snapshot import Snapshot
+from harness.core.terminal import note
 from harness.core.text import read_text
 from harness.store.runs import Store
 
@@ -15,14 +17,14 @@ from harness.store.runs import Store
 def config_of(run: Run) -> Snapshot:
     """The config file that `run` ran with; empty for the built-in contest or an imported run."""
     config = run.recipe.get("config")
-    return Snapshot() if config is None else Snapshot({run.recipe["kind"]: config.encode()})
+    return Snapshot() if config is None else Snapshot({run.config_file: config.encode()})
 
 
 def run_diff(store: Store, a: Run, b: Run) -> str:
     """How two runs' sources differ, and their configs, which hold build flags and defaults."""
     old, new = store.source(a), store.source(b)
     diffs = [source_diff(old, new)]
-    if b.recipe.get("kind") not in old.files.keys() & new.files.keys():  # or it is shown already
+    if b.config_file not in old.files.keys() & new.files.keys():  # or it is shown already
         diffs.append(source_diff(config_of(a), config_of(b)))
     return "\n".join(filter(None, diffs))
 
@@ -32,18 +34,29 @@ def restore(store: Store, run: Run, folder: Path) -> list[Path]:
     source = store.source(run)
     if not source.files:
         raise HarnessError(f"run {run.id} has no source in the store")
+    above = {name for name in source.files if name.startswith("../")}
+    if folder.resolve() == Path.cwd().resolve():
+        for name in sorted(above):
+            if not Path(name).is_file() or Path(name).read_bytes() != source.files[name]:
+                note(f"Warning: {name} has changed since, but lies outside the project and stays.")
+        source = Snapshot(
+            {n: source.files[n] for n in source.files.keys() - above}, source.executables
+        )
+    root, folder = folder, source.home(folder)
     changed = {
         name: content
-        for name, content in source.files.items()
+        for name, content in sorted(source.files.items())
         if not (folder / name).exists() or (folder / name).read_bytes() != content
     }
-    paths = [folder / name for name in changed]
+    paths = [Path(os.path.normpath(folder / name)) for name in changed]
     if unsaved := [str(path) for path in paths if not _replaceable(path, store)]:
         raise HarnessError(
             f"{', '.join(unsaved)}: unsaved work, in no run or commit, so nothing was written; "
             f"run or commit it first, or use `ahc restore {run.id} --to DIR`"
         )
-    Snapshot(changed, source.executables).write(folder)
+    for name, content in changed.items():
+        inside = Path(os.path.relpath(folder / name, root)).as_posix()
+        Snapshot({inside: content}, frozenset([inside] * (name in source.executables))).write(root)
     return paths
 
 

@@ -4,6 +4,7 @@ A stream that fits is kept whole. Of a longer one the file keeps the start, then
 last line that matched each of the sink's patterns, and the end.
 """
 
+import sys
 import threading
 from contextlib import suppress
 from typing import IO
@@ -47,6 +48,9 @@ class Capture:
                 while chunk := stream.read(CHUNK):
                     file.write(self._take(chunk))
                     file.flush()
+                    if self._sink.echo:
+                        sys.stderr.buffer.write(chunk)
+                        sys.stderr.flush()
                 file.write(self._ending())
         except OSError as error:
             self._error = error

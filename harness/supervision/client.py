@@ -73,6 +73,18 @@ class Supervisor:
         _kill_orphan(pid)
         return Exit(self._process.wait() or 1, time.perf_counter() - started)
 
+    @contextmanager
+    def pinned(self, cpus: list[int]) -> Iterator[None]:
+        """Keep it, and the programs that it starts meanwhile, on these logical CPUs."""
+        process = psutil.Process(self._process.pid)
+        usual = process.cpu_affinity()
+        process.cpu_affinity(cpus)
+        try:
+            yield
+        finally:
+            with suppress(psutil.Error):
+                process.cpu_affinity(usual)
+
     def dismiss(self) -> None:
         """Have it kill what it runs and exit."""
         self._dismissed = True
@@ -124,12 +136,12 @@ class SupervisorPool:
             reusable = True
         finally:
             with self._changed:
+                del self._busy[supervisor]  # first, so that a Ctrl-C below cannot leave it there
+                self._changed.notify_all()
                 if reusable and supervisor.usable:
                     self._idle.append(supervisor)
                 else:
                     supervisor.close()
-                del self._busy[supervisor]
-                self._changed.notify_all()
 
     def cancel(self, batch: str) -> None:
         """Kill the processes of `batch`, and refuse it new ones."""

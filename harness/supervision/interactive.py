@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from harness.supervision.capture import Capture
-from harness.supervision.protocol import Guest
+from harness.supervision.protocol import SHELL_SIGNAL_BASE, Guest
 
 SHELL_WRAPPER = 'cd "$1"; exec 2>"$2"; s=$3; shift 3; "$@"; c=$?; echo $c >"$s"; exit $c'
 PYTHON_WRAPPER = (
@@ -19,7 +19,6 @@ PYTHON_WRAPPER = (
     "code = subprocess.call(argv, cwd=folder, stdin=0, stdout=1, stderr=open(err, 'wb')); "
     "print(code, file=open(status, 'w'), flush=True); sys.exit(code != 0)"
 )
-SHELL_SIGNAL_BASE = 128
 
 
 class Wrapper:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 MIB = 1 << 20
+SHELL_SIGNAL_BASE = 128
+SENT_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
 PARAMETER_PREFIX = "AHC_"  # such variables reach a solver only as recorded parameters
 
 
@@ -16,6 +18,7 @@ class Sink:
     path: Path
     limit: int
     patterns: tuple[str, ...] = ()
+    echo: bool = False  # also show the stream on the harness's stderr, as it comes
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Launch:
     time_limit: float | None = None
     memory_limit: float | None = None  # MiB
     guest: Guest | None = None
+    stack_mib: float | None = None  # set for a solver, and for nothing else
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,13 @@ class Exit:
     memory_mib: float = 0.0
     stdout_cut: bool = False
     guest_code: int = 0
+    frozen_seconds: float = 0.0  # the longest that the supervisor itself stood still
+
+
+def was_sent(code: int) -> bool:
+    """Whether an exit code, a shell's too, tells of a signal that no program brings on itself."""
+    number = -code if code < 0 else code - SHELL_SIGNAL_BASE
+    return any(number == getattr(signal, name, None) for name in SENT_SIGNALS)
 
 
 def describe(code: int) -> str:
@@ -60,5 +71,4 @@ def describe(code: int) -> str:
         return f"exit code {code:#x}" if code > 0xFFFF and os.name == "nt" else f"exit code {code}"
     names = {member.value: member.name for member in signal.Signals}
     name = names.get(-code, f"signal {-code}")
-    sent = name in ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
-    return f"killed by {name}" + (" from outside the harness" if sent else "")
+    return f"killed by {name}" + (" from outside the harness" if was_sent(code) else "")

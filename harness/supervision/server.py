@@ -8,14 +8,16 @@ import math
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 
 from harness.supervision.capture import Capture
+from harness.supervision.inheritance import Lifeline, stack_limit
 from harness.supervision.interactive import Wrapper
 from harness.supervision.protocol import MIB, PARAMETER_PREFIX, Exit, Launch
 from harness.supervision.tree import Tree, adopt_orphans
@@ -33,6 +35,11 @@ def reply(message: int | Exit | OSError) -> None:
         os.write(sys.stdout.fileno(), pickle.dumps(message))
 
 
+def _idle_clocks() -> tuple[float, float]:
+    """Two clocks that leave out our own work. On some systems the first stops during sleep."""
+    return time.perf_counter() - time.process_time(), time.time() - time.process_time()
+
+
 def watch(tree: Tree, launch: Launch, started: float) -> Exit:
     """Wait for the root's exit, and kill the tree if it passes a limit or we are dismissed."""
     endings: list[tuple[int, float]] = []
@@ -41,8 +48,13 @@ def watch(tree: Tree, launch: Launch, started: float) -> Exit:
     deadline = started + (launch.time_limit or math.inf) + GRACE_SECONDS
     limit_bytes = (launch.memory_limit or math.inf) * MIB
     pause = FIRST_SAMPLE_SECONDS
+    frozen, looked = 0.0, _idle_clocks()
     while True:
         waiter.join(pause)
+        before, looked = looked, _idle_clocks()
+        frozen = max(
+            frozen, *(now - then - pause for now, then in zip(looked, before, strict=True))
+        )
         if not waiter.is_alive():
             break
         tree.weigh(limit_bytes)
@@ -53,14 +65,17 @@ def watch(tree: Tree, launch: Launch, started: float) -> Exit:
     tree.settle()
     tree.clear()
     code, ended = endings[0]
-    return Exit(code, ended - started, tree.cpu_seconds, tree.peak_bytes / MIB)
+    return Exit(
+        code, ended - started, tree.cpu_seconds, tree.peak_bytes / MIB, frozen_seconds=frozen
+    )
 
 
-def run(launch: Launch) -> Exit:
+def run(launch: Launch, lifeline: Lifeline) -> Exit:
     """Run one process to its end, with its streams on disk."""
     with ExitStack() as stack:
         stdin = stack.enter_context(launch.stdin.open("rb")) if launch.stdin else subprocess.DEVNULL
         env = os.environ | launch.env if launch.env else None
+        stack.enter_context(stack_limit(launch.stack_mib))
         started = time.perf_counter()
         process = subprocess.Popen(
             launch.argv,
@@ -71,7 +86,9 @@ def run(launch: Launch) -> Exit:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if launch.stderr else subprocess.STDOUT,
             start_new_session=True,
+            pass_fds=lifeline.inherited,
         )
+        lifeline.tie(process.pid)
     reply(process.pid)
     streams = (process.stdout, launch.stdout), (process.stderr, launch.stderr)
     captures = [Capture(stream, sink) for stream, sink in streams if stream and sink]
@@ -80,13 +97,13 @@ def run(launch: Launch) -> Exit:
     return replace(ended, stdout_cut=cuts[0])
 
 
-def run_with_guest(launch: Launch) -> Exit:
+def run_with_guest(launch: Launch, lifeline: Lifeline) -> Exit:
     """Like `run`, for a launch that may have a guest."""
     if not launch.guest:
-        return run(launch)
+        return run(launch, lifeline)
     wrapper = Wrapper(launch.guest)
     try:
-        ended = run(replace(launch, argv=launch.argv + wrapper.argv))
+        ended = run(replace(launch, argv=launch.argv + wrapper.argv), lifeline)
     finally:
         guest_code = wrapper.finish()
     return replace(ended, guest_code=guest_code)
@@ -107,9 +124,25 @@ def serve() -> None:
     for name in [name for name in os.environ if name.startswith(PARAMETER_PREFIX)]:
         del os.environ[name]
     launches: queue.SimpleQueue[Launch | None] = queue.SimpleQueue()
+    signals: list[int] = []
+
+    def end_by(number: int, _: object) -> None:
+        signals.append(number)
+        dismissed.set()
+        launches.put(None)
+
+    for name in "SIGTERM", "SIGINT", "SIGHUP":
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), end_by)
     threading.Thread(target=listen, args=(launches,), daemon=True).start()
     while (launch := launches.get()) and not dismissed.is_set():
         try:
-            reply(run_with_guest(launch))
+            with closing(Lifeline()) as lifeline:
+                ended = run_with_guest(launch, lifeline)
+            if not signals:
+                reply(ended)
         except OSError as error:
             reply(OSError(error.errno, error.strerror, error.filename or launch.argv[0]))
+    if signals:  # now that the program is gone
+        signal.signal(signals[0], signal.SIG_DFL)
+        signal.raise_signal(signals[0])

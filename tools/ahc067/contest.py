@@ -5,16 +5,19 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 import evaluator
 import gen
 from harness.contests.base import BuildStep, Contest, Standing
-from harness.contests.case_context import CaseContext
+from harness.contests.case_context import CaseContext, wrong
 from harness.contests.command_line import Command
+from harness.contests.compilers import CHECKING_FLAGS, cpp_flags
 from harness.contests.parameters.files import ParameterBlock
 from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
+from harness.core.text import read_stream
 from tools.ahc067.replay import PlanViewer
 
 NAME = "ahc067"
@@ -40,6 +43,7 @@ class Ahc067(Contest):
     solver: str
     path: Path
     solve: Command
+    checked: bool = False  # built with sanitizers
 
     def snapshot(self, project: Path) -> Snapshot:
         (content,) = Snapshot.read(self.path.parent, [self.path]).files.values()
@@ -51,8 +55,9 @@ class Ahc067(Contest):
 
         file = f"./{self.solver}"
         if self.solver.endswith(CPP_SUFFIXES):
-            flags = "-std=gnu++20", "-O2", "-march=native", "-DONLINE_JUDGE"
-            return [BuildStep(command(os.environ.get("CXX", "g++"), *flags, "-o", "a.exe", file))]
+            compiler = os.environ.get("CXX", "g++")
+            flags = *cpp_flags(compiler), *(CHECKING_FLAGS if self.checked else ())
+            return [BuildStep(command(compiler, *flags, "-o", "a.exe", file))]
         # The judge runs every Python file once with no input, and ignores how that ends.
         phase = command("{python}", file, "ONLINE_JUDGE")
         return [
@@ -62,8 +67,25 @@ class Ahc067(Contest):
             else BuildStep(phase, on_failure="ignore", time_limit=IDLE_PHASE_SECONDS),
         ]
 
-    def features(self, text: str) -> dict[str, float]:
-        return dict(evaluator.features(evaluator.parse_maze(text)))
+    @property
+    def solve_command(self) -> Command:
+        return self.solve
+
+    def with_solver(self, command: Command) -> Self:
+        return replace(self, solve=command)
+
+    def with_checks(self) -> Self:
+        if not self.solver.endswith(CPP_SUFFIXES):
+            raise HarnessError(f"{self.solver}: --sanitize is for a solver in C++")
+        return replace(self, checked=True)
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return *super().feature_names, "cells", "cycles"
+
+    def features(self, content: bytes) -> dict[str, float | str]:
+        maze = evaluator.parse_maze(evaluator.decode(content))
+        return {**super().features(content), **evaluator.features(maze)}
 
     def viewer(self) -> PlanViewer:
         return PlanViewer()
@@ -75,20 +97,24 @@ class Ahc067(Contest):
         maze = evaluator.parse_maze(gen.generate(0))
         evaluator.evaluate(maze, evaluator.parse_plan("0 0", maze))
 
+    def make_input(self, context: CaseContext) -> None:
+        context.files.input.write_bytes(gen.generate(context.seed).encode())
+
     def play(self, context: CaseContext) -> Case:
-        text = gen.generate(context.seed)
-        context.files.input.write_bytes(text.encode())
+        self.make_input(context)
+        maze = evaluator.parse_maze(read_stream(context.files.input))
         ended = context.solve(self.solve)
         case = context.unscored(ended)
-        case = replace(case, data=case.data | self.features(text))
+        case = replace(case, data=case.data | evaluator.features(maze))
         if not case.accepted:
             return case
-        maze = evaluator.parse_maze(text)
+        if ended.stdout_cut:
+            return context.cut(case)
         try:
             printed = evaluator.decode_printed(context.files.output.read_bytes())
             plan = evaluator.parse_plan(printed, maze)
         except evaluator.FormatError as error:
-            return context.wrong(case, ended, f"output line {error.line}: {error.cause}")
+            return wrong(case, f"output line {error.line}: {error.cause}")
         return replace(case, score=evaluator.evaluate(maze, plan).score)
 
     def standing(self, cases: int, accepted: int, total: float) -> Standing:
@@ -134,7 +160,6 @@ def _contest(name: str, path: Path) -> Ahc067:
         time_limit=2.0,
         memory_limit=1024.0,
         seeds=f"0-{JUDGE_CASES - 1}",
-        feature_names=("cells", "cycles"),
         recipe={"kind": NAME, "solver": name},
         solver=name,
         path=path.absolute(),

@@ -48,7 +48,7 @@ def play_both(args: argparse.Namespace) -> dict[str, list[Case]]:
     """Each side's cases, in the order of the seeds."""
     project, seeds = Path.cwd(), parse_seeds(args.seeds)
     ours = replace(contest.load(project, args.solver), time_limit=args.time_limit)
-    other = replace(ours, solve=Command(tuple(args.command), "the other solver"))
+    other = ours.with_solver(Command(tuple(args.command), "the other solver"))
     other.solve.argv(project, {"python": sys.executable})  # a typo should not wait for the build
     played: dict[tuple[str, int], Case] = {}
     with open_bench(ours, jobs=args.jobs) as bench:
