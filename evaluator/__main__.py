@@ -2,13 +2,13 @@
 
 import argparse
 import json
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from evaluator import FormatError, Outcome, decode, evaluate, parse_maze, parse_plan
+from harness.core.terminal import let_go_of_stdout, prepare_streams
 
 MAX_FILE_BYTES = 64 * 2**20
 ILLEGAL_PLAN, BAD_INPUT = 1, 2  # Exit codes.
@@ -24,7 +24,20 @@ class _RefusalError(Exception):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Print the score, and return the exit code."""
-    args = _parser().parse_args(argv)
+    prepare_streams()
+    try:
+        status = _score(_parser().parse_args(argv))
+        sys.stdout.flush()
+    except BrokenPipeError:  # As in `--route | head`.
+        status = 0
+    except OSError as error:
+        print(f"stdout: {error.strerror}", file=sys.stderr)
+        status = BAD_INPUT
+    let_go_of_stdout()
+    return status
+
+
+def _score(args: argparse.Namespace) -> int:
     try:
         with _text_of(args.input, BAD_INPUT) as text:
             maze = parse_maze(text)
@@ -35,11 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if refusal.exit_code == ILLEGAL_PLAN:
             _print(Outcome(0, None, ""), str(refusal), args)
         return refusal.exit_code
-    try:
-        _print(evaluate(maze, plan), None, args)
-        sys.stdout.flush()
-    except BrokenPipeError:  # As in `--route | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    _print(evaluate(maze, plan), None, args)
     return 0
 
 

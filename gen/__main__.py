@@ -8,11 +8,12 @@ from pathlib import Path
 from gen import generate
 from harness.core.errors import HarnessError
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import count, note
+from harness.core.terminal import count, let_go_of_stdout, note, prepare_streams
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Make the inputs, and return the exit code."""
+    prepare_streams()
     args = _parser().parse_args(argv)
     try:
         seeds = parse_seeds(args.seeds if args.seed is None else args.seed)
@@ -26,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         note(f"gen: {error.filename or args.out or 'stdout'}: {error.strerror}")
     else:
         return 0
+    let_go_of_stdout()
     return 2
 
 

@@ -1,30 +1,26 @@
-"""Run B against run A, seed by seed."""
+"""Run B against run A: their paired comparison, with its verdict in words and its warnings."""
 
-import heapq
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from harness.analysis.pairing import FEWEST_PAIRS, Pair, Paired, pair_cases
-from harness.analysis.stats import wilcoxon
+from harness.analysis.lens import Lens
+from harness.analysis.pairing import FEWEST_PAIRS, Paired, pair_cases
+from harness.analysis.scales import Scale
+from harness.contests.built_in import MODULES
 from harness.core.errors import HarnessError
 from harness.core.records import Run
-from harness.core.terminal import count, number
+from harness.core.terminal import count
 from harness.store import Store
-
-MOVERS = 5
 
 
 @dataclass(frozen=True)
 class Comparison(Paired):
-    """Two stored runs, paired."""
+    """Two stored runs, paired. `doubts` are warnings that the scale or the config may mislead."""
 
     a: Run
     b: Run
-
-    @property
-    def wilcoxon_p(self) -> float:
-        """The p-value of the signed-rank test."""
-        return wilcoxon([pair.difference for pair in self.pairs])
+    doubts: tuple[str, ...] = ()
 
     @property
     def more_seeds(self) -> int | None:
@@ -33,33 +29,32 @@ class Comparison(Paired):
             return None
         return max(self.estimate.more_needed() or 0, FEWEST_PAIRS - len(self.pairs))
 
-    @property
-    def movers(self) -> list[Pair]:
-        """The seeds that moved most."""
-        moved = (pair for pair in self.pairs if pair.difference)
-        return heapq.nlargest(MOVERS, moved, key=lambda pair: abs(pair.difference))
-
     def sentence(self) -> str:
         """The verdict in plain words."""
-        a, b, size = self.a.id, self.b.id, number(abs(self.estimate.mean))
+        a, b, size = self.a.id, self.b.id, self.scale.show(abs(self.estimate.mean))
+        scale = "" if self.scale.name == "absolute" else f" on the {self.scale.name} scale"
         if self.verdict == "same":
             return f"Runs {a} and {b} score the same on every shared seed."
         if self.verdict != "unclear":
-            return f"Run {b} is {self.verdict} than run {a}, by {size} a case."
+            return f"Run {b} is {self.verdict} than run {a}, by {size} a case{scale}."
         if self.more_seeds is None:
             return f"It is unclear whether run {b} is better: its gains and losses cancel out."
         return (
-            f"It is unclear whether run {b} is better than run {a}. If the difference of {size} "
-            f"is real, about {count(self.more_seeds, 'more seed')} in each would settle it."
+            f"It is unclear whether run {b} is better than run {a}. If the difference of {size}"
+            f"{scale} is real, about {count(self.more_seeds, 'more seed')} in each would settle it."
         )
 
     def cautions(self) -> list[str]:
         """What the verdict does not say."""
         found = []
+        cost = "is worth 0" if self.scale.has_entrants else "counts as a whole score lost"
         for run, side in (self.a, "a"), (self.b, "b"):
             if failed := sum(not getattr(pair, side).accepted for pair in self.pairs):
-                cases = count(failed, "case")
-                found.append(f"Run {run.id} failed {cases}; each counts as a whole score lost.")
+                found.append(f"Run {run.id} failed {count(failed, 'case')}; each {cost}.")
+        if different := self.left_out.different_inputs:
+            found.append(
+                f"Left out: {count(different, 'seed')} whose inputs differ in the two runs."
+            )
         if self.a.jobs and self.b.jobs and self.a.jobs != self.b.jobs:
             jobs = f"{self.a.jobs} and {self.b.jobs}"
             found.append(f"The runs used {jobs} jobs; load changes a time-limited solver's score.")
@@ -67,24 +62,18 @@ class Comparison(Paired):
             found.append("The runs had different time limits.")
         if "stopped" in (self.a.state, self.b.state):
             found.append("A run that stopped early tends to overstate the size of the difference.")
-        return found
+        return [*found, *self.doubts]
 
     def to_json(self) -> dict[str, Any]:
-        """The comparison, as `ahc compare --json` gives it."""
+        """As `ahc compare --json` gives it: figures in points, and under `scaled` on the scale."""
         return {
             "a": self.a.to_json(),
             "b": self.b.to_json(),
             "pairs": len(self.pairs),
-            "mean_difference": self.estimate.mean,
-            "interval": self.estimate.interval,
-            "wilcoxon_p": self.wilcoxon_p,
-            "wins": self.wins,
-            "ties": self.ties,
-            "losses": self.losses,
-            "movers": [
-                {"seed": p.a.seed, "a": p.a.score, "b": p.b.score, "difference": p.difference}
-                for p in self.movers
-            ],
+            "left_out": asdict(self.left_out),
+            **self.on(Scale(self.b.objective)).figures(),
+            "scoring": self.scale.name,
+            "scaled": self.figures(),
             "verdict": self.verdict,
             "more_seeds": self.more_seeds,
             "warnings": self.cautions(),
@@ -93,17 +82,44 @@ class Comparison(Paired):
 
 def check_comparable(a: Run, b: Run) -> None:
     """Refuse runs of different contests."""
-    if (a.contest, a.objective) != (b.contest, b.objective):
+    if a.kind != b.kind:
         raise HarnessError(
             f"run {a.id} is of {a.contest} ({a.objective}), "
             f"so it cannot be compared with a run of {b.contest} ({b.objective})"
         )
 
 
-def compare(store: Store, a: Run, b: Run) -> Comparison:
-    """Pair the two runs' cases by seed."""
+def compare(store: Store, a: Run, b: Run, lens: Lens | None = None) -> Comparison:
+    """Pair the two runs' cases, on the scale of the lens: by default the config's."""
     check_comparable(a, b)
-    paired = pair_cases(store.iter_cases(a.id), store.iter_cases(b.id), b.objective)
+    lens = lens or Lens(store)
+    lens.check_features("--where", lens.where.names, [a, b])
+    scale = lens.scale(b)
+    paired = pair_cases(lens.cases(a), lens.cases(b), scale, lens.where)
     if not paired.pairs:
-        raise HarnessError(f"runs {a.id} and {b.id} have no finished seed in common")
-    return Comparison(paired.pairs, paired.sign, a, b)
+        why = paired.left_out.different_inputs or paired.left_out.not_selected
+        lack = f"pair of cases; left out: {paired.left_out}" if why else "finished seed in common"
+        raise HarnessError(f"runs {a.id} and {b.id} have no {lack}")
+    doubts = filter(None, [_negatives(lens, paired, b), _other_verdict(lens, paired, b)])
+    return Comparison(paired.pairs, scale, paired.left_out, a, b, tuple(doubts))
+
+
+def _negatives(lens: Lens, paired: Paired, b: Run) -> str:
+    scores = [case.score for pair in paired.pairs for case in (pair.a, pair.b)]
+    contest = lens.contest(b)
+    return contest.negatives_warning(min(scores), max(scores)) if contest else ""
+
+
+def _other_verdict(lens: Lens, paired: Paired, b: Run) -> str:
+    """Most long contests score relative to the best, but the default is absolute."""
+    if paired.scale.name != "absolute" or b.recipe.get("kind") in MODULES:
+        return ""
+    with suppress(HarnessError):  # there are scores that it cannot take
+        verdict = paired.on(lens.scale(b, "relative")).verdict
+        if verdict != paired.verdict:
+            return (
+                f"On the relative scale the verdict would be `{verdict}`. If the contest scores "
+                'relative to the best, set `scoring = "relative"` in ahc.toml, or add '
+                "--scoring relative."
+            )
+    return ""

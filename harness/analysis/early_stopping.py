@@ -3,13 +3,15 @@
 Several gamblers each stake a fixed share of their wealth on the next difference, half of them on
 a gain and half on a loss. If a difference is as likely to be +d as -d, as it is between two runs
 of equal solvers, every bet is fair. Then by Ville's inequality their mean wealth reaches 1/ALPHA
-with probability at most ALPHA, however long the run and however often we look.
+with probability at most ALPHA, however long the run and however often we look. That holds on
+every scale, because the best score and the ranks count both runs' cases alike.
 """
 
 import math
 from collections.abc import Iterable, Mapping
 
-from harness.analysis.pairing import difference
+from harness.analysis.pairing import same_input
+from harness.analysis.scales import Scale
 from harness.analysis.stats import ALPHA
 from harness.core.records import Case, Objective
 
@@ -53,21 +55,29 @@ class Race:
     """
 
     def __init__(
-        self, rival: Mapping[int, Case], seeds: Iterable[int], objective: Objective
+        self,
+        rival: Mapping[int, Case],
+        seeds: Iterable[int],
+        objective: Objective,
+        scale: Scale | None = None,
     ) -> None:
-        self._rival, self._objective = rival, objective
+        self._rival, self.scale = rival, scale or Scale(objective)
+        self.different_inputs = 0  # seeds that were left out
         self._order = (seed for seed in seeds if seed in rival)
         self._next = next(self._order, None)
         self._early: dict[int, Case] = {}
         self._test = BettingTest()
 
     def add(self, case: Case) -> None:
-        """Take in a finished case."""
+        """Take in a finished case, which the scale already counts among its entrants."""
         if case.seed in self._rival:
             self._early[case.seed] = case
         while self._next is not None and self._next in self._early:
-            ours = self._early.pop(self._next)
-            self._test.add(difference(self._rival[self._next], ours, self._objective))
+            theirs, ours = self._rival[self._next], self._early.pop(self._next)
+            if same_input(theirs, ours):
+                self._test.add(self.scale.difference(theirs, ours))
+            else:
+                self.different_inputs += 1
             self._next = next(self._order, None)
 
     @property
@@ -75,7 +85,7 @@ class Race:
         """`better`, `worse` or `unclear`, of the running run."""
         if not self._test.sign:
             return "unclear"
-        return "better" if (self._test.sign > 0) == (self._objective == "max") else "worse"
+        return "better" if self._test.sign == self.scale.sign else "worse"
 
     @property
     def pairs(self) -> int:

@@ -4,15 +4,16 @@ import csv
 import json
 import re
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
+from harness.analysis.lens import Lens
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.text import printed_text
-from harness.store import Store
 
 RUN_COLUMNS = ("run", "contest", "started", "comment", "git_commit", "source_hash")
 CASE_COLUMNS = ("seed", "verdict", "score", "seconds", "cpu_seconds", "memory_mib", "message")
+LAST_COLUMNS = ("input_hash", "tags", "scoring", "scaled")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 JSON_START = '{"runs": ['
 DATABASE = re.compile(r".*\.db(-wal|-shm|-journal)?", re.IGNORECASE)
@@ -29,24 +30,32 @@ def check_target(path: Path) -> None:
             raise HarnessError(f"{path}: it exists and is no export, so it was left as it is")
 
 
-def write_json(store: Store, runs: list[Run], file: TextIO) -> None:
+def write_json(lens: Lens, runs: list[Run], file: TextIO) -> None:
     """One run at a time, so that a large store need not fit in memory."""
     file.write(JSON_START)
     for index, run in enumerate(runs):
-        cases = [case.to_json() for case in store.iter_cases(run.id)]
-        file.write((",\n" if index else "\n") + json.dumps(run.to_json() | {"cases": cases}))
+        about = run.to_json() | {"scoring": lens.scoring_of(run), "cases": _cases(lens, run)}
+        file.write((",\n" if index else "\n") + json.dumps(about))
     file.write("\n]}\n")
 
 
-def write_csv(store: Store, runs: list[Run], file: TextIO) -> None:
-    keys = sorted({key for run in runs for case in store.iter_cases(run.id) for key in case.data})
+def write_csv(lens: Lens, runs: list[Run], file: TextIO) -> None:
+    """A row for each case."""
+    keys = sorted({key for run in runs for case in lens.cases(run) for key in case.data})
     writer = csv.writer(file)
-    writer.writerow([*RUN_COLUMNS, "parameters", *CASE_COLUMNS, *(f"data.{key}" for key in keys)])
+    data = (f"data.{key}" for key in keys)
+    writer.writerow([*RUN_COLUMNS, "parameters", *CASE_COLUMNS, *data, *LAST_COLUMNS])
     for run in runs:
         about = [*map(run.to_json().get, RUN_COLUMNS), json.dumps(run.parameters)]
-        for case in store.iter_cases(run.id):
-            row = [*about, *map(case.to_json().get, CASE_COLUMNS), *map(case.data.get, keys)]
+        for case in _cases(lens, run):
+            last = case["input_hash"], " ".join(run.tags), lens.scoring_of(run), case["scaled"]
+            row = [*about, *map(case.get, CASE_COLUMNS), *map(case["data"].get, keys), *last]
             writer.writerow(map(_inert, row))
+
+
+def _cases(lens: Lens, run: Run) -> list[dict[str, Any]]:
+    scale = lens.scale(run)
+    return [c.to_json() | {"scaled": scale.value(c)} for c in lens.selected(lens.cases(run))]
 
 
 def _inert(value: object) -> object:

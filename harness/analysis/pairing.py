@@ -1,12 +1,18 @@
 """The one paired comparison. Every verdict, table and picture of B against A comes from here."""
 
+import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from harness.analysis.stats import Estimate, estimate_mean
-from harness.core.records import Case, Objective
+from harness.analysis.scales import Scale, mean_value
+from harness.analysis.stats import Estimate, estimate_mean, wilcoxon
+from harness.analysis.where import Where
+from harness.core.records import Case
+from harness.core.terminal import count
 
+MOVERS = 5
 FEWEST_PAIRS = 5  # with fewer, a t interval leans wholly on the scores being normal
 
 
@@ -18,13 +24,80 @@ class Pair:
     b: Case
     difference: float
 
+    @property
+    def data(self) -> dict[str, float | str]:
+        """The features: A's, since a change may move B's, and else B's."""
+        return self.b.data | self.a.data
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """How many seeds made no pair, for each reason."""
+
+    in_one_run: int = 0
+    different_inputs: int = 0
+    not_selected: int = 0
+
+    def __str__(self) -> str:
+        reasons = (
+            (self.different_inputs, "whose inputs differ"),
+            (self.in_one_run, "that only one run has"),
+            (self.not_selected, "that --where does not select"),
+        )
+        return ", ".join(f"{count(seeds, 'seed')} {why}" for seeds, why in reasons if seeds)
+
 
 @dataclass(frozen=True)
 class Paired:
-    """Two sides on the seeds that they share. Wins and losses are B's."""
+    """Two sides on the inputs that they share, on one scale. Wins and losses are B's."""
 
     pairs: list[Pair]
-    sign: int  # of a difference in B's favour
+    scale: Scale
+    left_out: LeftOut
+
+    @property
+    def sign(self) -> int:
+        """The sign of a difference in B's favour."""
+        return self.scale.sign
+
+    def on(self, scale: Scale) -> "Paired":
+        """The same pairs on another scale."""
+        pairs = [Pair(pair.a, pair.b, scale.difference(pair.a, pair.b)) for pair in self.pairs]
+        return Paired(pairs, scale, self.left_out)
+
+    @cached_property
+    def means(self) -> tuple[float | None, float | None]:
+        """A's and B's mean value over the pairs."""
+        a, b = ([pair.a for pair in self.pairs], [pair.b for pair in self.pairs])
+        return mean_value(map(self.scale.value, a)), mean_value(map(self.scale.value, b))
+
+    @property
+    def wilcoxon_p(self) -> float:
+        """The p-value of the signed-rank test."""
+        return wilcoxon([pair.difference for pair in self.pairs])
+
+    @property
+    def movers(self) -> list[Pair]:
+        """The seeds that moved most."""
+        moved = (pair for pair in self.pairs if pair.difference)
+        return heapq.nlargest(MOVERS, moved, key=lambda pair: abs(pair.difference))
+
+    def figures(self) -> dict[str, Any]:
+        """The figures, for JSON; there must be a pair."""
+        return {
+            "mean_a": self.means[0],
+            "mean_b": self.means[1],
+            "mean_difference": self.estimate.mean,
+            "interval": self.estimate.interval,
+            "wilcoxon_p": self.wilcoxon_p,
+            "wins": self.wins,
+            "ties": self.ties,
+            "losses": self.losses,
+            "movers": [
+                {"seed": p.a.seed, "a": p.a.score, "b": p.b.score, "difference": p.difference}
+                for p in self.movers
+            ],
+        }
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -53,17 +126,20 @@ class Paired:
         return "better" if self.sign * self.estimate.mean > 0 else "worse"
 
 
-def pair_cases(a: Iterable[Case], b: Iterable[Case], objective: Objective) -> Paired:
-    """Pair two sides' cases by seed, in B's order."""
-    old = {case.seed: case for case in a}
-    shared = ((old[new.seed], new) for new in b if new.seed in old)
-    pairs = [Pair(x, y, difference(x, y, objective)) for x, y in shared]
-    return Paired(pairs, 1 if objective == "max" else -1)
+def same_input(a: Case, b: Case) -> bool:
+    """Whether two cases of one seed can be paired. If an input is unknown, the seed is trusted."""
+    return a.input_hash == b.input_hash or not (a.input_hash and b.input_hash)
 
 
-def difference(a: Case, b: Case, objective: Objective) -> float:
-    """B minus A. A failed case is worse than its partner by that one's whole score."""
-    if a.accepted and b.accepted:
-        return b.score - a.score
-    gain = abs(b.score) - abs(a.score)  # a failed case scores 0
-    return gain if objective == "max" else -gain
+def pair_cases(
+    a: Iterable[Case], b: Iterable[Case], scale: Scale, where: Where | None = None
+) -> Paired:
+    """Pair two sides' cases, in B's order. `where` selects whole pairs, so that none is split."""
+    old, new = {case.seed: case for case in a}, list(b)
+    shared = [(old[case.seed], case) for case in new if case.seed in old]
+    alike = [(x, y) for x, y in shared if same_input(x, y)]
+    chosen = [(x, y) for x, y in alike if not where or where.holds(y.seed, y.data | x.data)]
+    left_out = LeftOut(
+        len(old) + len(new) - 2 * len(shared), len(shared) - len(alike), len(alike) - len(chosen)
+    )
+    return Paired([Pair(x, y, scale.difference(x, y)) for x, y in chosen], scale, left_out)

@@ -1,37 +1,68 @@
 """The numbers behind the plots: runs with their cases, their differences and their features."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import StatisticsError, correlation
 
+from harness.analysis.lens import Lens
 from harness.analysis.pairing import Paired, pair_cases
+from harness.analysis.scales import Scale
+from harness.analysis.where import Where, feature_of
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
 from harness.store import Store
 
 MOST_CATEGORIES = 12  # A text with more values than this is a message, and no feature.
+FEWEST_TO_RESTATE, ENOUGH_TO_RESTATE = 5, 25  # different values; see `restates_score`
 
 
 @dataclass(frozen=True)
 class Series:
-    """A run and its finished cases, by seed."""
+    """A run and its finished cases, by seed. `where` selects among them, and among pairs."""
 
     run: Run
-    cases: list[Case]
+    all_cases: list[Case]
+    given_scale: Scale | None = None
+    where: Where = field(default_factory=Where)
+
+    @classmethod
+    def read(cls, lens: Lens, run: Run) -> "Series":
+        """The run as the lens shows it."""
+        return cls(run, list(lens.cases(run)), lens.scale(run), lens.where)
+
+    @cached_property
+    def scale(self) -> Scale:
+        """The given scale, or else the absolute one."""
+        return self.given_scale or Scale(self.run.objective)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """The selected cases."""
+        return [case for case in self.all_cases if self.where.holds(case.seed, case.data)]
+
+    @cached_property
+    def values(self) -> dict[int, float]:
+        """What each accepted seed is worth on the scale."""
+        values = ((case.seed, self.scale.value(case)) for case in self.cases if case.accepted)
+        return {seed: value for seed, value in values if value is not None}
 
     @property
     def name(self) -> str:
         """The run's number and comment, or failing that its parameters."""
-        parameters = " ".join(self.run.settings)
-        return f"run {self.run.id}: {self.run.comment or parameters}".removesuffix(": ")
+        parameters, tags = " ".join(self.run.settings), "".join(f" [{t}]" for t in self.run.tags)
+        return f"run {self.run.id}{tags}: {self.run.comment or parameters}".removesuffix(": ")
 
-    @property
+    @cached_property
     def scores(self) -> dict[int, float]:
         """The score of each accepted seed."""
         return {case.seed: case.score for case in self.cases if case.accepted}
 
     def against(self, base: "Series") -> Paired:
         """This run as B, against the base as A."""
-        return pair_cases(base.cases, self.cases, self.run.objective)
+        return pair_cases(base.all_cases, self.all_cases, self.scale, self.where)
 
     def minus(self, base: "Series") -> dict[int, float]:
         """The difference from the base on each shared seed."""
@@ -40,9 +71,11 @@ class Series:
     def feature(self, name: str) -> dict[int, float | str]:
         """The value of a feature on each accepted seed that has a drawable one."""
         return {
-            case.seed: case.data[name]
+            case.seed: value
             for case in self.cases
-            if case.accepted and name in case.data and is_drawable(case.data[name])
+            if (value := feature_of(case.seed, case.data, name)) is not None
+            and case.accepted
+            and is_drawable(value)
         }
 
 
@@ -55,17 +88,12 @@ def find_runs(store: Store, names: Sequence[str]) -> list[Run]:
     """The named runs, each once. They must be of one contest."""
     runs = list({run.id: run for run in map(store.find, names)}.values())
     for run in runs:
-        if not same_contest(run, runs[0]):
+        if run.kind != runs[0].kind:
             raise HarnessError(
                 f"run {runs[0].id} ({runs[0].contest}, {runs[0].objective}) and "
                 f"run {run.id} ({run.contest}, {run.objective}) are of different contests"
             )
     return runs
-
-
-def same_contest(one: Run, other: Run) -> bool:
-    """Whether two runs' scores can be set side by side."""
-    return (one.contest, one.objective) == (other.contest, other.objective)
 
 
 def feature_names(series: Sequence[Series], first: Sequence[str] = ()) -> list[str]:
@@ -88,3 +116,28 @@ def telling_features(series: Sequence[Series], first: Sequence[str] = ()) -> lis
         if len(values) > 1 and (numeric or len(values) <= MOST_CATEGORIES):
             telling.append(name)
     return telling
+
+
+def restates_score(series: Sequence[Series], name: str) -> bool:
+    """Whether a feature fixes the score, and the score only rises or only falls with it.
+
+    Among few values that may be chance, so there the score must also follow a simple formula.
+    """
+    points = {
+        (value, one.scores[seed]) for one in series for seed, value in one.feature(name).items()
+    }
+    numbers = sorted((x, y) for x, y in points if not isinstance(x, str))
+    xs, ys = [x for x, _ in numbers], [y for _, y in numbers]
+    if len(set(xs)) < len(points) or len(set(ys)) < FEWEST_TO_RESTATE:
+        return False
+    if sorted(ys) not in (ys, ys[::-1]):
+        return False
+    forms = [(xs, ys)]
+    if min(xs) > 0:
+        forms += [([math.log(x) for x in xs], ys), ([1 / x for x in xs], ys)]
+    if min(ys) > 0:
+        forms.append((xs, [math.log(y) for y in ys]))
+    with suppress(StatisticsError, OverflowError, ValueError):
+        simple = any(abs(correlation(*form)) > 0.99999 for form in forms)
+        return simple or len(set(ys)) >= ENOUGH_TO_RESTATE
+    return False

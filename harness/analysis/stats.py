@@ -5,6 +5,7 @@ distributions needed are here, and the tests hold them to scipy.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from statistics import NormalDist
 
@@ -40,7 +41,8 @@ class Estimate:
         if self.mean == 0 or self.count < 2:
             return None
         z = t_quantile(max(self.count - 1, 30)) + NORMAL.inv_cdf(POWER)
-        return max(1, math.ceil((z * self.deviation / self.mean) ** 2) + 2 - self.count)
+        ratio = min(abs(z * self.deviation / self.mean), 1e9)
+        return max(1, math.ceil(ratio**2) + 2 - self.count)
 
 
 def estimate_mean(values: Sequence[float]) -> Estimate:
@@ -49,11 +51,12 @@ def estimate_mean(values: Sequence[float]) -> Estimate:
     mean = math.fsum(values) / count
     if count == 1:
         return Estimate(mean, -math.inf, math.inf, math.inf, 1)
-    deviation = math.hypot(*(value - mean for value in values)) / math.sqrt(count - 1)
+    deviation = math.dist(values, [mean] * count) / math.sqrt(count - 1)
     margin = t_quantile(count - 1) * deviation / math.sqrt(count)
     return Estimate(mean, mean - margin, mean + margin, deviation, count)
 
 
+@cache
 def t_quantile(freedom: int) -> float:
     """The t for which Student's distribution has 95% of its mass in [-t, t]."""
     if freedom > SERIES_UP_TO:

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict
+from operator import attrgetter, itemgetter
 from typing import Any
 
+from harness.analysis.scales import Scale
 from harness.contests.base import Contest
 from harness.core.records import Case, Run
 from harness.core.terminal import count, number
@@ -18,11 +20,15 @@ LONG_ENOUGH = 0.25  # seconds; a shorter case's share of a core says little
 class Summary:
     """Totals and extremes. Failed cases count as 0, except in the mean of a minimising task."""
 
-    def __init__(self, run: Run, contest: Contest, cases: Iterable[Case] = ()) -> None:
-        self._run, self._contest = run, contest
+    def __init__(
+        self, run: Run, contest: Contest, cases: Iterable[Case] = (), scale: Scale | None = None
+    ) -> None:
+        self._run, self._contest, self.scale = run, contest, scale or Scale(run.objective)
+        self.more_warnings: list[str] = []
+        self._value_total, self._valued, self._refusal = 0.0, 0, ""
         self.verdicts: Counter[str] = Counter()
         self.total: float = 0
-        self.worst: list[Case] = []
+        self._worst: list[tuple[tuple[bool, float, float, int], Case]] = []
         self.failures: list[Case] = []
         self.longest: Case | None = None
         self.peak_memory_mib = 0.0
@@ -46,16 +52,34 @@ class Summary:
         """The mean score."""
         return self._run.mean(self.total, self.cases, self.accepted)
 
+    @property
+    def scaled_mean(self) -> float | None:
+        """The mean on the scale, if any case counts in it."""
+        return self._value_total / self._valued if self._valued else None
+
+    def mean_in_words(self) -> str:
+        """The mean on the scale, which is named unless it is the plain one."""
+        if self.scale.name == "absolute":
+            return f"mean {number(self.mean)}"
+        return f"{self.scale.name} mean {self._shown(self.scaled_mean)}"
+
     def add(self, case: Case) -> None:
-        """Take in one case."""
+        """Take in one case, and count it among the scale's entrants."""
+        self.scale.add(case)
+        if (value := self.scale.value(case)) is not None:
+            self._value_total, self._valued = self._value_total + value, self._valued + 1
+        elif case.accepted:
+            self._refusal = self._refusal or self.scale.refusal(case.seed, case.score)
         self.verdicts[case.verdict.value] += 1
         self.total += case.score
         self.peak_memory_mib = max(self.peak_memory_mib, case.memory_mib)
         if self.longest is None or case.seconds > self.longest.seconds:
             self.longest = case
-        self.worst = sorted([*self.worst, case], key=self._badness)[:SHOWN]
+        self._worst = sorted([*self._worst, (self.scale.badness(case), case)], key=itemgetter(0))[
+            :SHOWN
+        ]
         if not case.accepted:
-            self.failures = sorted([*self.failures, case], key=self._badness)[:SHOWN]
+            self.failures = sorted([*self.failures, case], key=attrgetter("seed"))[:SHOWN]
         elif limit := self._run.time_limit:
             self._near_limit += case.seconds > NEAR_LIMIT * limit
             self._over_in_cpu += case.cpu_seconds > limit
@@ -63,12 +87,17 @@ class Summary:
             self._busy_seconds += case.seconds
             self._busy_cpu_seconds += case.cpu_seconds
 
-    def _badness(self, case: Case) -> tuple[bool, float, int]:
-        return case.accepted, case.score if self._run.objective == "max" else -case.score, case.seed
+    @property
+    def worst(self) -> list[Case]:
+        """The worst few cases on the scale."""
+        return [case for _, case in self._worst]
+
+    def _shown(self, value: float | None) -> str:
+        return "-" if value is None else self.scale.show(value)
 
     def warnings(self) -> list[str]:
         """Reasons why the judge, or another run, might see this solver differently."""
-        found = []
+        found = [f"Left out of the mean: {self._refusal}."] if self._refusal else []
         if self._near_limit:
             cases = count(self._near_limit, "accepted case")
             found.append(f"{cases} used over {NEAR_LIMIT:.0%} of the time limit.")
@@ -81,19 +110,26 @@ class Summary:
                 f"The solver had only {share:.0%} of a core. Unless it sleeps or waits, the "
                 "machine is loaded and scores will be off; try fewer --jobs."
             )
-        return found
+        return found + self.more_warnings
 
     def rows(self) -> list[tuple[str, str]]:
         """The summary for a terminal, as labels and values."""
         if self.longest is None:
             return [("Accepted", "0 of 0")]
         others = [f"{amount} {name}" for name, amount in self.verdicts.items() if name != "AC"]
-        scores = (number(c.score) if c.accepted else c.verdict for c in self.worst)
+        scores = (self._shown(self.scale.value(c)) if c.accepted else c.verdict for c in self.worst)
         worst = (f"{case.seed} ({score})" for case, score in zip(self.worst, scores, strict=True))
+        plain = self.scale.name == "absolute"
         rows = [
             ("Accepted", ", ".join([f"{self.accepted} of {self.cases}", *sorted(others)])),
             ("Total", number(self.total)),
             ("Mean", number(self.mean)),
+            (
+                "Scale",
+                self.scale.name
+                if plain
+                else f"{self.scale.name}: mean {self._shown(self.scaled_mean)}",
+            ),
             ("Worst seeds", ", ".join(worst)),
             ("Longest time", f"{self.longest.seconds:.3f} s (seed {self.longest.seed})"),
             ("Peak memory", f"{self.peak_memory_mib:.0f} MiB"),
@@ -115,6 +151,8 @@ class Summary:
             "failed": self.cases - self.accepted,
             "total": self.total,
             "mean": self.mean,
+            "scoring": self.scale.name,
+            "scaled_mean": self.scaled_mean,
             "worst_seeds": [case.seed for case in self.worst],
             "longest_seconds": self.longest.seconds if self.longest else 0,
             "peak_memory_mib": self.peak_memory_mib,

@@ -1,81 +1,102 @@
-"""Say whether run B is better than run A, on the seeds that they share.
+"""Say whether run B is better than run A, on the inputs that they share.
 
 With no runs given, A and B are the last two; with one, B is the last.
-A run is a number from `ahc list`, `last`, or `last~N` for the Nth before the last.
+A run is a number or a tag from `ahc list`, `last`, or `last~N` for the Nth before the last.
 """
 
 import argparse
+from typing import TYPE_CHECKING
 
-from harness.analysis.comparison import Comparison, compare
 from harness.cli import options
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
 from harness.core.terminal import count, number, print_json, printable, table
-from harness.store import Store
-from harness.store.sources import run_diff
+
+if TYPE_CHECKING:
+    from harness.analysis.comparison import Comparison
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
     parser.add_argument("a", nargs="?", metavar="A", help="the old run")
-    parser.add_argument("b", nargs="?", metavar="B", default="last", help="the new run")
+    parser.add_argument("b", nargs="?", metavar="B", help="the new run")
     parser.add_argument("--no-diff", action="store_true", help="leave out the source diff")
+    options.add_lens(parser)
+    options.add_by(parser)
     options.add_json(parser)
-    parser.epilog = "examples:\n  ahc compare\n  ahc compare 3 7"
+    parser.epilog = (
+        "examples:\n  ahc compare\n  ahc compare 3 7 --scoring relative\n"
+        '  ahc compare --features "W D N" --by N --where "D>=10"'
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
     """Print the comparison, with the verdict last, where it stays on the screen."""
-    with Store() as store:
-        if args.a is None and len(store.runs()) == 1:
+    from harness.analysis.comparison import compare
+    from harness.analysis.groups import groups_of_pairs
+    from harness.cli.group_tables import group_table
+    from harness.store.sources import run_diff
+
+    by, more = options.by_features(args)
+    names = [name for name in (args.a, args.b, *more) if name is not None]
+    if len(names) > 2:
+        raise HarnessError(f"comparing takes two runs, not {len(names)}")
+    with options.open_store(args) as store:
+        if not names and len(store.runs()) == 1:
             raise HarnessError("there is only one run so far; comparing takes two")
-        a, b = store.find(args.a or "last~1"), store.find(args.b)
-        comparison = compare(store, a, b)
+        a, b = map(store.find, [*(names or ["last~1"]), "last"][:2])
+        lens = options.lens(args, store)
+        comparison = compare(store, a, b, lens)
+        lens.check_features("--by", by, [a, b])
         known = a.source_hash and b.source_hash and not args.no_diff
         diff = run_diff(store, a, b) if known else None
+    groups = groups_of_pairs(comparison, by) if by else None
     if args.json:
-        print_json(comparison.to_json() | {"diff": diff})
+        breakdown = {} if groups is None else {"groups": [group.to_json() for group in groups]}
+        print_json(comparison.to_json() | breakdown | {"diff": diff})
         return 0
     sections = [
         "The source is the same." if diff == "" else diff,
         _movers(comparison),
         _figures(comparison),
+        groups and group_table(groups, comparison.scale, f"Run {b.id} minus run {a.id}"),
         "\n".join([*comparison.cautions(), comparison.sentence()]),
     ]
-    print(printable("\n\n".join(filter(None, sections))))
+    print(printable("\n\n".join(str(section) for section in sections if section)))
     return 0
 
 
-def _movers(comparison: Comparison) -> str:
+def _movers(comparison: "Comparison") -> str:
     def shown(case: Case) -> str:
         return number(case.score) if case.accepted else case.verdict
 
     header = "Moved most", f"Run {comparison.a.id}", f"Run {comparison.b.id}", "Difference"
+    show = comparison.scale.show
     rows = [
-        (f"seed {pair.a.seed}", shown(pair.a), shown(pair.b), number(pair.difference, signed=True))
+        (f"seed {pair.a.seed}", shown(pair.a), shown(pair.b), show(pair.difference, signed=True))
         for pair in comparison.movers
     ]
     return table([header, *rows], "<>>>") if rows else ""
 
 
-def _figures(comparison: Comparison) -> str:
-    pairs, estimate = comparison.pairs, comparison.estimate
+def _figures(comparison: "Comparison") -> str:
+    estimate, show = comparison.estimate, comparison.scale.show
 
-    def side(run: Run, cases: list[Case]) -> tuple[str, str]:
-        accepted = sum(case.accepted for case in cases)
-        mean = run.mean(sum(case.score for case in cases), len(cases), accepted)
-        return f"Run {run.id}", " ".join([f"mean {number(mean)}", run.comment, *run.settings])
+    def side(run: Run, mean: float | None) -> tuple[str, str]:
+        words = ["mean", "-" if mean is None else show(mean), *(f"[{tag}]" for tag in run.tags)]
+        return f"Run {run.id}", " ".join([*words, run.comment, *run.settings])
 
-    change = number(estimate.mean, signed=True)
+    change = show(estimate.mean, signed=True)
     if estimate.interval:
-        low, high = (number(end, signed=True) for end in estimate.interval)
+        low, high = (show(end, signed=True) for end in estimate.interval)
         change += f" (95% interval {low} to {high})"
     rows = [
-        side(comparison.a, [pair.a for pair in pairs]),
-        side(comparison.b, [pair.b for pair in pairs]),
-        ("Shared", count(len(pairs), "seed")),
+        ("Scale", comparison.scale.name),
+        *map(side, (comparison.a, comparison.b), comparison.means),
+        ("Shared", count(len(comparison.pairs), "seed")),
+        ("Left out", str(comparison.left_out)),
         ("Mean difference", change),
         ("Wilcoxon test", f"p = {comparison.wilcoxon_p:.2g}"),
         ("Wins, ties, losses", f"{comparison.wins}, {comparison.ties}, {comparison.losses}"),
     ]
-    return table(rows, "<<")
+    return table([row for row in rows if row[1]], "<<")

@@ -1,15 +1,20 @@
 """Pick a subcommand, run it, and turn its errors into messages."""
 
 import argparse
+import errno
 import importlib
-import io
+import itertools
 import os
+import signal
 import sys
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
+from harness.cli import options
 from harness.core.errors import HarnessError
-from harness.core.terminal import note
+from harness.core.terminal import let_go_of_stdout, note, prepare_streams
 
 COMMANDS = {
     "run": "run the solver on seeds and keep the results (the default)",
@@ -19,6 +24,11 @@ COMMANDS = {
     "show": "draw the plan for one seed",
     "report": "write one HTML file with the runs, plots and replays",
     "tune": "search for better parameters with optuna",
+    "debug": "play one case with its stderr live and no time limit",
+    "tag": "give a run a name",
+    "comment": "change a run's comment",
+    "rm": "remove runs",
+    "gc": "free old builds and, on request, old outputs",
     "export": "write the results as CSV or JSON",
     "restore": "give back the source of a run",
     "init": "write an ahc.toml for another contest",
@@ -26,6 +36,7 @@ COMMANDS = {
 }
 USAGE_ERROR = 2
 INTERRUPTED = 130
+TIDYING_SECONDS = 2  # after a second Ctrl-C
 
 
 class Parser(argparse.ArgumentParser):
@@ -74,6 +85,7 @@ def dispatch(words: list[str]) -> int:
         allow_abbrev=False,  # an abbreviation would stop working when a new option shares it
     )
     module.configure(parser)
+    options.add_config(parser)
     status: int = module.execute(parser.parse_args(words))
     return status
 
@@ -85,20 +97,50 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def guarded(program: Callable[[], int]) -> int:
     """The exit code of `program`, with its errors as messages instead of tracebacks."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # any comment, on any console
+    prepare_streams()
     try:
-        status = program()
+        with _impatient_ctrl_c():
+            status = program()
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
-        note("ahc: interrupted")
-        return INTERRUPTED
+        status, message = INTERRUPTED, "interrupted"
     except BrokenPipeError:  # as in `ahc list | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status, message = USAGE_ERROR, ""
     except HarnessError as error:
-        note(f"ahc: {error}")
+        status, message = USAGE_ERROR, str(error)
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        note(f"ahc: {place}{error.strerror or error}")
-    return USAGE_ERROR
+        place = error.filename or ("stdout" if error.errno == errno.EBADF else "")
+        status, message = USAGE_ERROR, f"{place}: {error.strerror or error}".removeprefix(": ")
+    let_go_of_stdout()
+    with suppress(OSError):
+        if message:
+            note(f"ahc: {message}")
+    return status
+
+
+@contextmanager
+def _impatient_ctrl_c() -> Iterator[None]:
+    """The first Ctrl-C stops in good order. Another must not break into that, and only limits how
+    long it may take: finished cases are stored, and supervisors end their solvers when we exit.
+    """
+    timer = threading.Timer(TIDYING_SECONDS, os._exit, [INTERRUPTED])
+    timer.daemon, presses = True, itertools.count()
+
+    def interrupt(*_: object) -> None:
+        if (earlier := next(presses)) == 0:
+            raise KeyboardInterrupt
+        if earlier == 1:
+            timer.start()
+
+    ours = threading.current_thread() is threading.main_thread()
+    if ours := ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    except KeyboardInterrupt:
+        ours = False  # more may come while we exit
+        raise
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)

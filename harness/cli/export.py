@@ -8,9 +8,8 @@ import io
 import sys
 from pathlib import Path
 
-from harness.analysis.export import check_target, write_csv, write_json
+from harness.cli import options
 from harness.core.terminal import count, note
-from harness.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,23 +19,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--out", type=Path, metavar="FILE", help="write here instead of to stdout")
     add("--format", choices=["csv", "json"], help="default: by FILE's ending, else csv")
     add("--json", dest="format", action="store_const", const="json", help="--format json")
+    options.add_lens(parser)
     parser.epilog = "examples:\n  ahc export --out scores.csv\n  ahc export last --json"
 
 
 def execute(args: argparse.Namespace) -> int:
     """Write the export."""
+    from harness.analysis.export import check_target, write_csv, write_json
+
     named_json = args.out and args.out.suffix.lower() == ".json"
     write = write_json if args.format == "json" or (not args.format and named_json) else write_csv
-    with Store() as store:
+    with options.open_store(args) as store:
         store.find()  # there must be something to export
         runs = [store.find(name) for name in args.runs] or store.runs()
+        lens = options.lens(args, store)
+        lens.check_features("--where", lens.where.names, runs)
         if args.out is None:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
-            write(store, runs, sys.stdout)
+            write(lens, runs, sys.stdout)
             return 0
         check_target(args.out)
         with args.out.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            write(store, runs, file)
+            write(lens, runs, file)
     note(f"Wrote {count(len(runs), 'run')} to {args.out}")
     return 0

@@ -24,7 +24,7 @@ def execute(args: argparse.Namespace) -> int:
     """Import, and say how many."""
     from harness.store.pahcer_import import import_results
 
-    imported, skipped = import_results(args.path)
+    imported, skipped = import_results(args.path, args.config)
     if args.json:
         print_json({"imported": imported, "skipped": skipped})
     else:

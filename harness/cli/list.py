@@ -1,68 +1,93 @@
-"""List the runs, oldest first.
+"""List the runs, oldest first, with their means on the contest's scale.
 
 Relative is the mean, over a run's seeds, of its score as a percentage of the best score that any
-run of the contest has on that seed. A failed case counts as 0.
+run of the contest has on the same input. A failed case counts as 0.
 """
 
 import argparse
-from typing import Any
+from typing import TYPE_CHECKING
 
 from harness.cli import options
-from harness.core.records import Run
-from harness.core.terminal import number, print_json, table
-from harness.store import Store, Totals
+from harness.core.errors import HarnessError
+from harness.core.terminal import note, number, print_json, printable, table
 
-HEADER = ("Run", "Started", "Seeds", "Accepted", "Mean", "Relative", "Longest", "Source", "Comment")
+if TYPE_CHECKING:
+    from harness.analysis.listing import Entry
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
     parser.add_argument("-n", "--last", type=options.positive, metavar="N", help="only N runs")
+    options.add_lens(parser)
+    options.add_by(parser)
     options.add_json(parser)
-    parser.epilog = "example:\n  ahc list --last 10"
+    parser.epilog = (
+        'examples:\n  ahc list --last 10\n  ahc list --scoring rank --where "N>=30"\n'
+        "  ahc list --last 2 --by N"
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
     """Print the runs."""
-    with Store() as store:
-        runs, totals = store.runs()[-(args.last or 0) :], store.totals()
-    entries = [(run, totals.get(run.id, Totals())) for run in runs]
+    from harness.analysis.listing import list_runs, mixed_inputs_warning
+    from harness.cli.group_tables import group_table
+
+    by, strays = options.by_features(args)
+    if strays:
+        raise HarnessError(f"--by: {strays[0]} is no feature; to list fewer runs, use --last N")
+    with options.open_store(args) as store:
+        lens, runs = options.lens(args, store), store.runs()[-(args.last or 0) :]
+        entries = list_runs(lens, runs, by)
+        warnings = [
+            *(text for e in entries for text in e.warnings),
+            mixed_inputs_warning(lens, runs),
+        ]
+    for warning in filter(None, warnings):
+        note(f"Warning: {warning}")
     if args.json:
-        print_json({"runs": [_json(*entry) for entry in entries]})
-    elif entries:
-        mixed = len({run.contest for run in runs}) > 1
-        print(table([HEADER, *(_row(*entry, mixed) for entry in entries)], "><<>>>><<"))
-    else:
-        print("There are no runs yet; try `ahc --seeds 0-9`.")
+        print_json({"runs": [entry.to_json() for entry in entries]})
+        return 0
+    print(_table(entries) if entries else "There are no runs yet; try `ahc --seeds 0-9`.")
+    for entry in entries if by else ():
+        groups = group_table(entry.groups or [], entry.scale, f"Mean ({entry.scale.name})")
+        print(
+            printable(f"\nRun {entry.run.id} {_remarks(entry, False)}".rstrip()), groups, sep="\n"
+        )
     return 0
 
 
-def _json(run: Run, totals: Totals) -> dict[str, Any]:
-    return run.to_json() | {
-        "accepted": totals.accepted,
-        "failed": totals.cases - totals.accepted,
-        "total": totals.total,
-        "mean": run.mean(totals.total, totals.cases, totals.accepted),
-        "relative": totals.relative,
-        "longest_seconds": totals.longest_seconds,
-    }
+def _table(entries: list["Entry"]) -> str:
+    """The scale's mean comes first. Beside it stands the relative one, or else the absolute."""
+    scales = list(dict.fromkeys(entry.scale.name for entry in entries))
+    mixed, relative = len({entry.run.contest for entry in entries}) > 1, scales == ["relative"]
+    means = f"Mean ({', '.join(scales)})", "Absolute" if relative else "Relative"
+    rows = [("Run", "Started", "Seeds", "Accepted", *means, "Longest", "Source", "Comment")]
+    for entry in entries:
+        run, totals = entry.run, entry.totals
+        mean = "-" if entry.scaled_mean is None else entry.scale.show(entry.scaled_mean)
+        rows.append(
+            (
+                str(run.id),
+                f"{run.start_time:%Y-%m-%d %H:%M}",
+                run.seeds if len(run.seeds) <= 16 else run.seeds[:13] + "...",
+                f"{totals.accepted}/{totals.cases}",
+                f"{mean} {entry.scale.name}" if len(scales) > 1 else mean,
+                number(entry.mean) if relative else f"{totals.relative:.3f}%",
+                f"{totals.longest_seconds:.3f} s",
+                (run.source_hash or "-")[:7],
+                _remarks(entry, mixed),
+            )
+        )
+    return table(rows, "><<>>>><<")
 
 
-def _row(run: Run, totals: Totals, name_contest: bool) -> tuple[str, ...]:
+def _remarks(entry: "Entry", name_contest: bool) -> str:
+    run = entry.run
     remarks = [
         f"{run.contest}:" if name_contest else "",
+        *(f"[{tag}]" for tag in run.tags),
         "" if run.state == "finished" else f"({run.state})",
         run.comment,
         *run.settings,
     ]
-    return (
-        str(run.id),
-        f"{run.start_time:%Y-%m-%d %H:%M}",
-        run.seeds if len(run.seeds) <= 16 else run.seeds[:13] + "...",
-        f"{totals.accepted}/{totals.cases}",
-        number(run.mean(totals.total, totals.cases, totals.accepted)),
-        f"{totals.relative:.3f}%",
-        f"{totals.longest_seconds:.3f} s",
-        (run.source_hash or "-")[:7],
-        " ".join(remarks),
-    )
+    return " ".join(" ".join(remarks).split())

@@ -2,10 +2,20 @@
 
 import argparse
 import re
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness.core.errors import HarnessError
+from harness.core.records import SCORINGS
 
+if TYPE_CHECKING:
+    from harness.analysis.lens import Lens
+    from harness.contests.base import Contest
+    from harness.store import Store
+
+RUN_HELP = "a number or a tag from `ahc list`, `last`, or `last~N` for the Nth before the last"
+SEEDS_HELP = "like 7, 0-149 or 0-9,42; a file of seeds; or the last run's `failed` or `worst:20`"
 MAX_JOBS = 1024
 MAX_SECONDS = 1_000_000
 
@@ -34,6 +44,23 @@ def seconds(text: str) -> float:
     raise argparse.ArgumentTypeError(f"expected seconds above 0 and up to 1e6, not {text!r}")
 
 
+def mebibytes(text: str) -> float:
+    """A size above zero."""
+    try:
+        return seconds(text)
+    except argparse.ArgumentTypeError:
+        raise argparse.ArgumentTypeError(
+            f"expected MiB above 0 and up to 1e6, not {text!r}"
+        ) from None
+
+
+def whole(text: str) -> int:
+    """A whole number from 0."""
+    if not re.fullmatch(r"[0-9]{1,20}", text):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0, not {text!r}")
+    return int(text)
+
+
 def assignment(text: str) -> tuple[str, str]:
     """An environment variable, written NAME=VALUE."""
     name, equals, value = text.partition("=")
@@ -53,14 +80,22 @@ def add_bench(parser: argparse.ArgumentParser, *, solver_help: str, env_help: st
     """Add the options that say where and how cases run. `check_bench` checks them together."""
     add = parser.add_argument
     add("-j", "--jobs", type=job_count, help="cases at a time (default: physical cores)")
+    add("--pin", action="store_true", help="give each job a physical core of its own")
     add(
         "--cluster",
         type=address,
         metavar="ADDRESS",
         help="run on a dask cluster, like tcp://127.0.0.1:8786",
     )
-    add("--solver", type=Path, metavar="FILE", help=solver_help)
     add("--time-limit", type=seconds, metavar="SECONDS", help="override the contest's")
+    add_solver(parser, solver_help=solver_help, env_help=env_help)
+
+
+def add_solver(parser: argparse.ArgumentParser, *, solver_help: str, env_help: str) -> None:
+    """Add the options that any command takes which plays a case."""
+    add = parser.add_argument
+    add("--solver", type=Path, metavar="FILE", help=solver_help)
+    add("--output-limit", type=mebibytes, metavar="MIB", help="of a case's output (default: 8)")
     add("--env", type=assignment, action="append", metavar="NAME=VALUE", help=env_help)
 
 
@@ -68,8 +103,93 @@ def check_bench(args: argparse.Namespace) -> None:
     """Refuse options of `add_bench` that do not go together."""
     if args.cluster and args.jobs:
         raise HarnessError("--jobs is for local runs; a cluster runs one case a worker thread")
+    if args.cluster and args.pin:
+        raise HarnessError("--pin is for local runs")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     """Add `--json`."""
     parser.add_argument("--json", action="store_true", help="print one JSON object on stdout")
+
+
+def add_config(parser: argparse.ArgumentParser) -> None:
+    """Add `--config`, which every command has."""
+    parser.add_argument(
+        "--config",
+        type=Path,
+        metavar="FILE",
+        help="the contest's config, in either format (default: ahc.toml, or pahcer_config.toml)",
+    )
+
+
+def add_lens(parser: argparse.ArgumentParser, *, selects: str | None = "cases") -> None:
+    """Add the options that say how scores are judged. `selects` is what `--where` chooses."""
+    add = parser.add_argument
+    add("--scoring", choices=SCORINGS, help="the scale (default: the config's, or absolute)")
+    add("--features", metavar="NAMES", help='of the numbers at the start of an input, like "W _ N"')
+    if selects:
+        text = f'only the {selects} whose features are so, like "N>=30, M<5" (repeatable)'
+        add("--where", action="append", metavar="CONDITIONS", help=text)
+
+
+def add_by(parser: argparse.ArgumentParser) -> None:
+    """Add `--by`; `by_features` reads it."""
+    text = "break down by one feature, or by two"
+    parser.add_argument("--by", nargs="+", action="extend", metavar="FEATURE", help=text)
+
+
+def by_features(args: argparse.Namespace) -> tuple[list[str], list[str]]:
+    """The features of `--by`, and the runs that it has taken for more, as in `--by N 3 last`."""
+    first, *rest = args.by or [""]
+    runs = [word for word in rest if re.fullmatch(r"[0-9]+|last(~[0-9]+)?", word)]
+    words = [first, *(word for word in rest if word not in runs)]
+    names = list(dict.fromkeys(name for word in words for name in word.replace(",", " ").split()))
+    if args.by and not 1 <= len(names) <= 2:
+        raise HarnessError(f"--by takes one or two features, not {len(names)}; put runs before it")
+    return names, runs
+
+
+def open_store(args: argparse.Namespace, *, create: bool = False) -> "Store":
+    """The folder's store. With `--config`, `last` and the list of runs are that contest's."""
+    from harness.store import Store
+
+    if args.config is None:
+        return Store(create=create)
+    from harness.contests.loading import configured_contest
+
+    contest = configured_contest(config=args.config)
+    return Store(create=create, contest=contest.name if contest else None)
+
+
+def lens(args: argparse.Namespace, store: "Store") -> "Lens":
+    """The store as the options of `add_lens` show it."""
+    from harness.analysis.lens import Lens
+    from harness.analysis.where import Where
+
+    where = Where.parse(getattr(args, "where", None) or ())
+    return Lens(store, args.scoring, _input_numbers(args), where, args.config)
+
+
+def contest(args: argparse.Namespace) -> "Contest":
+    """The contest to play, as the options change it."""
+    from harness.contests.loading import load_contest
+
+    loaded = load_contest(
+        solver=args.solver,
+        time_limit=getattr(args, "time_limit", None),
+        output_limit=args.output_limit,
+        config=args.config,
+    )
+    numbers = _input_numbers(args)
+    return replace(
+        loaded,
+        scoring=getattr(args, "scoring", None) or loaded.scoring,
+        input_numbers=loaded.input_numbers if numbers is None else numbers,
+    )
+
+
+def _input_numbers(args: argparse.Namespace) -> tuple[str, ...] | None:
+    from harness.core.inputs import parse_feature_names
+
+    text = getattr(args, "features", None)
+    return None if text is None else parse_feature_names(text, "--features")

@@ -14,6 +14,7 @@ from harness.core.seeds import parse_seeds
 from harness.core.terminal import count, note, print_json, table
 
 if TYPE_CHECKING:
+    from harness.analysis.lens import Lens
     from harness.core.records import Run
     from harness.execution.recorded_run import RunEnding
     from harness.store import Store
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
     add = parser.add_argument
-    add("-s", "--seeds", help="like 7, 0-149 or 0-9,42 (default: the contest's)")
+    add("-s", "--seeds", help=f"{options.SEEDS_HELP} (default: the contest's)")
     add("-m", "--comment", help="a note to keep with the run")
     options.add_bench(
         parser,
@@ -38,41 +39,45 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="run the rest of RUN (default: the latest unfinished run) with its own source",
     )
     add("--no-plot", action="store_true", help="skip the picture of scores and times")
+    options.add_lens(parser, selects="seeds")
     options.add_json(parser)
     parser.epilog = (
         "examples:\n"
         '  ahc run --seeds 0-149 --jobs 2 --comment "hotter start"\n'
         "  ahc run --against last\n"
+        '  ahc run --seeds 0-999 --where "N>=30"\n'
         "  ahc run --resume"
     )
 
 
 def execute(args: argparse.Namespace) -> int:
     """Run, or resume, and report."""
-    from harness.contests.loading import load_contest
+    from harness.analysis.seed_choice import choose_seeds
     from harness.execution.bench import ambient_parameters
     from harness.execution.recorded_run import Recorder
-    from harness.store import Store
+    from harness.store.database import StoreLost
 
     options.check_bench(args)
-    with Store() as store:
+    with options.open_store(args) as store:
+        lens = options.lens(args, store)
         rival = None if args.against is None else store.find(args.against)
         resumed = None if args.resume is None else _run_to_resume(store, args)
-    if not resumed:
-        contest = load_contest(solver=args.solver, time_limit=args.time_limit)
-        usual = rival.seeds if rival else contest.seeds
-        seeds = parse_seeds(usual if args.seeds is None else args.seeds)
-    with Store(create=True) as store:
-        recorder = Recorder(store, args.jobs, args.cluster, rival)
+        if not resumed:
+            contest = options.contest(args)
+            usual = rival.seeds if rival else contest.seeds
+            seeds = choose_seeds(usual if args.seeds is None else args.seeds, lens, contest.name)
+    with options.open_store(args, create=True) as store:
+        recorder = Recorder(options.lens(args, store), args.jobs, args.cluster, rival, args.pin)
         if resumed:
             ending = recorder.resume(resumed)
         else:
             parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
             ending = recorder.start(contest, seeds, parameters, args.comment or "")
-        _report(store, ending, rival, args)
+        _report(recorder.lens, ending, rival, args)
     if ending.trouble:
-        kept = count(ending.summary.cases, "finished case")
-        note(f"Run {ending.run.id} keeps its {kept}; `ahc run --resume` runs the rest.")
+        if not isinstance(ending.trouble, StoreLost):
+            kept = count(ending.summary.cases, "finished case")
+            note(f"Run {ending.run.id} keeps its {kept}; `ahc run --resume` runs the rest.")
         raise ending.trouble
     return 0 if ending.summary.accepted == ending.summary.cases else 1
 
@@ -83,7 +88,8 @@ def _run_to_resume(store: "Store", args: argparse.Namespace) -> "Run":
     run = run_to_resume(store, args.resume)
     # The interrupted command with --resume added is fine; asking for something else is not.
     unchanged = {
-        "--seeds": args.seeds is None or parse_seeds(args.seeds) == parse_seeds(run.seeds),
+        "--seeds": args.seeds is None or _asks_for(run, store, args),
+        "--output-limit": args.output_limit in (None, float(run.recipe.get("output_limit", 0))),
         "--solver": not args.solver or args.solver.name == Path(run.recipe.get("solver", "")).name,
         "--time-limit": args.time_limit in (None, run.time_limit),
         "--env": dict(args.env or ()).items() <= run.parameters.items(),
@@ -95,22 +101,37 @@ def _run_to_resume(store: "Store", args: argparse.Namespace) -> "Run":
     return run
 
 
+def _asks_for(run: "Run", store: "Store", args: argparse.Namespace) -> bool:
+    """Whether `--seeds` may be what `run` was started with."""
+    from harness.analysis.seed_choice import FROM_LAST_RUN, choose_seeds
+
+    if FROM_LAST_RUN.fullmatch(args.seeds):  # the last run is another by now
+        return True
+    asked, had = choose_seeds(args.seeds, options.lens(args, store), ""), parse_seeds(run.seeds)
+    return set(had) <= set(asked) if args.where else had == asked
+
+
 def _report(
-    store: "Store", ending: "RunEnding", rival: "Run | None", args: argparse.Namespace
+    lens: "Lens", ending: "RunEnding", rival: "Run | None", args: argparse.Namespace
 ) -> None:
     run, summary, race = ending.run, ending.summary, ending.race
-    folder = store.run_folder(run.id)
+    folder = lens.store.run_folder(run.id)
     plot = None
     if not args.no_plot and not ending.trouble:
         from harness.plots.run import draw_stored_run
 
-        plot = draw_stored_run(store, run)
+        plot = draw_stored_run(lens.store, run, summary.scale)
     against: dict[str, Any] | None = None
     if race and rival:
-        against = {"run": rival.id, "verdict": race.verdict, "pairs": race.pairs}
+        against = {
+            "run": rival.id,
+            "verdict": race.verdict,
+            "pairs": race.pairs,
+            "different_inputs": race.different_inputs,
+        }
     if args.json:
         places = {"folder": str(folder), "plot": plot and str(plot), "against": against}
-        cases = [case.to_json() for case in store.iter_cases(run.id)]
+        cases = [c.to_json() | {"scaled": summary.scale.value(c)} for c in lens.cases(run)]
         print_json(run.to_json() | summary.to_json() | places | {"cases": cases})
     elif summary.cases:
         rows = [("Run", f"{run.id} {run.comment}"), *summary.rows(), ("Files", str(folder))]
@@ -119,6 +140,7 @@ def _report(
         if against:
             answer = f"{against['verdict']} after {count(against['pairs'], 'seed')}"
             early = ", so it stopped early" if run.state == "stopped" else ""
-            hint = f"see `ahc compare {against['run']} {run.id}`"
+            scoring = f" --scoring {args.scoring}" if args.scoring else ""
+            hint = f"see `ahc compare {against['run']} {run.id}{scoring}`"
             rows.append((f"Against run {against['run']}", f"{answer}{early}; {hint}"))
         print(table(rows, "<<"))

@@ -68,6 +68,7 @@ class Run:
     recipe: dict[str, str] = field(default_factory=dict)  # enough to load the contest again
     state: RunState = "unfinished"
     id: int = 0
+    tags: tuple[str, ...] = ()
 
     @property
     def start_time(self) -> datetime:
@@ -83,6 +84,11 @@ class Run:
     def settings(self) -> list[str]:
         """The parameters as `--env` takes them: NAME=VALUE."""
         return [f"{name}={value}" for name, value in self.parameters.items()]
+
+    @property
+    def kind(self) -> tuple[str, Objective]:
+        """What two runs must share for their scores to be set side by side."""
+        return self.contest, self.objective
 
     def mean(self, total: float, cases: int, accepted: int) -> float:
         """The mean over all cases; when minimising, over accepted ones, since a 0 would flatter."""

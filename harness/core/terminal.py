@@ -1,12 +1,36 @@
 """Plain text for the terminal. Results go to stdout, and everything else to stderr."""
 
+import io
 import json
+import os
 import re
 import sys
 import unicodedata
 from collections.abc import Sequence
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def prepare_streams() -> None:
+    """Let any text be printed on any console, and fill the places of closed streams.
+
+    Otherwise the next file to be opened would become one. Writing to a closed stdout still fails.
+    """
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            null = os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
+            os.set_inheritable(null, True)
+            setattr(sys, name, os.fdopen(null, "w" if number else "r", closefd=False))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def let_go_of_stdout() -> None:
+    """After an error: drop what stdout cannot take, or Python would complain again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def printable(text: str) -> str:
@@ -27,6 +51,8 @@ def print_json(value: object) -> None:
 def number(value: float, *, signed: bool = False) -> str:
     """A score with thousands separators, and decimals only where they matter."""
     sign = "+" if signed and value else ""
+    if abs(value) >= 1e21:
+        return f"{value:{sign}.6g}"
     if abs(value) >= 1000 or value == round(value):
         return f"{round(value):{sign},}"
     return f"{value:{sign},.2f}" if abs(value) >= 10 else f"{value:{sign}.4g}"
@@ -52,3 +78,17 @@ def table(rows: Sequence[Sequence[str]], align: str) -> str:
         return cell + blank if side == "<" else blank + cell
 
     return "\n".join("  ".join(map(pad, row, widths, align)).rstrip() for row in cells)
+
+
+def confirm(question: str) -> bool:
+    """Ask on stderr, and read the answer from stdin. No answer is a no."""
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline() if sys.stdin else ""
+    if not (answer and sys.stdin.isatty()):
+        print(file=sys.stderr)
+    return answer.strip().lower() in ("y", "yes")
+
+
+def size(amount: int) -> str:
+    """A number of bytes."""
+    return f"{amount / 2**20:,.1f} MiB" if amount >= 2**20 else f"{amount / 2**10:,.0f} KiB"

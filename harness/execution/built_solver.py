@@ -23,7 +23,7 @@ from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
 from harness.core.text import read_stream
 from harness.execution.surroundings import copy_surroundings
-from harness.store.builds import BUILT
+from harness.store.builds import BUILT, UNPACKED
 from harness.supervision.client import Supervisor
 from harness.supervision.protocol import MIB, Launch, Sink
 
@@ -104,7 +104,7 @@ def build_apart(
     identity = source.hash, [(step.command.words, step.folder) for step in steps]
     name = digest([identity, sys.executable, sys.version])
     folder, log = builds / name, builds / f"{name}.log"
-    built, unpacked = folder / BUILT, folder / ".unpacked"
+    built, unpacked = folder / BUILT, folder / UNPACKED
     workspace = source.home(folder)
     if not built.exists():
         with locked(builds / "build.lock", waiting="Waiting for another run's build."):

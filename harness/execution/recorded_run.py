@@ -7,19 +7,23 @@ from datetime import datetime
 
 from harness.analysis.comparison import check_comparable
 from harness.analysis.early_stopping import Race
+from harness.analysis.lens import Lens
+from harness.analysis.scales import SCALES
 from harness.analysis.summary import Summary
 from harness.contests.base import Contest
 from harness.contests.loading import reload_contest
 from harness.core import git
 from harness.core.errors import HarnessError, Mishap
-from harness.core.locks import locked
 from harness.core.machine import physical_cores
-from harness.core.records import Run
+from harness.core.records import Case, Run, Verdict
 from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.terminal import count, note
 from harness.execution.bench import Bench, open_bench
 from harness.execution.run_progress import run_progress
+from harness.execution.selection import SeedFilter
 from harness.store import Store
+from harness.store.cleanup import held
+from harness.store.database import StoreLost
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,17 @@ class RunEnding:
 
 @dataclass(frozen=True)
 class Recorder:
-    """The store to write to, where to run, and the run to race against."""
+    """The store to write to and how to read it, where to run, and the run to race against."""
 
-    store: Store
+    lens: Lens
     jobs: int | None = None
     cluster: str | None = None
     rival: Run | None = None
+    pin: bool = False
+
+    @property
+    def store(self) -> Store:
+        return self.lens.store
 
     def start(
         self, contest: Contest, seeds: list[int], parameters: dict[str, str], comment: str
@@ -62,16 +71,19 @@ class Recorder:
             recipe=contest.recipe,
         )
         self._check_rival(run)
+        seed_filter = SeedFilter(self.lens.where, contest, self.store)
         with open_bench(
-            contest, jobs=self.jobs, cluster=self.cluster, parameters=parameters
+            contest, jobs=self.jobs, cluster=self.cluster, parameters=parameters, pin=self.pin
         ) as bench:
+            run = replace(run, seeds=format_seeds(seed_filter.select(bench, seeds)))
+            self._check_rival(run)
             now = datetime.now().astimezone().isoformat(timespec="seconds")
             run = replace(run, started=now, jobs=None if self.cluster else bench.slots)
             run = self.store.add_run(run, bench.source)
             with self._claimed(run):
                 ending = self._play(run, bench)
         never_began = not ending.summary.cases and not self.cluster
-        never_began &= not isinstance(ending.trouble, Mishap)
+        never_began &= not isinstance(ending.trouble, Mishap | StoreLost)
         if never_began and isinstance(ending.trouble, HarnessError | OSError):
             self.store.discard(run)
             raise ending.trouble
@@ -90,6 +102,7 @@ class Recorder:
                 cluster=self.cluster,
                 source=self.store.source(run),
                 parameters=run.parameters,
+                pin=self.pin,
             ) as bench,
         ):
             return self._play(run, bench)
@@ -98,49 +111,71 @@ class Recorder:
         if self.rival:
             check_comparable(self.rival, run)
             seeds = set(parse_seeds(run.seeds))
-            if not any(case.seed in seeds for case in self.store.iter_cases(self.rival.id)):
+            shared = [case for case in self.store.iter_cases(self.rival.id) if case.seed in seeds]
+            if not shared:
                 raise HarnessError(f"--against: run {self.rival.id} has none of these seeds")
+            scale = SCALES[self.lens.scoring_of(run)](run.objective)
+            for case in shared:
+                scale.check(case)
 
     @contextmanager
     def _claimed(self, run: Run) -> Iterator[None]:
-        lock = self.store.run_folder(run.id) / ".lock"
-        with locked(lock, refusal=f"run {run.id} is still going in another process"):
+        with held(self.store, [run]):
+            self.store.find(run.id)  # or `ahc rm` came first
             yield
 
     def _play(self, run: Run, bench: Bench) -> RunEnding:
-        seeds, summary, done = parse_seeds(run.seeds), Summary(run, bench.contest), set()
-        race = None
+        seeds, done = parse_seeds(run.seeds), set()
+        summary, race = Summary(run, bench.contest, scale=self.lens.scale_without(run)), None
         if self.rival:
-            rival = {case.seed: case for case in self.store.iter_cases(self.rival.id)}
-            race = Race(rival, seeds, run.objective)
+            rival = {case.seed: case for case in self.lens.cases(self.rival)}
+            race = Race(rival, seeds, run.objective, summary.scale)
         for case in self.store.iter_cases(run.id):
             done.add(case.seed)
             summary.add(case)
             if race:
                 race.add(case)
-        self._announce(run, len(seeds) - len(done), bench.slots)
+        self._announce(run, len(seeds) - len(done), bench.slots, summary.scale.name)
         rest = (seed for seed in seeds if seed not in done)
+        trouble, negative = None, False
         try:
             with (
                 run_progress(summary, len(seeds)) as advance,
                 closing(bench.run(rest, keep=self.store.run_folder(run.id))) as cases,
             ):
-                for case in cases:
+                for case in (self._naming_its_stderr(run, case) for case in cases):
                     self.store.add_case(run.id, case)
                     summary.add(case)
                     advance(case)
+                    negative |= case.score < 0
                     if race:
                         race.add(case)
                         if race.verdict != "unclear":
                             break
             run = self.store.set_state(run, "stopped" if summary.cases < len(seeds) else "finished")
-        except (KeyboardInterrupt, HarnessError, OSError) as trouble:
-            stored = Summary(run, bench.contest, self.store.iter_cases(run.id))
-            return RunEnding(run, stored, race, trouble)
-        return RunEnding(run, summary, race, None)
+        except (KeyboardInterrupt, HarnessError, OSError) as error:
+            stored, trouble = self.store.iter_cases(run.id), error
+            summary = Summary(run, bench.contest, stored, self.lens.scale_without(run))
+        if negative and (doubt := bench.contest.negatives_warning(*self.store.score_range(run))):
+            summary.more_warnings.append(doubt)
+        if race and self.rival and race.different_inputs:
+            seeds_left = count(race.different_inputs, "seed")
+            summary.more_warnings.append(
+                f"--against left out {seeds_left} whose inputs differ from run {self.rival.id}'s."
+            )
+        return RunEnding(run, summary, race, trouble)
 
-    def _announce(self, run: Run, cases: int, slots: int) -> None:
-        note(f"Run {run.id} of {run.contest}: {count(cases, 'case')}, {slots} at a time.")
+    def _naming_its_stderr(self, run: Run, case: Case) -> Case:
+        """A crash's message has one line of stderr; say where the rest is, if there is more."""
+        if case.verdict is Verdict.RE:
+            path = self.store.case_files(run.id, case.seed).stderr
+            if path.is_file() and b"\n" in path.read_bytes().strip():
+                return replace(case, message=f"{case.message}; see {path}")
+        return case
+
+    def _announce(self, run: Run, cases: int, slots: int, scoring: str) -> None:
+        plan = f"{count(cases, 'case')}, {slots} at a time, on the {scoring} scale"
+        note(f"Run {run.id} of {run.contest}: {plan}.")
         if not self.cluster and min(slots, cases) > (cores := physical_cores()):
             note(f"Warning: more jobs than physical cores ({cores}); times and scores will suffer.")
 

@@ -16,13 +16,11 @@ def run_progress(summary: Summary, planned: int) -> Iterator[Callable[[Case], No
     with progress_bar(summary.cases / planned) as show:
 
         def advance(case: Case) -> None:
-            done, mean = f"{summary.cases:{len(str(planned))}}/{planned}", number(summary.mean)
+            done, mean = f"{summary.cases:{len(str(planned))}}/{planned}", summary.mean_in_words()
             if every_case or not case.accepted:
                 result = f"{case.verdict:3} {number(case.score):>12} {case.seconds:7.3f} s"
-                note(f"[{done}] seed {case.seed:<4} {result}  mean {mean}  {case.message}".rstrip())
+                note(f"[{done}] seed {case.seed:<4} {result}  {mean}  {case.message}".rstrip())
             failed = summary.cases - summary.accepted
-            show(
-                summary.cases / planned, f"{done} mean {mean}" + f", {failed} failed" * bool(failed)
-            )
+            show(summary.cases / planned, f"{done} {mean}" + f", {failed} failed" * bool(failed))
 
         yield advance

@@ -9,61 +9,74 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from harness.analysis.series import MOST_CATEGORIES, Series, feature_values
-from harness.core.terminal import count, number
+from harness.core.terminal import count
 from harness.plots import style
+from harness.plots.groups import draw_groups
 from harness.plots.strays import Strays
 
 _FEATURES_IN_A_ROW = 4
 _SCORES_HEIGHT, _DIFFERENCE_HEIGHT, _FEATURE_HEIGHT = 3.6, 2.1, 2.6  # Inches.
+_GROUPS_HEIGHT = 3.6
 _LEGEND_HEIGHT = 0.9  # For each run.
 
 Layer = tuple[Series, dict[int, float], str]  # A run, its value for each seed, and its colour.
 
 
-def overview_figure(series: Sequence[Series], features: Sequence[str]) -> Figure:
+def overview_figure(
+    series: Sequence[Series], features: Sequence[str], by: Sequence[str] = ()
+) -> Figure:
     """One figure for up to eight runs of one contest. Differences are from the first run."""
     base, *others = series
     heights = [max(_SCORES_HEIGHT, _LEGEND_HEIGHT * len(series))]
     heights += [_DIFFERENCE_HEIGHT] * len(others)
     feature_rows = math.ceil(len(features) / _FEATURES_IN_A_ROW) * (2 if others else 1)
     parts = [sum(heights)] + [_FEATURE_HEIGHT * feature_rows] * bool(features)
+    parts += [_GROUPS_HEIGHT * max(1, len(others))] * bool(by)
     figure = style.new_figure(11, sum(parts) + 0.4)
     names = "runs " + ", ".join(str(one.run.id) for one in series) if others else base.name
-    style.add_heading(figure, f"{base.run.contest}, {names}")
+    style.add_heading(
+        figure, f"{base.run.contest}, {names}" + f", where {base.where}" * bool(base.where)
+    )
     by_seed, *by_feature = figure.subfigures(len(parts), height_ratios=parts, squeeze=False).flat
 
     panels = by_seed.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)[:, 0]
-    places = style.place_seeds(panels[-1], [case.seed for one in series for case in one.cases])
+    seeds = [case.seed for one in series for case in one.cases]
+    places = style.place_seeds(
+        panels[-1], [*seeds, *(seed for one in others for seed in one.minus(base))]
+    )
     _draw_scores(panels[0], series, places)
     for axes, other in zip(panels[1:], others, strict=True):
         _draw_difference(axes, base, other, places)
     panels[-1].set_xlabel("seed", color=style.INK)
     if features:
         _draw_features(by_feature[0], series, features)
+    if by:
+        draw_groups(by_feature[-1], series, by)
     return figure
 
 
 def _score_layers(series: Sequence[Series]) -> list[Layer]:
     colours = reversed(style.RUN_COLOURS[: len(series)])  # The last run is always blue.
-    return [(one, one.scores, colour) for one, colour in zip(series, colours, strict=True)]
+    return [(one, one.values, colour) for one, colour in zip(series, colours, strict=True)]
 
 
 def _draw_scores(axes: Axes, series: Sequence[Series], places: dict[int, int]) -> None:
-    style.style_axes(axes, ylabel="score")
-    better = "higher" if series[0].run.objective == "max" else "lower"
-    strays = Strays(score for one in series for score in one.scores.values())
+    scale = series[0].scale
+    style.style_axes(axes, ylabel=scale.label)
+    better = "higher" if scale.sign > 0 else "lower"
+    strays = Strays(score for one in series for score in one.values.values())
     style.add_caption(axes, f"{better} is better; means are of accepted cases{strays.remark}")
     area = style.dot_area(len(places) * len(series))
-    for one, scores, colour in _score_layers(series):
+    for row, (one, scores, colour) in enumerate(_score_layers(series)):
         if scores:
             mean = fmean(scores.values())
-            label = f"{textwrap.fill(style.one_line(one.name, 50), 26)}\nmean {number(mean)}"
+            label = f"{textwrap.fill(style.one_line(one.name, 50), 26)}\nmean {scale.show(mean)}"
             xs, ys = strays.sift(axes, [places[s] for s in scores], list(scores.values()), colour)
             axes.scatter(xs, ys, area, colour, linewidths=0, label=label)
             axes.axhline(mean, color=colour, linewidth=1.2)
         if failed := [places[case.seed] for case in one.cases if not case.accepted]:
             label = f"run {one.run.id}: {len(failed):,} failed"
-            style.mark_failures(axes, failed, marker="X", label=label, colour=colour)
+            style.mark_failures(axes, failed, marker="X", label=label, colour=colour, row=row)
     axes.yaxis.set_major_formatter(style.ScoreFormatter())
     axes.margins(y=0.1)
     style.add_legend(axes)
@@ -71,15 +84,18 @@ def _draw_scores(axes: Axes, series: Sequence[Series], places: dict[int, int]) -
 
 def _draw_difference(axes: Axes, base: Series, other: Series, places: dict[int, int]) -> None:
     style.style_axes(axes, ylabel="difference")
-    differences = other.minus(base)
+    paired = other.against(base)
+    differences = {pair.b.seed: pair.difference for pair in paired.pairs}
     caption = f"run {other.run.id} minus run {base.run.id}: "
     if not differences:
-        style.add_caption(axes, caption + "no seed is in both")
+        style.add_caption(axes, caption + f"no pair; left out: {paired.left_out}")
         axes.set_yticks([])
         return
-    paired = other.against(base)
     mean = paired.estimate.mean
-    caption += f"mean {number(mean, signed=True)} on {count(len(differences), 'seed')}"
+    caption += f"mean {paired.scale.show(mean, signed=True)} on {count(len(differences), 'seed')}"
+    caption += f", {paired.verdict}"
+    if different := paired.left_out.different_inputs:
+        caption += f"   ·   {different:,} left out: their inputs differ"
     strays = Strays(differences.values())
     style.add_caption(axes, f"{caption}{strays.remark}")
     sign = paired.sign
@@ -98,10 +114,10 @@ def _draw_difference(axes: Axes, base: Series, other: Series, places: dict[int, 
 def _draw_features(figure: SubFigure, series: Sequence[Series], features: Sequence[str]) -> None:
     """A panel of scores for each feature and, for several runs, one of differences below it."""
     base = series[0]
-    quantities = {"score": _score_layers(series)}
+    quantities = {base.scale.label: _score_layers(series)}
     if len(series) > 1:
         quantities[f"difference from run {base.run.id}"] = [
-            (one, one.minus(base), colour) for one, _, colour in quantities["score"][1:]
+            (one, one.minus(base), colour) for one, _, colour in _score_layers(series)[1:]
         ]
     rows = math.ceil(len(features) / _FEATURES_IN_A_ROW)
     columns = math.ceil(len(features) / rows)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from harness.analysis.scales import Scale
 from harness.core.records import Run
-from harness.core.terminal import note, number
+from harness.core.terminal import note
 from harness.plots import style
 from harness.plots.strays import Strays
 from harness.store import Store
@@ -26,16 +27,23 @@ class _Case(NamedTuple):
     verdict: str
 
 
-def draw_stored_run(store: Store, run: Run) -> Path | None:
-    """Draw score and time by seed. The summary does not depend on this working."""
+def draw_stored_run(store: Store, run: Run, scale: Scale) -> Path | None:
+    """Draw value and time by seed. The summary does not depend on this working."""
     path = store.run_folder(run.id) / "scores.png"
-    rows = ((c.seed, c.score, c.seconds, c.verdict.value) for c in store.iter_cases(run.id))
-    seeds, scores, seconds, verdicts = zip(*rows, strict=True)
+    rows = [
+        (case.seed, scale.value(case) or 0, case.seconds, case.verdict.value)
+        for case in store.iter_cases(run.id)
+        if not case.accepted or scale.takes(case.score)
+    ]
+    if not rows:
+        return None
     title = f"{run.contest}, run {run.id}" + (f": {run.comment}" if run.comment else "")
+    seeds, values, seconds, verdicts = zip(*rows, strict=True)
+    figure = run_figure(
+        seeds, values, seconds, verdicts, time_limit=run.time_limit, title=title, scale=scale
+    )
     try:
-        draw_run(
-            seeds, scores, seconds, verdicts, time_limit=run.time_limit, title=title, path=path
-        )
+        style.save(figure, path)
     except OSError as error:
         note(f"Warning: {path}: {error.strerror}")
         return None
@@ -65,21 +73,22 @@ def run_figure(
     *,
     time_limit: float | None,
     title: str,
+    scale: Scale | None = None,
 ) -> Figure:
-    """The figure that `draw_run` writes."""
+    """The figure that `draw_run` writes. With a `scale`, the scores are values on it."""
     figure = style.new_figure(10, 5.6)
     above, below = figure.subplots(2, sharex=True, height_ratios=[5, 2])
     style.add_heading(figure, title)
     places = style.place_seeds(below, seeds)
     rows = zip(seeds, scores, seconds, verdicts, strict=True)
     cases = [_Case(places[row[0]], *row) for row in rows]
-    _draw_scores(above, cases)
+    _draw_scores(above, cases, scale or Scale("max"))
     _draw_times(below, cases, time_limit)
     return figure
 
 
-def _draw_scores(axes: Axes, cases: list[_Case]) -> None:
-    style.style_axes(axes, ylabel="score")
+def _draw_scores(axes: Axes, cases: list[_Case], scale: Scale) -> None:
+    style.style_axes(axes, ylabel=scale.label)
     accepted = [case for case in cases if case.verdict == _ACCEPTED]
     caption = f"{len(accepted):,} of {len(cases):,} accepted"
     if accepted:
@@ -90,12 +99,12 @@ def _draw_scores(axes: Axes, cases: list[_Case]) -> None:
         caption += strays.remark
         mean = fmean(scores)
         label = "mean" if len(accepted) == len(cases) else "mean of\naccepted"
-        axes.axhline(mean, color=style.INK, linewidth=1, label=f"{label}\n{number(mean)}")
+        axes.axhline(mean, color=style.INK, linewidth=1, label=f"{label}\n{scale.show(mean)}")
         axes.yaxis.set_major_formatter(style.ScoreFormatter())
         axes.margins(y=0.1)
         for name, pick in (("lowest", min), ("highest", max)):
             case = pick(accepted, key=lambda case: case.score)
-            caption += f"   ·   {name} {number(case.score)} (seed {case.seed})"
+            caption += f"   ·   {name} {scale.show(case.score)} (seed {case.seed})"
     else:
         axes.set_yticks([])
     style.add_caption(axes, caption)

@@ -122,15 +122,20 @@ def place_seeds(axes: Axes, seeds: Sequence[int]) -> dict[int, int]:
 
 
 def mark_failures(
-    axes: Axes, xs: Sequence[int], *, marker: str, label: str, colour: str = RED
+    axes: Axes, xs: Sequence[int], *, marker: str, label: str, colour: str = RED, row: int = 0
 ) -> None:
-    """Mark failed cases along the foot of a panel, where they leave its scale alone."""
+    """Mark failed cases along the foot of a panel, where they leave its scale alone.
+
+    Each run has a `row` of its own, so that their marks on one seed do not overlap.
+    """
     foot = axes.get_xaxis_transform()
     shade = min(0.3, max(0.02, 8 / len(xs)))
     axes.vlines(xs, 0, 1, transform=foot, color=colour, alpha=shade, linewidth=1.2, zorder=0)
     size = dot_area(len(xs)) ** 0.5
     look = {"marker": marker, "markersize": size, "markeredgewidth": 0, "color": colour}
-    (marks,) = axes.plot(xs, [0.025] * len(xs), ls="", transform=foot, label=label, scaley=False)
+    (marks,) = axes.plot(
+        xs, [0.025 + 0.04 * row] * len(xs), ls="", transform=foot, label=label, scaley=False
+    )
     marks.set(**look)
 
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.series import Series, find_runs, is_drawable, same_contest, telling_features
+from harness.analysis.series import Series, find_runs, is_drawable, telling_features
 from harness.contests.loading import input_features, viewer_of
 from harness.contests.viewer import Viewer
 from harness.core.errors import HarnessError
@@ -47,7 +47,7 @@ def gather(store: Store, names: Sequence[str], *, budget: int = BUDGET_BYTES) ->
     of the budget: the last run first, and in each run the worst seeds first.
     """
     last = store.find()
-    runs = find_runs(store, names) or [run for run in store.runs() if same_contest(run, last)]
+    runs = find_runs(store, names) or [run for run in store.runs() if run.kind == last.kind]
     totals = store.totals()
     finished = [run for run in runs if run.id in totals]
     if not finished:

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.core.locks import is_locked, locked
 
 BUILT = ".built"  # marks a whole build, and is touched whenever that is used
+UNPACKED = ".unpacked"  # marks one whose compile phase failed, and is to be tried again
 VARIANTS = "variants"  # a tuning's rewritten sources, each removed after its trial
 SHARED = "cache"  # `{cache}` in a build command
 USERS = "users"

@@ -8,19 +8,20 @@ from harness.contests import ahc_toml, pahcer
 from harness.contests.base import Contest
 from harness.contests.command_line import portable_path
 from harness.contests.config_reader import Table
-from harness.contests.loading import load_contest
+from harness.contests.loading import configured_contest, load_contest
 from harness.core.errors import HarnessError
+from harness.core.locks import locked
 from harness.core.records import Case, Run, Verdict
 from harness.core.seeds import MAX_SEED, format_seeds
 from harness.core.text import read_text
-from harness.store.runs import Store
+from harness.store.runs import RESULTS, Store
 
 
-def import_results(path: Path | None) -> tuple[list[int], int]:
+def import_results(path: Path | None, config: Path | None = None) -> tuple[list[int], int]:
     """The ids of the new runs, and how many were there already. A bad file imports nothing."""
-    results = read_results(path)
+    results = read_results(path, config)
     imported = []
-    with Store(create=True) as store:
+    with Store(create=True) as store, locked(RESULTS / "import.lock"):
         known = {(run.contest, run.started, run.seeds) for run in store.runs() if not run.recipe}
         for run, cases in results:
             if (run.contest, run.started, run.seeds) not in known:
@@ -29,17 +30,18 @@ def import_results(path: Path | None) -> tuple[list[int], int]:
     return imported, len(results) - len(imported)
 
 
-def read_results(path: Path | None) -> list[tuple[Run, list[Case]]]:
+def read_results(path: Path | None, config: Path | None = None) -> list[tuple[Run, list[Case]]]:
     """The results at `path`, oldest first, as runs of the current folder's contest."""
     if path is None:
-        config = Path(pahcer.FILE)
-        if not config.exists():
-            raise HarnessError(f"there is no {config} here; name pahcer's out_dir instead")
-        path = portable_path(pahcer.parse(read_text(config)).out_dir)
+        is_pahcers = config and (named := configured_contest(config=config)) and named.in_place
+        file = config if config and is_pahcers else Path(pahcer.FILE)
+        if not file.exists():
+            raise HarnessError(f"there is no {file} here; name pahcer's out_dir instead")
+        path = portable_path(pahcer.parse(read_text(file), file.as_posix()).out_dir)
     files = [path] if path.is_file() else sorted(path.rglob("result_*.json"))
     if not files:
         raise HarnessError(f"{path}: there is no result_*.json there")
-    contest = _contest_of(path)
+    contest = (config and configured_contest(config=config)) or _contest_of(path)
     return sorted((_read(file, contest) for file in files), key=lambda pair: pair[0].start_time)
 
 

@@ -2,45 +2,37 @@
 
 import hashlib
 import json
+import math
 import re
 import shutil
 import sqlite3
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from harness.core.errors import HarnessError
-from harness.core.records import Case, CaseFiles, Run, RunState, Verdict
+from harness.core.inputs import input_hash, input_head
+from harness.core.records import LARGEST_SCORE, Case, CaseFiles, Run, RunState, Verdict
+from harness.core.score_lines import too_large
 from harness.core.snapshot import Snapshot
-from harness.store.schema import migrate
+from harness.store.database import Database
+from harness.store.entrants import Entrants, Key, Sheet
+from harness.store.shared_inputs import share
 
 RESULTS = Path("results")
-BUSY_SECONDS = 60
-RUN_COLUMNS = [column.name for column in fields(Run)]
+RUN_COLUMNS = [column.name for column in fields(Run) if column.name != "tags"]
 JSON_COLUMNS = ("parameters", "recipe")
-
-TOTALS = """
-    WITH bests AS (
-        SELECT contest, objective, seed,
-               CASE objective WHEN 'max' THEN max(score) ELSE min(score) END AS best
-        FROM cases JOIN runs ON run = id WHERE verdict = 'AC' GROUP BY seed, contest, objective)
-    SELECT run, count(*), sum(verdict = 'AC'), total(score), max(seconds),
-           100 * avg(CASE WHEN verdict != 'AC' THEN 0
-                          WHEN score = best THEN 1
-                          WHEN (objective = 'max') = (best > 0) AND best != 0 AND score != 0
-                              THEN max(0, 1.0 * score / best)
-                          WHEN score != 0 THEN max(0, 1.0 * best / score)
-                          ELSE 0 END)
-    FROM cases JOIN runs ON run = id LEFT JOIN bests USING (contest, objective, seed) GROUP BY run
-"""
+LAST = re.compile(r"last(?:~([0-9]{1,9}))?")
+TAG = re.compile(r"(?![0-9]+\Z|last\Z|-)[^\s~]{1,64}")
+BY_SEED = "WHERE run = ? ORDER BY seed < 0, seed"
 
 
 @dataclass(frozen=True)
 class Totals:
-    """One run in a few figures. `relative` is its mean percentage of each seed's best score."""
+    """One run in a few figures. `relative` is its mean percentage of each input's best score."""
 
     cases: int = 0
     accepted: int = 0
@@ -48,25 +40,29 @@ class Totals:
     longest_seconds: float = 0
     relative: float = 0
 
+    @classmethod
+    def of(cls, run: Run, sheet: Sheet, entrants: Entrants) -> "Totals":
+        """The figures of a run's sheet, or of a part of it."""
+        accepted = len(sheet.scores) - sheet.scores.count(None)
+        total, longest = math.fsum(filter(None, sheet.scores)), max(sheet.seconds, default=0)
+        relative = entrants.mean_percentage(sheet, run.objective)
+        return cls(len(sheet.scores), accepted, total, longest, relative)
+
 
 class Store:
     """The runs kept in one results folder. Use it in a `with` block, from one thread."""
 
-    def __init__(self, folder: Path = RESULTS, *, create: bool = False) -> None:
-        """Open the store. Without `create`, a missing one reads as empty and nothing is written."""
-        self.folder = folder
-        self.path = folder / "runs.db"
+    def __init__(
+        self, folder: Path = RESULTS, *, create: bool = False, contest: str | None = None
+    ) -> None:
+        """Open the store. Without `create`, a missing one reads as empty and nothing is written.
+
+        With `contest`, `runs()` and `last` mean that contest's runs alone.
+        """
+        self.folder, self.path, self.contest = folder, folder / "runs.db", contest
         if create:
             folder.mkdir(parents=True, exist_ok=True)
-        target = self.path if create or self.path.exists() else ":memory:"
-        with self._explained():
-            self._db = sqlite3.connect(target, timeout=BUSY_SECONDS)
-            try:
-                self._use_write_ahead_log()
-                migrate(self._db, str(self.path))
-            except BaseException:
-                self._db.close()
-                raise
+        self._db = Database(self.path, create, self._hash_kept_inputs)
 
     def __enter__(self) -> Self:
         return self
@@ -80,24 +76,33 @@ class Store:
 
     def runs(self) -> list[Run]:
         """Every run, oldest first."""
-        runs = []
-        for row in self._query(f"SELECT {', '.join(RUN_COLUMNS)} FROM runs ORDER BY id"):
+        return [run for run in self.all_runs() if self.contest in (None, run.contest)]
+
+    def all_runs(self) -> list[Run]:
+        """The same, of all contests."""
+        runs, tags = [], defaultdict(list)
+        for name, run_id in self._db.rows("SELECT name, run FROM tags ORDER BY name"):
+            tags[run_id].append(name)
+        for row in self._db.rows(f"SELECT {', '.join(RUN_COLUMNS)} FROM runs ORDER BY id"):
             values = dict(zip(RUN_COLUMNS, row, strict=True))
-            runs.append(Run(**values | {key: json.loads(values[key]) for key in JSON_COLUMNS}))
+            values |= {key: json.loads(values[key]) for key in JSON_COLUMNS}
+            runs.append(Run(**values, tags=tuple(tags[values["id"]])))
         return sorted(runs, key=lambda run: run.start_time)
 
     def find(self, name: str | int = "last") -> Run:
-        """The run with this number, or `last`, or `last~N`: the Nth before the last."""
-        runs = self.runs()
-        if not runs:
-            raise HarnessError(f"there are no runs in {self.folder} yet; try `ahc --seeds 0-9`")
-        back = re.fullmatch(r"last(?:~([0-9]{1,9}))?", str(name))
+        """The run with this number or tag, or `last`, or `last~N`: the Nth before the last."""
+        runs, back = self.runs(), LAST.fullmatch(str(name))
         if back and int(back[1] or 0) < len(runs):
             return runs[-1 - int(back[1] or 0)]
-        for run in runs:
-            if str(run.id) == str(name).lstrip("0"):
+        for run in self.all_runs():
+            if str(run.id) == str(name).lstrip("0") or name in run.tags:
                 return run
-        raise HarnessError(f"no run {name!r}; give a number from `ahc list`, `last` or `last~1`")
+        if not runs:
+            place = f"of {self.contest} in {self.folder}" if self.contest else f"in {self.folder}"
+            raise HarnessError(f"there are no runs {place} yet; try `ahc --seeds 0-9`")
+        raise HarnessError(
+            f"no run {name!r}; give a number or a tag from `ahc list`, `last` or `last~1`"
+        )
 
     def cases(self, run_id: int) -> list[Case]:
         """A run's finished cases, by seed."""
@@ -105,22 +110,62 @@ class Store:
 
     def iter_cases(self, run_id: int) -> Iterator[Case]:
         """The same as `cases`, one at a time."""
-        query = """SELECT seed, verdict, score, seconds, cpu_seconds, memory_mib, message, data
-                   FROM cases WHERE run = ? ORDER BY seed < 0, seed"""
-        for seed, verdict, score, wall, cpu, memory, message, data in self._query(query, run_id):
+        query = f"""SELECT seed, verdict, score, seconds, cpu_seconds, memory_mib, message, data,
+                    input_hash FROM cases {BY_SEED}"""
+        for row in self._db.query(query, run_id):
+            seed, verdict, score, wall, cpu, memory, message, data, name = row
+            if abs(score) > LARGEST_SCORE:  # format 1 accepted these
+                verdict, score, message = "WA", 0, too_large(score)
+            costs = wall, cpu, memory
             yield Case(
-                seed % 2**64, Verdict(verdict), score, wall, cpu, memory, message, json.loads(data)
+                seed % 2**64, Verdict(verdict), score, *costs, message, json.loads(data), name
             )
+
+    def sheet(self, run_id: int) -> Sheet:
+        """The run's scores as columns, in the order of `data`."""
+        counts = f"verdict = 'AC' AND score BETWEEN {-LARGEST_SCORE} AND {LARGEST_SCORE}"
+        query = f"""SELECT seed, input_hash, CASE WHEN {counts} THEN score END, seconds
+                    FROM cases WHERE run = ? ORDER BY seed"""
+        rows = self._db.rows(query, run_id)
+        seeds, hashes, scores, seconds = zip(*rows, strict=True) if rows else [()] * 4
+        if seeds and seeds[0] < 0:
+            seeds = tuple(seed % 2**64 for seed in seeds)
+        return Sheet(list(zip(seeds, hashes, strict=True)), scores, seconds)
+
+    def data(self, run_id: int, keys: Sequence[Key]) -> list[dict[str, float | str]]:
+        """The `data` of these cases of a run."""
+        rows = self._db.rows("SELECT seed, data FROM cases WHERE run = ?", run_id)
+        parsed = json.loads(f"[{','.join([row[1] for row in rows])}]")
+        by_seed = dict(zip([row[0] % 2**64 for row in rows], parsed, strict=True))
+        return [by_seed.get(seed, {}) for seed, _ in keys]
+
+    def input_heads(self) -> dict[str, str]:
+        """The first words of each known input, by its hash."""
+        return dict(self._db.rows("SELECT hash, head FROM inputs"))
+
+    def score_range(self, run: Run) -> tuple[float, float]:
+        """The lowest score of `run`, and the highest of any run of its contest."""
+        query = """SELECT min(CASE run WHEN ? THEN score END), max(score)
+                   FROM cases JOIN runs ON run = id WHERE contest = ?"""
+        ((lowest, highest),) = self._db.rows(query, run.id, run.contest)
+        return lowest or 0, highest or 0
 
     def totals(self) -> dict[int, Totals]:
         """The figures of every run that has cases, by run id."""
-        return {run_id: Totals(*figures) for run_id, *figures in self._query(TOTALS)}
+        runs, totals = self.all_runs(), dict[int, Totals]()
+        for kind in {run.kind for run in runs}:
+            sheets = [(run, self.sheet(run.id)) for run in runs if run.kind == kind]
+            entrants = Entrants(sheet for _, sheet in sheets)
+            totals |= {
+                run.id: Totals.of(run, sheet, entrants) for run, sheet in sheets if sheet.keys
+            }
+        return dict(sorted(totals.items()))
 
     def source(self, run: Run) -> Snapshot:
         """The source that `run` ran; empty for an imported run."""
         query = """SELECT path, executable, content FROM sources JOIN blobs ON blob = hash
                    WHERE source_hash = ? ORDER BY path"""
-        rows = list(self._query(query, run.source_hash))
+        rows = list(self._db.query(query, run.source_hash))
         return Snapshot(
             {path: content for path, _, content in rows},
             frozenset(path for path, executable, _ in rows if executable),
@@ -128,7 +173,7 @@ class Store:
 
     def holds(self, content: bytes) -> bool:
         """Whether some run's source has a file with this content."""
-        return any(self._query("SELECT 1 FROM blobs WHERE hash = ?", _blob_hash(content)))
+        return any(self._db.query("SELECT 1 FROM blobs WHERE hash = ?", _blob_hash(content)))
 
     def run_folder(self, run_id: int) -> Path:
         """The folder for a run's files and pictures."""
@@ -138,84 +183,132 @@ class Store:
         """The paths of one case's input, output and stderr."""
         return CaseFiles.under(self.run_folder(run_id), seed)
 
+    def run_lock(self, run_id: int) -> Path:
+        """The lock that a run holds while it is going."""
+        return self.run_folder(run_id) / ".lock"
+
     def add_run(self, run: Run, source: Snapshot | None = None, cases: Iterable[Case] = ()) -> Run:
         """Commit a new run with its source and any cases, and return it with its id."""
-        run = replace(run, source_hash=source.hash if source else None)
+        run = replace(run, source_hash=source.hash if source else None, tags=())
         values = vars(run) | {key: json.dumps(getattr(run, key)) for key in JSON_COLUMNS}
         values |= {"id": None, "comment": _storable(run.comment)}
         marks = ", ".join(f":{column}" for column in RUN_COLUMNS)
-        with self._explained(), self._db:
+        with self._db.transaction() as db:
             insert = f"INSERT INTO runs ({', '.join(RUN_COLUMNS)}) VALUES ({marks})"
-            run = replace(run, id=self._db.execute(insert, values).lastrowid or 0)
+            run = replace(run, id=db.execute(insert, values).lastrowid or 0)
             if source:
-                self._insert_source(source)
-            for case in cases:
-                self._insert_case(run.id, case)
+                _insert_source(db, source)
+            for case in (cases := list(cases)):
+                _insert_case(db, run.id, case)
+            if cases:
+                db.execute("INSERT INTO unhashed VALUES (?)", (run.id,))
         return run
 
     def add_case(self, run_id: int, case: Case) -> None:
-        """Commit one finished case."""
-        with self._explained(), self._db:
-            self._insert_case(run_id, case)
+        """Commit one finished case, and share its kept input with the other runs that have it."""
+        path = self.case_files(run_id, case.seed).input
+        content = path.read_bytes() if path.is_file() else None
+        with self._db.transaction() as db:
+            if content is not None:
+                case = replace(case, input_hash=case.input_hash or input_hash(content))
+                _insert_input(db, case.input_hash, content)
+            _insert_case(db, run_id, case)
+        if content is not None:
+            share(self.folder, path, content, case.input_hash)
 
     def set_state(self, run: Run, state: RunState) -> Run:
         """Commit how a run ended."""
-        with self._explained(), self._db:
-            self._db.execute("UPDATE runs SET state = ? WHERE id = ?", (state, run.id))
+        with self._db.transaction() as db:
+            db.execute("UPDATE runs SET state = ? WHERE id = ?", (state, run.id))
         return replace(run, state=state)
 
-    def discard(self, run: Run) -> None:
-        """Forget a run that has no cases, with its files and any source that only it had."""
-        with self._explained(), self._db:
-            self._db.execute("DELETE FROM runs WHERE id = ?", (run.id,))
-            # `holds` must not vouch for content that no run can give back.
-            self._db.execute(
-                """DELETE FROM sources WHERE source_hash = :hash
-                   AND NOT EXISTS (SELECT 1 FROM runs WHERE source_hash = :hash)""",
-                {"hash": run.source_hash},
+    def set_comment(self, run: Run, comment: str) -> Run:
+        """Replace a run's comment."""
+        with self._db.transaction() as db:
+            db.execute("UPDATE runs SET comment = ? WHERE id = ?", (_storable(comment), run.id))
+        return self.find(run.id)
+
+    def add_tag(self, run: Run, name: str, *, move: bool = False) -> Run:
+        """Give a run a name. One that another run has is taken from it only with `move`."""
+        if not TAG.fullmatch(name) or not name.isprintable():
+            raise HarnessError(
+                f"{name!r:.70} cannot be a tag: a tag has up to 64 characters, no blank or ~, "
+                "does not begin with -, and is no number and not `last`"
             )
-            self._db.execute("DELETE FROM blobs WHERE hash NOT IN (SELECT blob FROM sources)")
-        shutil.rmtree(self.run_folder(run.id), ignore_errors=True)
+        with self._db.transaction() as db:
+            owner = db.execute("SELECT run FROM tags WHERE name = ?", (name,)).fetchone()
+            if owner and owner[0] != run.id and not move:
+                raise HarnessError(f"run {owner[0]} has the tag {name}; add --move to take it")
+            db.execute("REPLACE INTO tags SELECT ?, id FROM runs WHERE id = ?", (name, run.id))
+        return self.find(run.id)
 
-    def _insert_case(self, run_id: int, case: Case) -> None:
-        seed = case.seed - 2**64 if case.seed >= 2**63 else case.seed
-        score = case.score if abs(case.score) < 2**63 else float(case.score)
-        costs = case.seconds, case.cpu_seconds, case.memory_mib
-        texts = _storable(case.message), json.dumps(case.data)
-        row = run_id, seed, case.verdict.value, score, *costs, *texts
-        self._db.execute("INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    def remove_tag(self, run: Run, name: str) -> Run:
+        """Take a name from a run."""
+        if name not in run.tags:
+            raise HarnessError(f"run {run.id} has no tag {name!r}")
+        with self._db.transaction() as db:
+            db.execute("DELETE FROM tags WHERE name = ?", (name,))
+        return self.find(run.id)
 
-    def _insert_source(self, source: Snapshot) -> None:
-        source_hash = source.hash
-        for path, content in source.files.items():
-            blob = _blob_hash(content)
-            self._db.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?)", (blob, content))
-            row = source_hash, path, path in source.executables, blob
-            self._db.execute("INSERT OR IGNORE INTO sources VALUES (?, ?, ?, ?)", row)
+    def discard(self, *runs: Run) -> None:
+        """Forget runs, all or none, with their files and any source that only they had."""
+        ids = [(run.id,) for run in runs]
+        with self._db.transaction() as db:
+            for table in "cases", "tags", "unhashed":
+                db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
+            db.executemany("DELETE FROM runs WHERE id = ?", ids)
+            # `holds` must not vouch for content that no run can give back.
+            db.execute(
+                """DELETE FROM sources WHERE source_hash NOT IN
+                   (SELECT source_hash FROM runs WHERE source_hash IS NOT NULL)"""
+            )
+            db.execute("DELETE FROM blobs WHERE hash NOT IN (SELECT blob FROM sources)")
+        for run in runs:
+            shutil.rmtree(self.run_folder(run.id), ignore_errors=True)
 
-    def _use_write_ahead_log(self) -> None:
-        """Make commits cheap. SQLite does not wait its turn for this one statement, so we do."""
-        deadline = time.monotonic() + BUSY_SECONDS
-        while True:
-            try:
-                self._db.execute("PRAGMA journal_mode = WAL")
-                break
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
-        self._db.execute("PRAGMA synchronous = NORMAL")
+    def discarded_folders(self) -> list[Path]:
+        """What a kill in the middle of `discard` has left."""
+        rows = self._db.rows("SELECT seq FROM sqlite_sequence WHERE name = 'runs'")
+        ever = range(1, rows[0][0] + 1) if rows else range(0)  # ids are never given out twice
+        gone = set(ever) - {run.id for run in self.all_runs()}
+        return list(filter(Path.exists, map(self.run_folder, sorted(gone))))
 
-    def _query(self, query: str, *values: object) -> Iterator[Any]:
-        with self._explained():
-            yield from self._db.execute(query, values)
+    def _hash_kept_inputs(self, db: sqlite3.Connection) -> None:
+        """Learn the inputs of runs that were stored without. A kill loses only one run's work."""
+        waiting = [run_id for (run_id,) in db.execute("SELECT run FROM unhashed")]
+        for run_id in [each for each in waiting if (self.run_folder(each) / "in").is_dir()]:
+            query = "SELECT seed FROM cases WHERE run = ? AND input_hash = ''"
+            seeds = [seed for (seed,) in db.execute(query, (run_id,))]
+            with db:
+                db.execute("DELETE FROM unhashed WHERE run = ?", (run_id,))
+                for seed in seeds:
+                    with suppress(OSError):  # then the seed is trusted
+                        content = self.case_files(run_id, seed % 2**64).input.read_bytes()
+                        _insert_input(db, name := input_hash(content), content)
+                        update = "UPDATE cases SET input_hash = ? WHERE run = ? AND seed = ?"
+                        db.execute(update, (name, run_id, seed))
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise HarnessError(f"{self.path}: {error}") from error
+
+def _insert_case(db: sqlite3.Connection, run_id: int, case: Case) -> None:
+    seed = case.seed - 2**64 if case.seed >= 2**63 else case.seed
+    score = case.score if abs(case.score) < 2**63 else float(case.score)
+    costs = case.seconds, case.cpu_seconds, case.memory_mib
+    texts = _storable(case.message), json.dumps(case.data), case.input_hash
+    row = run_id, seed, case.verdict.value, score, *costs, *texts
+    db.execute("INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def _insert_input(db: sqlite3.Connection, name: str, content: bytes) -> None:
+    db.execute("INSERT OR IGNORE INTO inputs VALUES (?, ?)", (name, input_head(content)))
+
+
+def _insert_source(db: sqlite3.Connection, source: Snapshot) -> None:
+    source_hash = source.hash
+    for path, content in source.files.items():
+        blob = _blob_hash(content)
+        db.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?)", (blob, content))
+        row = source_hash, path, path in source.executables, blob
+        db.execute("INSERT OR IGNORE INTO sources VALUES (?, ?, ?, ?)", row)
 
 
 def _blob_hash(content: bytes) -> str:

@@ -46,6 +46,15 @@ MIGRATIONS: list[list[str]] = [
             PRIMARY KEY (source_hash, path)
         )""",
     ],
+    [
+        "ALTER TABLE cases ADD COLUMN input_hash TEXT NOT NULL DEFAULT ''",  # empty: not known
+        # The first words of each input, from which features are read.
+        "CREATE TABLE inputs (hash TEXT PRIMARY KEY, head TEXT NOT NULL) WITHOUT ROWID",
+        # Runs whose kept input files are still to be hashed; `Store` does that, run by run.
+        "CREATE TABLE unhashed (run INTEGER PRIMARY KEY REFERENCES runs)",
+        "INSERT INTO unhashed SELECT id FROM runs",
+        "CREATE TABLE tags (name TEXT PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs)",
+    ],
 ]
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.pairing import pair_cases
+from harness.analysis.scales import Scale
 from harness.contests.base import Contest
 from harness.contests.parameters.space import Values
 from harness.core.errors import HarnessError
@@ -159,7 +160,7 @@ def _round(
             show(done / len(plan), f"{done}/{len(plan)} cases")
     for trial in rivals:
         old, new = cases[DEFAULTS], cases[trial.number]
-        change = pair_cases(old, new, study.target.contest.objective).estimate
+        change = pair_cases(old, new, Scale(study.target.contest.objective)).estimate
         yield Result(
             trial.number,
             trial.values,

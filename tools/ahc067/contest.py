@@ -18,6 +18,7 @@ from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.text import read_stream
+from tools.ahc067.packing import with_kernels
 from tools.ahc067.replay import PlanViewer
 
 NAME = "ahc067"
@@ -86,6 +87,9 @@ class Ahc067(Contest):
     def features(self, content: bytes) -> dict[str, float | str]:
         maze = evaluator.parse_maze(evaluator.decode(content))
         return {**super().features(content), **evaluator.features(maze)}
+
+    def for_judge(self, file: bytes) -> bytes:
+        return file if self.solver.endswith(CPP_SUFFIXES) else with_kernels(file)
 
     def viewer(self) -> PlanViewer:
         return PlanViewer()

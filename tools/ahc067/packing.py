@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness.errors import HarnessError
+from harness.core.errors import HarnessError
 
 REQUEST = "PRINT_PACKED_KERNELS"  # the argument that solver/main.py answers with lines to append
 PACKED = b"#|"  # begins each of those lines

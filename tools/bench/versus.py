@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.pairing import pair_cases
+from harness.analysis.scales import Scale
 from harness.cli import Parser, guarded, options
 from harness.contests.command_line import Command
 from harness.core.errors import HarnessError
@@ -97,7 +98,7 @@ def run(words: list[str]) -> int:
     if not args.command[0]:
         raise HarnessError("the other solver's command is empty")
     cases = play_both(args)
-    gain = pair_cases(cases["other"], cases["ours"], "max").estimate
+    gain = pair_cases(cases["other"], cases["ours"], Scale("max")).estimate
     report = {"command": args.command, "mean_difference": gain.mean, "interval": gain.interval}
     report |= {side: figures(cases[side]) for side in SIDES}
     if args.json:

@@ -1,0 +1,101 @@
+"""`ahc list`: each run in a few figures, on its contest's scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+from harness.analysis.groups import Column, Group, Grouping
+from harness.analysis.lens import Lens
+from harness.analysis.scales import Scale, mean_value
+from harness.core.records import Run
+from harness.core.terminal import count
+from harness.store import Totals
+from harness.store.entrants import Sheet
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The figures of a run's selected cases. `scaled_mean` is None if the scale cannot give one."""
+
+    run: Run
+    totals: Totals
+    scale: Scale
+    scaled_mean: float | None
+    groups: list[Group] | None
+    warnings: list[str]
+
+    @property
+    def mean(self) -> float:
+        """The mean score."""
+        return self.run.mean(self.totals.total, self.totals.cases, self.totals.accepted)
+
+    def to_json(self) -> dict[str, Any]:
+        """The run, as `ahc list --json` gives it."""
+        groups = {} if self.groups is None else {"groups": [g.to_json() for g in self.groups]}
+        return self.run.to_json() | {
+            "accepted": self.totals.accepted,
+            "failed": self.totals.cases - self.totals.accepted,
+            "total": self.totals.total,
+            "mean": self.mean,
+            "relative": self.totals.relative,
+            "longest_seconds": self.totals.longest_seconds,
+            "scoring": self.scale.name,
+            "scaled_mean": self.scaled_mean,
+            "warnings": self.warnings,
+            **groups,
+        }
+
+
+def list_runs(lens: Lens, runs: Sequence[Run], by: Sequence[str] = ()) -> list[Entry]:
+    """An entry for each run, with groups `by` some features if they are named."""
+    if runs:
+        lens.check_features("--where", lens.where.names, runs)
+        lens.check_features("--by", by, runs)
+    parts = [_selected(lens, run, by) for run in runs]
+    grouping = Grouping(by, (columns for _, columns, _ in parts)) if by else None
+    entries = []
+    for run, (sheet, columns, warnings) in zip(runs, parts, strict=True):
+        scale = lens.scale(run)
+        values = scale.values(sheet)
+        if None in values and (refusal := _refusal(scale, sheet)):
+            values, warnings = [None] * len(values), [*warnings, f"Run {run.id}: {refusal}."]
+        totals = Totals.of(run, sheet, lens.entrants(run))
+        groups = grouping.of_values(columns, values) if grouping else None
+        entries.append(Entry(run, totals, scale, mean_value(values), groups, warnings))
+    return entries
+
+
+def mixed_inputs_warning(lens: Lens, runs: Sequence[Run]) -> str:
+    """A warning if runs of one contest had different inputs for the same seeds."""
+    seeds = sum(
+        lens.entrants(run).seeds_with_several_inputs for run in {r.kind: r for r in runs}.values()
+    )
+    if not seeds:
+        return ""
+    return (
+        f"The inputs of {count(seeds, 'seed')} differ between runs. Only cases with the same input "
+        "share a best score, and means over different inputs cannot be compared."
+    )
+
+
+def _selected(lens: Lens, run: Run, by: Sequence[str]) -> tuple[Sheet, list[Column], list[str]]:
+    sheet, conditions = lens.sheet(run), lens.where.conditions
+    names = [*by, *(condition.name for condition in conditions)]
+    columns: list[Column] = [*lens.columns(run, names)] if names else []
+    if not conditions:
+        return sheet, columns, []
+    asked = columns[len(by) :]
+    tests = (map(each.holds, column) for each, column in zip(conditions, asked, strict=True))
+    wanted = list(map(all, zip(*tests, strict=True)))
+    lacking = sum(None in row for row in zip(*asked, strict=True))
+    warning = f"Run {run.id}: left out {count(lacking, 'case')} with no value for --where."
+    kept: list[Column] = [list(compress(column, wanted)) for column in columns[: len(by)]]
+    return sheet.only(wanted), kept, [warning] if lacking else []
+
+
+def _refusal(scale: Scale, sheet: Sheet) -> str:
+    for (seed, _), score in zip(sheet.keys, sheet.scores, strict=True):
+        if score is not None and not scale.takes(score):
+            return scale.refusal(seed, score)
+    return ""

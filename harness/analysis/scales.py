@@ -1,0 +1,165 @@
+"""What a case is worth: its score, or that score as the contest would count it."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from typing import ClassVar
+
+from harness.core.errors import HarnessError
+from harness.core.records import Case, Objective, Scoring
+from harness.core.terminal import number
+from harness.store.entrants import Entrants, Key, Sheet
+
+
+class Scale:
+    """The absolute scale, on which a case is worth its score; the other scales change that.
+
+    A case's *value* is None if it counts in no mean: a failure where 0 would flatter, or a score
+    that the scale cannot take.
+    """
+
+    name: ClassVar[Scoring] = "absolute"
+    label: ClassVar[str] = "absolute score"
+    needs: ClassVar[str] = ""  # what `takes` asks of a score
+    has_entrants: ClassVar[bool] = False
+
+    def __init__(self, objective: Objective, entrants: Entrants | None = None) -> None:
+        """`entrants` must hold every case that is to be valued; `add` puts one in."""
+        self.objective, self.entrants = objective, Entrants() if entrants is None else entrants
+        self.score_sign = 1 if objective == "max" else -1  # of a better score
+        self.sign = 1 if self.has_entrants else self.score_sign  # of a better value
+
+    def takes(self, score: float) -> bool:
+        """Whether an accepted case with this score has a value."""
+        return True
+
+    def worth(self, key: Key, score: float | None) -> float | None:
+        """The value of a score on an input; None stands for a failure."""
+        return 0 if score is None and self.objective == "max" else score
+
+    def show(self, value: float, *, signed: bool = False) -> str:
+        """A value, or a difference of two, as text."""
+        return number(value, signed=signed)
+
+    def add(self, case: Case) -> None:
+        """Count a new case among the entrants."""
+        if self.has_entrants:
+            self.entrants.add((case.seed, case.input_hash), _score(case))
+
+    def value(self, case: Case) -> float | None:
+        """What the case is worth."""
+        return self.worth((case.seed, case.input_hash), _score(case))
+
+    def values(self, sheet: Sheet) -> list[float | None]:
+        """What each of a run's cases is worth."""
+        return list(map(self.worth, sheet.keys, sheet.scores))
+
+    def difference(self, a: Case, b: Case) -> float:
+        """B minus A, for two cases on one input. A failure is always the worse of the two."""
+        for case in a, b:
+            self.check(case)
+        key = b.seed, b.input_hash or a.input_hash
+        old, new = self.worth(key, _score(a)), self.worth(key, _score(b))
+        if self.has_entrants or a.accepted == b.accepted:
+            return (new or 0) - (old or 0)
+        loss = self._cost_of_failure((old if a.accepted else new) or 0)
+        return self.sign * (loss if b.accepted else -loss)
+
+    def badness(self, case: Case) -> tuple[bool, float, float, int]:
+        """A key that sorts the worst case first."""
+        value = self.sign * (self.value(case) or 0)
+        return case.accepted, value, self.score_sign * case.score, case.seed
+
+    def refusal(self, seed: int, score: float) -> str:
+        """Why a score that the scale does not take has no value."""
+        return (
+            f"seed {seed} scores {number(score)}, but the {self.name} scale needs scores "
+            f"{self.needs}; use --scoring absolute or rank, or make such scores wrong answers "
+            "(zero_is_wrong, negative_is_wrong)"
+        )
+
+    def check(self, case: Case) -> None:
+        """Refuse a case whose score the scale cannot take."""
+        if case.accepted and not self.takes(case.score):
+            raise HarnessError(self.refusal(case.seed, case.score))
+
+    def _cost_of_failure(self, partner: float) -> float:
+        return abs(partner)
+
+
+class LogScale(Scale):
+    """A case is worth log10 of its score, so that doubling counts alike on every seed."""
+
+    name, label, needs = "log", "log10 of the score", "above 0"
+
+    def takes(self, score: float) -> bool:
+        return score > 0
+
+    def worth(self, key: Key, score: float | None) -> float | None:
+        return math.log10(score) if score and score > 0 else None
+
+    def show(self, value: float, *, signed: bool = False) -> str:
+        return _decimals(value, 4, signed)
+
+    def _cost_of_failure(self, partner: float) -> float:
+        return max(1, abs(partner))
+
+
+class RelativeScale(Scale):
+    """A case is worth its percentage of the best score on its input. A failure is worth 0."""
+
+    name: ClassVar[Scoring] = "relative"
+    label, has_entrants = "relative score, %", True
+    needs = "above 0 (when maximising, 0 too)"
+
+    def takes(self, score: float) -> bool:
+        return score > 0 or (score == 0 and self.objective == "max")
+
+    def worth(self, key: Key, score: float | None) -> float | None:
+        if score is None:
+            return 0
+        scores = self.entrants[key].scores
+        if self.objective == "max":
+            return None if score < 0 else 100 * (score / scores[-1]) if scores[-1] else 100
+        return 100 * (scores[bisect_right(scores, 0)] / score) if score > 0 else None
+
+    def show(self, value: float, *, signed: bool = False) -> str:
+        return f"{_decimals(value, 3, signed)}%"
+
+
+class RankScale(RelativeScale):
+    """A case is worth the percentage of entrants that it is not behind; a tie counts half."""
+
+    name, label = "rank", "rank score, %"
+
+    def takes(self, score: float) -> bool:
+        return True
+
+    def worth(self, key: Key, score: float | None) -> float | None:
+        if score is None:
+            return 0
+        field = self.entrants[key]
+        below, through = bisect_left(field.scores, score), bisect_right(field.scores, score)
+        ahead = len(field.scores) - through if self.objective == "max" else below
+        return 100 - 100 * (ahead + (through - below - 1) / 2) / field.entrants
+
+
+SCALES = {scale.name: scale for scale in (Scale, RelativeScale, RankScale, LogScale)}
+
+
+def mean_value(values: Iterable[float | None]) -> float | None:
+    """The mean of those values that count, if any do."""
+    counted = [value for value in values if value is not None]
+    return math.fsum(counted) / len(counted) if counted else None
+
+
+def _score(case: Case) -> float | None:
+    return case.score if case.accepted else None
+
+
+def _decimals(value: float, places: int, signed: bool) -> str:
+    """With this many places, or with two digits if those would hide it."""
+    sign = "+" if signed and value else ""
+    return (
+        f"{value:{sign}.2g}" if 0 < abs(value) < 10 ** (1 - places) else f"{value:{sign}.{places}f}"
+    )

@@ -1,0 +1,47 @@
+"""Remove runs for good: their scores, their files, and any source that no other run has."""
+
+import argparse
+
+from harness.cli import options
+from harness.core.errors import HarnessError
+from harness.core.terminal import confirm, count, note, print_json, size, table
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the options."""
+    parser.add_argument("runs", nargs="+", metavar="RUN", help=options.RUN_HELP)
+    parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
+    options.add_json(parser)
+    parser.epilog = "examples:\n  ahc rm last\n  ahc rm 3 4 --yes"
+
+
+def execute(args: argparse.Namespace) -> int:
+    """Say what will go, ask, and remove it."""
+    from harness.store.cleanup import bytes_under, refuse_if_going, remove_runs
+
+    with options.open_store(args) as store:
+        runs = {run.id: run for run in map(store.find, args.runs)}
+        refuse_if_going(store, runs.values())
+        kept_sources = {run.source_hash for run in store.all_runs() if run.id not in runs}
+        rows = [
+            (
+                f"Run {run.id}",
+                f"{run.start_time:%Y-%m-%d %H:%M}",
+                count(len(store.sheet(run.id).keys), "case"),
+                size(bytes_under(store.run_folder(run.id).glob("*"))),
+                ""
+                if run.source_hash in {None, *kept_sources}
+                else "and the only copy of its source",
+                " ".join([*(f"[{tag}]" for tag in run.tags), run.comment]),
+            )
+            for run in runs.values()
+        ]
+        note(f"This removes:\n{table(rows, '<<>><<')}")
+        if not args.yes and not confirm("Go on?"):
+            raise HarnessError("nothing was removed; answer y, or add --yes")
+        remove_runs(store, list(runs.values()))
+    if args.json:
+        print_json({"removed": list(runs)})
+    else:
+        print(f"Removed {count(len(runs), 'run')}: {', '.join(map(str, runs))}.")
+    return 0

@@ -1,0 +1,113 @@
+"""`ahc debug`: one case in the open, with no time limit and no stored run."""
+
+import shlex
+import sys
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.contests.base import Contest
+from harness.core.locks import locked
+from harness.core.records import Case, CaseFiles
+from harness.execution.bench import alone_in_project
+from harness.execution.built_solver import build_apart, build_in_place
+from harness.store import RESULTS
+from harness.store.builds import using
+from harness.supervision.client import Supervisor
+from harness.supervision.protocol import Exit, Launch
+
+FOLDER = RESULTS / "debug"
+# The solver reads the input on stdin, so pdb talks through a copy of the terminal's.
+PDB = (
+    "import os, pdb, sys; keys = {}; usual = pdb.Pdb; "
+    "pdb.Pdb = lambda *a, **k: usual(stdin=keys, stdout=sys.stderr); pdb.main()"
+)
+KEYS_BESIDE_INPUT = "open(os.dup(0)); os.dup2(os.open(sys.argv.pop(1), 0), 0)"
+KEYS_BESIDE_TESTER = "open('/dev/tty')"
+
+
+@dataclass(frozen=True)
+class Debugged:
+    """The case, its files, and the shell command that repeats it under a debugger."""
+
+    case: Case
+    files: CaseFiles
+    command: str
+
+
+class _Watching(Supervisor):
+    """Shows the solver's stderr as it comes, and remembers how the solver was started."""
+
+    solver: Launch | None = None
+
+    def run(self, launch: Launch) -> Exit:
+        if launch.stack_mib is not None:
+            self.solver = launch
+            guest, stderr = launch.guest, launch.stderr
+            launch = replace(
+                launch,
+                time_limit=None,
+                guest=guest and replace(guest, stderr=replace(guest.stderr, echo=True)),
+                stderr=stderr and replace(stderr, echo=True),
+            )
+        return replace(super().run(launch), frozen_seconds=0)
+
+
+def debug_case(
+    contest: Contest, seed: int, parameters: dict[str, str], *, sanitize: bool
+) -> Debugged:
+    """Build the solver, and play `seed`. Checks take memory, so with them it has no limit."""
+    contest, project = replace(contest, time_limit=None), Path.cwd().resolve()
+    if sanitize:
+        contest = replace(contest.with_checks(), memory_limit=None)
+    builds, files = project / RESULTS / "builds", CaseFiles.under(FOLDER, seed)
+    env = contest.default_parameters() | parameters
+    with ExitStack() as stack:
+        stack.enter_context(using(builds))
+        if contest.in_place:
+            stack.enter_context(alone_in_project(builds))
+        refusal = f"another `ahc debug` is playing seed {seed}"
+        stack.enter_context(locked(FOLDER / f".{seed}.lock", refusal=refusal))
+        supervisor = stack.enter_context(closing(_Watching()))
+        build = build_in_place if contest.in_place else build_apart
+        built = build(contest, contest.snapshot(project), project, builds, supervisor)
+        for path in files.paths:
+            path.unlink(missing_ok=True)
+        case = replace(built, warm_marker=None).play(seed, project / FOLDER, env, supervisor)
+    launch = supervisor.solver
+    return Debugged(case, files, debugger_command(launch) if launch else "")
+
+
+def debugger_command(launch: Launch) -> str:
+    """A POSIX shell's line that repeats the launch under pdb, gdb or lldb."""
+    stdin = str(launch.stdin or "/dev/null")
+    folder, argv = (
+        (launch.guest.folder, launch.guest.argv) if launch.guest else (launch.folder, launch.argv)
+    )
+    is_python = Path(argv[0]).name.startswith(("python", "pypy"))
+    if launch.guest:  # stdin and stdout are the tester's, so the debugger needs the terminal
+        if is_python:
+            solver = _under_pdb(argv, KEYS_BESIDE_TESTER)
+            line = f"{shlex.join([*launch.argv, *solver])} < {shlex.quote(stdin)}"
+        else:
+            run = f"run {shlex.join([*launch.argv[1:], *argv])} < {shlex.quote(stdin)}"
+            line = shlex.join(
+                ["gdb", "-ex", "set follow-fork-mode child", "-ex", run, launch.argv[0]]
+            )
+    elif is_python:
+        line = shlex.join(_under_pdb(argv, KEYS_BESIDE_INPUT, stdin))
+    elif sys.platform == "darwin":
+        line = shlex.join(["lldb", "-o", f"process launch -i {shlex.quote(stdin)}", "--", *argv])
+    else:
+        run = " ".join(["run", *map(shlex.quote, argv[1:]), "<", shlex.quote(stdin)])
+        line = shlex.join(["gdb", "-ex", run, argv[0]])
+    variables = "".join(f"{name}={shlex.quote(value)} " for name, value in launch.env.items())
+    stack = f"ulimit -s {round(launch.stack_mib or 0) * 1024}"
+    return f"(cd {shlex.quote(str(folder))} && {stack}; {variables}{line})"
+
+
+def _under_pdb(argv: list[str], keys: str, *before: str) -> list[str]:
+    """Python's own options stay Python's; the script or `-m` module goes to pdb."""
+    python, *words = argv
+    start = next((i for i, word in enumerate(words) if word == "-m" or word[:1] != "-"), len(words))
+    return [python, *words[:start], "-c", PDB.format(keys), *before, *words[start:]]

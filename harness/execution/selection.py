@@ -1,0 +1,54 @@
+"""`--where` before a run: choosing seeds by the features of their inputs."""
+
+from collections.abc import Iterable
+
+from harness.analysis.where import SEED, Feature, Where, check_names
+from harness.contests.base import Contest
+from harness.core.errors import HarnessError
+from harness.core.terminal import count, note
+from harness.execution.bench import Bench
+from harness.store import Store
+
+
+class SeedFilter:
+    """An input's features come from making the input. A `[DATA]` one is known only after a seed
+    has been played, and comes from the newest stored case on the same input.
+    """
+
+    def __init__(self, where: Where, contest: Contest, store: Store) -> None:
+        self.where = where
+        self._stored: dict[tuple[int, str], dict[str, Feature]] = {}
+        known = dict.fromkeys(contest.feature_names)
+        self._needs_input = set(where.names) != {SEED}
+        if not set(where.names) <= {SEED, *known}:
+            for run in store.runs():
+                for case in store.iter_cases(run.id) if run.contest == contest.name else ():
+                    self._stored.setdefault((case.seed, case.input_hash), {}).update(case.data)
+                    known |= dict.fromkeys(case.data)
+        check_names("--where", where.names, known)
+
+    def matching(self, bench: Bench, seeds: Iterable[int]) -> list[int]:
+        """Those of `seeds` that meet the conditions, in their order."""
+        if not self.where or not self._needs_input:
+            return [seed for seed in seeds if self.where.holds(seed, {})]
+        chosen, unknown = [], 0
+        for seed, case in bench.inputs(seeds).items():
+            stored = self._stored.get((seed, ""), {}) | self._stored.get(
+                (seed, case.input_hash), {}
+            )
+            features = stored | case.data
+            unknown += not set(self.where.names) <= {SEED, *features}
+            if self.where.holds(seed, features):
+                chosen.append(seed)
+        if unknown:
+            note(f"Warning: left out {count(unknown, 'seed')} with no known value for --where.")
+        return chosen
+
+    def select(self, bench: Bench, seeds: list[int]) -> list[int]:
+        """The same, for the seeds of a run or a study: there must be one."""
+        if not self.where:
+            return seeds
+        if not (chosen := self.matching(bench, seeds)):
+            raise HarnessError(f"--where: none of the {count(len(seeds), 'seed')} has {self.where}")
+        note(f"{len(chosen):,} of {count(len(seeds), 'seed')} have {self.where}.")
+        return chosen

@@ -1,0 +1,48 @@
+"""What `ahc plot` draws: which runs, which of their cases, and against which features."""
+
+from collections.abc import Sequence
+
+from harness.analysis import series
+from harness.analysis.lens import Lens
+from harness.analysis.series import Series
+from harness.analysis.where import check_names
+from harness.contests.loading import input_features
+from harness.core.errors import HarnessError
+from harness.core.terminal import note
+
+MOST_RUNS = 8
+MOST_FEATURES = 24
+DEFAULT_FEATURES = 6
+
+
+def choose_series(lens: Lens, names: Sequence[str]) -> list[Series]:
+    """The named runs, each with something to draw."""
+    runs = series.find_runs(lens.store, names)
+    if len(runs) > MOST_RUNS:
+        raise HarnessError(f"a plot holds at most {MOST_RUNS} runs; `ahc report` takes more")
+    lens.check_features("--where", lens.where.names, runs)
+    chosen = [Series.read(lens, run) for run in runs]
+    for one in chosen:
+        if not one.cases:
+            which = f"case with {lens.where}" if one.all_cases else "finished cases"
+            raise HarnessError(f"run {one.run.id} has no {which} to plot")
+        for case in one.cases:
+            one.scale.check(case)
+    return chosen
+
+
+def choose_features(lens: Lens, chosen: Sequence[Series], asked: Sequence[str]) -> list[str]:
+    """Those asked for; or else the first few that vary and say more than the score itself."""
+    if asked:
+        check_names("--feature", asked, series.feature_names(chosen))
+        if len(asked) > MOST_FEATURES:
+            raise HarnessError(f"--feature: a plot holds at most {MOST_FEATURES} features")
+        return list(dict.fromkeys(asked))
+    first = *lens.input_features(chosen[0].run), *input_features()
+    telling = series.telling_features(chosen, first)
+    features = [
+        name for name in telling if name in first or not series.restates_score(chosen, name)
+    ]
+    if rest := features[DEFAULT_FEATURES:]:
+        note(f"Not drawn: {', '.join(rest)}. Choose with --feature.")
+    return features[:DEFAULT_FEATURES]

@@ -1,0 +1,116 @@
+"""Removing runs, and freeing what can be made again. A kill at any point spoils no other run."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.core.inputs import input_hash
+from harness.core.locks import is_locked, locked
+from harness.core.records import Run
+from harness.store import builds, shared_inputs
+from harness.store.runs import Store
+
+
+@contextmanager
+def held(store: Store, runs: Iterable[Run]) -> Iterator[None]:
+    """Keep other processes from playing these runs; refuse if one is being played."""
+    with ExitStack() as stack:
+        for run in runs:
+            refusal = f"run {run.id} is still going in another process"
+            stack.enter_context(locked(store.run_lock(run.id), refusal=refusal))
+        yield
+
+
+def refuse_if_going(store: Store, runs: Iterable[Run]) -> None:
+    """Raise if another process is playing one of these runs."""
+    with held(store, (run for run in runs if is_locked(store.run_lock(run.id)))):
+        return
+
+
+def remove_runs(store: Store, runs: list[Run]) -> None:
+    """Remove all of these runs or none, and then the inputs that only they had."""
+    with held(store, runs):
+        store.discard(*runs)
+    for path in [*store.discarded_folders(), *shared_inputs.unused(store.folder)]:
+        _delete(path)
+
+
+def bytes_under(paths: Iterable[Path]) -> int:
+    """The size of these files and folders, without files that have a link elsewhere."""
+    files = (file for path in paths for file in [path, *path.rglob("*")] if not file.is_dir())
+    return sum(status.st_size for status in map(Path.lstat, files) if status.st_nlink == 1)
+
+
+@dataclass
+class Garbage:
+    """What `collect` frees, or would free."""
+
+    builds: list[Path] = field(default_factory=list)
+    builds_in_use: bool = False  # then all of them stay
+    leftovers: list[Path] = field(default_factory=list)  # of removed runs
+    outputs_of: list[int] = field(default_factory=list)  # runs
+    repeated_inputs: int = 0
+    bytes: int = 0
+
+
+def collect(store: Store, *, keep_outputs: int | None, dry_run: bool) -> Garbage:
+    """Free old builds and repeated inputs. Scores, sources and inputs always stay.
+
+    With `keep_outputs`, only that many of the newest runs, and tagged ones, keep their outputs.
+    """
+    garbage, folder = Garbage(), store.folder / "builds"
+
+    def free(paths: list[Path]) -> list[Path]:
+        garbage.bytes += bytes_under(paths)
+        for path in [] if dry_run else paths:
+            _delete(path)
+        return paths
+
+    if folder.is_dir():
+        with ExitStack() as stack:
+            if not dry_run:
+                stack.enter_context(locked(folder / "gc.lock"))
+            garbage.builds_in_use = builds.in_use(folder)
+            garbage.builds = [] if garbage.builds_in_use else free(builds.old_builds(folder))
+    garbage.leftovers = free(store.discarded_folders())
+    runs, seen = store.runs(), dict[str, Path]()
+    for newer, run in enumerate(reversed(runs)):
+        if not store.run_folder(run.id).is_dir() or is_locked(store.run_lock(run.id)):
+            continue
+        with held(store, [] if dry_run else [run]):
+            if keep_outputs is not None and newer >= keep_outputs and not run.tags:
+                inside = store.run_folder(run.id).iterdir()
+                if free([path for path in inside if path.name not in ("in", ".lock")]):
+                    garbage.outputs_of.insert(0, run.id)
+            _share_inputs(store, run, seen, garbage, dry_run)
+    garbage.leftovers += free(shared_inputs.unused(store.folder))
+    return garbage
+
+
+def _share_inputs(
+    store: Store, run: Run, seen: dict[str, Path], garbage: Garbage, dry_run: bool
+) -> None:
+    """Runs of format 1 have a copy of each input to themselves."""
+    for seed, _ in store.sheet(run.id).keys:
+        path = store.case_files(run.id, seed).input
+        if path.is_file() and path.stat().st_nlink == 1:
+            name = input_hash(content := path.read_bytes())
+            shared = store.folder / shared_inputs.FOLDER / f"{name}.txt"
+            repeated = seen.setdefault(name, path) != path or shared.exists()
+            if not dry_run:
+                shared_inputs.share(store.folder, path, content, name)
+            if repeated and (dry_run or path.stat().st_nlink > 1):
+                garbage.repeated_inputs += 1
+                garbage.bytes += len(content)
+
+
+def _delete(path: Path) -> None:
+    """A build loses its marks first, so that nobody takes half of it for the whole."""
+    if path.is_dir() and not path.is_symlink():
+        (path / builds.BUILT).unlink(missing_ok=True)
+        (path / builds.UNPACKED).unlink(missing_ok=True)
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
