@@ -9,17 +9,24 @@ Glossary:
     need      the number of cells that a line still lacks
     painting  a set of tiles, as a bitmask; a solution is one that meets every clue
     free      the tiles not yet decided, as a bitmask
+    chance    a rough probability that a free tile is painted
+
+The default method has two searches that take turns. The depth-first one is complete, so counts and
+"No Solution" rest on it alone. The beam only hunts for a first solution: it ranks partial paintings
+by estimates, but keeps their needs as exact integers, so whatever it finds is a solution.
 """
 
 import argparse
 import math
+import random
 import re
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import cycle, islice, pairwise, product
+from operator import itemgetter
 from typing import NamedTuple
 
 MAX_SIDE = 50
@@ -28,6 +35,7 @@ MAX_TILES = {"propagate": MAX_SIDE**2, "backtrack": 64, "brute": 32}
 DEFAULT_CAP = 1000
 DEFAULT_SECONDS = 60.0
 NO_CLUE = -1
+NO_CLUE_MARKS = ("-", ".", "_", "?", "*", "x", "X", "\N{EN DASH}", "\N{EM DASH}")
 
 
 class PuzzleError(Exception):
@@ -35,11 +43,11 @@ class PuzzleError(Exception):
 
 
 class Deadline:
-    def __init__(self, seconds: float) -> None:
-        self.seconds, self.end = seconds, time.monotonic() + seconds
+    def __init__(self, seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self.seconds, self.clock, self.end = seconds, clock, clock() + seconds
 
     def check(self) -> None:
-        if time.monotonic() > self.end:
+        if self.clock() > self.end:
             raise PuzzleError(f"stdin: no answer within {self.seconds:g} s; raise --time-limit")
 
 
@@ -174,17 +182,17 @@ def line_outlook(weights: dict[int, int], need: int) -> Outlook | None:
     """
     if not 0 <= need <= sum(weights.values()):
         return None
-    width, product = len(weights) + 1, 1
+    width, counts = len(weights) + 1, 1
     for weight in weights.values():
-        product += product << width * weight
+        counts += counts << width * weight
     coefficient = (1 << width) - 1
-    total = product >> width * need & coefficient
+    total = counts >> width * need & coefficient
     if not total:
         return None
     holding = dict.fromkeys(weights.values(), 0)
     for weight in holding:
         for power in range(need % weight, need, weight):
-            holding[weight] = (product >> width * power & coefficient) - holding[weight]
+            holding[weight] = (counts >> width * power & coefficient) - holding[weight]
     outlook = Outlook([], [])
     for tile, weight in weights.items():
         if 0 < (count := holding[weight]) < total:
@@ -256,24 +264,362 @@ class Propagator:
         tile = urgency.index(most) if most else node.free.bit_length() - 1
         return tile, int(log_odds[tile] > 0)
 
+    def root(self) -> Node | None:
+        """All that follows from the clues with no guess; None on a contradiction."""
+        needs = [line.clue for line in self.lines]
+        blank = Node((1 << self.tiles) - 1, 0, needs, [Outlook([], [])] * len(needs))
+        return self.settle(blank, [], set(range(len(needs))))
+
+    def explore(self, root: Node, deadline: Deadline) -> Iterator[int | None]:
+        """For each node under `root`, its painting if that is a solution, and otherwise None."""
+        node: Node | None = root
+        untried: list[tuple[Node, tuple[int, int]]] = []
+        while True:
+            yield node.painting if node and not node.free else None
+            if node and node.free:
+                tile, paint = self.guess(node)
+                untried += [(node, (tile, 1 - paint)), (node, (tile, paint))]
+            if not untried:
+                return
+            deadline.check()
+            parent, decision = untried.pop()
+            node = self.settle(parent, [decision], set())
+
+
+# ---- Beam search: keep the partial paintings that seem to have the most completions ----
+#
+# Paint each free tile at random, with its chance. The sums of all lines are then nearly one
+# multivariate normal, whose covariance knows which lines share tiles. Its density at the needs,
+# corrected by each line's exact distribution, estimates a partial painting's completions; the cost
+# is minus the log of that. All paintings in the beam decide the tiles in the same order, so the
+# linear algebra is done once for each tile, and a painting pays only for a few integer operations.
+
+FITTING_SWEEPS = 5
+MAX_LOG_ODDS = 5.0
+JOINT_BLUR = 0.001  # variance added to each line in the joint normal, to keep it invertible
+LINE_BLUR = 0.1  # the same, for a line alone
+LINE_TRUST = 0.8  # below 1, since the corrections of neighbouring lines overlap
+CAUTION = 2.0  # how much the order favours tiles whose chance is near 0 or 1
+ORDER_NOISE = 0.05
+HOPELESS = 7.0  # a cost this far above the best, plus the log of the width, is dropped
+SAMPLE = 200  # the cutoff comes from an even sample with about this many costs below it
+NEED_BITS = (MAX_SIDE**2).bit_length()
+NEED_MASK = (1 << NEED_BITS) - 1
+FORECAST_BITS = 30
+FORECAST_UNIT = 1 << 16  # forecasts are in fixed point
+FORECAST_ZERO = 1 << FORECAST_BITS - 1
+
+
+class Style(NamedTuple):
+    """How one search goes about it."""
+
+    width: int  # the number of partial paintings to keep
+    focus: float  # how much the order of the tiles favours nearly finished lines
+    contrast: float  # the cost of two neighbours with the same value
+
+
+class Pick(NamedTuple):
+    """What the joint normal says of a tile, once the tiles before it are decided."""
+
+    tile: int
+    slopes: list[float]  # by line: how much a unit of need adds to the tile's expected value
+    variance: float  # of its value, given the needs
+
+
+class LineStep(NamedTuple):
+    """One line's part in a step, with its cost for each need before the step and after it."""
+
+    shift: int
+    weight: int
+    before: list[float]
+    after: list[float]
+
+
+class Step(NamedTuple):
+    """A pick, ready for the beam.
+
+    A forecast is a tile's expected value, given the needs. A partial painting packs its needs in
+    one integer, and its forecasts for the tiles to come in another, with the next tile's lowest.
+    """
+
+    tile: int
+    variance: float
+    lines: list[LineStep]
+    beside: int  # the tile's neighbours that are decided before it, as a bitmask
+    forecast_drop: int  # what painting the tile takes from the packed forecasts
+
+
+Partial = tuple[float, int, int, int]  # cost, packed needs, packed forecasts, painting
+
+
+class LineCosts(dict[int, tuple[float, float]]):
+    """By `needs & mask`, what it costs in `lines` to leave a tile and to paint it."""
+
+    def __init__(self, lines: list[LineStep]) -> None:
+        self.lines, self.mask = lines, sum(NEED_MASK << line.shift for line in lines)
+
+    def __missing__(self, needs: int) -> tuple[float, float]:
+        leave = paint = 0.0
+        for shift, weight, before, after in self.lines:
+            need = needs >> shift & NEED_MASK
+            leave += after[need] - before[need]
+            paint += after[need - weight] - before[need]
+        self[needs] = leave, paint
+        return leave, paint
+
+
+def neighbours(puzzle: Puzzle) -> list[int]:
+    """For each tile, those that share an edge with it, as a bitmask."""
+    masks = [0] * len(puzzle.numbers)
+    for tiles in puzzle.rows + puzzle.cols:
+        for one, other in pairwise(tiles):
+            masks[one] |= 1 << other
+            masks[other] |= 1 << one
+    return [mask & ~(1 << tile) for tile, mask in enumerate(masks)]
+
+
+def fit_chances(lines: list[Line], tiles: list[int]) -> dict[int, float]:
+    """The chances of most entropy that meet each clue on average, by damped Newton steps."""
+    log_odds, chances = dict.fromkeys(tiles, 0.0), dict.fromkeys(tiles, 0.5)
+    for _ in range(FITTING_SWEEPS):
+        for clue, weights in lines:
+            mean = sum(weight * chances[tile] for tile, weight in weights.items())
+            variance = sum(w * w * chances[t] * (1 - chances[t]) for t, w in weights.items())
+            for tile, weight in weights.items():
+                moved = log_odds[tile] + weight * (clue - mean) / (variance + 1)
+                log_odds[tile] = max(-MAX_LOG_ODDS, min(moved, MAX_LOG_ODDS))
+                chances[tile] = 1 / (1 + math.exp(-log_odds[tile]))
+    return chances
+
+
+class Precision:
+    """The inverse of the lines' covariance. It is symmetric, so rows end at the diagonal."""
+
+    def __init__(self, rows: list[list[float]]) -> None:
+        self.rows = rows[:]
+
+    @classmethod
+    def of(cls, covariance: list[list[float]]) -> "Precision":
+        """Invert a line at a time, by the formula for a bordered matrix."""
+        inverse = cls([])
+        for index, row in enumerate(covariance):
+            border = [(line, value) for line, value in enumerate(row[:index]) if value]
+            pull = inverse.times(border)
+            pivot = row[index] - sum(value * pull[line] for line, value in border)
+            inverse.rows.append([0.0] * (index + 1))
+            inverse.add_outer([*pull, -1.0], 1 / pivot)
+        return inverse
+
+    def times(self, sparse: Iterable[tuple[int, float]]) -> list[float]:
+        total = [0.0] * len(self.rows)
+        for index, factor in sparse:
+            whole = self.rows[index] + [row[index] for row in self.rows[index + 1 :]]
+            total = [a + factor * b for a, b in zip(total, whole, strict=True)]
+        return total
+
+    def add_outer(self, vector: list[float], scale: float) -> None:
+        """Add `scale` times the outer product of `vector` with itself."""
+        for index, value in enumerate(vector):
+            if abs(factor := scale * value) > 1e-12:
+                row = self.rows[index]
+                self.rows[index] = [a + factor * b for a, b in zip(row, vector, strict=False)]
+
+
+class LineSum:
+    """The distribution of a line's sum over the tiles added so far, with a cost for each need."""
+
+    def __init__(self) -> None:
+        self.exact, self.mean, self.variance, self.costs = [1.0], 0.0, LINE_BLUR, [0.0]
+
+    def add(self, weight: int, chance: float) -> None:
+        gap = [0.0] * weight
+        pairs = zip(self.exact + gap, gap + self.exact, strict=True)
+        self.exact = [left * (1 - chance) + painted * chance for left, painted in pairs]
+        self.mean += weight * chance
+        self.variance += weight * weight * chance * (1 - chance)
+        self.costs = [
+            -LINE_TRUST * (math.log(exact) + (need - self.mean) ** 2 / (2 * self.variance))
+            if exact
+            else math.inf
+            for need, exact in enumerate(self.exact)
+        ]
+
+
+class Beam:
+    """Searches for a way to finish `root`, with the tiles in a new order each time."""
+
+    def __init__(self, puzzle: Puzzle, root: Node, deadline: Deadline) -> None:
+        self.painting, self.deadline, self.rng = root.painting, deadline, random.Random(0)
+        self.lines = [
+            Line(need, {tile: weight for tile, weight, _ in outlook.open})
+            for need, outlook in zip(root.needs, root.outlooks, strict=True)
+            if outlook.open
+        ]
+        self.crossed = crossings(self.lines, len(puzzle.numbers))
+        self.neighbours = neighbours(puzzle)
+        free = [tile for tile in range(len(puzzle.numbers)) if root.free >> tile & 1]
+        self.chances = fit_chances(self.lines, free)
+        self.variances = {tile: p * (1 - p) for tile, p in self.chances.items()}
+        indices = range(len(self.lines))
+        covariance = [[JOINT_BLUR * (i == j) for j in indices] for i in indices]
+        for tile, variance in self.variances.items():
+            for (i, one), (j, other) in product(self.crossed[tile], repeat=2):
+                covariance[i][j] += variance * one * other
+        self.precision = Precision.of(covariance)
+        self.unexplained = dict.fromkeys(free, 1.0)  # the share of variance that the needs leave
+        for tile, variance in self.variances.items():
+            for (i, one), (j, other) in product(self.crossed[tile], repeat=2):
+                entry = self.precision.rows[max(i, j)][min(i, j)]
+                self.unexplained[tile] -= variance * one * other * entry
+        # Each takes, from a list by line, a value for each cell of a tile, and the extra last one.
+        self.gather = [
+            itemgetter(-1, -1, *(line for line, weight in crossed for _ in range(weight)))
+            for crossed in self.crossed
+        ]
+
+    def picks(self, focus: float) -> Iterator[Pick]:
+        """The free tiles, taking next the one that the needs and its chance leave least open."""
+        precision, unexplained = Precision(self.precision.rows), dict(self.unexplained)
+        variances, gather = self.variances, self.gather
+        entropy = {t: -p * math.log(p) - (1 - p) * math.log(1 - p) for t, p in self.chances.items()}
+        handicap = {t: CAUTION * entropy[t] + self.rng.gauss(0, ORDER_NOISE) for t in entropy}
+        unfinished = [sum(entropy[tile] for tile in line.weights) for line in self.lines]
+        unfinished.append(max(unfinished, default=0))  # for a tile in no line
+
+        def openness(tile: int) -> float:
+            nearest = focus and min(gather[tile](unfinished))
+            return unexplained[tile] * math.exp(handicap[tile] + focus * nearest)
+
+        while unexplained:
+            self.deadline.check()
+            tile = min(unexplained, key=openness)
+            for line, _ in self.crossed[tile]:
+                unfinished[line] -= entropy[tile]
+            variance, share = variances[tile], max(unexplained.pop(tile), 1e-9)
+            pull = precision.times(self.crossed[tile])
+            yield Pick(tile, [variance * value for value in pull], variance * share)
+            precision.add_outer(pull, scale := variance / share)
+            pull.append(0.0)
+            for other in unexplained:
+                shared = sum(gather[other](pull))
+                unexplained[other] -= scale * variances[other] * shared * shared
+
+    def plan(self, focus: float) -> tuple[list[Step], int]:
+        """The steps of one search, and the forecasts before the first."""
+        sums, packed_slopes = [LineSum() for _ in self.lines], [0] * len(self.lines)
+        steps, forecasts, later = [], 0, 0
+        for tile, slopes, variance in reversed(list(self.picks(focus))):
+            lines = []
+            for line, weight in self.crossed[tile]:
+                after = sums[line].costs + [math.inf] * weight  # for needs too high, or below 0
+                sums[line].add(weight, self.chances[tile])
+                lines.append(LineStep(line * NEED_BITS, weight, sums[line].costs, after))
+            forecast = self.chances[tile] * FORECAST_UNIT
+            for line, slope in enumerate(round(slope * FORECAST_UNIT) for slope in slopes):
+                packed_slopes[line] = (packed_slopes[line] << FORECAST_BITS) + slope
+                forecast += slope * (self.lines[line].clue - sums[line].mean)
+            forecasts = (forecasts << FORECAST_BITS) + FORECAST_ZERO + round(forecast)
+            drop = sum(weight * packed_slopes[line] for line, weight in self.crossed[tile])
+            steps.append(Step(tile, variance, lines, self.neighbours[tile] & ~later, drop))
+            later |= 1 << tile
+        return steps[::-1], forecasts
+
+    def costs(self, beam: list[Partial], step: Step, contrast: float) -> tuple[list[float], ...]:
+        """The cost of each partial painting if the tile is left, and if it is painted.
+
+        A value pays for the square of its distance from the forecast, for its lines' corrections,
+        for the normal's error on the tile alone, and for each neighbour of the same value. Terms
+        that are the same for all are left out.
+        """
+        half = len(step.lines) // 2  # two small tables have fewer misses than one large one
+        first, second = LineCosts(step.lines[:half]), LineCosts(step.lines[half:])
+        first_mask, second_mask, lowest = first.mask, second.mask, (1 << FORECAST_BITS) - 1
+        chance, one = self.chances[step.tile], 1 / math.sqrt(2 * step.variance)
+        bias = math.log((1 - chance) / chance) + (chance - 0.5) / self.variances[step.tile]
+        scale, zero = one / FORECAST_UNIT, one * FORECAST_ZERO / FORECAST_UNIT
+        bias -= contrast * step.beside.bit_count()
+        beside, if_left, if_painted = step.beside, [], []
+        for cost, needs, forecasts, painting in beam:
+            alike = contrast * (painting & beside).bit_count()
+            leave, paint = first[needs & first_mask]
+            leave_too, paint_too = second[needs & second_mask]
+            miss = (forecasts & lowest) * scale - zero
+            if_left.append(cost + leave + leave_too + miss * miss - alike)
+            miss -= one
+            if_painted.append(cost + paint + paint_too + miss * miss + alike + bias)
+        return if_left, if_painted
+
+    def advance(self, beam: list[Partial], step: Step, style: Style) -> list[Partial]:
+        """The least costly ways to decide one more tile, and only one of those with equal needs."""
+        if_left, if_painted = self.costs(beam, step, style.contrast)
+        costs, stride = if_left + if_painted, 1 + style.width // SAMPLE | 1
+        last_in = sorted(costs[::stride])[style.width // stride :][:1]  # none if all have room
+        cutoff = min([min(costs) + HOPELESS + math.log(style.width), *last_in])
+        if cutoff == math.inf:
+            return []
+        need_drop = sum(line.weight << line.shift for line in step.lines)
+        drop, bit = step.forecast_drop, 1 << step.tile
+        kept = {
+            needs: (cost, needs, forecasts >> FORECAST_BITS, painting)
+            for cost, (_, needs, forecasts, painting) in zip(if_left, beam, strict=True)
+            if cost <= cutoff
+        }
+        for cost, (_, needs, forecasts, painting) in zip(if_painted, beam, strict=True):
+            if cost <= cutoff:
+                needs -= need_drop
+                kept[needs] = cost, needs, forecasts - drop >> FORECAST_BITS, painting | bit
+        return list(islice(kept.values(), 2 * style.width))  # ties must not pile up
+
+    def search(self, style: Style) -> int | None:
+        """A solution, if one stays in the beam to the end."""
+        steps, forecasts = self.plan(style.focus)
+        needs = sum(line.clue << index * NEED_BITS for index, line in enumerate(self.lines))
+        beam = [(0.0, needs, forecasts, self.painting)]
+        for step in steps:
+            self.deadline.check()
+            if not (beam := self.advance(beam, step, style)):
+                return None
+        return beam[0][3]
+
+
+# ---- The default method: both searches in turn ----
+
+FIRST_WIDTH = 200  # a narrower search would take less time than its plan
+MAX_EFFORT = 5_000_000  # width times tiles; this bounds the memory
+QUICK_EFFORT = 75_000
+CONTRAST = 0.7
+FOCUSES = (0.0, 0.2)
+NODES_PER_TILE = 1  # the depth-first search's first turn
+COSTLY_PLAN = 400  # with more tiles that turn grows as their square, like a plan's cost
+NODES_PER_WIDTH = 0.2  # its later turns, which come to about a third of the time
+
+
+def styles(tiles: int) -> Iterator[Style]:
+    """Ever wider searches, since no one style suits every puzzle.
+
+    Focus meets dead ends sooner, which pays where there are many solutions. A setter cuts tiles
+    along a picture's outline, so neighbours tend to differ; only the quick searches bet on that.
+    """
+    width = FIRST_WIDTH
+    for focus in cycle(FOCUSES):
+        yield Style(width, focus, CONTRAST if width * tiles <= QUICK_EFFORT else 0.0)
+        width = min(2 * width, MAX_EFFORT // tiles)
+
 
 def propagate(puzzle: Puzzle, deadline: Deadline) -> Iterator[int]:
+    """Turns are measured in work and not in time, so a puzzle gets the same answer in every run."""
     search = Propagator(puzzle)
-    needs = [line.clue for line in search.lines]
-    root = Node((1 << search.tiles) - 1, 0, needs, [Outlook([], [])] * len(needs))
-    node = search.settle(root, [], set(range(len(needs))))
-    untried: list[tuple[Node, tuple[int, int]]] = []
-    while True:
-        if node and node.free:
-            tile, paint = search.guess(node)
-            untried += [(node, (tile, 1 - paint)), (node, (tile, paint))]
-        elif node:
-            yield node.painting
-        if not untried:
-            return
-        deadline.check()
-        parent, decision = untried.pop()
-        node = search.settle(parent, [decision], set())
+    if (root := search.root()) is None:
+        return
+    nodes, schedule = search.explore(root, deadline), styles(search.tiles)
+    beam, turn = None, NODES_PER_TILE * max(search.tiles, search.tiles**2 // COSTLY_PLAN)
+    for first in nodes:
+        if first is None and (turn := turn - 1) < 0:
+            beam, style = beam or Beam(puzzle, root, deadline), next(schedule)
+            first, turn = beam.search(style), math.ceil(NODES_PER_WIDTH * style.width)
+        if first is not None:
+            yield first
+            yield from (found for found in nodes if found is not None and found != first)
 
 
 METHODS: dict[str, Callable[[Puzzle, Deadline], Iterator[int]]] = {
@@ -313,11 +659,14 @@ class Reader:
         return PuzzleError(f"stdin, line {self.number}: {cause}")
 
     def integers(self, count: int, what: str, allowed: range | None = None) -> list[int]:
+        """The next line's values; where NO_CLUE is in `allowed`, so are the marks for it."""
         self.number, words = next(self.lines, (self.number, []))
         if not words:
             raise self.error(f"the input ends before {what}")
         if len(words) != count:
             raise self.error(f"expected {count} value(s) for {what}, found {len(words)}")
+        if allowed and NO_CLUE in allowed:
+            words = [str(NO_CLUE) if word in NO_CLUE_MARKS else word for word in words]
         wanted = f"{allowed[0]} to {allowed[-1]}" if allowed else "integers"
         for word in words:
             if not INTEGER.fullmatch(word) or (allowed and int(word) not in allowed):
@@ -382,7 +731,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description="Solve the Tilepaint puzzle on stdin.",
         epilog=f"Input: `m n` (1 to {MAX_SIDE}), a line of n column clues, a line of m row clues"
-        " (-1 for none), then m rows of n tile numbers.",
+        " (-1, -, ., _, ?, * or x for none), then m rows of n tile numbers.",
     )
     parser.add_argument(
         "--method",

@@ -1,4 +1,6 @@
 import csv
+import json
+import sys
 
 import pytest
 from harness.errors import HarnessError
@@ -7,6 +9,7 @@ from scipy import ndimage
 from puzzles import tilepaint
 from tools.bench import puzzles as bench_all
 from tools.bench import tilepaint as bench
+from tools.bench import tilepaint_peer as peer
 
 CASES = {
     "fruit/a.in": "1\nGLMS\nLMSG\nMSGL\nSGLM\n",
@@ -68,3 +71,37 @@ def test_the_experiment_writes_a_row_for_each_case_and_method(data, monkeypatch,
 
 def test_a_case_that_runs_out_of_time_is_capped():
     assert bench.time_case("a", bench.generate(8, 30, 0), "brute", -1).outcome == "capped"
+
+
+@pytest.mark.parametrize("painting", [None, 0b10])
+def test_a_solver_that_fails_within_the_cap_stops_the_benchmark(painting):
+    with pytest.raises(HarnessError, match="a: other found no valid solution"):
+        bench.time_case("a", CASES["tilepaint/a.in"].encode(), "other", 600, lambda *_: painting)
+
+
+def test_the_comparison_reads_puzzlekit_and_runs_without_its_peer(tmp_path, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, peer.CP_MODEL, None)
+    problems = {"a": "1 2\n1 -\n1\n1 2", "b": "1 1\n-\n0\n1", "c": "1 2\n- -\n2\n1 1"}
+    file = tmp_path / "set.json"
+    file.write_text(json.dumps({"data": {k: {"problem": text} for k, text in problems.items()}}))
+    rows = peer.compare(peer.puzzlekit_cases(file), cap=600).splitlines()[1:]
+    assert [" ".join(row.split()[:-2]) for row in rows] == [
+        "1 x 1 propagate 1 of 1",
+        "1 x 2 propagate 2 of 2",
+        "all propagate 3 of 3",
+    ]
+    assert "needs the package ortools" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"data": {}}', '{"data": {"a": {"problem": 1}}}'])
+def test_a_file_that_is_not_puzzlekits_is_named(tmp_path, text):
+    (tmp_path / "set.json").write_text(text)
+    with pytest.raises(HarnessError, match=r"set\.json: expected JSON"):
+        peer.puzzlekit_cases(tmp_path / "set.json")
+
+
+def test_cp_sat_solves_a_small_puzzle_and_is_stopped_on_a_hard_one():
+    pytest.importorskip(peer.CP_MODEL)
+    for data, cap, outcome in (((8, 30, 0), 600, "solved"), ((30, 225, 0), 0.1, "capped")):
+        timing = bench.time_case("a", bench.generate(*data), "CP-SAT", cap, peer.cp_sat)
+        assert timing.outcome == outcome

@@ -1,11 +1,14 @@
+import math
 import random
 import re
 from itertools import product
 
+import numpy as np
 import pytest
 
 from puzzles import tilepaint
 from tests.puzzles.support import answer, complaint, shared_cases
+from tools.bench.tilepaint import generate
 
 PROGRAM = "tilepaint"
 SMALL = "2 3\n2 1 -1\n2 1\n70 70 -5\n9 100000000000000000000 -5\n"
@@ -71,6 +74,81 @@ def test_finds_what_trying_every_painting_finds(method, seed, monkeypatch):
         assert sorted(found) == sorted(naive_solutions(*parts)), parts
 
 
+def beam_for(puzzle):
+    root = tilepaint.Propagator(puzzle).root()
+    return root and tilepaint.Beam(puzzle, root, tilepaint.Deadline(math.inf))
+
+
+@pytest.mark.parametrize("style", [(512, 0, 0), (512, 0.2, 0.7), (1, 0, 0)])
+def test_the_beam_finds_only_solutions_and_a_wide_one_misses_none(style):
+    rng = random.Random(0)
+    for _ in range(200):
+        parts = random_puzzle(rng)
+        puzzle, solutions = tilepaint.Puzzle(*parts), list(naive_solutions(*parts))
+        beam = beam_for(puzzle)
+        if (found := beam and beam.search(tilepaint.Style(*style))) is not None:
+            assert puzzle.cells(found) in solutions, parts
+        elif style[0] > 1:
+            assert not solutions, parts
+
+
+@pytest.mark.parametrize("width", [1, 200])
+def test_counts_stay_exact_when_the_beam_goes_first(width, monkeypatch):
+    monkeypatch.setattr(tilepaint, "NODES_PER_TILE", 0)
+    monkeypatch.setattr(tilepaint, "FIRST_WIDTH", width)
+    rng, searched = random.Random(width), []
+    for seed in range(120):
+        whole = tilepaint.parse(generate(6, 20, seed))
+        clues = [
+            [-1 if rng.random() < 0.1 else clue for clue in line]
+            for line in (whole.col_clues, whole.row_clues)
+        ]
+        if seed % 2:
+            rng.shuffle(clues[0])
+        puzzle = tilepaint.Puzzle(*clues, whole.rows)
+        expected = list(tilepaint.solutions(puzzle, "brute"))
+        assert sorted(tilepaint.solutions(puzzle, "propagate")) == expected, seed
+        if (root := tilepaint.Propagator(puzzle).root()) and root.free:
+            searched.append(min(len(expected), 2))
+    assert set(searched) == {0, 1, 2}
+
+
+def test_forecasts_are_the_conditional_means_of_the_normal():
+    beam = beam_for(tilepaint.parse(generate(10, 50, 0)))
+    steps, forecasts = beam.plan(0.2)
+    weights = np.array([[line.weights.get(s.tile, 0) for s in steps] for line in beam.lines])
+    chances = np.array([beam.chances[step.tile] for step in steps])
+    needs = np.array([line.clue for line in beam.lines])
+    blur = tilepaint.JOINT_BLUR * np.eye(len(needs))
+    assert len(steps) > 30
+    for index, step in enumerate(steps):
+        rest, p = weights[:, index:], chances[index:]
+        spread = rest * p * (1 - p)
+        slopes = np.linalg.solve(spread @ rest.T + blur, spread[:, 0])
+        packed = forecasts % (1 << tilepaint.FORECAST_BITS)
+        forecast = (packed - tilepaint.FORECAST_ZERO) / tilepaint.FORECAST_UNIT
+        assert forecast == pytest.approx(p[0] + slopes @ (needs - rest @ p), abs=1e-3)
+        assert step.variance == pytest.approx(p[0] * (1 - p[0]) - slopes @ spread[:, 0], rel=1e-3)
+        if index % 2:
+            needs, forecasts = needs - rest[:, 0], forecasts - step.forecast_drop
+        forecasts >>= tilepaint.FORECAST_BITS
+
+
+def test_solves_a_large_puzzle():
+    data = generate(30, 160, 1)
+    lines = answer(PROGRAM, data).splitlines()
+    cells = [[int(word) for word in line.split()] for line in lines[2:-1]]
+    given = [[int(word) for word in line.split()] for line in data.splitlines()]
+    assert list(line_sums(cells)) == given[1:3]
+    assert cells == [[int(str(n) in lines[1].split()) for n in row] for row in given[3:]]
+
+
+@pytest.mark.parametrize("mark", ["-1", *"-._?*xX\N{EN DASH}\N{EM DASH}"])
+def test_every_spelling_of_no_clue(mark):
+    puzzle = tilepaint.parse(f"2 2\n1 {mark}\n{mark} 0\n1 2\n3 4\n".encode())
+    assert (puzzle.col_clues, puzzle.row_clues) == ([1, -1], [-1, 0])
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_verifier_accepts_exactly_the_solutions(seed):
     rng = random.Random(seed)
@@ -126,6 +204,9 @@ def test_clues_whose_totals_differ_need_no_search():
         ("1 2\n1 0\n-2\n1 2\n", "", "line 3: expected -1 to 2 for the row clues, found '-2'"),
         ("1 2\n1 0\n1\n1 2.0\n", "", "line 4: expected integers for row 1 of the tiles"),
         ("1 2\n1 0\n1\n1\n", "", "line 4: expected 2 value(s) for row 1 of the tiles, found 1"),
+        ("1 2\n1 -\n1\n1 -\n", "", "line 4: expected integers for row 1 of the tiles, found '-'"),
+        ("1 2\n1 --\n1\n1 2\n", "", "line 2: expected -1 to 1 for the column clues, found '--'"),
+        (SMALL + "1 x 0\n", "--verify", "line 6: expected 0 to 1 for row 1 of the painting"),
         (SMALL + "1 1 0\n", "", "line 6: unexpected text"),
         (SMALL, "--verify", "line 5: the input ends before row 1 of the painting"),
         (SMALL + "1 2 0\n", "--verify", "line 6: expected 0 to 1 for row 1 of the painting"),

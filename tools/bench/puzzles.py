@@ -1,4 +1,4 @@
-"""Whole-process times of the four puzzle programs: `python -m tools.bench.puzzles DATA`.
+"""Whole-process CPU times of the four puzzle programs: `python -m tools.bench.puzzles DATA`.
 
 DATA holds `fruit/`, `numble/`, `sheep/` and `tilepaint/`. Every answer is checked, and the exit
 status is 1 if one is wrong or late.
@@ -55,18 +55,28 @@ def find_cases(data: Path, pattern: str) -> list[Path]:
     raise HarnessError(f"{data}: no case matches {pattern}")
 
 
+def children_seconds() -> float:
+    """The CPU time of finished children, which load does not stretch; on Windows, wall time."""
+    if sys.platform == "win32":
+        return time.perf_counter()
+    import resource
+
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def time_case(suite: Suite, case: Path) -> float:
     """Seconds from starting the interpreter to its exit, with a right answer."""
     program, *flags = suite.command.split()
     command = [sys.executable, "-I", "-S", str(PROGRAMS / program), *flags]
-    data, start = case.read_bytes(), time.perf_counter()
+    data, start = case.read_bytes(), children_seconds()
     try:
         done = subprocess.run(
             command, input=data, capture_output=True, timeout=PATIENCE * suite.target
         )
     except subprocess.TimeoutExpired as error:
         raise HarnessError(f"{case}: no answer within {error.timeout:g} s") from None
-    seconds = time.perf_counter() - start
+    seconds = children_seconds() - start
     if done.returncode:
         raise HarnessError(f"{case}: {done.stderr.decode(errors='replace').strip()}")
     expected = case.with_suffix(suite.answer_suffix).read_text("utf-8-sig", "replace")

@@ -1,8 +1,8 @@
 """The published Tilepaint experiment: `python -m tools.bench.tilepaint DATA`.
 
 Times the three methods on DATA/tilepaint/*.in, and the default on generated 20 x 20 and 30 x 30
-puzzles. A time is that of the search alone, up to the first solution, and every solution is
-checked. Writes tilepaint.csv and tilepaint.png, and prints two tables.
+puzzles. A time is the CPU time of the search alone, up to the first solution, and every solution
+is checked. Writes tilepaint.csv and tilepaint.png, and prints two tables.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import statistics
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +27,8 @@ from tools.bench.puzzles import PROGRAMS, find_cases
 
 METHODS = ("propagate", "backtrack", "brute")
 GENERATED_TILES = {20: (60, 80, 100, 120, 160, 220), 30: (100, 130, 160, 225, 400, 600)}
+
+Solve = Callable[[Any, str, float], int | None]  # like first_solution
 
 
 class Timing(NamedTuple):
@@ -78,22 +80,35 @@ def program() -> dict[str, Any]:
     return runpy.run_path(str(PROGRAMS / "tilepaint.py"))
 
 
-def time_case(name: str, data: bytes, method: str, cap: float) -> Timing:
+def parse(name: str, data: bytes) -> Any:
     try:
-        puzzle = program()["parse"](data)
+        return program()["parse"](data)
     except program()["PuzzleError"] as error:
         raise HarnessError(str(error).replace("stdin", name, 1)) from None
-    size, tiles = f"{len(puzzle.rows)} x {len(puzzle.cols)}", len(puzzle.numbers)
-    if tiles > program()["MAX_TILES"][method]:
-        return Timing(name, size, tiles, method, "refused", 0)
-    start = time.perf_counter()
+
+
+def first_solution(puzzle: Any, method: str, cap: float) -> int | None:
+    """The painting that one of the program's methods finds within `cap` seconds of CPU time."""
+    deadline = program()["Deadline"](cap, time.process_time)
     try:
-        painting = next(program()["solutions"](puzzle, method, cap), None)
+        return next(program()["METHODS"][method](puzzle, deadline), None)
     except program()["PuzzleError"]:
+        return None
+
+
+def time_case(
+    name: str, data: bytes, method: str, cap: float, solve: Solve = first_solution
+) -> Timing:
+    puzzle = parse(name, data)
+    size, tiles = f"{len(puzzle.rows)} x {len(puzzle.cols)}", len(puzzle.numbers)
+    if tiles > program()["MAX_TILES"].get(method, tiles):
+        return Timing(name, size, tiles, method, "refused", 0)
+    start = time.process_time()
+    painting = solve(puzzle, method, cap)
+    if (seconds := time.process_time() - start) > cap:
         return Timing(name, size, tiles, method, "capped", cap)
-    seconds = time.perf_counter() - start
     if painting is None or not puzzle.accepts(puzzle.cells(painting)):
-        raise HarnessError(f"{name}: --method {method} found no valid solution")
+        raise HarnessError(f"{name}: {method} found no valid solution")
     return Timing(name, size, tiles, method, "solved", round(seconds, 6))
 
 
@@ -135,7 +150,7 @@ def plot_panel(axes: Axes, timings: list[Timing], by: str, cap: float) -> None:
     axes.axhline(1000 * cap, color=style.MUTED, linestyle=":", label=f"cap, {cap:g} s")
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter("{x:,g}")
-    style.style_axes(axes, xlabel="tiles", ylabel="search time, ms")
+    style.style_axes(axes, xlabel="tiles", ylabel="CPU time, ms")
     style.add_legend(axes)
 
 
@@ -164,7 +179,9 @@ def run(data: Path, out: Path, *, cap: float, seeds: int) -> None:
     with (out / "tilepaint.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([Timing._fields, *published, *generated])
     plot(published, generated, cap, out / "tilepaint.png")
-    print(f"Each case was capped at {cap:g} s. Wrote tilepaint.csv and tilepaint.png in {out}")
+    print(
+        f"Each case was capped at {cap:g} s of CPU. Wrote tilepaint.csv and tilepaint.png in {out}"
+    )
 
 
 def main() -> None:
@@ -173,7 +190,7 @@ def main() -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("results/bench"), help="folder (default results/bench)"
     )
-    parser.add_argument("--cap", type=float, default=2, help="seconds for a case (default 2)")
+    parser.add_argument("--cap", type=float, default=2, help="CPU seconds a case (default 2)")
     parser.add_argument("--seeds", type=int, default=5, help="puzzles of each kind (default 5)")
     args = parser.parse_args()
     if not (0 < args.cap < float("inf") and args.seeds > 0):
