@@ -1,27 +1,176 @@
-"""Write a commented ahc.toml for a new contest, in the current folder."""
+"""Set up a contest in the current folder: unpack and build the official tools, find out how
+they work, find the solver, write ahc.toml and play seed 0. A pahcer config is converted.
+"""
 
 import argparse
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from harness.cli import options
-from harness.core.terminal import print_json
-from harness.setup.new_config import FILE, SOLVERS, write_config
+from harness.core.errors import HarnessError
+from harness.core.records import SCORINGS
+from harness.core.terminal import note, number, print_json, printable, table
+from harness.setup.starters import STARTERS
+from harness.setup.unknowns import Unknown, feature_names, one_of
+
+if TYPE_CHECKING:
+    from harness.setup.first_case import FirstCase
+    from harness.setup.survey import Survey, Wishes
+
+OBJECTIVES = ("max", "min")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
     add = parser.add_argument
-    add("language", nargs="?", choices=list(SOLVERS), help="default: by the files in the folder")
-    add("--objective", choices=["max", "min"], default="max", help="default: max")
-    add("--interactive", action="store_true", help="the solver runs under the official tester")
+    add(
+        "words",
+        nargs="*",
+        metavar="TOOLS | LANGUAGE",
+        help="the tools' zip or folder, and cpp, python or rust (default: what is here)",
+    )
+    add("--objective", choices=OBJECTIVES, help="default: max")
+    add("--scoring", choices=SCORINGS, help="how the contest adds up cases (default: absolute)")
+    add("--time-limit", type=options.seconds, metavar="SECONDS", help="default: 2")
+    add("--features", type=feature_names, metavar="NAMES", help='of an input\'s start, as "W D N"')
+    add("--solver", type=Path, metavar="FILE", help="the solver's main file")
+    add("--inputs", type=Path, metavar="DIR", help="ready-made inputs, in place of the generator")
+    add("--pahcer", type=Path, metavar="FILE", help="to convert (default: pahcer_config.toml)")
+    add("--interactive", action="store_true", help="expect a tester, if the tools are not here yet")
     options.add_json(parser)
-    parser.epilog = "examples:\n  ahc init cpp\n  ahc init rust --objective min --interactive"
+    parser.epilog = (
+        "--config names the file to write.\n\nexamples:\n"
+        "  ahc init tools.zip\n"
+        '  ahc init tools.zip rust --objective min --scoring relative --features "W D N"\n'
+        "  ahc init --config b.toml --solver b.cpp --inputs tools/inB"
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
-    """Write the file, unless there is one."""
-    language = write_config(args.language, args.objective, args.interactive)
+    """Write the config, unless there is one, and say what was found."""
+    from harness.setup.first_case import play_first
+    from harness.setup.survey import survey
+
+    wishes = _wishes(args)
+    with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
+        found = survey(wishes, Path(scratch))
+        assumed = _settle_unknowns(found, args)
+        knows_limit = "time_limit" not in assumed
+        first = play_first(found, wishes.file, Path(scratch), knows_limit=knows_limit)
+        first_line = found.first_line
+    with wishes.file.open("x", encoding="utf-8", errors="replace") as file:
+        file.write(found.text)
+    if (
+        first.case
+        and first.case.accepted
+        and first.case.seconds > float(str(found.keys["time_limit"]))
+    ):
+        found.warnings.append("The case took longer than the assumed time limit; set `time_limit`.")
+    for warning in found.warnings:
+        note(f"Warning: {warning}")
     if args.json:
-        print_json({"file": str(FILE), "language": language})
+        print_json(_as_json(wishes.file, found, first, assumed))
     else:
-        print(f"Wrote {FILE} for {language}. Check its commands, then try `ahc --seeds 0-3`.")
+        print(printable(_report(wishes.file, found, first, assumed, first_line)))
     return 0
+
+
+def _wishes(args: argparse.Namespace) -> "Wishes":
+    from harness.setup.survey import Wishes
+
+    languages = [word for word in args.words if word in STARTERS]
+    paths = [Path(word) for word in args.words if word not in STARTERS]
+    for path in paths:
+        if not path.exists():
+            raise HarnessError(f"{path}: no such zip or folder, nor one of {', '.join(STARTERS)}")
+    if len(languages) > 1 or len(paths) > 1:
+        raise HarnessError("init takes one zip or folder, and one language; see also --solver")
+    return Wishes(
+        file=args.config or Wishes.file,
+        tools=paths[0] if paths else None,
+        language=languages[0] if languages else None,
+        solver=args.solver,
+        inputs=args.inputs,
+        pahcer=args.pahcer,
+        interactive=args.interactive,
+    )
+
+
+def _settle_unknowns(found: "Survey", args: argparse.Namespace) -> list[str]:
+    """Give each its option's value, or the user's answer. Returns the keys that were assumed."""
+    start = f"An input begins `{found.first_line}`. " if found.sample else ""
+    unknowns = [
+        Unknown("objective", "Objective: max or min?", "max", one_of(OBJECTIVES)),
+        Unknown("scoring", f"Scoring: {', '.join(SCORINGS)}?", "absolute", one_of(SCORINGS)),
+        Unknown("time_limit", "Time limit in seconds?", 2.0, options.seconds),
+        Unknown("features", f"{start}Names for its first numbers, as W D N?", "", feature_names),
+    ]
+    if args.objective and found.keys.get("objective", args.objective) != args.objective:
+        found.warnings.append(f"{found.converted} has the other objective, so its runs stay apart.")
+    asks = not args.json and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+    assumed = []
+    for unknown in unknowns:
+        value = getattr(args, unknown.key)
+        value = found.keys.get(unknown.key) if value is None else value
+        if value is None and asks:
+            asks = (value := unknown.ask()) is not None
+        assumed += [unknown.key] * (value is None)
+        found.keys[unknown.key] = unknown.usual if value is None else value
+    return assumed
+
+
+def _as_json(file: Path, found: "Survey", first: "FirstCase", assumed: list[str]) -> object:
+    return {
+        "file": str(file),
+        "language": found.solver.language,
+        "solver": found.solver.file.as_posix(),
+        "wrote_solver": found.is_starter,
+        "tools": found.tools and found.tools.folder.as_posix(),
+        "converted": found.converted and str(found.converted),
+        "config": {key: value for key, value in found.keys.items() if key not in found.off},
+        "picture": first.picture,
+        "case": first.case and first.case.to_json(),
+        "not_played": first.trouble or None,
+        "assumed": assumed,
+        "warnings": found.warnings,
+    }
+
+
+def _report(file: Path, found: "Survey", first: "FirstCase", assumed: list[str], line: str) -> str:
+    keys = {key: str(value) for key, value in found.keys.items() if key not in found.off}
+    tools, solver, case = found.tools, found.solver, first.case
+    others = ", ".join(map(str, solver.others[:5]))
+    remark = f"; not {others}, which --solver would pick" if others else ""
+    rows = {
+        "Converted": found.converted and f"{found.converted}, which is left as it is",
+        "Tools": f"{tools.folder}/, {tools.how}" if tools else None,
+        "Inputs": keys.get("generate") or keys.get("input"),
+        "Tester": keys.get("tester"),
+        "Scorer": keys.get("score") or (None if "tester" in keys else "none: the solver prints it"),
+        "Score line": first.score_line,
+        "Picture": first.picture,
+        "Solver": f"{solver.file} ({solver.language}{', new' * found.is_starter}){remark}",
+    }
+    if case:
+        result = f"score {number(case.score)}" if case.accepted else case.message
+        rows[f"Seed {case.seed}"] = f"{case.verdict} in {case.seconds:.2f} s: {result}"
+    lines = [table([(name, text) for name, text in rows.items() if text], "<<"), ""]
+    if not tools and not found.sample:
+        lines.append("No tools were found. Unpack them as tools/ and build them with cargo; or")
+        lines.append(f"delete {file} and run `ahc init TOOLS.zip`, which finds out how they work.")
+    elif not case:
+        lines.append(f"Seed {found.first_seed} was not played: {first.trouble}")
+    elif not case.accepted and found.is_starter:
+        lines.append(f"That is to be expected: the new {solver.file} prints no answer yet.")
+    elif case.message == "the score is 0":
+        lines.append("If 0 is a legal score in this task, set `zero_is_wrong = false`.")
+    if assumed:
+        lines.append("Only the task's statement says these; check them in the config:")
+        hints = {"features": f"  (an input begins `{line}`)" if line else ""}
+        lines += (f"  {key} = {json.dumps(found.keys[key])}{hints.get(key, '')}" for key in assumed)
+    option = "" if str(file) == "ahc.toml" else f" --config {file}"
+    lines.append(f"Wrote {file} for {solver.language}. Next: `ahc run{option}`.")
+    return "\n".join(lines)

@@ -1,1 +1,1 @@
-"""`ahc init`: writing the config of a new contest."""
+"""`ahc init`: from the official tools and a source file to a config and a first score."""

@@ -1,61 +1,83 @@
 """The text of a new ahc.toml."""
 
-import json
-import tomllib
-from contextlib import suppress
-from pathlib import Path
-from string import Template
+import re
+from collections.abc import Collection, Iterable, Mapping
+from typing import TypeAlias
 
-from harness.core.errors import HarnessError
-from harness.core.text import read_text
+import tomlkit
 
-FILE = Path("ahc.toml")
-TEMPLATE = Path(__file__).resolve().parent / "ahc.toml"
-SOLVERS = {
-    "python": 'sources = ["*.py"]\nsolve = "{python} main.py"',
-    "cpp": (
-        'sources = ["main.cpp"]\n'
-        'build = "g++ -std=gnu++20 -O2 -march=native -o main.exe main.cpp"\n'
-        'solve = "./main.exe"'
-    ),
-    "rust": (
-        'sources = ["Cargo.*", "src"]\n'
-        "# {cache} is a folder that all builds share, so dependencies are compiled once.\n"
-        'build = "cargo install --quiet --path . --root . --target-dir {cache}"\n'
-        'solve = "./bin/$binary"'
-    ),
+Keys: TypeAlias = dict[str, str | float | bool | list[str]]
+
+HEAD = "# The contest, for `ahc run`. Commands run without a shell.\n"
+# Each section's heading, and its keys in order with their remarks.
+SECTIONS = {
+    "": {
+        "name": "",
+        "objective": '"max" or "min"',
+        "scoring": '"absolute", "relative", "rank" or "log"',
+        "time_limit": "seconds a case",
+        "seeds": "what `ahc run` takes without --seeds",
+        "features": "names for the numbers that begin an input",
+    },
+    "# The solver is built in a copy of `sources` and of the files that they include.\n": {
+        "sources": "",
+        "build": "",
+        "debug_build": "",
+        "solve": "",
+    },
+    "# The contest's tools.\n": {
+        "generate": "",
+        "input": "",
+        "score": "",
+        "tester": "",
+        "visualise": "",
+        "score_pattern": "",
+        "zero_is_wrong": "the official tools score an illegal answer as 0",
+        "negative_is_wrong": "",
+        "private_folder": "the tools leave no files in this folder",
+    },
 }
-SCORER = 'score = "tools/target/release/vis {input} {output}"'
-TESTER = 'tester = "tools/target/release/tester"'
+USUAL: Keys = {"zero_is_wrong": True, "negative_is_wrong": True, "private_folder": True}
+SEARCH_SPACE = """
+# A parameter for `ahc tune` that reaches the solver as an environment variable:
+# [tune.MOVE]
+# type = "categorical"
+# choices = ["swap", "insert"]
+# default = "swap"
+"""
 
 
-def write_config(language: str | None, objective: str, interactive: bool) -> str:
-    """Write the file, unless there is one, and return the language."""
-    language = language or _guess_language()
-    text = Template(TEMPLATE.read_text(encoding="utf-8")).substitute(
-        name=json.dumps(Path.cwd().name, ensure_ascii=False),
-        objective=objective,
-        solver=Template(SOLVERS[language]).substitute(binary=_rust_binary()),
-        scorer=f"# {SCORER}" if interactive else SCORER,
-        tester=TESTER if interactive else f"# {TESTER}",
-    )
-    try:
-        with FILE.open("x", encoding="utf-8", errors="replace") as file:
-            file.write(text)
-    except FileExistsError:
-        raise HarnessError(f"{FILE} exists already, and was left as it is") from None
-    return language
+def render(keys: Keys, *, off: Collection[str] = (), tail: str = "") -> str:
+    """A config with these keys. Those that are `off` are written as comments."""
+    values: Mapping[str, object] = USUAL | keys
+    sections = []
+    for heading, remarks in SECTIONS.items():
+        lines = (
+            _line(key, values[key], remark, key in off)
+            for key, remark in remarks.items()
+            if key in values
+        )
+        sections.append(heading + "".join(lines))
+    return HEAD + "\n".join(sections) + tail
 
 
-def _guess_language() -> str:
-    if Path("Cargo.toml").exists():
-        return "rust"
-    return "cpp" if any(Path().glob("*.cpp")) else "python"
+def command(*commands: Iterable[str]) -> str:
+    """Commands as a config writes them."""
+    return " && ".join(" ".join(map(_quoted, words)) for words in commands)
 
 
-def _rust_binary() -> str:
-    """The name of the program that Cargo.toml builds."""
-    with suppress(OSError, HarnessError, ValueError, LookupError, TypeError):
-        cargo = tomllib.loads(read_text(Path("Cargo.toml")))
-        return str((cargo.get("bin") or [cargo["package"]])[0]["name"])
-    return "main"
+def _quoted(word: str) -> str:
+    if re.fullmatch(r"""[^\s"'<>|&;]+""", word):
+        return word
+    return "'" + word.replace("'", "'\"'\"'") + "'"
+
+
+def _line(key: str, value: object, remark: str, is_off: bool) -> str:
+    line = f"{key} = {_literal(value)}" + (f"  # {remark}" if remark else "")
+    return f"# {line}\n" if is_off else f"{line}\n"
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
+        return f"'{value}'"
+    return str(tomlkit.item(value).as_string())

@@ -1,39 +1,12 @@
 """Small real contests described by ahc.toml, and the errors in such a file."""
 
-import shutil
-
 import pytest
 
 from harness.contests.ahc_toml import parse
 from harness.contests.loading import load_contest
 from harness.core.errors import HarnessError
-from tests.harness.project import needs_cpp, scores, verdicts
+from tests.harness.project import scores, verdicts
 
-# Like the official one: it reads a file of seeds, and numbers its inputs by line.
-GENERATOR = """\
-import pathlib, sys
-seed = int(pathlib.Path(sys.argv[1]).read_text())
-pathlib.Path(sys.argv[2].removeprefix("--dir="), "0000.txt").write_text(f"{seed + 2}\\n")
-"""
-SQUARE_SCORER = """\
-import sys
-number, answer = (int(open(path).read()) for path in sys.argv[1:])
-print("Score =", answer if answer == number * number else 0)
-"""
-SQUARES = {
-    "python": {"main.py": "print(int(input()) ** 2)"},
-    "cpp": {
-        "main.cpp": "#include <iostream>\nint main() { long n; std::cin >> n; std::cout << n * n; }"
-    },
-    "rust": {
-        "Cargo.toml": '[package]\nname = "squares"\nversion = "0.1.0"\nedition = "2021"\n',
-        "src/main.rs": """fn main() {
-            let mut line = String::new();
-            std::io::stdin().read_line(&mut line).unwrap();
-            println!("{}", line.trim().parse::<u64>().unwrap().pow(2));
-        }""",
-    },
-}
 GUESSING_TESTER = """
 secret = int(input())
 solver = subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
@@ -47,40 +20,6 @@ print("the solver gave up", file=sys.stderr)
 score(0)
 """
 MINIMAL = 'solve = "./a.out"\ninput = "in/{seed04}.txt"\n'
-
-
-@pytest.mark.parametrize(
-    "language",
-    [
-        "python",
-        pytest.param("cpp", marks=needs_cpp),
-        pytest.param(
-            "rust", marks=pytest.mark.skipif(not shutil.which("cargo"), reason="no cargo")
-        ),
-    ],
-)
-def test_init_writes_a_config_that_runs(project, language):
-    for name, text in SQUARES[language].items():
-        project.write(name, text)
-    project.write("tools/gen.py", GENERATOR)
-    project.write("tools/vis.py", SQUARE_SCORER)
-    project.env["CARGO_NET_OFFLINE"] = "true"
-    assert project.json("init")["language"] == language
-    text = (project.folder / "ahc.toml").read_text()
-    for tool in "gen", "vis":
-        text = text.replace(f"tools/target/release/{tool}", f"{{python}} tools/{tool}.py")
-    project.write("ahc.toml", text)
-    assert scores(project.run("0-2", "--time-limit", "60")) == [4, 9, 16]
-    assert "exists already" in project.error("init")
-    assert (project.folder / "ahc.toml").read_text() == text
-
-
-def test_init_for_an_interactive_minimising_task_with_a_search_space(project):
-    project.ahc("init", "cpp", "--objective", "min", "--interactive")
-    head, marker, tail = (project.folder / "ahc.toml").read_text().partition("# [tune.")
-    contest = parse(head + (marker + tail).replace("\n#", "\n").removeprefix("#"))
-    assert (contest.objective, contest.score, bool(contest.tester)) == ("min", None, True)
-    assert contest.tune["MOVE"]["choices"] == ["swap", "insert"]
 
 
 def test_a_minimising_task_with_its_own_pattern(project):

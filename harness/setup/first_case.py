@@ -1,0 +1,69 @@
+"""Playing the first seed under a new config, which also shows the score line and the picture."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.contests import ahc_toml
+from harness.core.errors import HarnessError
+from harness.core.records import Case, CaseFiles
+from harness.core.score_lines import SCORE_PATTERN
+from harness.core.text import read_stream
+from harness.execution.bench import open_bench
+from harness.setup import probing
+from harness.setup.survey import Survey
+
+PATIENCE = 30.0  # seconds for the case, while the time limit is only a guess
+
+
+@dataclass
+class FirstCase:
+    """`trouble` says why there is no `case`."""
+
+    case: Case | None = None
+    trouble: str = ""
+    score_line: str | None = None
+    picture: str | None = None
+
+
+def play_first(found: Survey, file: Path, scratch: Path, *, knows_limit: bool) -> FirstCase:
+    """Play it, and give `found` the score pattern that the tools turn out to need."""
+    if not found.sample:
+        return FirstCase(trouble="there is no input")
+    if "tester" in found.off and "tester" in found.keys:
+        return FirstCase(trouble="the task is interactive, and its tester is not built")
+    first = _play(found, file, scratch, knows_limit)
+    files, tools = CaseFiles.under(scratch, found.first_seed), found.tools
+    if not tools or not tools.programs:
+        return first
+    said = ""
+    if "vis" in tools.programs:
+        files.output.touch()
+        first.picture, said = probing.try_visualiser(tools, files.input, files.output)
+    scorer = "tester" if "tester" in found.keys else "vis" if "score" in found.keys else None
+    if not scorer or "score_pattern" in found.keys:
+        return first
+    log = read_stream(files.log) if files.log.exists() else ""
+    line = probing.find_score_line(log or said * (scorer == "vis"), tools.source(scorer), said)
+    if not line:
+        found.warnings.append(
+            f"{scorer} showed no score line, so `Score = N` is assumed; else set `score_pattern`."
+        )
+        return first
+    if line[0] != SCORE_PATTERN:
+        found.keys["score_pattern"] = line[0]
+        first = replace(_play(found, file, scratch, knows_limit), picture=first.picture)
+    return replace(first, score_line=line[1])
+
+
+def _play(found: Survey, file: Path, scratch: Path, knows_limit: bool) -> FirstCase:
+    contest = ahc_toml.parse(found.text, file.as_posix())
+    contest = contest if knows_limit else replace(contest, time_limit=PATIENCE)
+    try:
+        with (
+            open_bench(contest, jobs=1) as bench,
+            closing(bench.run([found.first_seed], keep=scratch)) as cases,
+        ):
+            return FirstCase(next(cases))
+    except HarnessError as error:
+        return FirstCase(trouble=str(error))

@@ -1,0 +1,106 @@
+"""The official tools: building them, and finding their programs and ready-made inputs."""
+
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.contests.command_line import program_spellings
+from harness.core.errors import HarnessError
+from harness.core.seeds import format_seeds
+from harness.core.terminal import note
+from harness.core.text import read_stream
+from harness.execution.errands import Errand, run_errand
+from harness.setup.unpacking import PROGRAMS
+
+BUILT = "target/release"
+TRY_SECONDS = 60
+USUAL_SEEDS = 50
+
+
+@dataclass(frozen=True)
+class Tools:
+    """`programs` has those of gen, vis and tester that start here; `how` says where from."""
+
+    folder: Path
+    programs: dict[str, Path]
+    how: str
+
+    def word(self, name: str) -> str:
+        """A program as a config names it; if it is not built yet, as it will be."""
+        path = self.programs.get(name, self.folder / BUILT / name)
+        return path.as_posix() if path.parent.parts else f"./{path}"
+
+    def source(self, name: str) -> str:
+        """A program's main file, or the empty string."""
+        path = self.folder / "src" / "bin" / f"{name}.rs"
+        return read_stream(path) if path.is_file() else ""
+
+    def has(self, name: str) -> bool:
+        """Whether there is such a program, be it built or not."""
+        return bool(self.source(name) or _spellings(self.folder, name) or name in self.programs)
+
+    def attempt(
+        self, name: str, *words: object, stdin: Path | None = None
+    ) -> tuple[Errand, list[str]]:
+        """Run a program in an empty folder. Returns also the names of the files that it leaves."""
+        argv = [str(self.programs[name].absolute()), *map(str, words)]
+        with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
+            done = run_errand(argv, Path(scratch), stdin=stdin, seconds=TRY_SECONDS)
+            return done, sorted(path.name for path in Path(scratch).iterdir())
+
+    @property
+    def input_folders(self) -> list[Path]:
+        """`in`; or without that its like, such as `inA` and `inB`."""
+        folders = sorted(path.parent for path in self.folder.glob("in*/0000.txt"))
+        return [folder for folder in folders if folder.name == "in"] or folders
+
+
+def prepare(folder: Path) -> Tools:
+    """Use the programs that came with the tools, or else build them."""
+    if programs := _working(folder):
+        return Tools(folder, programs, "prebuilt")
+    cargo, has_source = shutil.which("cargo"), (folder / "Cargo.toml").is_file()
+    if cargo and has_source:
+        note(f"Building {folder}/ with cargo; the first time takes a minute or two.")
+        done = run_errand(
+            [cargo, "build", "--release", "--target-dir", "target"], folder.absolute()
+        )
+        if not done.failure:
+            return Tools(folder, _working(folder / BUILT), "built with cargo")
+        if not _working(folder / BUILT):
+            raise HarnessError(done.explained(f"{folder}: `cargo build --release` failed"))
+        note(f"Warning: `cargo build --release` failed in {folder}/, so its old programs are used.")
+    if programs := _working(folder / BUILT):
+        return Tools(folder, programs, "prebuilt")
+    lack = "not built, since there is no cargo" if has_source else "no program that runs here"
+    return Tools(folder, {}, lack)
+
+
+def ready_inputs(folder: Path) -> tuple[str, str]:
+    """The `input` and the `seeds` of a config for the files in `folder`."""
+    names = (path.name for path in folder.glob("*.txt"))
+    seeds = sorted(int(name[:-4]) for name in names if re.fullmatch(r"[0-9]{4}\.txt", name))
+    if not seeds:
+        raise HarnessError(f"{folder}: there are no inputs with names like 0000.txt")
+    return f"{folder.as_posix()}/{{seed04}}.txt", format_seeds(seeds[:USUAL_SEEDS])
+
+
+def _spellings(folder: Path, name: str) -> list[Path]:
+    return [path for path in program_spellings(name, folder) if path.is_file()]
+
+
+def _working(folder: Path) -> dict[str, Path]:
+    found = ((name, next(filter(_starts, _spellings(folder, name)), None)) for name in PROGRAMS)
+    return {name: path for name, path in found if path}
+
+
+def _starts(program: Path) -> bool:
+    """A program for another system does not."""
+    with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
+        try:
+            run_errand([str(program.absolute())], Path(scratch), seconds=TRY_SECONDS)
+        except OSError:
+            return False
+    return True

@@ -1,0 +1,97 @@
+"""Learning how the tools are called and what they print, by trying them and reading them."""
+
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from harness.contests import ahc_toml
+from harness.contests.private_folder import PICTURES
+from harness.core.errors import HarnessError
+from harness.core.inputs import input_hash
+from harness.core.records import CaseFiles
+from harness.core.score_lines import NUMBER, SCORE_PATTERN, find_score, plain
+from harness.execution.local import LocalBackend
+from harness.execution.scheduler import Request, Scheduler
+from harness.setup.new_config import Keys, command, render
+from harness.setup.official_tools import Tools
+
+GENERATOR_STYLES = (("{seed_file}", "--dir={input_dir}"), (), ("{seed_file}",), ("{seed}",))
+TESTER_STYLES = ((), ("{input}",))
+LEAVE_MARK = "import sys; open(sys.argv[1], 'w')"
+LABELLED = re.compile(rf"^[ \t]*([A-Za-z][\w ]{{0,40}}?) *([=:]) *{NUMBER}[ \t]*$", re.MULTILINE)
+BARE = rf"^\s*(?P<score>{NUMBER})\s*$"
+PRINTS = re.compile(r'println!\(\s*"([^"\n]*)"\s*(?:,\s*([\w.]*))?')
+
+
+def made_inputs(keys: Keys, seeds: Iterable[int], scratch: Path) -> list[Path]:
+    """The inputs that a config with these keys gives."""
+    contest = ahc_toml.parse(render(keys | {"solve": "unused"}))
+    with closing(LocalBackend(Path().resolve(), scratch / "builds", 1, [])) as backend:
+        scheduler = Scheduler(backend)
+        solver = scheduler.add(contest, None)
+        requests = (Request(solver, {}, seed, scratch, input_only=True) for seed in seeds)
+        return [CaseFiles.under(scratch, case.seed).input for _, case in scheduler.play(requests)]
+
+
+def find_generator(tools: Tools, scratch: Path) -> str | None:
+    """The first way to call `gen` that gives two seeds two inputs; a usage text is always one."""
+    for style in GENERATOR_STYLES:
+        generate = command([tools.word("gen"), *style])
+        with suppress(HarnessError):
+            inputs = made_inputs({"generate": generate}, (0, 1), scratch)
+            if len({input_hash(path.read_bytes()) for path in inputs}) == len(inputs):
+                return generate
+    return None
+
+
+def find_tester(tools: Tools, sample: Path, scratch: Path) -> str:
+    """The first way to call `tester` in which it starts the program that it is given."""
+    mark = scratch / "started"
+    for style in TESTER_STYLES:
+        before = [sample for _ in style]
+        solver = sys.executable, "-ISc", LEAVE_MARK, mark
+        done, _ = tools.attempt("tester", *before, *solver, stdin=sample)
+        if mark.exists():
+            return command([tools.word("tester"), *style])
+    raise HarnessError(
+        f"{tools.word('tester')} started no solver, as `tester SOLVER < INPUT` or as "
+        f"`tester INPUT SOLVER`; it said: {done.printed.strip()[:200]}"
+    )
+
+
+def find_score_line(printed: str, source: str, other: str) -> tuple[str, str] | None:
+    """A pattern for the score, and how its line looks.
+
+    `printed` is what the scoring program said of a case. For a wrong answer that may be no score,
+    so its `source` counts too, and last what an `other` tool said.
+    """
+    formats = PRINTS.findall(source)
+    would_print = "\n".join(re.sub(r"\{[^}]*\}", "1", text) for text, _ in formats)
+    texts = plain(printed), would_print, plain(other)
+    if any(find_score(SCORE_PATTERN, text) for text in texts[:2]):
+        return SCORE_PATTERN, "Score = N"
+    for text in texts:
+        labels = [found for found in LABELLED.findall(text) if _is_score(found[0])]
+        if labels:
+            label, sign = max(labels, key=lambda found: _is_score(found[0]))
+            pattern = rf"^\s*{label}\s*{sign}\s*(?P<score>\S+)"
+            return pattern, f"{label}{' =' if sign == '=' else ':'} N"
+    prints_bare = any(_is_score(value) if text == "{}" else False for text, value in formats)
+    if prints_bare or find_score(BARE, printed):
+        return r"^\s*(?P<score>-?[\d.]+)\s*$", "a bare number"
+    return None
+
+
+def _is_score(label: str) -> int:
+    """How much a label sounds like the score: 0 if not at all."""
+    words = label.lower()
+    return 4 * ("score" in words) + 2 * ("total" in words) + bool(re.search("cost|point", words))
+
+
+def try_visualiser(tools: Tools, sample: Path, output: Path) -> tuple[str | None, str]:
+    """The name of the picture that `vis` writes, and what it prints."""
+    done, left = tools.attempt("vis", sample, output)
+    named = re.findall(r'"([\w.]+)"', tools.source("vis"))  # for a wrong answer it may write none
+    return next((name for name in [*left, *named] if name.endswith(PICTURES)), None), done.printed

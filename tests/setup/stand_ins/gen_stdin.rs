@@ -1,0 +1,5 @@
+use tools::*;
+
+fn main() {
+    write_inputs(&read_stdin(), "in");
+}
