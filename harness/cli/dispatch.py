@@ -31,7 +31,8 @@ COMMANDS = {
     "gc": "free old builds and, on request, old outputs",
     "export": "write the results as CSV or JSON",
     "restore": "give back the source of a run",
-    "init": "write an ahc.toml for another contest",
+    "init": "set up a contest from its tools' zip, and play seed 0",
+    "pack": "write the one file to submit, and check it",
     "import": "read pahcer's past results",
 }
 USAGE_ERROR = 2

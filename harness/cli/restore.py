@@ -9,7 +9,6 @@ from pathlib import Path
 
 from harness.cli import options
 from harness.core.terminal import note, print_json, printable
-from harness.store import Store
 from harness.store.sources import config_changes, restore
 
 
@@ -25,9 +24,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the files that differ."""
-    with Store() as store:
+    from harness.packing.gaps import variables_warning
+
+    with options.open_store(args) as store:
         run = store.find(args.run)
         paths = restore(store, run, args.to)
+        if warning := variables_warning(run, store.source(run)):
+            note(f"Warning: {warning}")
     if diff := config_changes(run):
         note(f"The config was left as it is. It has changed since run {run.id}:\n{diff}")
     if args.json:

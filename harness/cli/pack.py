@@ -1,0 +1,72 @@
+"""Write the one file to submit, with local C++ includes and Rust modules inlined.
+
+It is written only if it is under 512 KiB, builds alone in an empty folder, passes a few seeds with
+none of our variables, and needs nothing that the judge lacks.
+"""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.cli import options
+from harness.core.errors import HarnessError
+from harness.core.seeds import parse_seeds
+from harness.core.terminal import note, number, print_json, printable, table
+
+if TYPE_CHECKING:
+    from harness.packing.submission import Submission
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the options."""
+    add = parser.add_argument
+    add("run", nargs="?", metavar="RUN", help="pack this run's source (default: the present one)")
+    add("--out", type=Path, required=True, metavar="FILE", help="the file to write")
+    add("--seeds", type=parse_seeds, help="the seeds to check, like 0-9 (default: the first three)")
+    add("--solver", type=Path, metavar="FILE", help="another solver for the built-in contest")
+    add("--time-limit", type=options.seconds, metavar="SECONDS", help="override the contest's")
+    add(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="pack although the judge lacks this variable, macro, file or crate (repeatable)",
+    )
+    options.add_json(parser)
+    parser.epilog = "examples:\n  ahc pack --out submit.cpp\n  ahc pack 7 --out submit.rs"
+
+
+def execute(args: argparse.Namespace) -> int:
+    """Pack, check and report."""
+    from dataclasses import replace
+
+    from harness.contests.loading import load_contest
+    from harness.packing.submission import pack, present_solver, stored_solver
+
+    if args.run and args.solver:
+        raise HarnessError("give a RUN or --solver, not both")
+    with options.open_store(args) as store:
+        if args.run is None:
+            measured = present_solver(store, load_contest(solver=args.solver, config=args.config))
+        else:
+            measured = stored_solver(store, store.find(args.run))
+        if args.time_limit:
+            contest = replace(measured.contest, time_limit=args.time_limit)
+            measured = replace(measured, contest=contest)
+        packed = pack(measured, store, args.out, args.seeds, args.ignore)
+    for warning in packed.warnings:
+        note(f"Warning: {warning}")
+    if args.json:
+        print_json({"run": measured.run and measured.run.id} | packed.to_json())
+    else:
+        print(printable(_report(packed)))
+    return 0
+
+
+def _report(packed: "Submission") -> str:
+    rows = [("Seed", "Score", "Measured", "Seconds")]
+    for seed, case in packed.cases.items():
+        before = number(packed.before[seed].score) if seed in packed.before else "-"
+        rows.append((str(seed), number(case.score), before, f"{case.seconds:.2f}"))
+    wrote = f"Wrote {packed.path}, {packed.size:,} bytes, from {', '.join(packed.parts)}."
+    return f"{table(rows, '>>>>')}\n{wrote}"

@@ -1,0 +1,1 @@
+from tests.harness.conftest import project  # noqa: F401
