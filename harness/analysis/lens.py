@@ -11,7 +11,7 @@ from harness.contests.base import Contest
 from harness.contests.loading import PARSERS, configured_contest, reload_contest
 from harness.core.errors import HarnessError
 from harness.core.inputs import SKIP, leading_features
-from harness.core.records import Case, Run, Scoring
+from harness.core.records import Case, Objective, Run, Scoring
 from harness.core.terminal import note
 from harness.store import Store
 from harness.store.entrants import Entrants, Sheet
@@ -59,15 +59,22 @@ class Lens:
     def scale_without(self, run: Run) -> Scale:
         """The scale for a run that is going, which adds its cases as they end."""
         kind = SCALES[self.scoring_of(run)]
-        others = (each for each in self._runs if each.kind == run.kind and each.id != run.id)
-        return kind(run.objective, Entrants(map(self.sheet, others if kind.has_entrants else ())))
+        return kind(
+            run.objective, self.read_entrants(*run.kind, run.id) if kind.has_entrants else None
+        )
 
     def entrants(self, run: Run) -> Entrants:
         """All the stored cases of the run's contest."""
         if run.kind not in self._entrants:
-            alike = (each for each in self._runs if each.kind == run.kind)
-            self._entrants[run.kind] = Entrants(map(self.sheet, alike))
+            self._entrants[run.kind] = self.read_entrants(*run.kind)
         return self._entrants[run.kind]
+
+    def read_entrants(self, contest: str, objective: Objective, without: int = 0) -> Entrants:
+        """A contest's stored cases, but for one run's, for a caller that adds its own."""
+        alike = (
+            run for run in self._runs if run.kind == (contest, objective) and run.id != without
+        )
+        return Entrants(map(self.sheet, alike))
 
     def sheet(self, run: Run) -> Sheet:
         """All of the run's scores."""

@@ -7,7 +7,8 @@ from typing import ClassVar, Literal, Self
 
 from harness.contests.case_context import CaseContext, Limits
 from harness.contests.command_line import Command
-from harness.contests.parameters.files import ParameterFile
+from harness.contests.parameters.files import VariableFile
+from harness.contests.parameters.space import NothingToTune
 from harness.contests.viewer import Viewer, Visualiser
 from harness.core.errors import HarnessError
 from harness.core.inputs import SKIP, input_head, leading_features
@@ -133,9 +134,13 @@ class Contest(ABC):
         """A viewer of our own, which takes the place of a visualiser."""
         return None
 
-    def parameter_file(self, project: Path, source: Snapshot) -> ParameterFile:
-        """Where the solver's tunable parameters are declared."""
-        raise HarnessError("tuning needs a search space in ahc.toml; `ahc init` writes one")
+    def parameter_file(self, project: Path, source: Snapshot) -> VariableFile:
+        """Where the parameters are declared that reach the solver as environment variables."""
+        raise NothingToTune("the config has no search space")
+
+    def source_path(self, project: Path, name: str) -> Path:
+        """Where the file is now that a snapshot calls `name`."""
+        return project / name
 
     def rules_digest(self, project: Path) -> str:
         """A name for all that decides a case's score, but for the solver and its time limit."""

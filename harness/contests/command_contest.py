@@ -25,7 +25,7 @@ from harness.contests.command_line import Command, fill, portable_path
 from harness.contests.compilers import cargo_build
 from harness.contests.config_reader import Table
 from harness.contests.dependencies import with_dependencies
-from harness.contests.parameters.files import ParameterFile, TuneTables
+from harness.contests.parameters.files import TuneTables, VariableFile
 from harness.contests.parameters.space import read_space, spell
 from harness.contests.private_folder import private_folder
 from harness.contests.viewer import Visualiser
@@ -97,10 +97,10 @@ class CommandContest(Contest):
         space = read_space(Table(self.tune, self.file, "tune."))
         return {parameter.name: spell(parameter.default) for parameter in space}
 
-    def parameter_file(self, project: Path, source: Snapshot) -> ParameterFile:
+    def parameter_file(self, project: Path, source: Snapshot) -> VariableFile:
         solver = Snapshot({name: data for name, data in source.files.items() if name != self.file})
         code = {"solver": solver.hash, "contest": self.rules_digest(project)}
-        return TuneTables(project / self.file, self.file, source, self.tune, code)
+        return TuneTables(project / self.file, self.file, self.tune, code)
 
     def rules_digest(self, project: Path) -> str:
         config = tomllib.loads(self.recipe["config"])

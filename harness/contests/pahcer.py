@@ -22,7 +22,7 @@ from harness.contests.case_context import (
     wrong,
 )
 from harness.contests.command_line import Command, fill, portable_path
-from harness.contests.compilers import cargo_build, split_cargo_run
+from harness.contests.compilers import CARGO_OPTIONS_WITH_VALUE, cargo_build, split_cargo_run
 from harness.contests.config_reader import Table, recipe
 from harness.contests.dependencies import with_dependencies
 from harness.contests.rust_regex import from_rust
@@ -59,6 +59,8 @@ class Step:
         while 0 < end < len(words) and "{SEED" in words[end]:  # as in `tester INPUT SOLVER...`
             end += 1
         if not 0 < end < len(words) or words[end].startswith("-"):  # an option may take a word
+            return self.command, None
+        if end > 1 and words[end - 2] in CARGO_OPTIONS_WITH_VALUE - {"--bin"} and "--" not in words:
             return self.command, None
         return replace(self.command, words=words[:end]), replace(self.command, words=words[end:])
 
@@ -333,4 +335,7 @@ def _command(step: Table) -> Command:
 def _step(step: Table) -> Step:
     streams = (step.get(name, str, "") for name in ("stdin", "stdout", "stderr"))
     folder, timed = step.get("current_dir", str, "."), step.get("measure_time", bool, False)
-    return Step(_command(step), folder, timed, *streams)
+    command = _command(step)
+    if (cargo := split_cargo_run(command)) and "--" not in command.words:  # end cargo's options
+        command = replace(command, words=(*cargo[0].words, "--", *cargo[1]))
+    return Step(command, folder, timed, *streams)

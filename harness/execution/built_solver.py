@@ -23,7 +23,7 @@ from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
 from harness.core.text import read_stream
 from harness.execution.surroundings import copy_surroundings
-from harness.store.builds import BUILT, UNPACKED
+from harness.store.builds import BUILT, SHARED, UNPACKED
 from harness.supervision.client import Supervisor
 from harness.supervision.protocol import MIB, Launch, Sink
 
@@ -138,9 +138,10 @@ def build_afresh(
     if contest.in_place:
         copy_surroundings(contest, project, workspace)
         project = workspace
-    source.write(folder)
-    steps, cache = contest.build_steps(source), folder.parents[1] / "cache"
-    run_build(steps, project, workspace, folder / ".log", supervisor, what="", cache=cache)
+    steps, builds = contest.build_steps(source), folder.parents[1]
+    with locked(builds / "build.lock"):  # tools go by the times of files in the shared cache
+        source.write(folder)
+        run_build(steps, project, workspace, folder / ".log", supervisor, "", builds / SHARED)
     return BuiltSolver(contest, project, workspace, _warm_marker(source, folder / ".warm"))
 
 
@@ -161,7 +162,7 @@ def run_build(
     """Run the steps in `workspace`. False if one failed that the solver can do without."""
     if steps and what:
         note(f"Building {what}.")
-    cache = cache or log.parent / "cache"
+    cache = cache or log.parent / SHARED
     placeholders = {"python": sys.executable, "project": project, "cache": cache}
     complete = True
     for step in steps:

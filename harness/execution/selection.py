@@ -17,6 +17,7 @@ class SeedFilter:
 
     def __init__(self, where: Where, contest: Contest, store: Store) -> None:
         self.where = where
+        self.unknown = 0  # seeds that were left out for want of a feature
         self._stored: dict[tuple[int, str], dict[str, Feature]] = {}
         known = dict.fromkeys(contest.feature_names)
         self._needs_input = set(where.names) != {SEED}
@@ -31,24 +32,27 @@ class SeedFilter:
         """Those of `seeds` that meet the conditions, in their order."""
         if not self.where or not self._needs_input:
             return [seed for seed in seeds if self.where.holds(seed, {})]
-        chosen, unknown = [], 0
+        chosen = []
         for seed, case in bench.inputs(seeds).items():
             stored = self._stored.get((seed, ""), {}) | self._stored.get(
                 (seed, case.input_hash), {}
             )
             features = stored | case.data
-            unknown += not set(self.where.names) <= {SEED, *features}
+            self.unknown += not set(self.where.names) <= {SEED, *features}
             if self.where.holds(seed, features):
                 chosen.append(seed)
-        if unknown:
-            note(f"Warning: left out {count(unknown, 'seed')} with no known value for --where.")
         return chosen
 
     def select(self, bench: Bench, seeds: list[int]) -> list[int]:
         """The same, for the seeds of a run or a study: there must be one."""
         if not self.where:
             return seeds
-        if not (chosen := self.matching(bench, seeds)):
+        chosen = self.matching(bench, seeds)
+        if self.unknown:
+            note(
+                f"Warning: left out {count(self.unknown, 'seed')} with no known value for --where."
+            )
+        if not chosen:
             raise HarnessError(f"--where: none of the {count(len(seeds), 'seed')} has {self.where}")
         note(f"{len(chosen):,} of {count(len(seeds), 'seed')} have {self.where}.")
         return chosen

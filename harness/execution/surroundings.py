@@ -19,6 +19,8 @@ def copy_surroundings(contest: Contest, project: Path, copy: Path) -> None:
     written = [Path(os.path.normpath(path)) for path in contest.written_files(project, 0)]
     if (project / TOOLS).is_dir():
         _link_all_but(written, project / TOOLS, copy / TOOLS)
+    if (project / "target").is_dir():  # so that cargo compiles only the solver again
+        shutil.copytree(project / "target", copy / "target", symlinks=True)
     named = [project / name for name in contest.tool_files(project).files]
     for path in [*project.iterdir(), *named]:
         target = copy / path.relative_to(project)

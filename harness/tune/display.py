@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from harness.core.progress import progress_bar
-from harness.core.terminal import count, note, number
+from harness.core.terminal import count, note
 from harness.tune.search import Budget
 from harness.tune.study import Study, Trial
 
@@ -11,14 +11,20 @@ from harness.tune.study import Study, Trial
 def follow(study: Study, budget: Budget, steps: Iterable[Trial | None]) -> None:
     """Drive a search to its end, and show how it goes."""
     before = len(study.trials)
-    note(f"Study {study.name}: {count(len(study.seeds), 'seed')}, {count(before, 'trial')} so far.")
+    note(
+        f"Study {study.name}: {count(len(study.seeds), 'seed')}, {count(before, 'trial')} so far, "
+        f"on the {study.scale.name} scale."
+    )
     with progress_bar() as show:
         for cases, trial in enumerate(steps, 1):
             if trial:
                 note(_line(study, trial))
             done, best = len(study.trials) - before, study.best
             text = f"{count(done, 'trial')}, {count(cases, 'case')}"
-            show(budget.used(done), text + (f", best {number(best.mean or 0)}" if best else ""))
+            show(
+                budget.used(done),
+                text + (f", best {study.scale.show(best.mean or 0)}" if best else ""),
+            )
 
 
 def _line(study: Study, trial: Trial) -> str:
@@ -26,5 +32,5 @@ def _line(study: Study, trial: Trial) -> str:
     which = "  the defaults" if trial.values == study.target.defaults else ""
     if trial.mean is None:
         return f"{start}{which}  {trial.failure}"
-    mean = f"{'about' if trial.state == 'pruned' else 'mean '} {number(trial.mean)}"
+    mean = f"{'about' if trial.state == 'pruned' else 'mean '} {study.scale.show(trial.mean)}"
     return f"{start}  {mean}{which}{'  best so far' if trial is study.best else ''}"

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from harness.analysis.scales import Scale
 from harness.contests.parameters.space import spell
 from harness.core.seeds import format_seeds
-from harness.core.terminal import count, number, printable, table
+from harness.core.terminal import count, printable, table
 from harness.tune.study import URL, Study, Trial
 from harness.tune.validation import Result, Validation
 
@@ -20,6 +21,7 @@ class Findings:
     importance: dict[str, float]
     plots: dict[str, Path]
     diff: str
+    warnings: list[str]
 
     @property
     def best(self) -> Trial | None:
@@ -40,6 +42,7 @@ class Findings:
             "study": study.name,
             "storage": URL,
             "seeds": format_seeds(study.seeds),
+            "scoring": study.scale.name,
             "trials": len(study.trials),
             "pruned": len(study.ranked("pruned")),
             "failed": len(study.ranked("failed")),
@@ -52,6 +55,7 @@ class Findings:
             "validation": self.validation and self.validation.to_json(),
             "applied": bool(self.diff),
             "diff": self.diff,
+            "warnings": self.warnings,
             "plots": {name: str(path) for name, path in self.plots.items()},
         }
 
@@ -59,20 +63,33 @@ class Findings:
         """The report for the terminal."""
         parts = [table(self._summary(), "<<")]
         if validation := self.validation:
-            parts += [self._parameters(validation), _rounds(validation)]
-        return printable("\n\n".join(filter(None, [*parts, self.diff, self._conclusion()])))
+            parts += [self._parameters(validation), _rounds(validation, self.study.scale)]
+        return printable(
+            "\n\n".join(
+                filter(
+                    None,
+                    [
+                        *parts,
+                        self.diff,
+                        *(f"Warning: {text}" for text in self.warnings),
+                        self._conclusion(),
+                    ],
+                )
+            )
+        )
 
     def _summary(self) -> list[tuple[str, str]]:
         study, trials = self.study, len(self.study.trials)
         states = f"{len(study.ranked('pruned'))} pruned, {len(study.ranked('failed'))} failed"
         rows = [
             ("Study", f"{study.name}, seeds {format_seeds(study.seeds)}"),
+            ("Scale", study.scale.name),
             ("Trials", f"{trials} ({states})"),
             ("Cases", f"{self.cases:,}, of {trials * len(study.seeds):,} without pruning"),
         ]
         for label, trial in ("Defaults", study.of_defaults), ("Best mean", study.best):
             if trial:
-                rows.append((label, f"{number(trial.mean or 0)} (trial {trial.number})"))
+                rows.append((label, f"{study.scale.show(trial.mean or 0)} (trial {trial.number})"))
         rows += [("Plot", str(path)) for path in self.plots.values()]
         return [*rows, ("Browse", f"optuna-dashboard {URL}")]
 
@@ -85,15 +102,20 @@ class Findings:
         return table(rows, "<>>><")
 
     def _conclusion(self) -> str:
-        target, file = self.study.target, self.study.target.file
+        target, scale = self.study.target, self.study.scale
         if not self.study.best:
             return f"Every trial failed a case; the last on {self.study.trials[-1].failure}"
         if not self.validation:
             return "No trial other than the defaults has a score yet; run more trials."
         final = self.validation.final
         if self.study.is_flat and final.verdict == "unclear":
-            names = ", ".join(target.file.environment(target.defaults))
-            return f"All trials scored alike. Does the solver read {names} from its environment?"
+            if names := ", ".join(target.environment(target.defaults)):
+                return (
+                    f"All trials scored alike. Does the solver read {names} from its environment?"
+                )
+            return (
+                f"All trials scored alike. Does the built solver use {', '.join(target.defaults)}?"
+            )
         trial = f"Trial {final.trial}"
         if final.verdict != "better":
             reasons = {
@@ -101,24 +123,25 @@ class Findings:
                 "worse": f"{trial} is worse than the defaults",
                 "unclear": f"{trial} is not clearly better than the defaults",
             }
-            return f"{reasons[final.verdict]}, so {file.name} stays as it is."
-        gain = f"{trial} gains {number(final.gain)} a case on fresh seeds."
+            return f"{reasons[final.verdict]}, so {target.name} stays as it is."
+        gain = f"{trial} gains {scale.show(final.gain)} a case on fresh seeds."
         if self.diff:
-            return f"{gain} Its values are now in {file.name}. {file.after_apply}".rstrip()
+            left = "".join(file.after_apply for file in target.files)
+            return f"{gain} Its values are now in {target.name}. {left}".rstrip()
         if target.defaults == final.parameters:
-            return f"{gain} Its values are already in {file.name}."
-        return f"{gain} To write it to {file.name}, add `--trials 0 --apply` to this command."
+            return f"{gain} Its values are already in {target.name}."
+        return f"{gain} To write it to {target.name}, add `--trials 0 --apply` to this command."
 
 
-def _rounds(validation: Validation) -> str:
+def _rounds(validation: Validation, scale: Scale) -> str:
     def row(title: str, result: Result) -> tuple[str, ...]:
-        interval = " to ".join(number(end, signed=True) for end in result.interval)
+        interval = " to ".join(scale.show(end, signed=True) for end in result.interval)
         failed = f"{result.failed}"
         if result.defaults_failed:
             failed += f" (the defaults: {result.defaults_failed})"
-        gain = number(result.gain, signed=True)
+        gain = scale.show(result.gain, signed=True)
         return title, result.seeds, str(result.trial), gain, interval, failed
 
     heading = "Round", "Fresh seeds", "Trial", "Gain", "95% interval", "Failed"
-    heat = [row("heat", result) for result in validation.heat]
-    return table([heading, *heat, row("final", validation.final)], "<<>>><")
+    qualifier = [row("qualifier", result) for result in validation.heat]
+    return table([heading, *qualifier, row("final", validation.final)], "<<>>><")

@@ -37,7 +37,7 @@ def _history(study: Study) -> Figure:
     figure = style.new_figure(10, 4.5)
     style.add_heading(figure, f"{study.name}: {count(len(study.trials), 'trial')}")
     axes = figure.subplots()
-    style.style_axes(axes, xlabel="trial", ylabel="mean score")
+    style.style_axes(axes, xlabel="trial", ylabel=f"mean {study.scale.label}")
     _scatter(axes, study, lambda trial: trial.number)
     if complete := [trial for trial in study.trials if trial.state == "complete"]:
         means = (trial.mean or 0 for trial in complete)
@@ -74,7 +74,9 @@ def _parameters(study: Study, importance: dict[str, float]) -> Figure:
         axes = figure.add_subplot(rows, columns, index + 1)
         share = f" ({importance[parameter.name]:.0%})" if parameter.name in importance else ""
         first = index % columns == 0
-        style.style_axes(axes, xlabel=parameter.name + share, ylabel="mean score" if first else "")
+        style.style_axes(
+            axes, xlabel=parameter.name + share, ylabel=f"mean {study.scale.label}" if first else ""
+        )
         axes.tick_params(labelleft=first)
         _panel(axes, study, parameter)
         if index == columns - 1:
@@ -100,8 +102,8 @@ def _panel(axes: Axes, study: Study, parameter: Parameter) -> None:
 
 def _span_range(axes: Axes, parameter: Parameter) -> None:
     """Show the whole range, so that good trials at one end of it are seen to be there."""
-    ticks: Locator = MaxNLocator(5, integer=parameter.kind == "int", steps=[1, 2, 2.5, 5])
-    if parameter.kind == "log":
+    ticks: Locator = MaxNLocator(5, integer=parameter.is_whole, steps=[1, 2, 2.5, 5])
+    if parameter.is_log:
         axes.set_xscale("log")
         axes.xaxis.set_major_formatter("{x:g}")
         axes.xaxis.set_minor_locator(NullLocator())

@@ -2,14 +2,15 @@
 
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import fmean
 
 from harness.contests.parameters.space import Values
 from harness.core.records import Case
-from harness.execution.bench import Bench
+from harness.store.entrants import Entrants
+from harness.tune.players import DEFAULTS, Players
 from harness.tune.sampling import FEWEST_CASES, Pruner, Sampler, estimate_full_mean
 from harness.tune.study import State, Study, Trial
 
@@ -37,11 +38,17 @@ class Attempt:
     waiting: list[int]  # seeds, shuffled
     is_defaults: bool
     started: datetime = field(default_factory=datetime.now)
-    scores: dict[int, float] = field(default_factory=dict)
+    accepted: list[Case] = field(default_factory=list)
+    scores: dict[int, float] = field(default_factory=dict)  # on the study's scale
     running: int = 0
     cases: int = 0
     hopeless: bool = False
     failure: str = ""
+
+    @property
+    def tag(self) -> int:
+        """What its requests go by."""
+        return DEFAULTS if self.is_defaults else self.ticket
 
     @property
     def has_work(self) -> bool:
@@ -59,8 +66,12 @@ class Search:
     the next, so pruning saves as much on many slots as on one.
     """
 
-    def __init__(self, study: Study, bench: Bench, budget: Budget) -> None:
-        self._study, self._bench, self._budget = study, bench, budget
+    def __init__(
+        self, study: Study, players: Players, budget: Budget, entrants: Callable[[], Entrants]
+    ) -> None:
+        self._study, self._players, self._budget = study, players, budget
+        self._entrants = entrants
+        self.lowest = self.highest = 0.0  # of all scores, and 0
         self._sampler, self._pruner = Sampler(study), Pruner(study)
         self._random = random.Random(len(study.trials))
         self._attempts: dict[int, Attempt] = {}
@@ -70,12 +81,12 @@ class Search:
         """Yields after each case: the trial that it ended, if any."""
         if self._study.of_defaults is None:
             self._begin(*self._sampler.ask_defaults(), is_defaults=True)
-        with self._bench.scheduler.batch() as batch:
+        with self._players.scheduler.batch() as batch:
             while True:
                 while batch.has_room() and (attempt := self._next_in_line()):
                     attempt.running += 1
-                    env = self._study.target.file.environment(attempt.values)
-                    batch.start(self._bench.request(attempt.waiting.pop(), env, tag=attempt.ticket))
+                    seed = attempt.waiting.pop()
+                    batch.start(self._players.request(attempt.tag, attempt.values, seed))
                 if not batch.running:
                     return
                 request, case = batch.take()
@@ -93,19 +104,35 @@ class Search:
 
     def _begin(self, ticket: int, values: Values, *, is_defaults: bool) -> Attempt:
         seeds = self._random.sample(self._study.seeds, len(self._study.seeds))
-        self._attempts[ticket] = Attempt(ticket, values, seeds, is_defaults)
+        attempt = Attempt(ticket, values, seeds, is_defaults)
+        self._attempts[attempt.tag] = attempt
         self._begun += 1
-        return self._attempts[ticket]
+        return attempt
 
     def _record(self, attempt: Attempt, case: Case) -> Trial | None:
         attempt.running -= 1
         attempt.cases += 1
-        if case.accepted:
-            attempt.scores[case.seed] = case.score
-            attempt.hopeless = not attempt.is_defaults and self._pruner.is_hopeless(attempt.scores)
-        else:
+        self.lowest, self.highest = min(self.lowest, case.score), max(self.highest, case.score)
+        scale = self._study.scale
+        if attempt.is_defaults:
+            scale.check(case)
+        if not case.accepted:
             attempt.failure = attempt.failure or f"seed {case.seed}: {case.verdict}: {case.message}"
+        elif not scale.takes(case.score):
+            attempt.failure = attempt.failure or scale.refusal(case.seed, case.score)
+        else:
+            attempt.accepted.append(case)
+            self._measure(attempt)
+            attempt.hopeless = not attempt.is_defaults and self._pruner.is_hopeless(attempt.scores)
         return None if attempt.running or attempt.has_work else self._finish(attempt)
+
+    def _measure(self, attempt: Attempt) -> None:
+        """Value its cases, as soon as the study has a yardstick."""
+        study = self._study
+        if not study.yardstick.is_ready and len(attempt.accepted) == len(study.seeds):
+            study.freeze(self._entrants(), attempt.accepted)
+        for case in attempt.accepted[len(attempt.scores) :] if study.yardstick.is_ready else ():
+            attempt.scores[case.seed] = study.yardstick.value(case)
 
     def _finish(self, attempt: Attempt) -> Trial:
         state: State
@@ -121,5 +148,6 @@ class Search:
         )
         self._study.add(trial, attempt.started)
         self._sampler.tell(attempt.ticket, trial)
-        del self._attempts[attempt.ticket]
+        self._players.release(attempt.tag)
+        del self._attempts[attempt.tag]
         return trial

@@ -1,13 +1,21 @@
 """One `ahc tune` from start to end: search, validate, apply and draw."""
 
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
+from harness.analysis.lens import Lens
 from harness.core.errors import HarnessError
+from harness.core.snapshot import digest
 from harness.core.terminal import count, note
-from harness.execution.bench import ambient_parameters, open_bench
+from harness.execution.bench import Bench, ambient_parameters, open_bench
+from harness.execution.selection import SeedFilter
 from harness.tune.display import follow
 from harness.tune.findings import Findings
+from harness.tune.players import Players
 from harness.tune.sampling import importance
 from harness.tune.search import Budget, Search
 from harness.tune.study import Study, open_study
@@ -27,42 +35,74 @@ class Tuning:
     cluster: str | None
     apply: bool
     plot: bool
+    pin: bool = False
 
-    def run(self, target: Target, given: dict[str, str], seeds: list[int] | None) -> Findings:
+    def run(
+        self, target: Target, lens: Lens, given: dict[str, str], seeds: list[int] | None
+    ) -> Findings:
         """Tune `target`. The `given` variables, and the shell's, are the same in every trial."""
         fixed = ambient_parameters() | given
-        if both := sorted(fixed.keys() & target.file.environment(target.defaults).keys()):
+        if both := sorted(fixed.keys() & target.environment(target.defaults).keys()):
             raise HarnessError(f"{both[0]} is both set and tuned; unset it, or take away its range")
-        with open_study(target, fixed, seeds, create=self.trials != 0) as study:
-            try:
-                validation = self._play(study, fixed)
-            except (KeyboardInterrupt, HarnessError, OSError):
-                if study.trials:
-                    note(f"Study {study.name} keeps its {count(len(study.trials), 'trial')}.")
-                raise
-            diff = ""
-            if self.apply and validation and validation.final.verdict == "better":
-                diff = target.apply(validation.final.parameters)
-            shares = importance(study)
-            plots = _draw(study, shares) if self.plot else {}
-            return Findings(study, validation, shares, plots, diff)
+        contest, seed_filter = target.contest, SeedFilter(lens.where, target.contest, lens.store)
+        identity = target.identity(fixed)
+        if contest.scoring != "absolute":
+            identity["scale"] = contest.scoring
+        if lens.where:
+            identity["conditions"] = digest([str(lens.where), contest.input_numbers])
+        with ExitStack() as stack:
 
-    def _play(self, study: Study, fixed: dict[str, str]) -> Validation | None:
-        """Run the trials and the validation, as far as either is needed."""
+            @cache
+            def bench() -> Bench:  # not before it is needed: most refusals come without a build
+                how: dict[str, Any] = {"jobs": self.jobs, "cluster": self.cluster, "pin": self.pin}
+                opened = open_bench(contest, source=target.source, parameters=fixed, **how)
+                return stack.enter_context(opened)
+
+            def select(seeds: list[int]) -> list[int]:
+                return seed_filter.select(bench(), seeds) if lens.where else seeds
+
+            with open_study(target, identity, seeds, select if self.trials != 0 else None) as study:
+                try:
+                    validation, scores = self._play(study, lens, bench, seed_filter)
+                except (KeyboardInterrupt, HarnessError, OSError):
+                    if study.trials:
+                        note(f"Study {study.name} keeps its {count(len(study.trials), 'trial')}.")
+                    raise
+                stack.close()
+                return self._conclude(study, validation, scores)
+
+    def _play(
+        self, study: Study, lens: Lens, bench: Callable[[], Bench], seed_filter: SeedFilter
+    ) -> tuple[Validation | None, list[float]]:
+        """Run trials and validation, as far as either is needed. Also the extreme scores seen."""
         if self.trials == 0:
             if not study.trials:
                 raise HarnessError(f"--trials 0: study {study.name} is empty; run some trials")
             if kept := kept_validation(study, self.fresh, self.fresh_from):
-                return kept
-        rounds = fresh_seeds(study, self.fresh, self.fresh_from)  # fails before the long part
-        contest, source = study.target.contest, study.target.source
-        with open_bench(
-            contest, jobs=self.jobs, cluster=self.cluster, source=source, parameters=fixed
-        ) as bench:
-            if self.trials != 0:
-                budget = Budget(self.trials, self.timeout)
-                follow(study, budget, Search(study, bench, budget).run())
-            return validate(study, bench, *rounds)
+                return kept, []
+        matching = partial(seed_filter.matching, bench()) if lens.where else None
+        rounds = fresh_seeds(study, self.fresh, self.fresh_from, matching)  # before the long part
+        contest, players, extremes = study.target.contest, Players(bench(), study.target), []
+        entrants = partial(lens.read_entrants, contest.name, contest.objective)
+        if self.trials != 0:
+            budget = Budget(self.trials, self.timeout)
+            search = Search(study, players, budget, entrants)
+            follow(study, budget, search.run())
+            extremes = [search.lowest, search.highest]
+        return validate(study, players, entrants, *rounds), extremes
+
+    def _conclude(
+        self, study: Study, validation: Validation | None, scores: list[float]
+    ) -> Findings:
+        if study.scale.name == "absolute":
+            scores = [*scores, *(score for t in study.trials for score in t.scores.values())]
+        doubt = study.target.contest.negatives_warning(min([0, *scores]), max([0, *scores]))
+        diff = ""
+        if self.apply and validation and validation.final.verdict == "better":
+            diff = study.target.apply(validation.final.parameters)
+        shares = importance(study)
+        plots = _draw(study, shares) if self.plot else {}
+        return Findings(study, validation, shares, plots, diff, [doubt] if doubt else [])
 
 
 def _draw(study: Study, shares: dict[str, float]) -> dict[str, Path]:

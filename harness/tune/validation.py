@@ -5,7 +5,7 @@ plays no part in the choice, so its interval needs no correction for luck.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from itertools import count, islice, takewhile
@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.pairing import pair_cases
-from harness.analysis.scales import Scale
+from harness.analysis.scales import SCALES
 from harness.contests.base import Contest
 from harness.contests.parameters.space import Values
 from harness.core.errors import HarnessError
@@ -21,13 +21,14 @@ from harness.core.progress import progress_bar
 from harness.core.records import Case
 from harness.core.seeds import MAX_SEED, format_seeds, parse_seeds
 from harness.core.terminal import note
-from harness.execution.bench import Bench
+from harness.store.entrants import Entrants
+from harness.tune.players import DEFAULTS, Players
 from harness.tune.study import Study, Trial
 
 FINALISTS = 3
 USUAL_FRESH = 50
 FEWEST_SEEDS = 8  # for both rounds together
-DEFAULTS = -1  # their tag among the trials' numbers
+PATIENCE = 100  # seeds that are looked at, for each one that `--where` is to select
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Validation:
 
     trials: int
     defaults: Values
-    heat: list[Result]
+    heat: list[Result]  # of the qualifier
     final: Result
 
     def to_json(self) -> dict[str, Any]:
@@ -80,30 +81,55 @@ def kept_validation(study: Study, fresh: int | None, first: int | None) -> Valid
     return Validation(kept["trials"], kept["defaults"], heat, final)
 
 
-def fresh_seeds(study: Study, fresh: int | None, first: int | None) -> tuple[list[int], list[int]]:
+def fresh_seeds(
+    study: Study,
+    fresh: int | None,
+    first: int | None,
+    matching: Callable[[list[int]], list[int]] | None = None,
+) -> tuple[list[int], list[int]]:
     """Seeds for the qualifier and the final: from `first`, or after all that the study has used.
 
     Ready-made inputs run out. Then earlier rounds' seeds serve again, and fewer than usual will do.
+    `matching` leaves those of some seeds that `--where` selects.
     """
     wanted, tuned = math.ceil(1.5 * (fresh or USUAL_FRESH)), set(study.seeds)
     earliest = max(tuned) + 1 if first is None else first
     unseen = study.stored.user_attrs.get("next_fresh_seed", earliest) if first is None else first
     for start in unseen, earliest:
-        planned = list(islice((seed for seed in count(start) if seed not in tuned), wanted))
-        seeds = list(takewhile(lambda seed: not _lack(study.target.contest, seed), planned))
-        if seeds == planned:
+        untried = (seed for seed in count(start) if seed not in tuned)
+        seeds, looked, lack = _playable(study.target.contest, untried, wanted, matching)
+        if len(seeds) == wanted:
             break
     if len(seeds) < (wanted if fresh else FEWEST_SEEDS):
-        lack = _lack(study.target.contest, planned[len(seeds)])
+        which = "those that --where selects among " * bool(matching)
         raise HarnessError(
-            f"the gain is measured on the fresh seeds {format_seeds(planned)}, but {lack}; "
+            f"the gain is measured on {which}the fresh seeds {format_seeds(looked)}, but "
+            f"{lack or f'they are only {len(seeds)}'}; "
             "leave some out of --seeds, or see --fresh and --fresh-from"
         )
-    if start != unseen or seeds != planned:
+    if start != unseen or len(seeds) < wanted:
         again = ", some used by an earlier round" if start != unseen else ""
         note(f"The inputs run out, so the fresh seeds are {format_seeds(seeds)}{again}.")
-    heat = math.ceil(len(seeds) / 3)
-    return seeds[:heat], seeds[heat:]
+    third = math.ceil(len(seeds) / 3)
+    return seeds[:third], seeds[third:]
+
+
+def _playable(
+    contest: Contest,
+    untried: Iterator[int],
+    wanted: int,
+    matching: Callable[[list[int]], list[int]] | None,
+) -> tuple[list[int], list[int], str]:
+    """Up to `wanted` seeds, all those that were looked at, and why the next cannot be played."""
+    seeds: list[int] = []
+    looked: list[int] = []
+    while len(seeds) < wanted and len(looked) < PATIENCE * wanted:
+        looked += (more := list(islice(untried, wanted)))
+        there = list(takewhile(lambda seed: not _lack(contest, seed), more))
+        seeds += matching(there) if matching else there
+        if there != more:
+            return seeds[:wanted], looked, _lack(contest, more[len(there)])
+    return seeds[:wanted], looked, ""
 
 
 def _lack(contest: Contest, seed: int) -> str:
@@ -124,16 +150,22 @@ def finalists(study: Study) -> list[Trial]:
     return chosen
 
 
-def validate(study: Study, bench: Bench, heat: list[int], final: list[int]) -> Validation | None:
+def validate(
+    study: Study,
+    players: Players,
+    entrants: Callable[[], Entrants],
+    qualifier: list[int],
+    final: list[int],
+) -> Validation | None:
     """Run both rounds, and keep the result. None if the defaults have no rival."""
     rivals, results = finalists(study), []
     if not rivals:
         return None
     if len(rivals) > 1:
-        results = list(_round(study, bench, rivals, heat, "Heat"))
+        results = list(_round(study, players, entrants, rivals, qualifier, "Qualifier"))
         winner = max(results, key=lambda result: (-result.failed, result.gain))
         rivals = [rivals[results.index(winner)]]
-    (result,) = _round(study, bench, rivals, final, "Final")
+    (result,) = _round(study, players, entrants, rivals, final, "Final")
     validation = Validation(len(study.trials), study.target.defaults, results, result)
     used = study.stored.user_attrs.get("next_fresh_seed", 0)
     study.stored.set_user_attr("next_fresh_seed", max(used, final[-1] + 1))
@@ -142,25 +174,43 @@ def validate(study: Study, bench: Bench, heat: list[int], final: list[int]) -> V
 
 
 def _round(
-    study: Study, bench: Bench, rivals: list[Trial], seeds: list[int], title: str
+    study: Study,
+    players: Players,
+    entrants: Callable[[], Entrants],
+    rivals: list[Trial],
+    seeds: list[int],
+    title: str,
 ) -> Iterator[Result]:
     """All sides play a seed at about the same time, so that a change of load hits them alike."""
     sides = [(DEFAULTS, study.target.defaults), *((each.number, each.values) for each in rivals)]
     plan = [
-        bench.request(seed, study.target.file.environment(values), tag=tag)
+        players.request(tag, values, seed)
         for seed in seeds
         for tag, values in (sides[::-1] if seed % 2 else sides)
     ]
     cases: dict[int, list[Case]] = {tag: [] for tag, _ in sides}
     names = ", ".join(f"trial {trial.number}" for trial in rivals)
     note(f"{title}: {names} and the defaults on the fresh seeds {format_seeds(seeds)}.")
-    with progress_bar() as show, closing(bench.scheduler.play(plan)) as played:
+    with progress_bar() as show, closing(players.scheduler.play(plan)) as played:
         for done, (request, case) in enumerate(played, 1):
             cases[request.tag].append(case)
             show(done / len(plan), f"{done}/{len(plan)} cases")
+    contest = study.target.contest
+    scale = SCALES[contest.scoring](
+        contest.objective, entrants() if study.scale.has_entrants else None
+    )
+    for tag, side in cases.items():
+        players.release(tag)
+        for case in side:
+            scale.add(case)
     for trial in rivals:
         old, new = cases[DEFAULTS], cases[trial.number]
-        change = pair_cases(old, new, Scale(study.target.contest.objective)).estimate
+        paired = pair_cases(old, new, scale)
+        if paired.left_out.different_inputs:
+            raise HarnessError(
+                "the generator gives different inputs for one seed, so no gain can be measured"
+            )
+        change = paired.estimate
         yield Result(
             trial.number,
             trial.values,

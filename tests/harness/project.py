@@ -13,6 +13,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from harness.cli import main
 from harness.core.records import Case, Run, Verdict
 from harness.core.snapshot import Snapshot
 from harness.store import Store
@@ -134,16 +135,29 @@ class Project:
         with Store(self.folder / "results") as store:
             return [case.seed for case in store.cases(run_id)]
 
-    def add_run(self, scores, source="print()\n", **fields):
-        """Store a run without running it; a score of None is a failure."""
+    def add_run(self, scores, source="print()\n", inputs=None, data=None, **fields):
+        """Store a run without running it; a score of None is a failure.
+
+        `inputs` and `data` give each seed's kept input and its [DATA].
+        """
         cases = [
-            Case(seed, Verdict.WA if score is None else Verdict.AC, score or 0, 0.5)
+            Case(
+                seed,
+                Verdict.WA if score is None else Verdict.AC,
+                score or 0,
+                0.5,
+                data=data(seed) if data else {},
+            )
             for seed, score in enumerate(scores)
         ]
         usual = {"contest": "contest", "objective": "max", "state": "finished"}
         run = Run(seeds=f"0-{len(cases) - 1}", started="2026-01-01T12:00:00Z", **usual | fields)
         with self.store() as store:
-            return store.add_run(run, Snapshot({"main.py": source.encode()}), cases)
+            run = store.add_run(run, Snapshot({"main.py": source.encode()}), cases)
+        for seed in range(len(cases)) if inputs else ():
+            self.kept("in", seed, run.id).parent.mkdir(parents=True, exist_ok=True)
+            self.kept("in", seed, run.id).write_bytes(inputs(seed).encode())
+        return run
 
     def kept(self, kind, seed=0, run_id=1):
         return self.folder / "results" / "runs" / f"{run_id:04}" / kind / f"{seed:04}.txt"
@@ -169,3 +183,19 @@ def scores(report):
 
 def verdicts(report):
     return [case["verdict"] for case in report["cases"]]
+
+
+class InProcess(Project):
+    """The same, with `ahc` called in this process, which is far quicker. No signals, no stdin."""
+
+    def __init__(self, folder, monkeypatch, capsys):
+        super().__init__(folder)
+        self._capsys = capsys
+        monkeypatch.chdir(folder)
+        monkeypatch.setenv("MARKS", str(self.marks))
+
+    def ahc(self, *words, code=0):
+        status = main(list(map(str, words)))
+        stdout, stderr = self._capsys.readouterr()
+        assert status == code, stderr
+        return subprocess.CompletedProcess(words, code, stdout, stderr)

@@ -46,6 +46,7 @@ class Cluster:
         port = free_port()
         self.address = f"tcp://127.0.0.1:{port}"
         dask = [sys.executable, "-m", "dask"]
+        self.machine.env["DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES"] = "1"  # usually 3
         self.scheduler = self.machine.start(
             "scheduler", *SCHEDULER, "--port", port, program=dask, **QUIET
         )
@@ -121,7 +122,8 @@ def test_every_kind_of_contest_and_trouble_on_one_cluster(project, cluster):
     process = project.start("--seeds", "0-3", *on_cluster)
     project.marked("again")
     cluster.scheduler.kill()
-    assert "--resume" in project.finish(process, code=2).stderr
+    stderr = project.finish(process, code=2).stderr
+    assert "--resume" in stderr and "Traceback" not in stderr
 
 
 def test_an_address_where_nothing_listens(project):
@@ -155,3 +157,26 @@ def test_another_kind_of_server_is_no_scheduler(project):
         place = f"127.0.0.1:{silent.getsockname()[1]}"
         assert "no scheduler answers" in project.error("--cluster", f"tcp://{place}")
         assert "TLS" in project.error("--cluster", f"tls://{place}")
+
+
+@posix_only
+def test_inputs_are_never_stale_stacks_are_large_and_a_deadly_case_is_named(project, cluster):
+    on_cluster = "--cluster", cluster.address
+    stack = "resource.getrlimit(resource.RLIMIT_STACK)[0] >> 20"
+    project.contest(f"import resource; score(seed + ({stack}))", memory_limit=300)
+    assert scores(project.run("1", *on_cluster)) == [301]
+    project.write("in/0001.txt", "5\n")
+    assert scores(project.run("1", *on_cluster)) == [305]
+    assert list(cluster.machine.folder.rglob("in/0001.txt")) == []
+    (project.folder / "in/0001.txt").unlink()
+    assert "there is no" in project.ahc("--seeds", "1", *on_cluster, code=2).stderr
+
+    project.contest("mark(os.environ['WORKER']); time.sleep(1000)")
+    process = project.start("--seeds", "0", *on_cluster)
+    names = "a", "b"
+    wait_until(lambda: any((project.marks / name).exists() for name in names))
+    cluster.workers[next(name for name in names if (project.marks / name).exists())].kill()
+    wait_until(lambda: all((project.marks / name).exists() for name in names))
+    for worker in cluster.workers.values():
+        worker.kill()
+    assert "seed 0 has been on 2 workers that died" in project.finish(process, code=2).stderr

@@ -97,6 +97,9 @@ class Ahc067(Contest):
     def parameter_file(self, project: Path, source: Snapshot) -> ParameterBlock:
         return ParameterBlock(self.path, self.solver, source)
 
+    def source_path(self, project: Path, name: str) -> Path:
+        return self.path
+
     def warm_up(self) -> None:
         maze = evaluator.parse_maze(gen.generate(0))
         evaluator.evaluate(maze, evaluator.parse_plan("0 0", maze))

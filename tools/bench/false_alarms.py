@@ -7,8 +7,10 @@ import statistics
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from harness.analysis.early_stopping import BettingTest
+from harness.analysis.early_stopping import BettingTest, Race
+from harness.analysis.scales import SCALES
 from harness.analysis.stats import t_quantile
+from harness.core.records import SCORINGS, Case, Objective, Scoring, Verdict
 from harness.core.terminal import table
 
 Draw = Callable[[random.Random], float]
@@ -56,6 +58,36 @@ def false_alarms(noise: Draw, runs: int, cases: int, rng: random.Random) -> tupl
     return ours / runs, peeking / runs
 
 
+def scale_false_alarms(
+    scoring: Scoring, objective: Objective, runs: int, cases: int, rng: random.Random
+) -> float:
+    """The same for the whole of `--against`, on a scale, with scores from 1,000 to 10^9.
+
+    Two other runs are stored, one better and one worse, and 2% of all cases fail.
+    """
+
+    def play(levels: list[float], skill: float) -> list[Case]:
+        return [
+            Case(seed, Verdict.WA, 0, 1)
+            if rng.random() < 0.02
+            else Case(seed, Verdict.AC, round(level * skill * rng.lognormvariate(0, 0.5)), 1)
+            for seed, level in enumerate(levels)
+        ]
+
+    alarms = 0
+    for _ in range(runs):
+        levels = [10 ** rng.uniform(3, 9) for _ in range(cases)]
+        scale, rival = SCALES[scoring](objective), play(levels, 1)
+        for case in *rival, *play(levels, 0.7), *play(levels, 1.4):
+            scale.add(case)
+        race = Race({case.seed: case for case in rival}, range(cases), objective, scale)
+        for case in play(levels, 1):
+            scale.add(case)
+            race.add(case)
+        alarms += race.verdict != "unclear"
+    return alarms / runs
+
+
 def power(gain: float, runs: int, cases: int, rng: random.Random) -> tuple[float, float, float]:
     """For a real gain: the shares of runs called better and worse, and the median cases used."""
     stops = [betting_stop([rng.gauss(gain, 1) for _ in range(cases)]) for _ in range(runs)]
@@ -68,12 +100,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.bench.false_alarms", description=__doc__)
     parser.add_argument("--runs", type=int, default=2000)
     parser.add_argument("--cases", type=int, default=1000)
+    parser.add_argument("--scale-cases", type=int, default=300, help="in the table of scales")
     args = parser.parse_args()
     rng = random.Random(0)
     rows: list[tuple[str, ...]] = [("Equal solvers, noise", "False alarms", "With a t test")]
     for name, noise in NOISES.items():
         rates = false_alarms(noise, args.runs, args.cases, rng)
         rows.append((name, *(f"{rate:.1%}" for rate in rates)))
+    print(table(rows, "<>>"), end="\n\n")
+    rows = [("Equal solvers, scale", "Maximising", "Minimising")]
+    objectives: tuple[Objective, ...] = "max", "min"
+    for scoring in SCORINGS:
+        shares = (
+            scale_false_alarms(scoring, o, args.runs, args.scale_cases, rng) for o in objectives
+        )
+        rows.append((scoring, *(f"{share:.1%}" for share in shares)))
     print(table(rows, "<>>"), end="\n\n")
     rows = [("True gain", "Called better", "Called worse", "Median cases")]
     for gain in GAINS:

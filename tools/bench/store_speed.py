@@ -1,46 +1,92 @@
-"""How long `ahc list`, `ahc compare` and `--help` take, on a store of 200 runs of 1,000 cases."""
+"""The store at size: `list`, `compare` and `--help` on 200 runs of 1,000 cases, and the disk space
+that the inputs of 100 runs of 2,000 seeds take.
+"""
 
+import argparse
 import random
 import statistics
 import tempfile
 from pathlib import Path
 
 from harness.cli import COMMANDS
-from harness.core.records import Case, Run, Verdict
+from harness.core.records import SCORINGS, Case, Run, Verdict
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import table
+from harness.core.terminal import size, table
 from harness.store import Store
 from tools.bench.measure import AHC, seconds_of
 
-RUNS, CASES, ROUNDS = 200, 1000, 5
+RUNS, CASES, ROUNDS = 200, 1000, 3
+CONFIG = 'solve = "a"\ninput = "in.txt"\nfeatures = "N M"\n'
+RUN = Run("contest", "max", f"0-{CASES - 1}", "2026-01-01T12:00:00+00:00", state="finished")
+
+
+def play(store: Store, run: Run, case: Case) -> None:
+    """Store a case with its input, as a real run does."""
+    files = store.case_files(run.id, case.seed)
+    files.clear()
+    files.input.write_text(f"{case.seed % 97} {case.seed % 7}\n" + f"{case.seed:9}\n" * 400)
+    store.add_case(run.id, case)
 
 
 def fill(folder: Path) -> None:
     """Make a store with the sizes of real scores, data and sources."""
     rng = random.Random(0)
     source = "".join(f"line_{line} = {rng.random()}\n" for line in range(1500))
-    data: dict[str, float | str] = {"cells": 245, "cycles": 30, "steps": 1_234_567}
-    run = Run("ahc067", "max", f"0-{CASES - 1}", "2026-01-01T12:00:00+00:00", state="finished")
+    (folder / "ahc.toml").write_text(CONFIG)
     with Store(folder / "results", create=True) as store:
-        for index in range(RUNS):
-            scores = (round(rng.gauss(12.5e6, 1e5)) for _ in range(CASES))
-            cases = (Case(i, Verdict.AC, s, 1.9, 1.9, 40, "", data) for i, s in enumerate(scores))
-            store.add_run(run, Snapshot({"main.py": f"{source}# {index}\n".encode()}), cases)
+        first = store.add_run(RUN)
+        for seed in range(CASES):
+            play(store, first, Case(seed, Verdict.AC, 10**7, 1.9))
+        inputs = [case.input_hash for case in store.cases(first.id)]
+        for index in range(1, RUNS):
+            cases = []
+            for seed, name in enumerate(inputs):
+                data: dict[str, float | str] = {"cells": 245, "steps": rng.randrange(10**6)}
+                score = round(rng.gauss(12.5e6, 1e5))
+                cases.append(Case(seed, Verdict.AC, score, 1.9, 1.9, 40, "", data, name))
+            store.add_run(RUN, Snapshot({"main.py": f"{source}# {index}\n".encode()}), cases)
+
+
+def times(folder: Path) -> str:
+    """The median wall time of each command."""
+
+    def median(*words: str) -> str:
+        return (
+            f"{statistics.median(seconds_of([*AHC, *words], folder) for _ in range(ROUNDS)):.2f} s"
+        )
+
+    commands = "list", "compare", "list --by N", "compare --by N", "list --by steps"
+    rows = [(c, *(median(*c.split(), "--scoring", name) for name in SCORINGS)) for c in commands]
+    helps = [
+        ("--help", median("--help")),
+        max(((f"{n} --help", median(n, "--help")) for n in COMMANDS), key=lambda row: row[1]),
+    ]
+    return f"{table([('Command', *SCORINGS), *rows], '<>>>>')}\n\n{table(helps, '<>')}"
+
+
+def inputs_on_disk(folder: Path, runs: int, seeds: int) -> str:
+    """How many copies of the inputs there are after so many runs of the same seeds."""
+    with Store(folder, create=True) as store:
+        for _ in range(runs):
+            run = store.add_run(RUN)
+            for seed in range(seeds):
+                play(store, run, Case(seed, Verdict.AC, 1, 1))
+    files = {status.st_ino: status.st_size for status in map(Path.stat, folder.rglob("*.txt"))}
+    return (
+        f"{runs} runs of {seeds:,} seeds: {len(files):,} input files, {size(sum(files.values()))}"
+    )
 
 
 def main() -> None:
-    """Print the median wall time of each command."""
+    """Print the figures."""
+    parser = argparse.ArgumentParser(prog="python -m tools.bench.store_speed", description=__doc__)
+    parser.add_argument("--input-runs", type=int, default=100, help="0 skips the disk space")
+    runs = parser.parse_args().input_runs
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        fill(folder)
-
-        def median(*words: str) -> float:
-            return statistics.median(seconds_of([*AHC, *words], folder) for _ in range(ROUNDS))
-
-        times = {f"ahc {word}": median(word) for word in ("list", "compare", "--help")}
-        seconds, slowest = max((median(name, "--help"), name) for name in COMMANDS)
-        times[f"ahc {slowest} --help (the slowest)"] = seconds
-    print(table([(name, f"{seconds:.2f} s") for name, seconds in times.items()], "<>"))
+        fill(Path(scratch))
+        print(times(Path(scratch)), flush=True)
+        if runs:
+            print(f"\n{inputs_on_disk(Path(scratch, 'inputs'), runs, 2000)}")
 
 
 if __name__ == "__main__":

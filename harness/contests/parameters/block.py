@@ -12,7 +12,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from harness.contests.parameters.space import RANGES, Parameter, Values, spell
+from harness.contests.parameters.space import (
+    RANGES,
+    NothingToTune,
+    Parameter,
+    Values,
+    read_number,
+    spell,
+)
 from harness.core.errors import HarnessError
 
 BEGIN, END = "# BEGIN PARAMETERS", "# END PARAMETERS"
@@ -42,7 +49,9 @@ def read_block(text: str, file: str) -> list[Entry]:
             if entries.setdefault(entry.parameter.name, entry) is not entry:
                 raise HarnessError(f"{file}: line {number}: {entry.parameter.name} stands twice")
     if not entries:
-        raise HarnessError(f"{file}: no line of the parameter block has a range like `# [log 1 8]`")
+        raise NothingToTune(
+            f"{file}: no line of the parameter block has a range like `# [log 1 8]`"
+        )
     return list(entries.values())
 
 
@@ -65,7 +74,8 @@ def _block_lines(text: str, file: str) -> Iterator[tuple[int, re.Match[str]]]:
     lines = list(LINE.finditer(text))
     bare = [line[0].lstrip("\ufeff").strip() for line in lines]
     if bare.count(BEGIN) != 1 or bare.count(END) != 1 or bare.index(END) < bare.index(BEGIN):
-        raise HarnessError(f"{file}: tuning needs one block from `{BEGIN}` to `{END}`")
+        error = HarnessError if BEGIN in bare or END in bare else NothingToTune
+        raise error(f"{file}: tuning needs one block from `{BEGIN}` to `{END}`")
     for index in range(bare.index(BEGIN) + 1, bare.index(END)):
         yield index + 1, lines[index]
 
@@ -75,15 +85,8 @@ def _read_entry(text: str, line: re.Match[str], place: str) -> Entry:
     words = match["range"].replace(",", " ").split() if match else []
     if not match or len(words) != 3 or words[0] not in RANGES:
         raise HarnessError(f'{place}: expected `"NAME": VALUE,  # [float|log|int LOW HIGH]`')
-    default, low, high = (_number(word, place) for word in (match["value"], *words[1:]))
+    default, low, high = (read_number(word, place) for word in (match["value"], *words[1:]))
     parameter = Parameter(match["name"], words[0], default, low, high)
     if fault := parameter.fault():
         raise HarnessError(f"{place}: {parameter.name}: {fault}")
     return Entry(parameter, slice(*match.span("value")), slice(*match.span("range")))
-
-
-def _number(word: str, place: str) -> float:
-    try:
-        return int(word) if re.fullmatch(r"[-+]?[0-9_]+", word) else float(word)
-    except ValueError:
-        raise HarnessError(f"{place}: {word!r:.60} is no number") from None

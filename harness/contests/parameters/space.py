@@ -7,11 +7,13 @@ import re
 from dataclasses import dataclass
 
 from harness.contests.config_reader import Table
+from harness.core.errors import HarnessError
 
 Value = float | str  # or an int, or a bool
 Values = dict[str, Value]
 
 RANGES = ("float", "log", "int")
+WHOLE_LOG = "whole log"  # the kind of a whole number that has a `log` range
 DIGITS = 4
 LARGEST = 1e15  # optuna keeps whole numbers as floats
 
@@ -26,6 +28,14 @@ class Parameter:
     low: float = 0
     high: float = 0
     choices: tuple[Value, ...] = ()
+
+    @property
+    def is_whole(self) -> bool:
+        return self.kind in ("int", WHOLE_LOG)
+
+    @property
+    def is_log(self) -> bool:
+        return self.kind in ("log", WHOLE_LOG)
 
     @property
     def domain(self) -> str:
@@ -62,15 +72,27 @@ class Parameter:
         for label, value in ("low", self.low), ("high", self.high), ("the default", self.default):
             if isinstance(value, str) or not abs(value) <= LARGEST:
                 return f"{label} must be a number within ±{LARGEST:g}, not {value!r:.60}"
-            if self.kind == "int" and not isinstance(value, int):
+            if self.is_whole and not isinstance(value, int):
                 return f"{label} of an int must be a whole number, not {value!r}"
         if self.low >= self.high:
             return f"low ({self.low}) must be below high ({self.high})"
-        if self.kind == "log" and self.low <= 0:
+        if self.is_log and self.low <= 0:
             return f"a log range must start above 0, not at {self.low}"
         if not self.low <= float(self.default) <= self.high:
             return f"the default {self.default} is outside the range {self.low} to {self.high}"
         return ""
+
+
+class NothingToTune(HarnessError):
+    """A file declares no parameter, which is a fault only if no other does."""
+
+
+def read_number(word: str, place: str) -> float:
+    """A value or an end of a range, as it stands in a source file."""
+    try:
+        return int(word) if re.fullmatch(r"[-+]?[0-9_]+", word) else float(word)
+    except ValueError:
+        raise HarnessError(f"{place}: {word!r:.60} is no number") from None
 
 
 def spell(value: Value) -> str:

@@ -1,0 +1,232 @@
+"""Ways in which a good solver could fail, or a bad one pass."""
+
+import json
+import shutil
+import signal
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from harness.contests.compilers import cpp_flags
+from tests.harness import test_pahcer
+from tests.harness.project import needs_cpp, posix_only, scores, verdicts
+
+DEEP = r"""
+#include <cstdio>
+#include <thread>
+#include <vector>
+int deep(int n) { volatile char pad[64]; pad[0] = 1; return n ? deep(n - 1) + pad[0] : 0; }
+int main() {
+    std::vector<std::thread> threads;
+    for (int i = 0; i < 16; i++) threads.emplace_back([] {});
+    for (auto& thread : threads) thread.join();
+    printf("Score = %d", deep(1000000));
+}
+"""
+STACK = "import resource; score(resource.getrlimit(resource.RLIMIT_STACK)[0] >> 20)"
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+
+@needs_cpp
+@linux_only
+@pytest.mark.slow
+def test_deep_recursion_and_threads_also_under_a_huge_memory_limit(here):
+    here.write("main.cpp", DEEP)
+    for mib in 1024, 1_000_000:
+        here.contest(build="g++ -pthread -o a main.cpp", solve="./a", memory_limit=mib)
+        assert scores(here.run("0")) == [1_000_000]
+
+
+@linux_only
+def test_the_stack_is_the_memory_limit_as_far_as_the_system_allows(project):
+    import resource
+
+    def under(hard_mib):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, hard_mib << 20))
+
+        done = project.ahc("-s", "1", "--no-plot", "--json", preexec_fn=limit)
+        return scores(json.loads(done.stdout))[0]
+
+    test_pahcer.set_up(project, f"score = print; {STACK}")
+    assert under(2048) == 1024
+    project.contest(STACK, memory_limit=300)
+    assert (under(2048), under(64)) == (300, 64)
+
+
+def test_negative_scores(here):
+    body = "score(os.environ.get('SCORE', 500))"
+    here.contest(body, objective="min")
+    assert here.run("0-5")["warnings"] == []
+    assert "negative_is_wrong" in here.run("0-5", "--env", "SCORE=-1")["warnings"][0]
+    assert "negative_is_wrong" in here.json("compare")["warnings"][0]
+    here.contest(body, objective="min", negative_is_wrong=False)
+    assert here.run("0", "--env", "SCORE=-1")["warnings"] == []
+    here.contest(body, objective="min", negative_is_wrong=True)
+    (case,) = here.run("0", "--env", "SCORE=-1", code=1)["cases"]
+    assert (case["verdict"], case["message"]) == ("WA", "the score is -1")
+
+
+def test_under_pahcer_a_negative_score_is_wrong(here):
+    test_pahcer.set_up(here, "print([0, -1, 0.5, 7.9][seed])")
+    pattern = r"(?mR)^Score = (?<score>[-.[:digit:]]+)$"
+    lines = test_pahcer.CONFIG.splitlines()
+    lines = [f"score_regex = '{pattern}'" if "score_regex" in line else line for line in lines]
+    here.write("pahcer_config.toml", "\n".join(lines))
+    report = here.run("1-3", code=1)
+    assert (verdicts(report), scores(report)) == (["WA", "WA", "AC"], [0, 0, 7])
+
+
+@pytest.mark.parametrize("kind", ["scorer", "own score", "tester", "pahcer"])
+def test_a_cut_output_is_wrong_and_the_flag_raises_the_limit(here, kind):
+    flood = "print(5, ' ' * 3000); score(5)"
+    if kind == "pahcer":
+        test_pahcer.set_up(here, flood)
+    else:
+        tester = "{python} -S tester.py"
+        here.script("tester.py", "subprocess.run(sys.argv[1:]); score(5)")
+        keys = {
+            "scorer": {"score": "{python} -S -c \"print('Score = 5')\""},
+            "tester": {"tester": tester},
+        }
+        here.contest(flood, **keys.get(kind, {}))
+    (case,) = here.run("1", "--output-limit", "0.001", code=1)["cases"]
+    assert case["verdict"] == "WA" and "output limit of 0.001 MiB" in case["message"]
+    assert scores(here.run("1", "--output-limit", "0.01")) == [5]
+
+
+@posix_only
+@pytest.mark.parametrize("kind", ["score", "tester", "pahcer"])
+def test_a_killed_scorer_gives_no_verdict_and_the_case_is_played_again(here, kind):
+    here.contest(**{kind: "{python} -S tools/vis.py"} if kind != "pahcer" else {})
+    if kind == "pahcer":
+        (here.folder / "ahc.toml").unlink()
+        test_pahcer.set_up(here)
+    here.script("tools/vis.py", "(marks / 'go').exists() or os.kill(os.getpid(), 9)\nscore(7)")
+    done = here.ahc("--seeds", "1", "--no-plot", code=2)
+    assert "seed 1: killed by SIGKILL" in done.stderr and "--resume" in done.stderr
+    assert here.stored_seeds() == []
+    (here.marks / "go").touch()
+    assert scores(here.json("--resume", "--no-plot")) == [7]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "scorer", ["{python} -S absent.py", "{python} -m absent", "sh absent.sh", "sh -c ./absent"]
+)
+def test_a_scorer_that_cannot_start_gives_no_verdict(here, scorer):
+    here.contest(score=scorer)
+    assert "score: seed 0: it cannot start" in here.ahc("--seeds", "0", code=2).stderr
+
+
+@posix_only
+def test_a_tester_that_takes_the_input_first_and_its_solvers_crash(here):
+    tester = "score(0 if subprocess.call(sys.argv[2:], stdin=open(sys.argv[1])) else 9)"
+    test_pahcer.set_up_interactive(here, "assert seed == 1, 'lost'", tester)
+    config = (here.folder / "pahcer_config.toml").read_text()
+    config = config.replace('stdin = "./tools/in/{SEED04}.txt"', "")
+    head, mark, tail = config.rpartition("args = [")
+    here.write("pahcer_config.toml", f'{head}{mark}"in/{{SEED04}}.txt", {tail}')
+    good, bad = here.run("1-2", code=1)["cases"]
+    assert (good["score"], bad["verdict"], here.kept("in", 2).read_text()) == (9, "RE", "2\n")
+    assert bad["message"].startswith("exit code 1: AssertionError: lost")
+    assert bad["message"].endswith("; see results/runs/0001/err/0002.txt")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("cargo"), reason="no cargo")
+def test_a_tester_under_cargo_run_is_built_before_any_case(here):
+    test_pahcer.set_up(here)
+    here.write("tools/Cargo.toml", '[package]\nname = "tools"\nversion = "0.1.0"\n')
+    here.write("tools/src/bin/tester.rs", 'fn main() { eprintln!("Score = 3"); }')
+    words = ["run", "--offline", "--manifest-path", "tools/Cargo.toml", "--bin", "tester", "cargo"]
+    step = (
+        f'[[test.test_steps]]\nprogram = "cargo"\nargs = {json.dumps(words)}\nmeasure_time = true'
+    )
+    here.write("pahcer_config.toml", test_pahcer.CONFIG.partition("[[test.test_steps]]")[0] + step)
+    assert scores(here.run("1")) == [3]
+    assert "Running" in here.kept("err", 1).read_text()
+    assert "Compiling" not in here.kept("err", 1).read_text()
+
+
+@pytest.mark.slow
+def test_a_failed_compile_phase_is_tried_again(here):
+    body = """
+    if sys.argv[1:] == ["ONLINE_JUDGE"]:
+        tally("phases"); sys.exit(len((marks / "phases").read_text()) < 2)
+    print("0 0")
+    """
+    here.script("solver/main.py", body)
+    runs = [here.ahc("--seeds", "0", "--no-plot", "--time-limit", "60") for _ in range(3)]
+    assert ["the build failed" in done.stderr for done in runs] == [True, False, False]
+    assert here.tally("phases") == 2
+
+
+@needs_cpp
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("header", "include", "flags"),
+    [
+        ("lib/n.inl", '"lib/n.inl"', ""),
+        ("../lib/n.hpp", '"../lib/n.hpp"', ""),
+        ("../lib/n.hpp", "<n.hpp>", "-I ../lib"),
+        ("lib/n.hpp", "<n.hpp>", "'-I{project}/lib'"),
+    ],
+)
+def test_an_edit_to_a_header_outside_sources_makes_a_new_build(here, header, include, flags):
+    here.contest(sources=["main.cpp"], build=f"g++ {flags} -o a main.cpp", solve="./a")
+    here.write(
+        "main.cpp",
+        f'#include <cstdio>\n#include {include}\nint main() {{ printf("Score = %d", N); }}',
+    )
+    here.write(header, '#include "inner.h"\n')
+    for number in 1, 2:
+        inner = here.write(Path(header).with_name("inner.h"), f"#define N {number}\n")
+        assert scores(here.run("0")) == [number]
+    assert "-#define N 1\n+#define N 2" in here.json("compare")["diff"]
+    here.ahc("restore", "1", "--to", "old")
+    assert [path.read_text() for path in here.folder.glob("old/**/inner.h")] == ["#define N 1\n"]
+    assert inner.read_text() == "#define N 2\n"
+
+
+@posix_only
+def test_cpp_is_built_with_the_newest_standard_that_the_compiler_has(here):
+    old = here.write("old++", '#!/bin/sh\ncase "$1" in *++2[3b]) exit 1;; esac\n')
+    old.chmod(0o755)
+    assert cpp_flags(str(old)) == (
+        "-std=gnu++20",
+        "-O2",
+        "-march=native",
+        "-DONLINE_JUDGE",
+        "-DATCODER",
+    )
+    assert cpp_flags("true")[0] == "-std=gnu++23"
+
+
+@posix_only
+@pytest.mark.slow
+def test_a_case_that_froze_with_the_machine_is_played_again(project):
+    project.contest("tally('tries'); mark('solver'); wait_for('go'); score(1)", time_limit=4)
+    process = project.start("--seeds", "0", "--no-plot", "--json")
+    project.marked("solver")
+    family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+    for member in family:
+        member.send_signal(signal.SIGSTOP)
+    time.sleep(4.5)
+    (project.marks / "go").touch()
+    for member in family:
+        member.send_signal(signal.SIGCONT)
+    done = project.finish(process)
+    assert (verdicts(json.loads(done.stdout)), project.tally("tries")) == (["AC"], 2)
+    assert "stood still" in done.stderr
+
+
+def test_scores_near_the_largest_float(here):
+    here.contest("score([1.79e308, 1e300, 1e300, -1e300][seed + int(os.environ['AT'])])")
+    assert verdicts(here.run("0-2", "--env", "AT=0", code=1)) == ["WA", "AC", "AC"]
+    here.run("0-2", "--env", "AT=1")
+    for words in ["list"], ["compare"], ["plot", "1", "2"], ["list", "--by", "seed"]:
+        assert "Infinity" not in here.ahc(*words, "--json").stdout
