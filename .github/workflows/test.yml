@@ -12,10 +12,12 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # the tests of old stores run the first release
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
-      - uses: mamba-org/setup-micromamba@v2 # for the test under the judge's own Python
+      - uses: mamba-org/setup-micromamba@v3 # for the test under the judge's own Python
       - run: bash .ci/run
         shell: bash -el {0}
