@@ -183,10 +183,11 @@ class ScoreRule:
     negative_is_wrong: bool = False
     read: Callable[[str, str], float | None] = read_score
 
-    def scored(self, case: Case, text: str) -> Case:
-        """`case` with the last score in `text`, or as a wrong answer if there is none."""
+    def scored(self, case: Case, *streams: str) -> Case:
+        """`case` with the last score in the streams, or as a wrong answer if there is none."""
         try:
-            score = self.read(self.pattern, text)
+            found = (self.read(self.pattern, text) for text in reversed(streams))
+            score = next((score for score in found if score is not None), None)
         except UnreadableScore as error:
             return wrong(case, str(error))
         if score is None:
@@ -195,7 +196,7 @@ class ScoreRule:
             cause = f"the score is {score:g}"
         else:
             return replace(case, score=score)
-        return wrong(case, joined(cause, last_words(text, skip=self.pattern)))
+        return wrong(case, joined(cause, last_words("\n".join(streams), skip=self.pattern)))
 
     def is_log(self, stdout: Path) -> bool:
         """Whether a solver that scores itself uses this stream as a log, not for an answer."""

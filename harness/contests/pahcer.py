@@ -193,7 +193,7 @@ class PahcerContest(Contest):
                 ended, said = self._run(context, step, 0, Path(scratch))
                 if failure := tool_failure(ended, TOOL_SECONDS):
                     place = f"{step.command.origin}: seed {context.seed}"
-                    raise HarnessError(joined(place, failure, last_words(said)))
+                    raise HarnessError(joined(place, failure, last_words("\n".join(said))))
         path = self._solver_step.input_file(context.project, context.seed)
         if path and not path.is_file():
             origin = self._solver_step.command.origin
@@ -204,12 +204,12 @@ class PahcerContest(Contest):
     def play(self, context: CaseContext) -> Case:
         self.make_input(context)
         rule = ScoreRule(self.score_pattern, read=read_unsigned_score)
-        spent, said = Exit(0, 0), ""
+        spent, said = Exit(0, 0), list[str]()
         with tempfile.TemporaryDirectory(dir=context.files.log.parent) as scratch:
             guests = Path(scratch, "solver")
             for step in self.steps[len(self._steps_before) :]:
-                ended, text = self._run(context, step, spent.seconds, Path(scratch))
-                said = f"{said}\n{text}"
+                ended, streams = self._run(context, step, spent.seconds, Path(scratch))
+                said, text = said + streams, "\n".join(streams)
                 if step.timed:
                     spent = _added(spent, ended)
                 case = context.unscored(spent)
@@ -219,22 +219,22 @@ class PahcerContest(Contest):
                 if not ended.guest_code and (tester_was_killed or not self._is_solver(step)):
                     context.check_tool(step.command, ended, text)
                 if not step.timed and (failure := tool_failure(ended, TOOL_SECONDS)):
-                    hint = last_words(said, skip=self.score_pattern)
+                    hint = last_words(text, skip=self.score_pattern)
                     case = wrong(case, joined(f"{step.command.words[0]} failed", failure, hint))
                 elif case.accepted and ended.stdout_cut and self._is_solver(step):
                     is_log = step is self.steps[-1] and rule.is_log(context.files.output)
                     case = case if is_log else context.cut(case)
                 if not case.accepted:
                     return with_guest_crash(case, spent, guests)
-            return with_guest_crash(rule.scored(case, said), spent, guests)
+            return with_guest_crash(rule.scored(case, *said), spent, guests)
 
     def _is_solver(self, step: Step) -> bool:
         return step.timed or step is self._solver_step
 
     def _run(
         self, context: CaseContext, step: Step, spent: float, scratch: Path
-    ) -> tuple[Exit, str]:
-        """Run a step, keep its streams, and return all that it printed."""
+    ) -> tuple[Exit, list[str]]:
+        """Run a step, keep its streams, and return their texts."""
         folder = _path(context.project, step.folder, context.seed)
         stdin = _path(context.project, step.stdin, context.seed) if step.stdin else None
         if stdin and not stdin.is_file():
@@ -266,7 +266,7 @@ class PahcerContest(Contest):
         if solver and (said := apart.path.read_bytes()):  # the tester's score comes last, and wins
             stderr.write_bytes(said.removesuffix(b"\n") + b"\n" + stderr.read_bytes())
         self._keep(context, step, stdout, stderr)
-        return ended, f"{read_stream(stdout)}\n{read_stream(stderr)}"
+        return ended, [read_stream(stdout), read_stream(stderr)]
 
     def _keep(self, context: CaseContext, step: Step, stdout: Path, stderr: Path) -> None:
         """Copy a step's streams to where its config wants them, and among the run's files."""

@@ -22,6 +22,7 @@ DATA_PATTERN = (
 MAX_DATA_KEYS = 100
 BLANK_LINES = re.compile(r"\n\s*\n")
 COLOURS = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\(B)")
+NAMES_COLOURS = re.compile(r"(?i)\x1b|\\(?:x1b|033|u001b|U0000001b)")  # a pattern that expects them
 GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,_'])[0-9]{3}(?:\1[0-9]{3})*(?:\.[0-9]+)?")
 # Beside a match, these show that the number goes on.
 MORE_BEFORE = re.compile(r"(?:[0-9][.,_']?|(?<![\w-])-)\Z")
@@ -43,7 +44,8 @@ def plain(text: str) -> str:
 
 def matches(pattern: str, text: str) -> Iterator[re.Match[str]]:
     """The matches in `text` without its blank lines, on which `^\\s*` takes quadratic time."""
-    return re.finditer(pattern, BLANK_LINES.sub("\n", plain(text)), re.MULTILINE)
+    text = text.replace("\r\n", "\n") if NAMES_COLOURS.search(pattern) else plain(text)
+    return re.finditer(pattern, BLANK_LINES.sub("\n", text), re.MULTILINE)
 
 
 def parse_number(text: str) -> float | None:

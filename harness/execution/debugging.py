@@ -19,8 +19,8 @@ from harness.supervision.protocol import Exit, Launch
 FOLDER = RESULTS / "debug"
 # The solver reads the input on stdin, so pdb talks through a copy of the terminal's.
 PDB = (
-    "import os, pdb, sys; keys = {}; usual = pdb.Pdb; "
-    "pdb.Pdb = lambda *a, **k: usual(stdin=keys, stdout=sys.stderr); pdb.main()"
+    "import functools, os, pdb, sys; keys = {}; pdb.Pdb.__init__ = "
+    "functools.partialmethod(pdb.Pdb.__init__, stdin=keys, stdout=sys.stderr); pdb.main()"
 )
 KEYS_BESIDE_INPUT = "open(os.dup(0)); os.dup2(os.open(sys.argv.pop(1), 0), 0)"
 KEYS_BESIDE_TESTER = "open('/dev/tty')"

@@ -72,7 +72,7 @@ def test_negative_scores(here):
 
 def test_under_pahcer_a_negative_score_is_wrong(here):
     test_pahcer.set_up(here, "print([0, -1, 0.5, 7.9][seed])")
-    pattern = r"(?mR)^Score = (?<score>[-.[:digit:]]+)$"
+    pattern = r"^Score = (?<score>[-.[:digit:]]+)\s*\z"
     lines = test_pahcer.CONFIG.splitlines()
     lines = [f"score_regex = '{pattern}'" if "score_regex" in line else line for line in lines]
     here.write("pahcer_config.toml", "\n".join(lines))

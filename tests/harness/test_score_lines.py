@@ -59,6 +59,7 @@ def test_other_words_are_no_score(word):
 
 
 def test_a_pattern_of_the_users_may_cut_where_it_says_so_and_nowhere_else():
+    assert read_score(r"\x1b\[1m(\d+)", "\x1b[1m7\x1b[0m 8") == 7
     assert read_score(r"row: (\d+),\d+", "row: 100,250") == 100
     assert read_score(r"^cost (\d+)$", "cost 5\ncost 7 (a guess)\ncost breakdown") == 5
     for pattern, text in (
