@@ -64,6 +64,7 @@ PARAMETERS = {
     "PORTAL_PRICE": 3.0,  # [float 1 5] beyond its first door
     "HATCH_PRICE": 30.0,  # [log 8 80] the actions that a hatch is expected to skip
     "LANE_PRICE": 0.8,  # [log 0.3 1.2] of each cell between the ring and the throne
+    "RULE_PRICE": 1.5,  # [float 0 4] of each end of an edge with a rule: stale rules hinder
     "AWAY_CHANCE": 0.15,  # [float 0.1 0.5] that a restart begins away from the throne
     "CYCLE_REWARD": 0.3,  # [float -1 1.5] for each cycle that the ring takes out of the maze
     # The walk
@@ -72,15 +73,16 @@ PARAMETERS = {
     "GENERATIONS": 14,  # [int 6 30]
     "CLONE_SHARE": 0.15,  # [float 0 0.4] of a generation gives way to copies of the best
     "FORM_RATE": 0.0005,  # [log 0.0001 0.002] of the running mean that ranks the walks
-    "FIRST_HEAT": 2.1,  # [log 1.2 4]
-    "LAST_HEAT": 0.5,  # [log 0.25 1.1]
+    "FIRST_HEAT": 2.8,  # [log 1.2 5]
+    "LAST_HEAT": 0.4,  # [log 0.2 1]
     "DOOR_PRICE": 1.0,  # [float 0.2 2.2] of each door
     "FIRST_FINE": 1.0,  # [log 0.3 3] for each door over the budget
     "LAST_FINE": 4.0,  # [log 2 8]
     "DROP_WEIGHT": 0.3,  # [log 0.08 1] of the move, against 1 for sliding a door
     "ADD_WEIGHT": 0.8,  # [log 0.25 4]
-    "JUMP_WEIGHT": 0.8,  # [log 0.2 4]
-    "PAIR_CHANCE": 0.3,  # [float 0.05 0.6] that a move takes a door in each layer
+    "JUMP_WEIGHT": 2.0,  # [log 0.5 6]
+    "NEAR_CHANCE": 0.7,  # [float 0.3 1] that a jump stays near
+    "PAIR_CHANCE": 0.6,  # [float 0.2 0.9] that a move takes a door in each layer
 }
 # END PARAMETERS
 
@@ -112,6 +114,7 @@ CELLS, EDGES, STATES = MAX_N * MAX_N, 2 * MAX_N * MAX_N, 2 * MAX_N * MAX_N
 NONE = -1
 
 Ints = list[int]
+byte = int  # 8 bits wide once built, so that a vector holds many
 Function = TypeVar("Function", bound=Callable[..., Any])
 KERNELS: dict[str, Callable[..., Any]] = {}
 
@@ -154,12 +157,14 @@ class Rules:
     portal_price: float
     hatch_price: float
     lane_price: float
+    rule_price: float
     cycle_reward: float
     door_price: float
     drop_weight: float
     add_weight: float
     jump_weight: float
     pair_chance: float
+    near_chance: float
     form_rate: float
 
 
@@ -296,9 +301,10 @@ TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
 NEVER = 1000
 UPPER = 16  # flags a branch that takes the upper goals of its parent's run
 ALBUM = 256
+MEMORY = 4093  # rings whose cost is remembered
 SMALLEST_RING = 14  # cells
 STYLES = HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2
-RULE_MOVES, ROOT_MOVES, GROW_MOVES = 17, 25, 65  # running totals of 100 moves; the rest shrink
+RULE_MOVES, ROOT_MOVES, GROW_MOVES = 17, 23, 56  # running totals of 100 moves; the rest shrink
 LONGEST_GROWTH, LONGEST_SHRINK = 8, 5  # cells
 SHORT_LANE = 10  # cells beyond these cost more, since a long lane cuts the maze apart
 
@@ -327,6 +333,8 @@ class Tree:
     """Working space for decoding a ring: the BFS tree of its cells, and the DP."""
 
     count: int
+    digest: int
+    ruled: int  # slots whose edge is not FREE
     order: Annotated[Ints, "i2", CELLS + 1]
     marked: Annotated[Ints, "i1", CELLS]
     parent: Annotated[Ints, "i2", CELLS]
@@ -337,8 +345,10 @@ class Tree:
     portal: Annotated[Ints, "i2", CELLS]  # the slot of one, or NONE
     has_throne: Annotated[Ints, "i1", CELLS]
     room: Annotated[Ints, "i2", CELLS]  # for at most this many goals
+    table: Annotated[Ints, "i2", CELLS]  # where its table starts in `best`
     best: Annotated[Ints, "i2", CELLS * TABLE]  # half-doors needed below the cell
-    choice: Annotated[Ints, "i1", CELLS * TABLE]  # the goals that it takes from its parent
+    is_first: Annotated[Ints, "i1", CELLS]  # it takes all the goals that its siblings leave
+    choice: Annotated[Ints, "i2", CELLS * TABLE]  # or else these, in the low bits of their cost
     goals: Annotated[Ints, "i2", CELLS]
     lowest: Annotated[Ints, "i2", CELLS]
     owed: Annotated[Ints, "i2", CELLS]
@@ -356,6 +366,8 @@ class Album:
     style: Annotated[Ints, "i1", ALBUM]
     inside: Annotated[Ints, "i1", ALBUM * CELLS]
     rule: Annotated[Ints, "i1", ALBUM * EDGES]
+    seen: Annotated[Ints, "i8", MEMORY]  # the hashes of rings that need no decoding again
+    seen_cost: Annotated[list[float], "f8", MEMORY]
 
 
 @kernel
@@ -368,75 +380,61 @@ def spread(maze: Maze, tree: Tree, start: int) -> None:
         head += 1
         for k in range(4):
             beside = maze.neighbour[4 * cell + k]
-            if not tree.marked[beside]:
-                tree.order[count], tree.marked[beside] = beside, 1
-                count += 1
+            tree.order[count] = beside  # with no branch, which the CPU would guess badly
+            count += 1 - tree.marked[beside]
+            tree.marked[beside] = 1
 
 
 @kernel
-def enclose(maze: Maze, ring: Ring, tree: Tree) -> int:
-    """Drop what has come loose from the root, and add what is cut off from the entrance.
+def enclose(maze: Maze, ring: Ring, tree: Tree, grown: int) -> None:
+    """Add what a grown ring cuts off from the entrance, or drop what is loose from the root."""
+    for cell in range(CELLS):
+        tree.marked[cell] = ring.inside[cell] == grown
+    spread(maze, tree, 0 if grown else ring.root)
+    for cell in range(CELLS):
+        reached = tree.marked[cell] & (ring.inside[cell] != grown)
+        ring.inside[cell] = (reached ^ grown) & (maze.degree[cell] > 0)
 
-    Return the number of cells inside.
-    """
-    for cell in range(CELLS):
-        tree.marked[cell] = ring.inside[cell] ^ 1
-    spread(maze, tree, ring.root)
-    for cell in range(CELLS):
-        ring.inside[cell] = tree.marked[cell] = ring.inside[cell] & tree.marked[cell]
-    spread(maze, tree, 0)
+
+@kernel
+def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> bool:
+    """BFS the ring from its root, and hash it. False if the annealed fields make no ring."""
     cells = 0
     for cell in range(CELLS):
-        ring.inside[cell] |= (tree.marked[cell] == 0) & (maze.degree[cell] > 0)
         tree.depth[cell] = NONE
         cells += ring.inside[cell]
-    return cells
-
-
-@kernel
-def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> None:
-    """BFS the ring from its root, and clear the DP's tables."""
     tree.order[0], tree.depth[ring.root], tree.up_edge[ring.root] = ring.root, 0, NONE
-    head, tree.count, ring.last = 0, 1, ring.root
-    while head < tree.count:
+    head, count, last, digest, ruled = 0, 1, ring.root, ring.guarded, 0
+    while head < count:
         cell = tree.order[head]
         head += 1
-        tree.deepest[cell], tree.portal[cell] = cell, NONE
-        tree.room[cell] = tree.walled[cell] = tree.has_throne[cell] = 0
-        if maze.distance[cell] < maze.distance[ring.last]:
-            ring.last = cell
-        for slot in range(4 * cell, 4 * cell + maze.degree[cell]):
+        last = cell if maze.distance[cell] < maze.distance[last] else last
+        digest = digest * 1237 + cell
+        for slot in range(4 * cell, 4 * cell + 4):
             beside, edge = maze.neighbour[slot], maze.edge[slot]
-            ring.door[edge] = NONE
-            if not ring.inside[beside]:
-                tree.portal[cell] = slot
-            elif tree.depth[beside] == NONE and ring.rule[edge] != CUT:
+            rule = ring.rule[edge] * ring.inside[beside]
+            digest, ruled = 3 * digest + rule, ruled + (rule != FREE)
+            if ring.inside[beside] & (tree.depth[beside] == NONE) & (rule != CUT):
                 tree.depth[beside] = tree.depth[cell] + 1
                 tree.parent[beside], tree.up_edge[beside] = cell, edge
-                tree.order[tree.count] = beside
-                tree.count += 1
-    if ring.guarded:
-        ring.last = NONE
-    else:
-        tree.has_throne[ring.last] = 1
-
-
-@kernel
-def cost_of(tree: Tree, cell: int, goals: int, owed: int) -> int:
-    """Half-doors for `goals` in the table of `cell`."""
-    if goals == 0:
-        return NEVER * tree.has_throne[cell]
-    return tree.best[TABLE * cell + MAX_OWED * goals + owed] if owed < MAX_OWED else NEVER
+                tree.order[count] = beside
+                count += 1
+        digest &= (1 << 44) - 1
+    tree.count, tree.digest, tree.ruled = count, digest, ruled
+    ring.last = NONE if ring.guarded else last
+    over_guard = ring.guarded and (ring.inside[maze.throne] or maze.guard[ring.root])
+    outside = ring.inside[0] or not ring.inside[ring.root]
+    return count == cells and ring.last != ring.root and not over_guard and not outside
 
 
 @kernel
 def add_edge(ring: Ring, tree: Tree, cell: int) -> None:
     """Extend the table of `cell` over the edge to its parent."""
-    row = TABLE * cell + MAX_OWED  # of one goal
     if not tree.room[cell]:
-        tree.room[cell] = 1
+        tree.room[cell], tree.table[cell] = 1, TABLE * cell
         for owed in range(MAX_OWED):
-            tree.best[row + owed] = NEVER
+            tree.best[TABLE * cell + MAX_OWED + owed] = NEVER
+    row = tree.table[cell] + MAX_OWED  # of one goal
     if ring.rule[tree.up_edge[cell]] == FREE:
         for goals in range(tree.room[cell]):
             for owed in range(MAX_OWED - 1, 0, -1):
@@ -447,24 +445,21 @@ def add_edge(ring: Ring, tree: Tree, cell: int) -> None:
 
 
 @kernel
-def share_goals(tree: Tree, cell: int, goals: int, owed: int) -> tuple[int, int]:
-    """The best way to share goals between `cell` and its parent's other branches: cost, choice.
+def share_goals(tree: Tree, cell: int, lower: int, upper: int, room: int) -> None:
+    """Note the ways to give the lower goals to one table, and the upper goals to the other.
 
     The side with the upper goals also owes a condition for each goal of the other side.
     """
-    parent = tree.parent[cell]
-    best, choice = NEVER, 0
-    for own in range(max(0, goals - tree.room[parent]), min(goals, tree.room[cell]) + 1):
-        rest = goals - own
-        if not tree.has_throne[cell]:  # the throne is always the uppermost goal
-            cost = cost_of(tree, cell, own, owed) + cost_of(tree, parent, rest, owed + own)
-            if cost < best:
-                best, choice = cost, own
-        if not tree.has_throne[parent]:
-            cost = cost_of(tree, cell, own, owed + rest) + cost_of(tree, parent, rest, owed)
-            if cost < best:
-                best, choice = cost, own + UPPER
-    return best, choice
+    if tree.has_throne[lower]:  # the throne is always the uppermost goal
+        return
+    for low in range(min(tree.room[lower] + 1, MAX_OWED)):
+        for high in range(1, min(tree.room[upper], room - low) + 1):
+            choice = high + UPPER if upper == cell else low
+            for owed in range(MAX_OWED - low):
+                cost = tree.best[tree.table[lower] + MAX_OWED * low + owed]
+                cost += tree.best[tree.table[upper] + MAX_OWED * high + owed + low]
+                at = TABLE * cell + MAX_OWED * (low + high) + owed
+                tree.choice[at] = min(tree.choice[at], 2 * UPPER * cost + choice)
 
 
 @kernel
@@ -475,16 +470,17 @@ def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
     room = min(maze.max_goals - ring.guarded, tree.room[cell] + tree.room[parent])
     if parent == ring.last:
         room = 0
-    if tree.room[parent]:
-        for goals in range(room, 0, -1):  # downward, since a row is made from those below it
-            for owed in range(MAX_OWED):
-                at = MAX_OWED * goals + owed
-                best, choice = share_goals(tree, cell, goals, owed)
-                tree.best[TABLE * parent + at], tree.choice[TABLE * cell + at] = best, choice
-    else:  # the first branch takes all
-        for at in range(MAX_OWED * (room + 1)):
-            tree.best[TABLE * parent + at] = tree.best[TABLE * cell + at]
-            tree.choice[TABLE * cell + at] = at // MAX_OWED
+    tree.is_first[cell] = not tree.room[parent]
+    if tree.is_first[cell]:
+        tree.table[parent] = tree.table[cell]
+    else:
+        choices, table = TABLE * cell, tree.table[parent]
+        for at in range(TABLE):
+            tree.choice[choices + at] = 2 * UPPER * NEVER
+        share_goals(tree, cell, cell, parent, room)
+        share_goals(tree, cell, parent, cell, room)
+        for at in range(MAX_OWED, TABLE):
+            tree.best[table + at] = tree.choice[choices + at] // (2 * UPPER)
     tree.room[parent] = room
     tree.has_throne[parent] |= tree.has_throne[cell]
     if tree.portal[cell] != NONE:
@@ -506,7 +502,8 @@ def place_goals(ring: Ring, tree: Tree) -> None:
         goals, lowest, owed = tree.goals[parent], tree.lowest[parent], tree.owed[parent]
         if not goals:
             continue
-        choice = tree.choice[TABLE * cell + MAX_OWED * goals + owed]
+        at = TABLE * cell + MAX_OWED * goals + owed
+        choice = goals if tree.is_first[cell] else tree.choice[at]
         own = choice & (UPPER - 1)
         tree.goals[parent] -= own
         if choice & UPPER:
@@ -575,18 +572,18 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
 
 @kernel
 def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
-    """Work out doors, goals and cost from the annealed fields; False if they make no ring."""
-    if ring.inside[0] or not ring.inside[ring.root]:
-        return False
-    cells = enclose(maze, ring, tree)
-    grow_tree(maze, ring, tree)
-    over_guard = ring.guarded and (ring.inside[maze.throne] or maze.guard[ring.root])
-    if tree.count < cells or ring.last == ring.root or over_guard:
-        return False
-    for i in range(cells - 1, 0, -1):
+    """Work out doors, goals and cost of the ring whose tree is grown; False if it has no goal."""
+    for i in range(tree.count):
+        cell = tree.order[i]
+        tree.deepest[cell], tree.portal[cell], tree.has_throne[cell] = cell, NONE, cell == ring.last
+        tree.room[cell] = tree.walled[cell] = 0
+        for slot in range(4 * cell, 4 * cell + 4):
+            ring.door[maze.edge[slot]] = NONE
+            tree.portal[cell] = tree.portal[cell] if ring.inside[maze.neighbour[slot]] else slot
+    for i in range(tree.count - 1, 0, -1):
         merge_branch(maze, ring, tree, tree.order[i])
     ring.goals = tree.room[ring.root]
-    while ring.goals and cost_of(tree, ring.root, ring.goals, 0) >= NEVER:
+    while ring.goals and tree.best[tree.table[ring.root] + MAX_OWED * ring.goals] >= NEVER:
         ring.goals -= 1
     if not ring.goals:
         return False
@@ -617,7 +614,7 @@ def pick_slot(maze: Maze, ring: Ring, rules: Rules, cell: int, inside: int) -> i
 
 @kernel
 def hold_ring(maze: Maze, ring: Ring, tree: Tree, held: Ring) -> None:
-    """Make a ring that was just decoded the one that the next moves start from."""
+    """Make the ring whose tree is grown the one that the next moves start from."""
     copy_ring(ring, held)
     held.core_count = 0
     for i in range(tree.count):
@@ -637,7 +634,7 @@ def pick_ring_slot(maze: Maze, ring: Ring, rules: Rules, inside: int) -> int:
 
 
 @kernel
-def change_ring(maze: Maze, held: Ring, ring: Ring, rules: Rules) -> None:
+def change_ring(maze: Maze, held: Ring, ring: Ring, tree: Tree, rules: Rules) -> None:
     """Make `ring` from `held`: change an edge's rule, move the root, or push the border."""
     copy_ring(held, ring)
     move = below(rules, 100)
@@ -659,6 +656,7 @@ def change_ring(maze: Maze, held: Ring, ring: Ring, rules: Rules) -> None:
             cell, slot = beside, pick_slot(maze, ring, rules, beside, 0)
             if slot == NONE:
                 break
+        enclose(maze, ring, tree, 1)
     else:
         for _ in range(few(rules, LONGEST_SHRINK)):
             ring.inside[cell] = 0
@@ -668,6 +666,7 @@ def change_ring(maze: Maze, held: Ring, ring: Ring, rules: Rules) -> None:
             if cell == ring.root:
                 ring.root = maze.neighbour[slot]
             cell = maze.neighbour[slot]
+        enclose(maze, ring, tree, 0)
 
 
 @kernel
@@ -688,6 +687,19 @@ def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
         album.style[page] = WITH_GUARD if ring.guarded else style
         copy_span(ring.inside, 0, album.inside, CELLS * page, CELLS)
         copy_span(ring.rule, 0, album.rule, EDGES * page, EDGES)
+
+
+@kernel
+def price_ring(maze: Maze, ring: Ring, tree: Tree, album: Album, rules: Rules) -> float:
+    """The cost to anneal by. A ring that was not seen lately is decoded, and may be kept."""
+    digest = tree.digest + int(1000 * rules.goal_price)  # the one price that varies
+    line = digest % MEMORY
+    if album.seen[line] != digest:
+        album.seen[line], album.seen_cost[line] = digest, math.inf
+        if decode_ring(maze, ring, tree, rules):
+            keep_ring(maze, ring, tree, album)
+            album.seen_cost[line] = ring.cost + rules.rule_price * tree.ruled
+    return album.seen_cost[line]
 
 
 @kernel
@@ -731,13 +743,12 @@ def anneal_ring(
     for _ in range(steps):
         if held.cost == math.inf:
             sketch_ring(maze, trial, rules, reach)
+            enclose(maze, trial, tree, 1)
         else:
-            change_ring(maze, held, trial, rules)
+            change_ring(maze, held, trial, tree, rules)
         rules.heat *= rules.cooling
-        if decode_ring(maze, trial, tree, rules) and (
-            rules.style != WITH_LANE or trial.last != maze.throne
-        ):
-            keep_ring(maze, trial, tree, album)
+        if grow_tree(maze, trial, tree) and (rules.style != WITH_LANE or trial.last != maze.throne):
+            trial.cost = price_ring(maze, trial, tree, album, rules)
             if trial.cost < held.cost - rules.heat * math.log(uniform(rules)):
                 hold_ring(maze, trial, tree, held)
 
@@ -753,7 +764,8 @@ FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1, o
 SHIFT = 10
 STEP, STATE = 1 << SHIFT, (1 << SHIFT) - 1  # queue entries and keys are STEP * distance + state
 UNSOUND_PRICE = 25  # of a walk that misses the entrance or the guard, or may meet the lane
-LONGEST_SLIDE, PARTNER_TRIES = 5, 3  # links; looks for the other door of a pair
+LONGEST_SLIDE, NEAR_JUMP = 10, 10  # links
+PARTNER_TRIES = 3  # to find the place of the other door of a pair
 MOST_CHANGES = 4  # in one move
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
 
@@ -800,7 +812,7 @@ class Chain:
     stage: Annotated[Ints, "i1", STATES]
     entry: Annotated[Ints, "i2", UNSEEN + 1]
     entered: Annotated[Ints, "i2", UNSEEN + 1]  # the time at each stage's entry
-    digest: Annotated[Ints, "i8", UNSEEN + 1]  # a hash of the set of states before each stage
+    twin: Annotated[Ints, "i1", STATES]  # once held: the stage of the node's other state
     queue: Annotated[Ints, "i4", STATES + 1]
 
 
@@ -836,7 +848,7 @@ def explore(walk: Walk, chain: Chain, stage: int) -> tuple[int, int]:
     """BFS one stage into the queue. Return its size, and its best via's key, NONE or FORBIDDEN."""
     start = chain.entry[stage]
     chain.queue[0], chain.stage[start] = start, stage
-    head, count, best, digest = 0, 1, NONE, chain.digest[stage]
+    head, count, best = 0, 1, NONE
     while head < count:
         item = chain.queue[head]
         head += 1
@@ -845,14 +857,11 @@ def explore(walk: Walk, chain: Chain, stage: int) -> tuple[int, int]:
         if key >= FORBIDDEN:
             return count, FORBIDDEN
         best = max(best, key if chain.stage[state ^ 1] == UNSEEN else NONE)
-        square = (state + 1) * (state + 1)
-        digest += square * square
         for k in range(4):
             beside = walk.onward[4 * state + k]
             if chain.stage[beside] == UNSEEN:
                 chain.queue[count], chain.stage[beside] = item - state + STEP + beside, stage
                 count += 1
-    chain.digest[stage + 1] = digest
     return count, best
 
 
@@ -874,24 +883,33 @@ def passes(chain: Chain, node: int) -> bool:
 
 
 @kernel
-def reuse_stages(walk: Walk, held: Chain, chain: Chain, move: Move, first: int) -> int:
-    """Take over the stages of `held` from `first` up to the next touched one, and return that."""
-    until = first
-    while until < held.explored and not move.touched >> min(until, 62) & 1:
-        chain.entry[until + 1], chain.digest[until + 1] = (
-            held.entry[until + 1],
-            held.digest[until + 1],
-        )
-        chain.entered[until + 1] = (
-            chain.entered[until] + held.entered[until + 1] - held.entered[until]
-        )
+def reuse_stages(walk: Walk, held: Chain, chain: Chain, move: Move, first: int, stage: int) -> int:
+    """Take over the stages of `held` from `first` on, as `stage` and so on. Return how many.
+
+    A stage stays as it was unless the move touched it, or its via is taken, or it has a new
+    choice of via: a node whose other state `held` had passed by then, and `chain` has not.
+    """
+    low, unseen, until = byte(first), byte(UNSEEN), first
+    limit = byte(min(held.explored + 1, UNSEEN - 2 + first - stage))
+    for state in range(walk.span if stage else 0):
+        twin = held.twin[state]
+        freed = (chain.stage[state] == unseen) & (held.stage[state] < low) & (twin >= low)
+        limit = min(limit, twin if freed else unseen)
+    shift, delay = stage - first, chain.entered[stage] - held.entered[first]
+    while until < limit and not move.touched >> min(until, 62) & 1:
+        if until < held.explored:
+            entry = held.entry[until + 1]
+            if stage and chain.stage[entry] != UNSEEN:
+                break
+            chain.entry[until + 1 + shift] = entry
+            chain.entered[until + 1 + shift] = held.entered[until + 1] + delay
         until += 1
+    high = byte(until)
     for state in range(walk.span if until > first else 0):
-        # Copy if first <= old < until, in arithmetic that compiles to byte-wide vectors.
         old = held.stage[state]
-        outside = ((old - first) | (until - 1 - old)) & 128
-        chain.stage[state] &= old | (outside - (outside >> 7))
-    return until
+        new = byte(old + shift) if (low <= old) & (old < high) else unseen
+        chain.stage[state] = min(chain.stage[state], new)
+    return until - first
 
 
 @kernel
@@ -902,27 +920,34 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
     """
     for state in range(walk.span):
         chain.stage[state] = UNSEEN
-    chain.entry[0], chain.entered[0], chain.digest[0] = 2 * walk.first, 0, 0
-    stage = reuse_stages(walk, held, chain, move, 0)
+    chain.entry[0], chain.entered[0], stage, old = 2 * walk.first, 0, 0, 0
     while True:
+        if old != UNSEEN and not move.touched >> min(old, 62) & 1:
+            delay = chain.entered[stage] - held.entered[old]
+            if not move.touched >> min(old, 62) and held.trip + delay < need:
+                return False
+            count = reuse_stages(walk, held, chain, move, old, stage)
+            stage += count
+            if old + count > held.explored:  # the end is as it was
+                chain.explored = stage = stage - 1
+                chain.stages = stage + held.stages - held.explored
+                chain.length, chain.hidden = held.length + delay, held.hidden
+                break
         size, key = explore(walk, chain, stage)
         if not 0 <= key < FORBIDDEN or stage == UNSEEN - 2:
+            chain.stages = chain.explored = stage
+            chain.length = chain.entered[stage] - walk.tail[chain.entry[stage] >> 1]
+            chain.hidden = NONE
+            if key == NONE:
+                hide_switch(walk, chain, size)
             break
         entry = (key & STATE) ^ 1
         entered = chain.entered[stage] + (key >> SHIFT) + walk.tail[entry >> 1] + 1
         stage += 1
         chain.entry[stage], chain.entered[stage] = entry, entered
         old = held.stage[entry]
-        if old <= held.explored and held.entry[old] == entry:
-            if not move.touched >> min(old, 62) and held.trip + entered - held.entered[old] < need:
-                return False
-            if old == stage and chain.digest[stage] == held.digest[stage]:
-                stage = reuse_stages(walk, held, chain, move, stage)
-    chain.stages = chain.explored = stage
-    chain.length = chain.entered[stage] - walk.tail[chain.entry[stage] >> 1]
-    chain.hidden = NONE
-    if key == NONE:
-        hide_switch(walk, chain, size)
+        if old > held.explored or held.entry[old] != entry:
+            old = UNSEEN
     chain.entered[stage + 1] = chain.length
     chain.trip = chain.length
     chain.sound = passes(chain, walk.entrance) and passes(chain, walk.gate)
@@ -943,7 +968,11 @@ def hold_chain(walk: Walk, chain: Chain, held: Chain) -> None:
     copy_span(chain.stage, 0, held.stage, 0, walk.span)
     for i in range(chain.explored + 1):
         held.entry[i], held.entered[i] = chain.entry[i], chain.entered[i]
-        held.digest[i] = chain.digest[i]
+    for node in range(walk.span >> 1):
+        held.twin[2 * node], held.twin[2 * node + 1] = (
+            chain.stage[2 * node + 1],
+            chain.stage[2 * node],
+        )
     held.stages, held.explored, held.length = chain.stages, chain.explored, chain.length
     held.hidden, held.sound, held.trip = chain.hidden, chain.sound, chain.trip
 
@@ -1014,6 +1043,8 @@ def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
                 break
     if pick > rules.drop_weight:
         link, shut = below(rules, walk.links), 1 + below(rules, 2)
+        if move.changes and uniform(rules) < rules.near_chance:
+            link = stroll(walk, rules, move.link[0], 1 + below(rules, NEAR_JUMP))
         change_door(walk, held, move, link, shut)
         for _ in range(tries):
             partner = stroll(walk, rules, link, 1)
@@ -1063,7 +1094,8 @@ def anneal_walk(
 # LLVM's code, and llvmlite makes one object file of that. A timed run imports only llvmlite.
 # `ahc pack` appends such an object to this file, in lines that begin with PACKED.
 
-ENTRY_POINTS = (start_flood, advance_flood, decode_ring, anneal_ring, decode_afresh, anneal_walk)
+ENTRY_POINTS: list[Callable[..., Any]] = [start_flood, advance_flood, grow_tree, decode_ring]
+ENTRY_POINTS += [anneal_ring, decode_afresh, anneal_walk]
 SOURCE, PACKED = Path(__file__).resolve(), b"#|"
 NEWER_CPU = "x86-64-v3"
 NEWER_FEATURES = ("avx", "avx2", "bmi", "bmi2", "cx16", "f16c", "fma", "lzcnt", "movbe", "popcnt")
@@ -1126,6 +1158,7 @@ def translate_kernels() -> Any:
     # No kernel uses a negative index, so spare every array access the test for one.
     slicing.fix_index = lambda builder, index, size: index
     codegen.JITCodeLibrary._finalize_specific = lambda library: None  # nothing runs here
+    globals()["byte"] = numba.int8
     lean = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     module = llvm.parse_assembly("")
     for name, function in KERNELS.items():
@@ -1311,6 +1344,7 @@ class Site:
     """One ring, and the graph that it leaves for the walk."""
 
     FOLD_BELOW = 2  # a dead end with a second branch this deep stays in the graph
+    NOWHERE = tuple(slot >> 2 for slot in range(4 * STATES))  # each slot leads back to its state
     SHORTFALL = 0.997  # usual, since the first trip is short and the ring's part is rounded up
 
     def __init__(self, maze: Maze, graph: Graph, ring: Ring, guard: Guard) -> None:
@@ -1382,7 +1416,7 @@ class Site:
         walk, node = new(Walk), {cell: index for index, cell in enumerate(self.cells)}
         walk.span, walk.links = (2 * len(node) + 31) & ~31, len(self.links)
         walk.first, walk.entrance, walk.budget = node[self.root], node[0], self.budget
-        walk.onward[:] = [slot >> 2 for slot in range(4 * STATES)]
+        walk.onward[: 4 * walk.span] = self.NOWHERE[: 4 * walk.span]
         barred = (set(self.lane), self.sealed)  # by layer
         for cell, index in node.items():
             walk.tail[index] = tail = self.tails[cell][0]
@@ -1430,7 +1464,7 @@ class Site:
 
 # ==== The search ==============================================================================
 # Collect cheap rings; start a walk on each; anneal them together, dropping the worst and cloning
-# the best. The exact BFS checks the leader of each generation, and only what it confirms is kept.
+# the best. The exact BFS checks the leader now and then, and only what it confirms is kept.
 
 
 class Clock:
@@ -1517,6 +1551,7 @@ class Rings:
         ring.inside[:] = album.inside[CELLS * page : CELLS * (page + 1)]
         ring.rule[:] = album.rule[EDGES * page : EDGES * (page + 1)]
         ring.root, ring.guarded = album.root[page], album.style[page] == WITH_GUARD
+        grow_tree(self.maze, ring, self.tree)
         decode_ring(self.maze, ring, self.tree, self.rules)
         return Site(self.maze, self.graph, ring, self.guard)
 
@@ -1531,6 +1566,7 @@ class Member(NamedTuple):
 class Search:
     """The population of walks. `plan` is at all times the best that the exact BFS confirmed."""
 
+    CHECK_EVERY = 4  # generations
     LEAST_TRUST = 0.6  # a ring that leaks loses half of T, or more
 
     def __init__(self, maze: Maze, parameters: dict[str, float], started: float) -> None:
@@ -1621,8 +1657,10 @@ class Search:
                 while now < min(start + turn, 1):
                     self.anneal(member, (generation + (now - start) / turn) / generations)
                     now = self.clock.progress()
-            self.confirm_best(members)
-            if self.clock.progress() >= 1:
+            done = self.clock.progress() >= 1 or generation == generations - 1
+            if done or generation % self.CHECK_EVERY == 1:
+                self.confirm_best(members)
+            if done:
                 break
 
     def select(self, members: list[Member], size: int) -> list[Member]:
@@ -1711,7 +1749,7 @@ def make_maze(doors: int, kinds: int, rows: list[str]) -> Maze:
         if is_end and cell not in (0, maze.throne) and hanging[cell] < SMALLEST_RING:
             core.remove(cell)
             hanging[homeward[cell]] += hanging[cell]
-    slots = [(graph.get(cell, []) + [(cell, 0)] * 4)[:4] for cell in range(CELLS)]
+    slots = [(graph.get(cell, []) + [(cell, EDGES - 1)] * 4)[:4] for cell in range(CELLS)]
     maze.neighbour[:] = [other for four in slots for other, _ in four]
     maze.edge[:] = [edge for four in slots for _, edge in four]
     maze.degree[:] = [len(graph.get(cell, ())) for cell in range(CELLS)]

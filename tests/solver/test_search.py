@@ -15,21 +15,22 @@ def annealed_members(solver, seed, count, **parameters):
     return search, search.members(count, until=10.0)
 
 
-def decoded(chain):
+def decoded(walk, chain):
     stages = slice(chain.explored + 1)
     ends = (chain.stages, chain.hidden, chain.sound, chain.trip)
-    return list(chain.entry[stages]), list(chain.entered[stages]), ends
+    return chain.entry[stages], chain.entered[stages], chain.stage[: walk.span], ends
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_decoding_only_what_moves_touch_equals_decoding_afresh(compiled, seed):
     search, members = annealed_members(compiled, seed, 3)
     assert len(members) == 3
-    for member in members * 30:
+    search.clock.slice = 20  # or later moves would mend a wrong decoding
+    for member in members * 1500:
         search.anneal(member, 0.0)
-        kept = decoded(search.held)
+        kept = decoded(member.walk, search.held)
         compiled.decode_afresh(member.walk, search.held, search.trial, search.move, 0)
-        assert decoded(search.held) == kept
+        assert decoded(member.walk, search.held) == kept
 
 
 def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
