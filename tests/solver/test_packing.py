@@ -1,9 +1,9 @@
 """The solver with its kernels appended needs no compile phase."""
 
 import pytest
-from harness.errors import HarnessError
 
 import gen
+from harness.core.errors import HarnessError
 from tests.solver.support import SOURCE_LIMIT
 from tools.ahc067 import packing
 
