@@ -167,6 +167,8 @@ def _report(file: Path, found: "Survey", first: "FirstCase", assumed: list[str],
         lines.append(f"That is to be expected: the new {solver.file} prints no answer yet.")
     elif case.message == "the score is 0":
         lines.append("If 0 is a legal score in this task, set `zero_is_wrong = false`.")
+    if found.converted and not (case and case.accepted):
+        lines.append(f"{found.converted} runs as before with --config, or once {file} is deleted.")
     if assumed:
         lines.append("Only the task's statement says these; check them in the config:")
         hints = {"features": f"  (an input begins `{line}`)" if line else ""}

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.core.errors import HarnessError
-from harness.core.seeds import parse_seeds
 from harness.core.terminal import note, number, print_json, printable, table
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("run", nargs="?", metavar="RUN", help="pack this run's source (default: the present one)")
     add("--out", type=Path, required=True, metavar="FILE", help="the file to write")
-    add("--seeds", type=parse_seeds, help="the seeds to check, like 0-9 (default: the first three)")
+    add("--seeds", help=f"to check: {options.SEEDS_HELP} (default: the first three)")
     add("--solver", type=Path, metavar="FILE", help="another solver for the built-in contest")
     add("--time-limit", type=options.seconds, metavar="SECONDS", help="override the contest's")
     add(
@@ -33,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="pack although the judge lacks this variable, macro, file or crate (repeatable)",
     )
     options.add_json(parser)
+    parser.set_defaults(scoring=None, features=None)  # `worst:N` follows the config
     parser.epilog = "examples:\n  ahc pack --out submit.cpp\n  ahc pack 7 --out submit.rs"
 
 
@@ -40,6 +40,7 @@ def execute(args: argparse.Namespace) -> int:
     """Pack, check and report."""
     from dataclasses import replace
 
+    from harness.analysis.seed_choice import choose_seeds
     from harness.contests.loading import load_contest
     from harness.packing.submission import pack, present_solver, stored_solver
 
@@ -53,7 +54,9 @@ def execute(args: argparse.Namespace) -> int:
         if args.time_limit:
             contest = replace(measured.contest, time_limit=args.time_limit)
             measured = replace(measured, contest=contest)
-        packed = pack(measured, store, args.out, args.seeds, args.ignore)
+        lens, name = options.lens(args, store), measured.contest.name
+        seeds = None if args.seeds is None else choose_seeds(args.seeds, lens, name)
+        packed = pack(measured, store, args.out, seeds, args.ignore)
     for warning in packed.warnings:
         note(f"Warning: {warning}")
     if args.json:

@@ -5,6 +5,7 @@ import posixpath
 import re
 import shutil
 from collections.abc import Collection, Sequence
+from itertools import product
 from pathlib import Path
 
 from harness.contests.base import BuildStep
@@ -87,8 +88,8 @@ class Compiler:
         self._macros, self._judges_macros = _macros(command.words), _macros(self._judges)
         standards = [word for word in command.words if word.startswith("-std=")]
         self._flags = [flag for flag in self._judges if not flag.startswith("-D")]
-        self._own_flags = [*self._flags, *standards, *_library(measured, angled, scratch)]
-        self._flags += _library(measured, angled, scratch)
+        self._flags.append(_library(measured, [*quoted, *angled], scratch))
+        self._own_flags = [*self._flags, *standards]
         self._folders = [f"-iquote{name}" for name in quoted] + [f"-I{name}" for name in angled]
 
     def check_inlining(self, text: str, main: str, parts: list[str]) -> str:
@@ -172,14 +173,16 @@ def _shell_folders() -> list[str]:
     return [folder for path in paths for folder in path if folder]
 
 
-def _library(measured: Measured, folders: list[str], scratch: Path) -> list[str]:
+def _library(measured: Measured, folders: list[str], scratch: Path) -> str:
     """The flag for a copy of the user's AtCoder Library, which stands in for the judge's."""
-    home, copy = measured.source.home(scratch / "source"), scratch / "judge" / JUDGES_LIBRARY
-    for root in measured.project, home:
-        for path in (root / folder / JUDGES_LIBRARY for folder in [*folders, "."]):
-            if path.is_dir() and not copy.exists():
-                shutil.copytree(path, copy)
-    return [f"-I{copy.parent}"] if copy.exists() else []
+    roots, copy = (measured.source.home(scratch / "source"), measured.project), scratch / "judge"
+    (copy / "atcoder").mkdir(parents=True)
+    for root, folder in product(roots, [*folders, "."]):
+        for path in (root / folder).glob("atcoder/*"):
+            name = f"atcoder/{path.name}"
+            if JUDGES_LIBRARY.fullmatch(name) and path.is_file() and not (copy / name).exists():
+                shutil.copy(path, copy / name)
+    return f"-I{copy}"
 
 
 def _flag_warnings(words: Sequence[str]) -> list[str]:

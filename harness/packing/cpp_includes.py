@@ -9,7 +9,10 @@ from harness.contests.cargo import joined_path
 from harness.core.errors import HarnessError
 from harness.packing.draft import Measured, check_growth, place
 
-JUDGES_LIBRARY = "atcoder/"
+JUDGES_LIBRARY = re.compile(  # the headers of the AtCoder Library
+    r"atcoder/(?:all|convolution|dsu|fenwicktree|lazysegtree|math|maxflow|mincostflow|modint|scc"
+    r"|segtree|string|twosat|internal_(?:bit|csr|math|queue|scc|type_traits))(?:\.hpp)?"
+)
 # What may hold a `#` that begins no directive. A number is here for its separators, as in 1'000.
 OPAQUE = re.compile(
     r"""(?P<comment>//(?:\\\n|[^\n])*+|/\*.*?\*/)
@@ -95,7 +98,7 @@ class Inliner:
 
     def _find(self, name: str, rest: str) -> str | None:
         match = HEADER.match(rest)
-        if not match or (match[1] or match[2]).startswith(JUDGES_LIBRARY):
+        if not match or JUDGES_LIBRARY.fullmatch(match[1] or match[2]):
             return None
         folders = [posixpath.dirname(name), *self._quoted] if match[1] else self._angled
         paths = (joined_path(folder, match[1] or match[2]) for folder in folders)

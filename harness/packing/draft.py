@@ -1,6 +1,7 @@
 """What goes into packing a solver, and what each language makes of it."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,6 +27,7 @@ class Measured:
     variables: dict[str, str]
     project: Path
     run: Run | None = None
+    title: str = "what `ahc run` measures"  # for messages
 
     @property
     def steps(self) -> list[BuildStep]:
@@ -41,7 +43,7 @@ class Measured:
         """A source file with plain line ends and no byte order mark, as compilers take it."""
         if name not in self.source.files:
             raise HarnessError(f"{name}: the build needs this file, but it is not in `sources`")
-        return editable_text(self.source.files[name]).replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", editable_text(self.source.files[name]))
 
 
 @dataclass

@@ -27,6 +27,8 @@ def draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft 
     if at is None:
         return None
     name = measured.name_of(solve.words[at])
+    if name not in measured.source.files:  # a pahcer step may start in a folder below
+        name = re.sub(r"^(?:\.\./)+", "", name)
     try:
         tree = ast.parse(measured.text(name).encode(errors="replace"))
     except SyntaxError as error:

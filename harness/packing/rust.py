@@ -76,7 +76,7 @@ class Program:
         features += package.section("features").values if "--all-features" in self._words else ()
         text = self._inliner.inlined(self._main_file(package))
         links = self._link(package, text, features)
-        if package.library and _uses(text, package.library[0]):
+        if package.library and package.library[0] in _path_starts(text):
             links[package.library[0]] = self._add_library(package, features)
         macros = {name: exported_macros(each) for name, each in self._libraries.items()}
         text = relinked(text, "", links, [name for names in macros.values() for name in names])
@@ -150,16 +150,16 @@ class Program:
                 self._gaps[feature] = (
                     f"{package.name} is built with this feature; the judge has none"
                 )
-        links = {}
+        links, used = {}, _path_starts(text)
         for key, spec in package.dependencies.items():
             crate, name = spec.get("package", key), key.replace("-", "_")
             if "path" in spec and crate not in judge_crates.VERSIONS:
                 local = self._package(self._measured.name_of(spec["path"], package.folder))
                 name = local.library[0] if local.library and "package" not in spec else name
                 usual = ["default"] * spec.get("default-features", True)
-                if local.library and _uses(text, name):
+                if local.library and name in used:
                     links[name] = self._add_library(local, [*spec.get("features", ()), *usual])
-            elif _uses(text, judge_crates.NAMES_IN_CODE.get(key, name)):
+            elif judge_crates.NAMES_IN_CODE.get(key, name) in used:
                 self._add_crate(package, key, spec)
         return links
 
@@ -223,12 +223,14 @@ class Program:
         return done
 
 
-def _uses(text: str, crate: str) -> bool:
+def _path_starts(text: str) -> set[str]:
+    """The words that may name a crate."""
     code = Code(text)
-    return any(
-        word == crate and (code[index + 1] == "::" or code[index - 1] in ("crate", "use"))
+    return {
+        word
         for index, word in enumerate(code.words)
-    )
+        if code[index + 1] == "::" or code[index - 1] in ("crate", "use")
+    }
 
 
 def _enabled(package: Package, features: Iterable[str]) -> list[str]:

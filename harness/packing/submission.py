@@ -54,7 +54,9 @@ def present_solver(store: Store, contest: Contest) -> Measured:
     source = contest.snapshot(project)
     same = [run for run in store.runs() if run.source_hash == source.hash]
     latest = same[-1].parameters if same else {}
-    return Measured(contest, source, defaults | latest | ambient_parameters(defaults), project)
+    variables = defaults | latest | ambient_parameters(defaults)
+    title = f"run {same[-1].id}, the latest of this source" if latest else Measured.title
+    return Measured(contest, source, variables, project, title=title)
 
 
 def stored_solver(store: Store, run: Run) -> Measured:
@@ -63,7 +65,8 @@ def stored_solver(store: Store, run: Run) -> Measured:
     if not run.recipe or not source.files:
         raise HarnessError(f"run {run.id} has no source in the store")
     contest = reload_contest(run)
-    return Measured(contest, source, variables_of(run, contest), Path().resolve(), run)
+    variables, title = variables_of(run, contest), f"run {run.id}"
+    return Measured(contest, source, variables, Path().resolve(), run, title)
 
 
 def pack(
@@ -118,11 +121,11 @@ def _draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft
 
 def _refuse(gaps: dict[str, str], measured: Measured) -> None:
     if gaps:
-        what = f"run {measured.run.id}" if measured.run else "the solver as it is measured here"
         reasons = "; ".join(f"{name}: {why}" for name, why in gaps.items())
         options = " ".join(f"--ignore {name}" for name in gaps)
         raise HarnessError(
-            f"the file would not be {what}. {reasons}. If that does no harm, add {options}"
+            f"the file would differ from {measured.title}. {reasons}. "
+            f"If that does no harm, add {options}"
         )
 
 

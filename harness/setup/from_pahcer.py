@@ -74,9 +74,14 @@ class Conversion:
         if guest:
             keys["tester"] = self._tool(replace(self._solver, command=starter), "tester", tools)
         for step in self._after:
-            if step.stdin:
-                raise self._refusal("an ahc.toml gives its scorer files by name, and no stdin")
-            keys["visualise" if guest else "score"] = self._tool(step, "vis", tools)
+            scorer = self._tool(step, "vis", tools)
+            log = self._solver.stderr and self._path(".", self._solver.stderr)
+            if step.stdin or "{output}" not in scorer or (log and log in scorer):
+                # It would go on reading the files that pahcer's last run left.
+                raise self._refusal(
+                    "the last step must name the solver's output, and no other stream"
+                )
+            keys["visualise" if guest else "score"] = scorer
         return keys
 
     def solver(self) -> solvers.Solver:
@@ -128,10 +133,10 @@ class Conversion:
         if start > 1:  # through cargo, whose work `init` has done
             program = tools.word(name) if tools else f"{self.tools_folder}/target/release/{name}"
             words = [program, *words[start:]]
-        ours = {"{input}": self.input_keys().get("input"), "{output}": None}
-        for place, path in ("{input}", self._solver.stdin), ("{output}", self._solver.stdout):
-            ours[place] = self._path(".", path) if path else ours[place]
-        return command(next((key for key in ours if ours[key] == word), word) for word in words)
+        paths = self._solver.stdin or self.input_keys().get("input"), self._solver.stdout
+        places = zip(paths, ("{input}", "{output}"), strict=True)
+        ours = {self._path(".", str(path)): place for path, place in places if path}
+        return command(ours.get(word, word) for word in words)
 
     def _words(self, step: Step, each: Command) -> list[str]:
         """A step's words for a command that runs in the project's top folder."""

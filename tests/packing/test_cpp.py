@@ -46,6 +46,7 @@ def test_includes_in_all_their_forms(project):
     #include "one.inc"
     };
     #include "atcoder/dsu"
+    #include <atcoder/mine>
     #define VALUE once + angled + a + b + late + sizeof table / sizeof(int) + dsu
     """
     files = {
@@ -54,7 +55,8 @@ def test_includes_in_all_their_forms(project):
         b"int once = 100; void f() { assert(once); }",
         "sub/angled.hpp": "int angled = 1000;",
         "sub/atcoder/dsu": "int dsu = 50000;",
-        "late.hpp": "#pragma once\nint late = 10;",
+        "sub/atcoder/mine": "int mine;",
+        "late.hpp": "#pragma once\rint late = 10;",
         "one.inc": "1, // one",
         "../above/a.hpp": '#ifndef A\n#define A\n#include "b.hpp"\nint a = 1;\n#endif // A',
         "../above/b.hpp": '#pragma once\n#include "a.hpp"\nint b = 2;',
@@ -63,7 +65,7 @@ def test_includes_in_all_their_forms(project):
     score, text, warnings = packed(project)
     assert (score, warnings) == (51115, "")
     assert "never" not in text and "int dsu" not in text and "\ufeff" not in text
-    assert text.count("int once") == 1
+    assert text.count("int once") == text.count("int mine") == 1
 
 
 @pytest.mark.parametrize("seed", range(20))

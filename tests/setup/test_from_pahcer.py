@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 import zipfile
 
 import pytest
@@ -103,8 +102,19 @@ def test_a_solver_that_prints_its_score_and_a_generating_step(project):
     assert scores(project.json("run", "--no-plot")) == [3, 6]
 
 
-def test_what_cannot_be_converted_is_left_alone(project):
-    steps = 2 * step("test", f"{sys.executable} main.py", measure_time=True)
+@pytest.mark.parametrize(
+    "second",
+    [
+        step("test", "PYTHON more.py", measure_time=True),
+        step("test", "PYTHON judge.py {SEED}"),
+        step("test", "PYTHON judge.py tools/out/{SEED04}.txt err/{SEED}"),
+    ],
+)
+def test_what_cannot_be_converted_is_left_alone(project, second):
+    project.write("tools/in/0001.txt", "1")
+    steps = (
+        step("test", "PYTHON main.py", measure_time=True, stderr="err/{SEED}", **STREAMS) + second
+    )
     project.write("pahcer_config.toml", HEAD + steps)
     assert "cannot be converted, but runs as it is" in project.error("init")
     assert not (project.folder / "ahc.toml").exists()
