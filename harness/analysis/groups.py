@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 from harness.analysis.pairing import Paired
 from harness.analysis.stats import Estimate, estimate_mean
@@ -69,9 +69,13 @@ class Grouping:
         for columns in samples:
             for tally, column in zip(tallies, columns, strict=True):
                 tally.update(column)
-        self._bins = [_bins(*each, len(names)) for each in zip(names, tallies, strict=True)]
-        self._places = [{value: each.place for value, each in bins.items()} for bins in self._bins]
-        self._by_place = [{each.place: each for each in bins.values()} for bins in self._bins]
+        spans = [_spans(*each, len(names)) for each in zip(names, tallies, strict=True)]
+        self._places = [
+            {v: place for place, span in enumerate(each) for v in span} for each in spans
+        ]
+        self._by_place = [
+            [Bin(p, span[0], span[-1]) for p, span in enumerate(each)] for each in spans
+        ]
 
     def rows(self, columns: Sequence[Column]) -> list[tuple[dict[str, Bin], list[int]]]:
         """Each group that has a case, in order, with the numbers of its rows."""
@@ -103,19 +107,18 @@ def groups_of_pairs(paired: Paired, names: Sequence[str]) -> list[Group]:
     return groups
 
 
-def _bins(name: str, tally: Counter[Feature | None], features: int) -> dict[Feature | None, Bin]:
-    numbers = sorted(value for value in tally if isinstance(value, int | float))
-    texts = sorted(value for value in tally if isinstance(value, str))
+def _spans(name: str, tally: Counter[Feature | None], features: int) -> list[Column]:
+    """The values in each bin."""
+    texts = sorted([value for value in tally if isinstance(value, str)])
+    numbers = cast(list[float], list(tally.keys() - {None, *texts}))
+    numbers.sort()
     if len(texts) > MOST_TEXTS:
         raise HarnessError(
             f"--by: {name} has {len(texts):,} different texts; the limit is {MOST_TEXTS}"
         )
     ends = list(range(1, len(numbers) + 1))
     if len(numbers) > MOST_VALUES[features]:
-        so_far, parts = list(accumulate(tally[value] for value in numbers)), RANGES[features]
+        so_far, parts = list(accumulate(map(tally.__getitem__, numbers))), RANGES[features]
         ends = sorted({bisect_left(so_far, so_far[-1] * (n + 1) / parts) + 1 for n in range(parts)})
-    spans: list[Sequence[Feature | None]] = [
-        numbers[start:end] for start, end in zip([0, *ends], ends, strict=False)
-    ]
-    spans += [[text] for text in texts] + [[None]]
-    return {v: Bin(place, span[0], span[-1]) for place, span in enumerate(spans) for v in span}
+    spans: list[Column] = [numbers[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    return [*spans, *([text] for text in texts), [None]]

@@ -35,6 +35,7 @@ class Lens:
         self._contests: dict[str, Contest | None] = {}
         self._entrants: dict[tuple[str, str], Entrants] = {}
         self._leading: dict[tuple[tuple[str, ...], str], dict[str, Feature]] = {}
+        self._input_columns: dict[tuple[int, tuple[str, ...], str], list[Feature | None]] = {}
 
     def contest(self, run: Run) -> Contest | None:
         """The config that speaks for the run: the folder's, or else its contest's newest."""
@@ -102,15 +103,20 @@ class Lens:
     def columns(self, run: Run, names: Sequence[str]) -> list[list[Feature | None]]:
         """For each of these features, its value in each row of the run's sheet."""
         keys, numbers = self.sheet(run).keys, self._input_numbers(run)
-        rows = [self._leading_features(numbers, name) for _, name in keys]
-        if not all(rows) or any(name not in numbers for name in names):
-            rows = [
-                data | row for data, row in zip(self.store.data(run.id, keys), rows, strict=True)
-            ]
-        return [
-            [feature_of(key[0], row, name) for key, row in zip(keys, rows, strict=True)]
-            for name in names
-        ]
+        columns, data = [], None
+        for name in names:
+            if (id(keys), numbers, name) not in self._input_columns:  # runs share their keys
+                values = [self._leading_features(numbers, each).get(name) for _, each in keys]
+                self._input_columns[id(keys), numbers, name] = values
+            column = self._input_columns[id(keys), numbers, name]
+            if None in column:
+                data = data or self.store.data(run.id, keys)
+                column = [
+                    feature_of(key[0], row, name) if value is None else value
+                    for key, row, value in zip(keys, data, column, strict=True)
+                ]
+            columns.append(column)
+        return columns
 
     def check_features(self, option: str, names: Iterable[str], runs: Sequence[Run]) -> None:
         """Refuse a feature that no case of these runs has."""

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from harness.core.errors import HarnessError
@@ -33,9 +33,14 @@ class Scale:
         """Whether an accepted case with this score has a value."""
         return True
 
+    def values(self, sheet: Sheet) -> list[float | None]:
+        """What each of a run's cases is worth."""
+        failure = 0 if self.objective == "max" else None
+        return [failure if score is None else score for score in sheet.scores]
+
     def worth(self, key: Key, score: float | None) -> float | None:
         """The value of a score on an input; None stands for a failure."""
-        return 0 if score is None and self.objective == "max" else score
+        return self.values(Sheet([key], [score], [0]))[0]
 
     def show(self, value: float, *, signed: bool = False) -> str:
         """A value, or a difference of two, as text."""
@@ -49,10 +54,6 @@ class Scale:
     def value(self, case: Case) -> float | None:
         """What the case is worth."""
         return self.worth((case.seed, case.input_hash), _score(case))
-
-    def values(self, sheet: Sheet) -> list[float | None]:
-        """What each of a run's cases is worth."""
-        return list(map(self.worth, sheet.keys, sheet.scores))
 
     def difference(self, a: Case, b: Case) -> float:
         """B minus A, for two cases on one input. A failure is always the worse of the two."""
@@ -95,8 +96,8 @@ class LogScale(Scale):
     def takes(self, score: float) -> bool:
         return score > 0
 
-    def worth(self, key: Key, score: float | None) -> float | None:
-        return math.log10(score) if score and score > 0 else None
+    def values(self, sheet: Sheet) -> list[float | None]:
+        return [math.log10(score) if score and score > 0 else None for score in sheet.scores]
 
     def show(self, value: float, *, signed: bool = False) -> str:
         return _decimals(value, 4, signed)
@@ -115,13 +116,10 @@ class RelativeScale(Scale):
     def takes(self, score: float) -> bool:
         return score > 0 or (score == 0 and self.objective == "max")
 
-    def worth(self, key: Key, score: float | None) -> float | None:
-        if score is None:
-            return 0
-        scores = self.entrants[key].scores
-        if self.objective == "max":
-            return None if score < 0 else 100 * (score / scores[-1]) if scores[-1] else 100
-        return 100 * (scores[bisect_right(scores, 0)] / score) if score > 0 else None
+    def values(self, sheet: Sheet) -> list[float | None]:
+        rows = zip(sheet.scores, self.entrants.fields(sheet.keys), strict=True)
+        value = _share_of_highest if self.objective == "max" else _share_of_lowest
+        return [0 if score is None else value(score, field.scores) for score, field in rows]
 
     def show(self, value: float, *, signed: bool = False) -> str:
         return f"{_decimals(value, 3, signed)}%"
@@ -135,13 +133,20 @@ class RankScale(RelativeScale):
     def takes(self, score: float) -> bool:
         return True
 
-    def worth(self, key: Key, score: float | None) -> float | None:
-        if score is None:
-            return 0
-        field = self.entrants[key]
-        below, through = bisect_left(field.scores, score), bisect_right(field.scores, score)
-        ahead = len(field.scores) - through if self.objective == "max" else below
-        return 100 - 100 * (ahead + (through - below - 1) / 2) / field.entrants
+    def values(self, sheet: Sheet) -> list[float | None]:
+        values: list[float | None] = []
+        rising = self.objective == "max"
+        for score, field in zip(sheet.scores, self.entrants.fields(sheet.keys), strict=True):
+            if score is None:
+                values.append(0)
+                continue
+            scores, score = field.scores, float(score)
+            through = bisect_right(scores, score)
+            tied = through > 1 and scores[through - 2] == score
+            below = bisect_left(scores, score) if tied else through - 1
+            ahead = len(scores) - through if rising else below
+            values.append(100 - 100 * (ahead + (through - below - 1) / 2) / field.entrants)
+        return values
 
 
 SCALES = {scale.name: scale for scale in (Scale, RelativeScale, RankScale, LogScale)}
@@ -151,6 +156,16 @@ def mean_value(values: Iterable[float | None]) -> float | None:
     """The mean of those values that count, if any do."""
     counted = [value for value in values if value is not None]
     return math.fsum(counted) / len(counted) if counted else None
+
+
+def _share_of_highest(score: float, scores: Sequence[float]) -> float | None:
+    return None if score < 0 else 100 * (score / best) if (best := scores[-1]) else 100
+
+
+def _share_of_lowest(score: float, scores: Sequence[float]) -> float | None:
+    if score <= 0:
+        return None
+    return 100 * ((scores[0] if scores[0] > 0 else scores[bisect_right(scores, 0)]) / score)
 
 
 def _score(case: Case) -> float | None:

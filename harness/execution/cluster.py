@@ -39,8 +39,9 @@ class ClusterBackend:
         self._slots, self._counted, self._staffed = 0, 0.0, time.monotonic()
         self._bundles: dict[Solver, Any] = {}
         self._unsent_inputs: dict[object, tuple[Path, str]] = {}
-        for name in "distributed", "tornado", "asyncio":  # errors reach us as values
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        for name in ["asyncio", *logging.root.manager.loggerDict]:  # errors reach us as values
+            if name.startswith(("distributed", "tornado", "asyncio")):
+                logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         with self._explained():
             LoopRunner().run_sync(_check_scheduler, address)
             self._client = distributed.Client(

@@ -1,5 +1,6 @@
 """The stored runs of a contest as its entrants: who scored what on each input."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ class Sheet:
 class Field:
     """All the cases on one input: the accepted scores in rising order, and how many tried."""
 
-    scores: list[float]
+    scores: Sequence[float]
     entrants: int
 
 
@@ -40,9 +41,14 @@ class Entrants(dict[Key, Field]):
     def __init__(self, sheets: Iterable[Sheet] = ()) -> None:
         """The sheets come oldest first."""
         self._scores: defaultdict[Key, list[float | None]] = defaultdict(list)
+        self._columns: dict[int, tuple[Sequence[Key], list[Field]]] = {}
+        alike: defaultdict[int, list[Sheet]] = defaultdict(list)
         for sheet in sheets:
-            for key, score in zip(sheet.keys, sheet.scores, strict=True):
-                self._scores[key].append(score)
+            alike[id(sheet.keys)].append(sheet)
+        for group in alike.values():
+            by_input = zip(*(sheet.scores for sheet in group), strict=True)
+            for key, scores in zip(group[0].keys, by_input, strict=True):
+                self._scores[key] += scores
         self._oldest = {key[0]: key for key in reversed(self._scores) if key[1]}
 
     @property
@@ -56,22 +62,34 @@ class Entrants(dict[Key, Field]):
         if key[1]:
             self._oldest.setdefault(key[0], key)
         self.clear()
+        self._columns.clear()
+
+    def fields(self, keys: Sequence[Key]) -> list[Field]:
+        """The field for each key. It is remembered for a list of keys that many runs share."""
+        if len(keys) == 1:
+            return [self[keys[0]]]
+        if id(keys) not in self._columns:
+            self._columns[id(keys)] = keys, [self[key] for key in keys]  # `keys` keeps its id
+        return self._columns[id(keys)][1]
 
     def __missing__(self, key: Key) -> Field:
         known = key if key[1] else self._oldest.get(key[0])
         keys = {known or key, (key[0], "")}
         tried = [score for each in keys for score in self._scores.get(each, ())]
-        self[key] = Field(sorted([score for score in tried if score is not None]), len(tried))
+        accepted = sorted([score for score in tried if score is not None])
+        self[key] = Field(array("d", accepted), len(tried))  # in one piece, and so quick to search
         return self[key]
 
     def mean_percentage(self, sheet: Sheet, objective: Objective) -> float:
         """The sheet's mean percentage of the best scores, whatever their signs; a failure is 0."""
-        end, total = -1 if objective == "max" else 0, 0.0
-        for key, score in zip(sheet.keys, sheet.scores, strict=True):
-            if score is not None:
-                best = self[key].scores[end]
-                if score == best:
-                    total += 1
-                elif score * best > 0:
-                    total += score / best if abs(score) < abs(best) else best / score
-        return 100 * total / max(1, len(sheet.keys))
+        end, rows = (
+            -1 if objective == "max" else 0,
+            zip(sheet.scores, self.fields(sheet.keys), strict=True),
+        )
+        ratios = [
+            score / best if (best := field.scores[end]) else float(score == 0)
+            for score, field in rows
+            if score is not None
+        ]
+        shares = [ratio if ratio <= 1 else 1 / ratio for ratio in ratios if ratio > 0]
+        return 100 * sum(shares) / max(1, len(sheet.keys))

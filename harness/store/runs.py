@@ -28,6 +28,8 @@ JSON_COLUMNS = ("parameters", "recipe")
 LAST = re.compile(r"last(?:~([0-9]{1,9}))?")
 TAG = re.compile(r"(?![0-9]+\Z|last\Z|-)[^\s~]{1,64}")
 BY_SEED = "WHERE run = ? ORDER BY seed < 0, seed"
+COUNTS = f"verdict = 'AC' AND score BETWEEN {-LARGEST_SCORE} AND {LARGEST_SCORE}"
+SHEET = f"SELECT seed, input_hash, CASE WHEN {COUNTS} THEN score END, seconds FROM cases {BY_SEED}"
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class Store:
         self.folder, self.path, self.contest = folder, folder / "runs.db", contest
         if create:
             folder.mkdir(parents=True, exist_ok=True)
-        self._db = Database(self.path, create, self._hash_kept_inputs)
+        self._keys: dict[str, list[Key]] = {}
+        self._db = Database(self.path, create, self._catch_up)
 
     def __enter__(self) -> Self:
         return self
@@ -122,15 +125,12 @@ class Store:
             )
 
     def sheet(self, run_id: int) -> Sheet:
-        """The run's scores as columns, in the order of `data`."""
-        counts = f"verdict = 'AC' AND score BETWEEN {-LARGEST_SCORE} AND {LARGEST_SCORE}"
-        query = f"""SELECT seed, input_hash, CASE WHEN {counts} THEN score END, seconds
-                    FROM cases WHERE run = ? ORDER BY seed"""
-        rows = self._db.rows(query, run_id)
-        seeds, hashes, scores, seconds = zip(*rows, strict=True) if rows else [()] * 4
-        if seeds and seeds[0] < 0:
-            seeds = tuple(seed % 2**64 for seed in seeds)
-        return Sheet(list(zip(seeds, hashes, strict=True)), scores, seconds)
+        """The run's cases as columns. Runs of the same inputs share one list of keys."""
+        packed = self._db.rows("SELECT keys, scores, seconds FROM sheets WHERE run = ?", run_id)
+        keys, scores, seconds = packed[0] if packed else _pack(self._db.rows(SHEET, run_id))
+        if keys not in self._keys:
+            self._keys[keys] = [(seed, name) for seed, name in json.loads(keys)]
+        return Sheet(self._keys[keys], json.loads(scores), json.loads(seconds))
 
     def data(self, run_id: int, keys: Sequence[Key]) -> list[dict[str, float | str]]:
         """The `data` of these cases of a run."""
@@ -202,6 +202,7 @@ class Store:
                 _insert_case(db, run.id, case)
             if cases:
                 db.execute("INSERT INTO unhashed VALUES (?)", (run.id,))
+                _keep_sheet(db, run.id)
         return run
 
     def add_case(self, run_id: int, case: Case) -> None:
@@ -220,6 +221,7 @@ class Store:
         """Commit how a run ended."""
         with self._db.transaction() as db:
             db.execute("UPDATE runs SET state = ? WHERE id = ?", (state, run.id))
+            _keep_sheet(db, run.id)
         return replace(run, state=state)
 
     def set_comment(self, run: Run, comment: str) -> Run:
@@ -254,7 +256,7 @@ class Store:
         """Forget runs, all or none, with their files and any source that only they had."""
         ids = [(run.id,) for run in runs]
         with self._db.transaction() as db:
-            for table in "cases", "tags", "unhashed":
+            for table in "cases", "sheets", "tags", "unhashed":
                 db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             db.executemany("DELETE FROM runs WHERE id = ?", ids)
             # `holds` must not vouch for content that no run can give back.
@@ -273,20 +275,38 @@ class Store:
         gone = set(ever) - {run.id for run in self.all_runs()}
         return list(filter(Path.exists, map(self.run_folder, sorted(gone))))
 
-    def _hash_kept_inputs(self, db: sqlite3.Connection) -> None:
-        """Learn the inputs of runs that were stored without. A kill loses only one run's work."""
-        waiting = [run_id for (run_id,) in db.execute("SELECT run FROM unhashed")]
-        for run_id in [each for each in waiting if (self.run_folder(each) / "in").is_dir()]:
-            query = "SELECT seed FROM cases WHERE run = ? AND input_hash = ''"
-            seeds = [seed for (seed,) in db.execute(query, (run_id,))]
-            with db:
-                db.execute("DELETE FROM unhashed WHERE run = ?", (run_id,))
-                for seed in seeds:
-                    with suppress(OSError):  # then the seed is trusted
-                        content = self.case_files(run_id, seed % 2**64).input.read_bytes()
-                        _insert_input(db, name := input_hash(content), content)
-                        update = "UPDATE cases SET input_hash = ? WHERE run = ? AND seed = ?"
-                        db.execute(update, (name, run_id, seed))
+    def _catch_up(self, db: sqlite3.Connection) -> None:
+        """Hash the inputs and pack the sheets of runs that were stored without, a run at a time."""
+        query = "SELECT run, run IN (SELECT run FROM sheets) FROM unhashed"
+        for run_id, packed in db.execute(query).fetchall():
+            has_inputs = (self.run_folder(run_id) / "in").is_dir()
+            if has_inputs or not packed:
+                with db:
+                    db.execute("BEGIN IMMEDIATE")
+                    if has_inputs:
+                        self._hash_inputs(db, run_id)
+                    _keep_sheet(db, run_id)
+
+    def _hash_inputs(self, db: sqlite3.Connection, run_id: int) -> None:
+        query = "SELECT seed FROM cases WHERE run = ? AND input_hash = ''"
+        for (seed,) in db.execute(query, (run_id,)).fetchall():
+            with suppress(OSError):  # then the seed is trusted
+                content = self.case_files(run_id, seed % 2**64).input.read_bytes()
+                _insert_input(db, name := input_hash(content), content)
+                update = "UPDATE cases SET input_hash = ? WHERE run = ? AND seed = ?"
+                db.execute(update, (name, run_id, seed))
+        db.execute("DELETE FROM unhashed WHERE run = ?", (run_id,))
+
+
+def _pack(rows: list[tuple[int, str, float | None, float]]) -> list[str]:
+    keys = [(seed % 2**64, name) for seed, name, _, _ in rows]
+    columns = keys, [row[2] for row in rows], [row[3] for row in rows]
+    return [json.dumps(column, separators=(",", ":")) for column in columns]
+
+
+def _keep_sheet(db: sqlite3.Connection, run_id: int) -> None:
+    columns = _pack(db.execute(SHEET, (run_id,)).fetchall())
+    db.execute("REPLACE INTO sheets VALUES (?, ?, ?, ?)", (run_id, *columns))
 
 
 def _insert_case(db: sqlite3.Connection, run_id: int, case: Case) -> None:

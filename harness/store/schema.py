@@ -50,6 +50,18 @@ MIGRATIONS: list[list[str]] = [
         "ALTER TABLE cases ADD COLUMN input_hash TEXT NOT NULL DEFAULT ''",  # empty: not known
         # The first words of each input, from which features are read.
         "CREATE TABLE inputs (hash TEXT PRIMARY KEY, head TEXT NOT NULL) WITHOUT ROWID",
+        # A run's cases again as JSON columns, ten times as quick to read. Any change drops them.
+        """CREATE TABLE sheets (
+            run INTEGER PRIMARY KEY REFERENCES runs,
+            keys TEXT NOT NULL,
+            scores TEXT NOT NULL,
+            seconds TEXT NOT NULL
+        )""",
+        *(
+            f"""CREATE TRIGGER drop_sheet_on_{change} AFTER {change} ON cases
+                BEGIN DELETE FROM sheets WHERE run = {row}.run; END"""
+            for change, row in (("insert", "new"), ("update", "new"), ("delete", "old"))
+        ),
         # Runs whose kept input files are still to be hashed; `Store` does that, run by run.
         "CREATE TABLE unhashed (run INTEGER PRIMARY KEY REFERENCES runs)",
         "INSERT INTO unhashed SELECT id FROM runs",

@@ -73,7 +73,9 @@ def test_a_read_only_store_is_read_whole_and_refuses_changes(project, state):
     if state == "format 1":
         with closing(sqlite3.connect(project.folder / "results/runs.db")) as db:
             db.executescript(
-                """DROP TABLE tags; DROP TABLE inputs; DROP TABLE unhashed;
+                """DROP TABLE tags; DROP TABLE inputs; DROP TABLE unhashed; DROP TABLE sheets;
+                   DROP TRIGGER drop_sheet_on_insert; DROP TRIGGER drop_sheet_on_update;
+                   DROP TRIGGER drop_sheet_on_delete;
                    ALTER TABLE cases DROP COLUMN input_hash; PRAGMA user_version = 1"""
             )
     subprocess.run(["chmod", "-R", "a-w", project.folder / "results"], check=True)

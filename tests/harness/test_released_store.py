@@ -74,15 +74,15 @@ def test_finished_unfinished_and_imported_runs_and_a_study(project, released):
     assert project.json("compare", "1", "2")["verdict"] == "same"
     project.ahc("restore", "1")
     assert (project.folder / "main.py").read_text() == source
-    assert project.json("gc")["repeated_inputs"] == 9
+    assert project.json("gc")["repeated_inputs"] == 7  # of 13 copies of 6 inputs
     assert project.kept("in", 2, run_id=1).samefile(project.kept("in", 2, run_id=2))
 
 
 @pytest.mark.slow
 def test_scores_that_overflowed_it_work_again(here, released):
-    here.contest("score(1.79e308 if seed < 2 else 5)", objective="min")
-    here.start("--seeds", "0-2", "--no-plot", program=released).communicate()
+    here.contest("score(1.79e308 if seed else 5)", objective="min")
+    here.start("--seeds", "0-2", "--jobs", "1", program=released).communicate()
     assert here.json("list")["runs"][0]["mean"] == 5
-    assert "1.79e+308" in here.json("export")["runs"][0]["cases"][0]["message"]
+    assert "1.79e+308" in here.json("export")["runs"][0]["cases"][1]["message"]
     for command in "plot", "report":
         here.ahc(command)
