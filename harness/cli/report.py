@@ -1,52 +1,51 @@
-"""Write one HTML file that opens offline: runs, seeds, plots and, for AHC067, replays."""
+"""Write one HTML file that opens offline: runs, verdicts, plots, and the worst seeds' pictures."""
 
 import argparse
 from pathlib import Path
 
+from harness.cli import options
+from harness.cli.show import open_in_browser
 from harness.core.errors import HarnessError
 from harness.core.terminal import count, note, print_json, printable
-from harness.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options of `ahc report`."""
-    parser.add_argument(
-        "runs",
-        nargs="*",
-        metavar="RUN",
-        help="the runs; the page opens on the last (default: those of the last run's contest)",
-    )
-    parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="an .html file (default: results/report.html)"
-    )
-    parser.add_argument("--open", action="store_true", help="open it in the browser")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add = parser.add_argument
+    text = "the runs; the page opens on the last (default: those of the last run's contest)"
+    add("runs", nargs="*", metavar="RUN", help=text)
+    add("--out", type=Path, metavar="FILE", help="an .html file (default: results/report.html)")
+    add("--open", action="store_true", help="open it in the browser")
+    options.add_lens(parser)
+    options.add_json(parser)
     parser.epilog = "examples:\n  ahc report --open\n  ahc report 3 last --out comparison.html"
 
 
 def execute(args: argparse.Namespace) -> int:
     """Write the report and print its path."""
-    import webbrowser
-
     from harness.report import gather, render
 
-    with Store() as store:
+    with options.open_store(args) as store:
         path = args.out or store.folder / "report.html"
         if path.suffix.lower() not in (".html", ".htm"):
             raise HarnessError(f"{path}: a report's name must end in .html")
-        contents = gather(store, args.runs)
+        contents = gather(store, args.runs, lens=options.lens(args, store))
     path.parent.mkdir(parents=True, exist_ok=True)
     size = path.write_bytes(render(contents).encode())
+    for warning in contents.warnings:
+        note(f"Warning: {warning}")
     if contents.left_out:
         note(
-            f"To keep the file small, replays and stderr are left out for "
-            f"{count(contents.left_out, 'case')}. The last run and the worst seeds come first."
+            f"To keep the file small, pictures, replays and stderr are left out for "
+            f"{count(contents.left_out, 'case')}. The last run and the worst seeds come first; "
+            "`ahc serve` has them all."
         )
     if args.json:
         figures = {"bytes": size, "runs": contents.runs, "replays": contents.replays}
-        print_json({"path": str(path), **figures})
+        more = {"pictures": contents.pictures, "scoring": contents.data["scale"]["name"]}
+        print_json({"path": str(path), **figures, **more})
     else:
         print(printable(str(path)))
-    if args.open and not webbrowser.open(path.resolve().as_uri()):
-        note("No browser was found; open the file by hand.")
+    if args.open:
+        open_in_browser(path.resolve().as_uri())
     return 0

@@ -1,34 +1,47 @@
-"""Draw the plan for a seed of AHC067: maze, doors, switches, and how often each cell is walked."""
+"""Draw one stored case, with the contest's visualiser; for AHC067, the plan on its maze.
+
+The visualiser is the config's `visualise` command, or else `score`, or pahcer's `vis` step.
+"""
 
 import argparse
 from pathlib import Path
 
-from harness.core.terminal import print_json, printable
-from harness.store import Store
+from harness.cli import options
+from harness.core.terminal import note, print_json, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options of `ahc show`."""
-    parser.add_argument("seed", metavar="SEED", help="a seed, or `worst` or `best`")
-    parser.add_argument("--run", help="the run (default: the last one that has the seed)")
-    parser.add_argument(
-        "--out",
-        type=Path,
-        metavar="FILE",
-        help="a .png or .svg file (default: a PNG in the run's folder)",
-    )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.epilog = "examples:\n  ahc show worst\n  ahc show 42 --run 3 --out plan.svg"
+    add = parser.add_argument
+    text = "a seed; the `worst` or `best` accepted one on the scale; or the first `failed` one"
+    add("seed", metavar="SEED", help=text)
+    add("--run", help="the run (default: the last one that has the seed)")
+    text = "a file of the visualiser's type; for AHC067 .png or .svg (default: in the run's folder)"
+    add("--out", type=Path, metavar="FILE", help=text)
+    add("--open", action="store_true", help="open it in the browser")
+    options.add_lens(parser)
+    options.add_json(parser)
+    parser.epilog = "examples:\n  ahc show worst --open\n  ahc show 42 --run 3 --out plan.svg"
 
 
 def execute(args: argparse.Namespace) -> int:
     """Write the picture and print its path."""
     from harness.report.case_picture import draw_case
 
-    with Store() as store:
-        facts = draw_case(store, args.seed, args.run, args.out)
+    with options.open_store(args) as store:
+        facts = draw_case(options.lens(args, store), args.seed, args.run, args.out)
     if args.json:
         print_json(facts)
     else:
         print(printable(facts["path"]))
+    if args.open:
+        open_in_browser(Path(facts["path"]).resolve().as_uri())
     return 0
+
+
+def open_in_browser(address: str) -> None:
+    """What `--open` does."""
+    import webbrowser
+
+    if not webbrowser.open(address):
+        note(f"No browser was found; open {address} by hand.")

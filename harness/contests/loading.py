@@ -72,9 +72,8 @@ def reload_contest(run: Run) -> Contest:
 
 def viewer_of(run: Run) -> Viewer | None:
     """The viewer of the run's contest. A config that bears a built-in one's name gets that."""
-    if run.contest.lower() in built_in.MODULES:
-        return built_in.module(run.contest.lower()).load(Path()).viewer()
-    return reload_contest(run).viewer() if run.recipe else None
+    name = run.contest.lower()
+    return built_in.module(name).load(Path()).viewer() if name in built_in.MODULES else None
 
 
 def input_features() -> tuple[str, ...]:

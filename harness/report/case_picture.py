@@ -1,52 +1,99 @@
-"""`ahc show`: the picture of one stored case, by its contest's viewer."""
+"""`ahc show`: the picture of one stored case, by its contest's viewer or visualiser."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from harness.analysis.lens import Lens
 from harness.contests.loading import viewer_of
 from harness.contests.viewer import NothingToDraw
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
 from harness.core.seeds import parse_seeds
-from harness.store import Store
+from harness.core.terminal import count, note
+from harness.report.visualiser import Darkroom, kept_files
+
+WORDS = ("worst", "best", "failed")
 
 
-def draw_case(store: Store, name: str, run_name: str | None, out: Path | None) -> dict[str, Any]:
+def draw_case(lens: Lens, name: str, run_name: str | None, out: Path | None) -> dict[str, Any]:
     """Draw the seed `name`, of the named run or the last that has it, and say what was drawn."""
+    store = lens.store
     named = store.find(run_name or "last")
-    viewer = viewer_of(named)
-    if viewer is None:
-        raise HarnessError(
-            f"`ahc show` draws only plans of AHC067, and run {named.id} is of {named.contest}; "
-            "`ahc plot` and `ahc report` serve any contest"
-        )
-    alike = (run for run in reversed(store.runs()) if run.contest.lower() == named.contest.lower())
-    run, case = _find_case(store, [named] if run_name else list(alike), name)
-    verdict = "" if case.accepted else f" ({case.verdict})"
-    title = f"Seed {case.seed}{verdict}, run {run.id}: {run.comment}".removesuffix(": ")
-    path = out or store.run_folder(run.id) / f"plan-{case.seed:04}.png"
+    if name in WORDS:
+        run, case = named, _extreme_case(lens, named, name)
+    else:
+        alike = [run for run in store.runs() if run.contest.lower() == named.contest.lower()]
+        run, case = _case_of_seed(lens, [named] if run_name else alike[::-1], name)
     try:
-        figures = viewer.draw(store.case_files(run.id, case.seed), title, path)
+        path, figures = _draw(lens, run, case, out)
     except NothingToDraw as error:
         place = f"seed {case.seed} of run {run.id} ({case.verdict})"
-        raise HarnessError(f"{place} has no plan to draw: {error}") from None
-    where = {"path": str(path), "run": run.id, "seed": case.seed, "verdict": case.verdict}
-    return where | {"score": case.score, **figures}
-
-
-def _find_case(store: Store, runs: list[Run], name: str) -> tuple[Run, Case]:
-    """The case that `name` means, in the first of the runs that has one."""
+        raise HarnessError(f"{place} has no picture: {error}") from None
     if name in ("worst", "best"):
-        accepted = [case for case in store.iter_cases(runs[0].id) if case.accepted]
-        if not accepted:
-            raise HarnessError(f"run {runs[0].id} has no accepted case")
-        pick = min if name == "worst" else max
-        return runs[0], pick(accepted, key=lambda case: case.score)
+        _say_why(lens, run, case, name)
+    where = {"path": str(path), "run": run.id, "seed": case.seed, "verdict": case.verdict}
+    scaled = {"scoring": lens.scoring_of(run), "scaled": lens.scale(run).value(case)}
+    return where | {"score": case.score, **scaled, **figures}
+
+
+def _draw(lens: Lens, run: Run, case: Case, out: Path | None) -> tuple[Path, dict[str, Any]]:
+    if viewer := viewer_of(run):
+        verdict = "" if case.accepted else f" ({case.verdict})"
+        title = f"Seed {case.seed}{verdict}, run {run.id}: {run.comment}".removesuffix(": ")
+        path = out or lens.store.run_folder(run.id) / f"plan-{case.seed:04}.png"
+        return path, viewer.draw(kept_files(lens.store, run, case.seed), title, path)
+    with closing(Darkroom()) as darkroom:
+        picture = darkroom.picture(lens, run, case.seed)
+    suffix = picture.path.suffix
+    if out is None:
+        if not picture.path.is_file():
+            raise HarnessError(f"{picture.path.parent}: cannot write there; add --out FILE{suffix}")
+        return picture.path, {}
+    if out.suffix.lower() != suffix:
+        raise HarnessError(f"{out}: the name must end in {suffix}, as the visualiser's file does")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_bytes(picture.content)
+    return out, {}
+
+
+def _extreme_case(lens: Lens, run: Run, name: str) -> Case:
+    """The worst or the best accepted case, or the first failed one, which is worst if all are."""
+    lens.check_features("--where", lens.where.names, [run])
+    cases, scale = lens.selected(lens.cases(run)), lens.scale(run)
+    accepted = [case for case in cases if case.accepted]
+    wants_failed = name == "failed" or (name == "worst" and not accepted)
+    choices = [case for case in cases if not case.accepted] if wants_failed else accepted
+    if not choices:
+        kind = {"failed": "failed", "best": "accepted", "worst": "finished"}[name]
+        among = f" with {lens.where}" if lens.where else ""
+        raise HarnessError(f"run {run.id} has no {kind} case{among}")
+    for case in choices:
+        scale.check(case)
+    if name == "best":  # of equals, the lowest seed
+        return max(choices, key=lambda case: scale.badness(case)[:-1])
+    return min(choices, key=scale.badness)
+
+
+def _say_why(lens: Lens, run: Run, case: Case, name: str) -> None:
+    scale = lens.scale(run)
+    value = scale.show(scale.value(case) or 0) if case.accepted else case.verdict
+    text = f"The {name} seed of run {run.id} on the {scale.name} scale is {case.seed} ({value})"
+    failed = sum(not each.accepted for each in lens.selected(lens.cases(run)))
+    if failed and case.accepted and name == "worst":
+        text += f", apart from {count(failed, 'failed case')}; see `ahc show failed`"
+    note(f"{text}.")
+
+
+def _case_of_seed(lens: Lens, runs: list[Run], name: str) -> tuple[Run, Case]:
+    """The seed's case in the first of the runs that has one."""
     if not name.isdecimal():
-        raise HarnessError(f"SEED must be one seed, `worst` or `best`, not {name!r}")
+        raise HarnessError(f"SEED must be one seed, `worst`, `best` or `failed`, not {name!r}")
+    if lens.where:
+        raise HarnessError("--where is for `worst`, `best` and `failed`, not for a given seed")
     (seed,) = parse_seeds(name)
     for run in runs:
-        for case in store.iter_cases(run.id):
+        for case in lens.cases(run):
             if case.seed == seed:
                 return run, case
     nowhere = f"run {runs[0].id} has no" if len(runs) == 1 else "no run has a"

@@ -1,27 +1,33 @@
 """What goes into a report, and what is left out to keep it small."""
 
 import json
-import os
+import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from itertools import combinations
-from pathlib import Path
-from typing import Any
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import permutations
 
-from harness.analysis.series import Series, find_runs, is_drawable, telling_features
-from harness.contests.loading import input_features, viewer_of
+from harness.analysis.lens import Lens
+from harness.analysis.series import Series, find_runs
+from harness.contests.loading import viewer_of
 from harness.contests.viewer import Viewer
 from harness.core.errors import HarnessError
-from harness.core.records import Case, CaseFiles, Run
-from harness.core.terminal import printable
-from harness.core.text import printed_text
+from harness.core.records import Run
+from harness.report import figures
+from harness.report.details import picture, replay, stderr_tail
+from harness.report.figures import Json, PageLens
+from harness.report.visualiser import Darkroom, lack_of_files
 from harness.store import Store
 
-BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 50 kB.
+BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 80 kB.
 DEFAULT_RUNS = 20
+MOST_PAIRS = 100_000  # of cases, in all comparisons
 STDERR_BYTES = 1500
+PICTURE_SECONDS = 10  # after which no more pictures are made
+FIRST_PICTURES, FIRST_OF_OTHER_RUNS = 10, 3
+MOST_MISSES = 5  # accepted cases in a row with no picture
 
-Json = dict[str, Any]
+Place = tuple[Run, Json]  # a case's run and row
 
 
 @dataclass
@@ -32,7 +38,9 @@ class Contents:
     viewer: Viewer | None
     runs: list[int] = field(default_factory=list)  # Those whose cases are in the report.
     replays: int = 0
-    left_out: int = 0  # Cases whose replay or stderr did not fit.
+    left_out: int = 0  # Cases whose picture, replay or stderr did not fit.
+    pictures: int = 0
+    warnings: list[str] = field(default_factory=list)
 
 
 def to_script(value: object) -> str:
@@ -40,109 +48,126 @@ def to_script(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
 
 
-def gather(store: Store, names: Sequence[str], *, budget: int = BUDGET_BYTES) -> Contents:
+def gather(
+    store: Store, names: Sequence[str], *, budget: int = BUDGET_BYTES, lens: Lens | None = None
+) -> Contents:
     """The named runs or, with no names, every run of the last run's contest.
 
-    Without names, only the newest runs bring their cases. Replays and stderr then fill what is left
-    of the budget: the last run first, and in each run the worst seeds first.
+    Without names, only the newest runs bring their cases. Pictures, replays and stderr then fill
+    what is left of the budget: the last run first, and in each run the worst seeds first.
     """
-    last = store.find()
+    lens, last = PageLens.like(lens or Lens(store)), store.find()
     runs = find_runs(store, names) or [run for run in store.runs() if run.kind == last.kind]
-    totals = store.totals()
-    finished = [run for run in runs if run.id in totals]
+    listing = figures.listing(lens, runs)
+    finished = [run for run in runs if run.id in listing["figures"]]
     if not finished:
-        raise HarnessError(f"run {runs[-1].id} has no finished cases to report")
-    if names:
-        series = [Series(run, store.cases(run.id)) for run in finished]
-    else:
-        series = _newest_that_fit(store, finished, budget // 2)
-    rows = {one.run.id: [_case_row(case) for case in one.cases] for one in series}
-    viewer = viewer_of(runs[0])
+        which = f"case with {lens.where}" if lens.where else "finished cases"
+        raise HarnessError(f"run {runs[-1].id} has no {which} to report")
+    held = _that_fit(lens, finished) if names else _that_fit(lens, finished, budget // 2)
+    series = [Series.read(lens, run) for run in finished if run.id in held]
+    viewer, setting = viewer_of(runs[0]), figures.setting(lens, series)
     data = {
         "contest": runs[0].contest,
         "objective": runs[0].objective,
-        "features": telling_features(series, input_features()),
+        "where": str(lens.where),
         "palette": viewer and viewer.palette,
-        "comparisons": {
-            f"{a.run.id} {b.run.id}": _comparison(a, b) for a, b in combinations(series, 2)
-        },
-        "runs": [
-            run.to_json()
-            | {"totals": asdict(totals[run.id]) if run.id in totals else None}
-            | {"cases": rows.get(run.id)}
-            for run in runs
-        ],
+        **setting,
+        "listing": listing,
+        "comparisons": _comparisons(lens, series, setting["features"], budget // 4),
+        "runs": [run.to_json() | held.get(run.id, {"cases": None}) for run in runs],
     }
-    contents = Contents(data, viewer, list(rows))
-    _add_details(contents, store, series, rows, budget - len(to_script(data)))
+    contents = Contents(data, viewer, [one.run.id for one in series])
+    contents.warnings += [each["warning"] for each in held.values() if "warning" in each]
+    places: list[list[Place]] = []  # by run, the last first
+    for run, entry in reversed(list(zip(runs, data["runs"], strict=True))):
+        if run.id in held and store.run_folder(run.id).is_dir():
+            places.append([(run, row) for row in entry["cases"]])
+        elif run.id in held:
+            entry["note"] = f"No {'replay' if viewer else 'picture'}: {lack_of_files(run)}"
+    room = budget - len(to_script(data))
+    if viewer:
+        _add_texts(contents, lens, [place for run in places for place in run], room)
+    elif places:
+        _add_pictures(contents, lens, _picture_order(places), room)
     return contents
 
 
-def _newest_that_fit(store: Store, runs: list[Run], budget: int) -> list[Series]:
-    """The last run, and as many before it as fit; oldest first."""
-    series: list[Series] = []
-    for run in reversed(runs[-DEFAULT_RUNS:]):
-        cases = store.cases(run.id)
-        budget -= len(to_script([_case_row(case) for case in cases]))
-        budget -= sum(len(to_script(_comparison(Series(run, cases), one))) for one in series)
-        if budget < 0 and series:
+def _that_fit(lens: Lens, runs: list[Run], budget: int | None = None) -> dict[int, Json]:
+    """The figures of all the runs; with a budget, of the last and as many before it as fit."""
+    held: dict[int, Json] = {}
+    for run in reversed(runs if budget is None else runs[-DEFAULT_RUNS:]):
+        found = figures.run_figures(lens, Series.read(lens, run))
+        if budget is not None and (budget := budget - len(to_script(found))) < 0 and held:
             break
-        series.insert(0, Series(run, cases))
-    return series
+        held[run.id] = found
+    return held
 
 
-def _comparison(a: Series, b: Series) -> Json | None:
-    paired = b.against(a)
-    if not paired.pairs:
-        return None
-    differences = {str(pair.b.seed): pair.difference for pair in paired.pairs}
-    tally = {"wins": paired.wins, "losses": paired.losses}
-    return {"mean": paired.estimate.mean, **tally, "differences": differences}
+def _comparisons(lens: Lens, series: list[Series], features: list[str], room: int) -> Json:
+    """By "A B": the last two runs, and as fit, the last with others, neighbours, and the rest."""
+    last, pairs, found = len(series) - 1, 0, dict[str, Json]()
+
+    def urgency(places: tuple[int, ...]) -> tuple[bool, int, int]:
+        return last not in places, max(places) - min(places), -max(places)
+
+    for a, b in sorted(permutations(range(len(series)), 2), key=urgency):
+        old, new = series[a].run, series[b].run
+        compared = figures.comparison(lens, old, new, features)
+        room, pairs = room - len(to_script(compared)), pairs + len(series[b].all_cases)
+        if len(found) >= 2 and (room < 0 or pairs > MOST_PAIRS):
+            break
+        found[f"{old.id} {new.id}"] = compared
+    return found
 
 
-def _case_row(case: Case) -> Json:
-    row = {
-        "seed": str(case.seed),  # A JavaScript number holds only 53 bits.
-        "verdict": case.verdict,
-        "score": case.score,
-        "seconds": round(case.seconds, 4),
-        "memory": round(case.memory_mib, 1),
-        "data": {name: value for name, value in case.data.items() if is_drawable(value)},
-    }
-    return row | {"message": case.message} if case.message else row
+def _add_texts(contents: Contents, lens: Lens, places: list[Place], room: int) -> None:
+    """Each case's stderr and, if the contest has a viewer, its replay."""
+    for run, row in places:
+        if room >= 0:
+            details = stderr_tail(lens.store, run, int(row["seed"]), STDERR_BYTES)
+            if contents.viewer:
+                details |= replay(lens.store, contents.viewer, run, int(row["seed"]))
+            room -= len(to_script(details))
+        if room < 0:
+            contents.left_out += 1
+        else:
+            row |= details
+            contents.replays += "replay" in details
 
 
-def _add_details(
-    contents: Contents, store: Store, series: list[Series], rows: dict[int, list[Json]], room: int
-) -> None:
-    for one in reversed(series):
-        sign = 1 if one.run.objective == "max" else -1
-        pairs = zip(one.cases, rows[one.run.id], strict=True)
-        for case, row in sorted(pairs, key=lambda pair: (pair[0].accepted, sign * pair[0].score)):
-            if case.accepted and not contents.viewer:
+def _add_pictures(contents: Contents, lens: Lens, places: list[Place], room: int) -> None:
+    """Each case's stderr and picture, while there is room and time, and the visualiser works."""
+    deadline, misses, done = time.monotonic() + PICTURE_SECONDS, list[str](), 0
+    with closing(Darkroom(PICTURE_SECONDS)) as darkroom:
+        for run, row in places:
+            details = picture(lens, darkroom, run, int(row["seed"]))
+            details |= stderr_tail(lens.store, run, int(row["seed"]), STDERR_BYTES)
+            if len(to_script(details)) > room:
                 break
-            details: Json = {}
-            if room >= 0:
-                details = _details(case, store.case_files(one.run.id, case.seed), contents)
-                room -= len(to_script(details))
-            if room < 0:
-                contents.left_out += 1
-            else:
-                row |= details
-                contents.replays += "replay" in details
+            row |= details
+            room, done = room - len(to_script(details)), done + 1
+            contents.pictures += "picture" in details
+            if "picture" in details:
+                misses.clear()
+            elif row["verdict"] == "AC":
+                misses.append(details["note"])
+            if len(misses) >= MOST_MISSES or time.monotonic() > deadline:
+                break
+    _add_texts(contents, lens, places[done:], room)
+    if contents.pictures or not misses:
+        contents.left_out = len(places) - done
+    else:
+        contents.data["note"] = misses[-1]
+        if "the visualiser failed" in misses[-1] or "cannot find" in misses[-1]:
+            contents.warnings.append(misses[-1])
 
 
-def _details(case: Case, files: CaseFiles, contents: Contents) -> Json:
-    details = contents.viewer.replay(files) if contents.viewer else {}
-    return details if case.accepted else details | {"stderr": _tail(files.stderr)}
-
-
-def _tail(path: Path) -> str:
-    """The end of a text file; empty if it cannot be read."""
-    try:
-        with path.open("rb") as file:
-            start = file.seek(max(0, file.seek(0, os.SEEK_END) - STDERR_BYTES))
-            text = printed_text(file.read(STDERR_BYTES))
-    except OSError:
-        return ""
-    return "…" * (start > 0) + printable(text.replace("\r\n", "\n")).rstrip()
+def _picture_order(runs: list[list[Place]]) -> list[Place]:
+    """The last run's worst, each with the run before it; the other runs' worst; then the rest."""
+    before = {row["seed"]: (run, row) for one in runs[1:2] for run, row in one}
+    order: list[Place] = []
+    for place in runs[0][:FIRST_PICTURES]:
+        order += filter(None, [place, before.get(place[1]["seed"])])
+    order += [place for run in runs[1:] for place in run[:FIRST_OF_OTHER_RUNS]]
+    order += [place for run in runs for place in run]
+    return list({(run.id, row["seed"]): (run, row) for run, row in order}.values())

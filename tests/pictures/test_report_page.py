@@ -181,9 +181,9 @@ def test_choosing_a_run_a_row_or_a_dot_opens_its_replay(store, open_report):
     page.click("#flip")
     shows(1, 1, 4)
     page.locator("#seeds tbody tr").first.click()
+    shows(1, 2, 2)
+    page.locator("#runs tbody tr").last.click()
     shows(0, 1, 2)
-    page.locator("#runs tbody tr").first.click()
-    shows(0, 2, 3)
 
 
 def test_plots_follow_the_chosen_feature(store, open_report):

@@ -70,7 +70,7 @@ def test_draws_the_worst_or_the_best_as_svg(store, call, name, seed):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["0"], "only plans of AHC067, and run 2 is of toy"),
+        (["0"], "seed 0 of run 2 (AC) has no picture: run 2 was imported"),
         (["9", "--run", "1"], "run 1 has no case for seed 9"),
         (["0-3", "--run", "1"], "must be one seed"),
         (["1", "--run", "1"], "0001.txt: line 2: d of door 1 of 1 must be in 0..1"),

@@ -1,6 +1,7 @@
 // The drawing of a replay. On the board a cell is one unit wide, with its centre at (column, row).
 
 const PALETTE = REPORT.palette;
+const LEAST_TEXT = 10; // CSS pixels, for the number on a door or a switch.
 const TRAIL = 40; // The most steps that the hero's trail covers.
 
 const bitColour = (bit) => PALETTE.bits[bit % PALETTE.bits.length];
@@ -26,6 +27,7 @@ class Board {
   constructor(canvas, plan, route, withCounts) {
     Object.assign(this, { canvas, plan, route, size: plan.rows.length, pen: sharpen(canvas) });
     this.scale = canvas.width / this.size;
+    this.leastText = (LEAST_TEXT * this.size) / Math.max(canvas.clientWidth, 1); // In cells.
     this.drawFloor(withCounts);
     this.floor = make("canvas", { width: canvas.width, height: canvas.height });
     this.floor.getContext("2d").drawImage(canvas, 0, 0);
@@ -41,7 +43,7 @@ class Board {
     for (const door of this.plan.doors) this.drawDoor(door, this.route.mask(done));
     for (const [row, column, kind] of this.plan.switches) {
       this.disc(column, row, 0.29, bitColour(kind), "#fff", 0.04);
-      this.label(column, row, kind, 0.38, "#fff");
+      this.label(column, row, kind, Math.max(0.38, this.leastText), "#fff");
     }
     this.disc(...hero, 0.35, "#facc15", "#111827", 0.08);
     for (const side of [-0.11, 0.11]) this.disc(hero[0] + side, hero[1] - 0.05, 0.03, "#111827", "#111827", 0.05);
@@ -58,9 +60,10 @@ class Board {
       const [left, top, right, bottom] = [x, y, x + 1, y + 1].map((edge) => Math.round(edge * this.scale));
       pen.fillStyle = times ? heatColour((times - 1) / (busiest - 1)) : PALETTE.unwalked;
       pen.fillRect(left, top, right - left, bottom - top);
-      if (withCounts && times) this.label(x, y, times, 0.3, "#57534e", "normal");
+      const isThrone = cell === size * size - 1; // It is entered once, so it needs no count.
+      if (withCounts && times && !isThrone) this.label(x, y, times, 0.3, "#57534e", "normal");
     });
-    if (!withCounts) this.label(size - 1, size - 1, "♛", 0.7, PALETTE.wall);
+    this.label(size - 1, size - 1, "♛", 0.7, PALETTE.wall);
   }
 
   /** The trail starts at the last press, so it never crosses a door that is now shut. */
@@ -83,7 +86,9 @@ class Board {
       for (const end of [-0.39, 0.39]) this.disc(...along(end), 0.09, "#fff", colour, 0.07);
     } else {
       this.line(along(-0.35), along(0.35), 0.3, colour, "round");
-      this.label(x, y, type >> 1, 0.29, "#fff");
+      const height = Math.max(0.29, this.leastText);
+      if (height > 0.3) this.disc(x, y, height * 0.48, colour, colour, 0.01); // Too tall for the bar.
+      this.label(x, y, type >> 1, height, "#fff");
     }
   }
 

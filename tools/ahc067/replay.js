@@ -2,17 +2,24 @@
 
 const SPEEDS = [3, 10, 30, 100, 300, 1000, 3000, 10000, 30000]; // Actions a second.
 const USUAL_SPEED = 30;
-const KEY = "A bar is a shut door, two posts an open one, a disc a switch; the number is the bit. "
-  + "Orange floor is walked most, grey never. Click a bit of the mask for its next press.";
+const KEY = "Bar: shut door. Two posts: open door. Disc: switch. Number: its bit. "
+  + "Orange floor is walked most, grey never.";
 
 class Player {
+  keys = [
+    ["Space", "Play or pause"],
+    ["+, −", "Faster or slower"],
+    ["→, ←", "One action on or back"],
+    ["N, P", "The next or the previous press"],
+  ];
+
   constructor(root) {
     Object.assign(this, { root, time: 0, frame: null });
     const button = (id, text, title, onclick) => make("button", { id, title, onclick }, text);
     this.canvas = make("canvas", {
       id: "board",
-      onpointermove: (event) => showTip(event, this.board.describe(event)),
-      onpointerleave: (event) => showTip(event, null),
+      onpointermove: (event) => this.point(event),
+      onpointerleave: () => this.point(null),
     });
     this.playButton = button("play", "Play", "Play or pause (Space)", () => this.toggle());
     this.speed = make("select", { id: "speed", title: "Actions a second (+ and -)" },
@@ -20,6 +27,7 @@ class Player {
     this.counts = make("input", { id: "counts", type: "checkbox", onchange: () => this.layOut() });
     this.slider = make("input", {
       id: "slider", type: "range", ariaLabel: "Actions done", oninput: () => this.seek(this.slider.valueAsNumber),
+      onpointerdown: () => this.hold(),
     });
     this.timeline = make("canvas", {
       id: "timeline",
@@ -31,34 +39,57 @@ class Player {
     this.cursor = make("i");
     root.append(
       this.canvas,
+      make("p", { id: "key" }, KEY),
       make("div", { className: "controls" },
         this.playButton,
         this.speed,
         button("back", "−1", "One action back (←)", () => this.step(-1)),
         button("forward", "+1", "One action on (→)", () => this.step(1)),
         button("previous-press", "‹ Press", "Back to the previous press (P)", () => this.jump(this.route.presses, -1)),
-        button("next-press", "Next press ›", "On to the next press (N)", () => this.jump(this.route.presses, 1)),
+        button("next-press", "Press ›", "On to the next press (N)", () => this.jump(this.route.presses, 1)),
         make("label", { title: "Write in each cell how often it is walked" }, this.counts, "counts")),
       this.slider,
       make("div", { className: "lanes" }, this.timeline, this.cursor),
-      make("div", { className: "controls" }, make("span", { className: "muted" }, "mask"), this.lamps, this.clock),
-      make("p", { id: "key" }, KEY));
+      make("div", { className: "controls" }, make("span", { className: "muted" }, "mask"), this.lamps, this.clock));
     new ResizeObserver(() => this.plan && this.layOut()).observe(this.canvas);
   }
 
-  /** Show a maze and plan from its start, or nothing if there is none. */
-  load(plan) {
+  /** Show a maze and plan, or nothing if there is none. Another plan for the same seed goes on
+   * from the same moment, which a shorter route in between does not lose. */
+  load(plan, isSameSeed = false) {
     if (plan && plan === this.plan) return;
-    this.pause();
+    if (!isSameSeed || !plan) this.pause();
+    const moment = !isSameSeed ? 0 : this.time === this.carried?.shown ? this.carried.moment : this.time;
     this.plan = plan;
     this.root.hidden = !plan;
-    if (!plan) return;
+    this.time = moment;
+    if (!plan) return this.point(null);
     this.route = new Route(plan);
     this.slider.max = this.route.length;
     this.lamps.replaceChildren(...this.route.pressesOf.map((_, bit) => this.lamp(bit)).reverse());
     for (const control of this.root.querySelectorAll("button, #slider")) control.disabled = !this.route.length;
-    this.time = 0;
     this.layOut();
+    this.carried = { moment, shown: this.time };
+    if (this.pointer) this.point(this.pointer);
+  }
+
+  /** Describe what is under the pointer; null if it has left the board. */
+  point(event) {
+    const { offsetX, offsetY, clientX, clientY } = event ?? {};
+    this.pointer = event && { offsetX, offsetY, clientX, clientY };
+    showTip(this.pointer, this.pointer && this.board.describe(this.pointer));
+  }
+
+  /** Stand still while the slider is held. */
+  hold() {
+    if (this.frame === null) return;
+    this.pause();
+    const held = new AbortController();
+    const letGo = () => {
+      held.abort();
+      if (this.frame === null && this.time < this.route.length) this.play();
+    };
+    for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, letGo, { signal: held.signal });
   }
 
   lamp(bit) {

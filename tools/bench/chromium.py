@@ -15,12 +15,17 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def offline_browser(executable: str) -> Iterator[BrowserContext]:
-    """A headless browser of a laptop's size, with no network."""
-    flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+def offline_browser(executable: str, *, loopback: bool = False) -> Iterator[BrowserContext]:
+    """A headless browser of a laptop's size, with no network, or with 127.0.0.1 alone."""
+    rules = "MAP * ~NOTFOUND" + ", EXCLUDE 127.0.0.1" * loopback
+    flags = [
+        "--disable-background-networking",
+        "--no-proxy-server",
+        f"--host-resolver-rules={rules}",
+    ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=executable, args=flags)
         try:
-            yield browser.new_context(viewport={"width": 1440, "height": 900}, offline=True)
+            yield browser.new_context(viewport={"width": 1440, "height": 900}, offline=not loopback)
         finally:
             browser.close()

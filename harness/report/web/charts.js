@@ -1,11 +1,13 @@
 // Charts in SVG. A layer of points is one path, so ten thousand seeds stay quick.
 //
-// A point is {x, y, seed, tip}; a y of null stands for a failed case, drawn at the foot.
+// A point is {x, y, tip()}. A y of null stands for a failed case, drawn at the foot, where each
+// layer of them has a lane of its own.
 // A point that is off the scale is drawn as an arrowhead at the edge.
 // A layer is {points, className, shape}, where the shape is "dot", "bar" or "cross".
 // A line is {from: [x, y], to: [x, y], className}; an x of null is the chart's edge.
 
 const MARGIN = { left: 62, right: 12, top: 8, bottom: 20 };
+const LANE = 12;
 const REACH = 30; // How many pixels from a point the pointer still means it.
 
 function svg(tag, attributes, ...children) {
@@ -90,28 +92,35 @@ function trend(points) {
 }
 
 class Chart {
-  /** `onPick(seed)` is called when a point is clicked. */
+  /** `onPick(point)` is called when a point is clicked. */
   constructor(figure, height, onPick) {
     Object.assign(this, { figure, height, spots: [] });
-    figure.onpointermove = (event) => showTip(event, this.nearest(event)?.tip);
+    figure.onpointermove = (event) => {
+      const spot = this.nearest(event);
+      figure.style.cursor = spot ? "pointer" : "";
+      showTip(event, spot?.tip());
+    };
     figure.onpointerleave = (event) => showTip(event, null);
     figure.onclick = (event) => {
       const spot = this.nearest(event);
-      if (spot) onPick(spot.seed);
+      if (spot) onPick(spot);
     };
   }
 
   /** Draw anew. The caption is a list of [text, className]. */
   draw({ caption, axis, layers, lines, isStray = () => false }) {
-    const width = this.figure.clientWidth;
-    const [left, right, foot] = [MARGIN.left, width - MARGIN.right, this.height - MARGIN.bottom];
+    const width = Math.max(this.figure.clientWidth, 200);
+    const lanes = layers.filter(({ points }) => points[0]?.y === null);
+    const [left, right, ground] = [MARGIN.left, width - MARGIN.right, this.height - MARGIN.bottom];
+    const foot = ground - lanes.length * LANE;
     const heights = layers.flatMap(({ points }) => points.map(({ y }) => y)).filter((y) => y !== null);
     const ends = lines.flatMap((line) => [line.from[1], line.to[1]]);
     const [low, high] = padded([...heights.filter((y) => !isStray(y)), ...ends], 0.1);
     const [start, end] = axis.span;
     const toX = (x) => left + ((x - start) / (end - start)) * (right - left);
     const share = (y) => Math.min(1, Math.max(0, (y - low) / (high - low)));
-    const toY = (y) => foot - (y === null ? 4 : share(y) * (foot - MARGIN.top));
+    const toY = (y) => foot - share(y) * (foot - MARGIN.top);
+    const barWidth = Math.min(7, 0.8 * (toX(1) - toX(0)));
     const arrowOf = (y) => y !== null && isStray(y) && (y < (low + high) / 2 ? "down" : "up");
 
     this.picture = svg("svg", { width, height: this.height, role: "img", "aria-label": caption[0][0] });
@@ -123,14 +132,16 @@ class Chart {
     }
     for (const [value, text] of axis.ticks(right - left)) {
       const x = Math.min(toX(value), width - 3.6 * text.length);
-      this.picture.append(svg("text", { x, y: foot + 15, "text-anchor": "middle" }, text));
+      this.picture.append(svg("text", { x, y: ground + 15, "text-anchor": "middle" }, text));
     }
-    this.spots = layers.flatMap(({ points, className, shape }) => {
+    this.spots = layers.flatMap((layer) => {
+      const { points, className, shape } = layer;
+      const lane = foot + (lanes.indexOf(layer) + 0.6) * LANE;
       const spots = points.map((point) =>
-        ({ ...point, x: toX(point.x), y: toY(point.y), className, shape: arrowOf(point.y) || shape }));
+        ({ ...point, x: toX(point.x), y: point.y === null ? lane : toY(point.y), shape: arrowOf(point.y) || shape }));
       for (const kind of new Set(spots.map((spot) => spot.shape))) {
         const alike = spots.filter((spot) => spot.shape === kind);
-        this.picture.append(Chart.marks(alike, className, kind, toY(0), heights.length + 1));
+        this.picture.append(Chart.marks(alike, className, kind, toY(0), heights.length + 1, barWidth));
       }
       return spots;
     });
@@ -146,27 +157,27 @@ class Chart {
   }
 
   /** One path for a layer's marks, smaller the more there are on the chart. */
-  static marks(spots, className, shape, zero, crowd) {
+  static marks(spots, className, shape, zero, crowd, barWidth) {
     const size = Math.min(7, Math.max(1.8, 19 / crowd ** 0.25));
     const [stroke, thickness] = {
       dot: ["h0", size],
-      bar: [`V${zero}`, Math.min(7, Math.max(0.5, 400 / crowd))],
+      bar: [`V${zero}`, barWidth],
       cross: ["m-4 -4l8 8m0 -8l-8 8", 2.2],
       down: ["m-4 -5h8l-4 6z", 3],
       up: ["m-4 5h8l-4 -6z", 3],
     }[shape];
-    const d = spots.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}${stroke}`).join("");
+    const d = spots.map(({ x, y }) => `M${x.toFixed(2)} ${y.toFixed(1)}${stroke}`).join("");
     return svg("path", { class: `${className} ${shape}`, d, "stroke-width": thickness });
   }
 
-  /** Ring the shown run's point for a seed. */
-  highlight(seed) {
-    const spots = this.spots.filter((spot) => spot.seed === seed && spot.className !== "base");
+  /** Ring the points that pass a test. */
+  highlight(isChosen) {
+    const spots = this.spots.filter(isChosen);
     this.rings?.replaceChildren(...spots.map(({ x, y }) => svg("circle", { cx: x, cy: y, r: 6.5 })));
   }
 
   nearest(event) {
-    const box = this.picture.getBoundingClientRect();
+    const box = this.picture?.getBoundingClientRect();
     let [best, shortest] = [null, REACH];
     for (const spot of this.spots) {
       const distance = Math.hypot(box.left + spot.x - event.clientX, box.top + spot.y - event.clientY);

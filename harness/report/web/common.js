@@ -1,7 +1,6 @@
 // Helpers for the whole page. Text enters the page only as text nodes, never as markup.
 
 const REPORT = JSON.parse(document.getElementById("data").textContent);
-const BETTER = REPORT.objective === "max" ? 1 : -1; // The sign of a change for the better.
 
 const byId = (id) => document.getElementById(id);
 
@@ -10,6 +9,22 @@ function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
+}
+
+/** Give a menu these [value, text] options. Unchanged ones are left alone, as it may be open. */
+function fillMenu(menu, options, value) {
+  const now = [...menu.options].map((option) => [option.value, option.textContent]);
+  if (JSON.stringify(now) !== JSON.stringify(options)) {
+    menu.replaceChildren(...options.map(([each, text]) => new Option(text, each)));
+  }
+  if (value !== undefined && menu.value !== value) menu.value = value;
+}
+
+/** Replace an element's children; the focus passes to the one in the same place. */
+function keepingFocus(element, children) {
+  const index = [...element.children].indexOf(document.activeElement);
+  element.replaceChildren(...children);
+  children[index]?.focus({ preventScroll: true });
 }
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
@@ -24,7 +39,9 @@ function show(value) {
 }
 
 const signed = (value) => (value > 0 ? "+" : "") + show(value);
-const tone = (change) => (change * BETTER > 0 ? "good" : change * BETTER < 0 ? "bad" : "muted");
+const seconds = (value) => `${value.toFixed(3)} s`;
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+const tone = (change, better) => (change * better > 0 ? "good" : change * better < 0 ? "bad" : "muted");
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const mean = (values) => sum(values) / values.length;
 const least = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);

@@ -1,0 +1,148 @@
+"""The figures that the page is handed, in a report or by the server. It judges nothing itself."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from harness.analysis.comparison import compare
+from harness.analysis.groups import groups_of_pairs
+from harness.analysis.lens import Lens
+from harness.analysis.listing import list_runs, mixed_inputs_warning
+from harness.analysis.scales import Scale, mean_value
+from harness.analysis.series import Series, is_drawable, restates_score, telling_features
+from harness.analysis.stats import Estimate
+from harness.contests.loading import input_features
+from harness.core.errors import HarnessError
+from harness.core.records import Case, Run
+from harness.store.entrants import Entrants
+
+MOST_BREAKDOWNS = 12  # features
+
+Json = dict[str, Any]
+
+
+@dataclass
+class PageLens(Lens):
+    """A lens that reads a run's cases only once. `fields` may be handed in, like `sheets`."""
+
+    fields: dict[tuple[str, str], Entrants] = field(default_factory=dict)  # by kind of run
+    _cases: dict[int, list[Case]] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def like(cls, lens: Lens) -> "PageLens":
+        """One with the same store and options."""
+        return cls(lens.store, lens.scoring, lens.features, lens.where, lens.config, lens.sheets)
+
+    def entrants(self, run: Run) -> Entrants:
+        if run.kind not in self.fields:
+            self.fields[run.kind] = super().entrants(run)
+        return self.fields[run.kind]
+
+    def cases(self, run: Run) -> Iterator[Case]:
+        if run.id not in self._cases:
+            self._cases[run.id] = list(super().cases(run))
+        return iter(self._cases[run.id])
+
+
+def setting(lens: Lens, series: Sequence[Series]) -> Json:
+    """The scale and the features of some runs. `by` is the feature to break down by at first."""
+    run, scale = series[-1].run, series[-1].scale
+    first = *lens.input_features(run), *input_features()
+    features = telling_features(series, first)
+    fair = (name for name in features if name in first or not restates_score(series, name))
+    return {
+        "scale": {
+            "name": scale.name,
+            "label": scale.label,
+            "unit": "%" if scale.has_entrants else "",
+            "sign": scale.sign,
+            "scoreSign": scale.score_sign,
+        },
+        "features": features,
+        "by": next(fair, None),
+    }
+
+
+def listing(lens: Lens, runs: Sequence[Run]) -> Json:
+    """The figures of `ahc list` by run, and its warning."""
+    figures = {
+        entry.run.id: asdict(entry.totals) | _mean(entry.scale, entry.scaled_mean)
+        for entry in list_runs(lens, runs)
+        if entry.totals.cases
+    }
+    return {"figures": figures, "warning": mixed_inputs_warning(lens, runs)}
+
+
+def run_figures(lens: Lens, series: Series) -> Json:
+    """A run's selected cases, the worst first, and their mean."""
+    scale, entrants = series.scale, lens.entrants(series.run)
+    cases = sorted(series.cases, key=scale.badness)
+    rows = [_case_row(case, scale, entrants) for case in cases]
+    refused = next((c for c in cases if c.accepted and not scale.takes(c.score)), None)
+    if refused:
+        warning = f"Run {series.run.id}: {scale.refusal(refused.seed, refused.score)}."
+        return {"cases": rows, **_mean(scale, None), "warning": warning}
+    return {"cases": rows, **_mean(scale, mean_value(map(scale.value, cases)))}
+
+
+def comparison(lens: Lens, a: Run, b: Run, features: Sequence[str]) -> Json:
+    """What `ahc compare A B` says, with its `--by` for each feature; or else its `refusal`."""
+    try:
+        compared = compare(lens.store, a, b, lens)
+    except HarnessError as error:
+        return {"refusal": f"No comparison: {error}."}
+    groups = {}
+    for name in features[:MOST_BREAKDOWNS]:
+        with suppress(HarnessError):  # too many different texts
+            groups[name] = [
+                [g.bins[name].label, g.count, g.verdict, *_in_words(compared.scale, g.estimate)]
+                for g in groups_of_pairs(compared, [name])
+            ]
+    mean, interval = _in_words(compared.scale, compared.estimate)
+    return {
+        "verdict": compared.verdict,
+        "sentence": compared.sentence(),
+        "cautions": compared.cautions(),
+        "mean": mean,
+        "interval": interval,
+        "wins": compared.wins,
+        "losses": compared.losses,
+        "pairs": len(compared.pairs),
+        "leftOut": str(compared.left_out),
+        "groups": list(groups.items()),
+        "differences": {str(pair.b.seed): _short(pair.difference) for pair in compared.pairs},
+    }
+
+
+def _in_words(scale: Scale, estimate: Estimate | None) -> list[str]:
+    if estimate is None:
+        return ["", ""]
+    ends = (scale.show(end, signed=True) for end in estimate.interval or ())
+    return [scale.show(estimate.mean, signed=True), " to ".join(ends)]
+
+
+def _mean(scale: Scale, mean: float | None) -> Json:
+    return {"mean": mean, "meanText": "" if mean is None else scale.show(mean)}
+
+
+def _short(value: float) -> float:
+    """Without the digits that the page never shows."""
+    return value if isinstance(value, int) or abs(value) >= 1e6 else float(f"{value:.7g}")
+
+
+def _case_row(case: Case, scale: Scale, entrants: Entrants) -> Json:
+    row: Json = {
+        "seed": str(case.seed),  # A JavaScript number holds only 53 bits.
+        "verdict": case.verdict,
+        "score": case.score,
+        "seconds": round(case.seconds, 4),
+        "memory": round(case.memory_mib, 1),
+        "data": {name: value for name, value in case.data.items() if is_drawable(value)},
+    }
+    if case.accepted:
+        scores = entrants[case.seed, case.input_hash].scores
+        row["gap"] = _short(case.score - scores[-1 if scale.objective == "max" else 0])
+        if scale.name != "absolute" and (value := scale.value(case)) is not None:
+            row["value"] = _short(value)
+    return row | {"message": case.message} if case.message else row

@@ -1,0 +1,215 @@
+"""`ahc serve`: the page, and the figures and files that it asks for. Nothing here writes a run."""
+
+import logging
+import socket
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+
+from flask import Flask, Response, abort, request
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from harness.analysis.series import Series
+from harness.analysis.where import Where
+from harness.contests.loading import viewer_of
+from harness.contests.viewer import NothingToDraw
+from harness.core.errors import HarnessError
+from harness.core.records import SCORINGS, Run
+from harness.report import details, figures
+from harness.report.contents import Contents, to_script
+from harness.report.figures import Json, PageLens
+from harness.report.live import LiveStore, Moment
+from harness.report.page import render
+from harness.report.visualiser import Darkroom, is_kept
+from harness.store.sources import run_diff
+
+HOST = "127.0.0.1"
+STDERR_BYTES = 64_000
+DIFF_CHARACTERS = 300_000
+TYPES = {".html": "text/html", ".svg": "image/svg+xml", ".png": "image/png"}
+# All but the page: scripts may run, but with no origin, so they read nothing and send nothing.
+SANDBOX = (
+    "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; "
+    "style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+)
+
+
+@contextmanager
+def listening(live: LiveStore, ports: Sequence[int]) -> Iterator[BaseWSGIServer]:
+    """A server on the first of the ports that is free; 0 is any."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+
+    def read_ahead() -> None:
+        with suppress(HarnessError):  # the page will say so
+            live.now()
+
+    with _bound(ports) as listener, closing(Darkroom()) as darkroom:
+        threading.Thread(target=read_ahead, daemon=True).start()
+        app, port = _application(live, darkroom), listener.getsockname()[1]
+        with make_server(HOST, port, app, threaded=True, fd=listener.fileno()) as server:
+            yield server
+
+
+def _bound(ports: Sequence[int]) -> socket.socket:
+    for port in ports[:-1]:
+        with suppress(OSError):
+            return socket.create_server((HOST, port))
+    try:
+        return socket.create_server((HOST, ports[-1]))
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise HarnessError(f"port {ports[-1]}: {cause}; --port 0 takes a free one") from None
+
+
+def _application(live: LiveStore, darkroom: Darkroom) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["TRUSTED_HOSTS"] = [HOST, "localhost"]
+    answers = _Answers(live, darkroom)
+    routes: dict[str, Callable[..., Response]] = {
+        "/": answers.page,
+        "/api/runs": answers.runs,
+        "/api/listing": answers.listing,
+        "/api/view": answers.view,
+        "/api/diff/<int:a>/<int:b>": answers.diff,
+        "/api/case/<int:run_id>/<int:seed>": answers.case,
+        "/api/drawing/<int:run_id>/<int:seed>": answers.drawing,
+        "/case/<int:run_id>/<int:seed>/picture": answers.picture,
+        "/case/<int:run_id>/<int:seed>/<any(input, output, stderr):stream>": answers.stream,
+    }
+    for rule, answer in routes.items():
+        app.get(rule)(answer)
+    app.before_request(_refuse_other_sites)
+    app.after_request(_guarded)
+    for kind in HarnessError, NothingToDraw, OSError:
+        app.register_error_handler(kind, _refusal)
+    return app
+
+
+def _refuse_other_sites() -> None:
+    """Another site may link to the page, but must not set visualisers going."""
+    if request.path != "/" and request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+        abort(403)
+
+
+def _guarded(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", SANDBOX)
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _refusal(error: Exception) -> Response:
+    """The page shows such a line in the place of what it asked for."""
+    if request.path.startswith("/api/"):
+        return _json({"error": str(error)})
+    return Response(str(error).encode(errors="replace"), 404, mimetype="text/plain")
+
+
+def _json(value: Json) -> Response:
+    return Response(to_script(value), mimetype="application/json")
+
+
+def _spelled(where: Where) -> str:
+    """The conditions, such that they parse again."""
+
+    def word(value: object) -> str:
+        is_plain = not isinstance(value, str) or value.isidentifier()
+        return str(value) if is_plain else f"'{value}'" if '"' in str(value) else f'"{value}"'
+
+    return ", ".join(f"{word(c.name)}{c.test}{word(c.value)}" for c in where.conditions)
+
+
+class _Answers:
+    """One method for each address."""
+
+    def __init__(self, live: LiveStore, darkroom: Darkroom) -> None:
+        self._live, self._darkroom = live, darkroom
+
+    def page(self) -> Response:
+        with self._live.open() as store:
+            last = next(reversed(store.runs()), None)
+        viewer = viewer_of(last) if last else None
+        data = {
+            "live": True,
+            "contest": last.contest if last else "ahc",
+            "objective": last and last.objective,
+            "where": _spelled(self._live.options.where),
+            "scorings": SCORINGS,
+            "palette": viewer and viewer.palette,
+        }
+        policy = {"Content-Security-Policy": "frame-ancestors 'none'"}  # the page has the rest
+        return Response(render(Contents(data, viewer)), headers=policy, mimetype="text/html")
+
+    def runs(self) -> Response:
+        moment = self._live.now()
+        is_known = request.args.get("version") == moment.version
+        return _json({"version": moment.version} if is_known else moment.to_json())
+
+    def listing(self) -> Response:
+        with self._reading() as (moment, lens):
+            key = lens.scoring_of(moment.runs[-1]) if moment.runs else "", str(lens.where)
+            if key not in moment.listings:
+                moment.listings[key] = figures.listing(lens, moment.runs)
+            return _json(moment.listings[key])
+
+    def view(self) -> Response:
+        ids = (request.args.get(name, type=int) for name in ("base", "run"))
+        with self._reading() as (moment, lens):
+            runs = [moment.run(run_id) for run_id in ids if run_id] or abort(400)
+            if any(moment.sheets[run.id].keys for run in runs):
+                lens.check_features("--where", lens.where.names, runs)
+            series = [Series.read(lens, run) for run in runs]
+            answer = figures.setting(lens, series)
+            answer["runs"] = [one.run.to_json() | figures.run_figures(lens, one) for one in series]
+            if len(runs) == 2:
+                a, b = runs
+                answer["comparison"] = figures.comparison(lens, a, b, answer["features"])
+            return _json(answer)
+
+    def diff(self, a: int, b: int) -> Response:
+        with self._live.reading() as (moment, lens):
+            for run in (runs := (moment.run(a), moment.run(b))):
+                if not run.source_hash:
+                    raise HarnessError(f"run {run.id} has no source in the store")
+            text = run_diff(lens.store, *runs)
+        if len(text) > DIFF_CHARACTERS:
+            text = f"{text[:DIFF_CHARACTERS]}\n… `ahc compare {a} {b}` prints the rest."
+        return _json({"diff": text})
+
+    def case(self, run_id: int, seed: int) -> Response:
+        with self._case(run_id, seed) as (lens, run):
+            files = vars(lens.store.case_files(run.id, seed))
+            kept = [name for name, path in files.items() if is_kept(lens.store, run, path)]
+            stderr = details.stderr_tail(lens.store, run, seed, STDERR_BYTES)
+            return _json({"files": kept, **stderr})
+
+    def drawing(self, run_id: int, seed: int) -> Response:
+        with self._case(run_id, seed) as (lens, run):
+            if viewer := viewer_of(run):
+                return _json(details.replay(lens.store, viewer, run, seed))
+            return _json(details.picture(lens, self._darkroom, run, seed))
+
+    def picture(self, run_id: int, seed: int) -> Response:
+        with self._case(run_id, seed) as (lens, run):
+            picture = self._darkroom.picture(lens, run, seed)
+        return Response(picture.content, mimetype=TYPES[picture.path.suffix])
+
+    def stream(self, run_id: int, seed: int, stream: str) -> Response:
+        with self._case(run_id, seed) as (lens, run):
+            path = getattr(lens.store.case_files(run.id, seed), stream)
+            if not is_kept(lens.store, run, path):
+                raise HarnessError(f"{path}: no such file")
+        return Response(path.read_bytes(), mimetype="text/plain")
+
+    def _reading(self) -> AbstractContextManager[tuple[Moment, PageLens]]:
+        scoring = next((name for name in SCORINGS if name == request.args.get("scoring")), None)
+        where = request.args.get("where", "").strip()
+        return self._live.reading(scoring, Where.parse([where] if where else []))
+
+    @contextmanager
+    def _case(self, run_id: int, seed: int) -> Iterator[tuple[PageLens, Run]]:
+        with self._live.reading() as (moment, lens):
+            run = moment.run(run_id)
+            if not any(key[0] == seed for key in moment.sheets[run_id].keys):
+                raise HarnessError(f"run {run_id} has no case for seed {seed}")
+            yield lens, run

@@ -1,0 +1,24 @@
+// The reader's choices, kept after the # of the address, so that a reload or a link keeps them.
+
+const address = {
+  writes: [], // When; browsers ignore a page that rewrites its address too often.
+  timer: null,
+
+  read() {
+    return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  },
+
+  /** Undefined choices are left out. A `step` is one that Back undoes. */
+  write(choices, { step = false } = {}) {
+    clearTimeout(this.timer);
+    const hash = `#${new URLSearchParams(Object.entries(choices).filter(([, value]) => value !== undefined))}`;
+    if (hash === location.hash) return;
+    this.writes = this.writes.filter((time) => time > Date.now() - 10_000);
+    if (this.writes.length >= 80 && !step) {
+      this.timer = setTimeout(() => this.write(choices), 300);
+      return;
+    }
+    this.writes.push(Date.now());
+    history[step ? "pushState" : "replaceState"](null, "", hash);
+  },
+};

@@ -1,0 +1,109 @@
+// The chosen seed: its figures, its picture or replay, and its stderr.
+
+const player = typeof Player === "undefined" ? null : new Player(byId("replay"));
+
+/** The run whose case is shown, and the other one. */
+const sides = () => (view.other ? [view.base, view.run] : [view.run, view.base]);
+
+let caseShown = {}; // A late answer for another case is dropped, and an update leaves this one alone.
+
+function drawFacts(element, facts) {
+  element.replaceChildren(...facts
+    .filter(([, value]) => value !== undefined && value !== "")
+    .map(([name, value]) => make("span", {}, `${name} `, make("b", {}, show(value)))));
+}
+
+function drawCase() {
+  const [run, rival] = sides();
+  const row = run?.bySeed.get(view.seed);
+  byId("case").hidden = !row;
+  if (!row) {
+    caseShown = {};
+    player?.load(undefined);
+    return;
+  }
+  const rivalRow = rival?.bySeed.get(row.seed);
+  byId("case-title").replaceChildren(`Seed ${row.seed} · `, make("span", { className: view.other ? "base" : "" }, `run ${run.run}`),
+    " · ", make("span", { className: accepted(row) ? "good" : "bad" }, row.verdict));
+  Object.assign(byId("flip"), {
+    hidden: !rival, disabled: !rivalRow, textContent: `${rivalRow ? "See" : "Not in"} run ${rival?.run}`,
+  });
+  drawFacts(byId("case-facts"), [
+    ["score", scoreOf(row)],
+    [view.scale.name, isScaled() ? showValue(row.value) : undefined],
+    [view.other ? `run ${view.run.run} minus this` : "difference", showChange(change(row))],
+    ["time", seconds(row.seconds)],
+  ]);
+  drawFacts(byId("case-data"), [...Object.entries(row.data), ["memory", row.memory ? `${row.memory} MiB` : undefined]]);
+  Object.assign(byId("case-message"), { hidden: !row.message, textContent: row.message ?? "" });
+
+  const beside = !player && rivalRow && choices.beside !== "no";
+  byId("beside-choice").hidden = Boolean(player) || !rivalRow;
+  const key = `${run.run} ${row.seed} ${beside && rival.run}`;
+  if (caseShown.key === key) return;
+  const isSameSeed = caseShown.seed === row.seed;
+  const mine = caseShown = { key, seed: row.seed };
+  const isWanted = () => caseShown === mine;
+  const [stderr, note] = [make("div"), make("p", { className: "muted", hidden: true })];
+  byId("case-notes").replaceChildren(note, stderr);
+  drawTools([]);
+  source.details(run, row, (details) => isWanted() && drawDetails(stderr, run, row, details));
+  if (player) {
+    source.drawing(run, row, (drawing) => {
+      if (!isWanted()) return;
+      Object.assign(note, { hidden: Boolean(drawing.replay), textContent: drawing.error ?? drawing.note ?? "" });
+      player.load(drawing.replay, isSameSeed);
+    }, isWanted);
+  } else {
+    const shown = beside ? [[run, row], [rival, rivalRow]] : [[run, row]];
+    byId("pictures").hidden = false;
+    byId("pictures").replaceChildren(...shown.map(([each, its]) => pictureOf(each, its, isWanted)));
+  }
+}
+
+function pictureOf(run, row, isWanted) {
+  const outcome = accepted(row) ? show(row.score) : row.verdict;
+  const caption = make("figcaption", {}, make("span", { className: run === view.base ? "base" : "shown" }, `run ${run.run}: ${outcome}`));
+  const waiting = make("div", { className: "waiting muted" }, "Drawing…");
+  waiting.style.setProperty("--shape", lastShape);
+  const figure = make("figure", {}, caption, waiting);
+  source.drawing(run, row, ({ picture, note, error }) => {
+    waiting.replaceWith(picture ? pictureFrame(picture, `Seed ${row.seed} of run ${run.run}`)
+      : make("p", { className: "muted" }, error ?? note));
+    if (picture && REPORT.live) caption.append(make("a", { href: fileAddress(run, row, "picture"), target: "_blank" }, "full size"));
+  }, isWanted);
+  return figure;
+}
+
+const fileAddress = (run, row, name) => `/case/${run.run}/${row.seed}/${name}`;
+
+function drawDetails(place, run, row, { stderr, files = [] }) {
+  drawTools(files);
+  if (!stderr) return;
+  const whole = files.includes("stderr") ? [" · ", make("a", { href: fileAddress(run, row, "stderr"), target: "_blank" }, "all of it")] : [];
+  const text = make("pre", { tabIndex: 0 }, stderr);
+  place.append(make("small", { className: "muted" }, "stderr", ...whole), text);
+  text.scrollTop = text.scrollHeight;
+}
+
+function drawTools(files) {
+  byId("copied").textContent = "";
+  for (const name of ["input", "output"]) {
+    Object.assign(byId(`copy-${name}`), { hidden: !REPORT.live, disabled: !files.includes(name) });
+  }
+}
+
+/** Safari lets a page copy only during the click, so the clipboard is handed a promise. */
+async function copyFile(name) {
+  const [run] = sides();
+  const text = fetch(fileAddress(run, { seed: view.seed }, name)).then(async (response) => {
+    if (!response.ok) throw new Error(await response.text());
+    return new Blob([await response.text()], { type: "text/plain" });
+  });
+  try {
+    await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
+    byId("copied").textContent = `The ${name} is copied.`;
+  } catch (error) {
+    byId("copied").textContent = `Not copied: ${error.message}`;
+  }
+}

@@ -1,0 +1,105 @@
+// The table of seeds and the table of runs.
+
+const seedTable = new Table(byId("seeds"), {
+  key: (row) => row.seed,
+  onPick: (row) => pickSeed(row.seed),
+  onMove: (row) => chooseSeed(row.seed),
+  onSort: (name, rising) => remember({ sort: `${rising ? "" : "-"}${name}` }),
+});
+const runTable = new Table(byId("runs"), {
+  key: (run) => run.run,
+  onPick: (run) => source.canOpen(run) && chooseRun(run.run),
+  look: (run) => (source.canOpen(run) ? {} : {
+    className: "muted", title: figuresOf(run) ? `For its cases: ahc report ${run.run}` : "No case has finished",
+  }),
+  sortBy: "run",
+  rising: false,
+});
+
+const figuresOf = (run) => view.listing?.figures?.[run.run];
+const parametersOf = (run) => Object.entries(run.parameters).map((pair) => pair.join("=")).join(" ");
+
+function nameOf(run) {
+  const about = [...run.tags.map((tag) => `[${tag}]`), run.comment || parametersOf(run)].join(" ").trim();
+  return about ? `${run.run}: ${about.slice(0, 80)}` : String(run.run);
+}
+
+/** A test of rows for seeds, ranges, verdicts and "failed"; a row has to meet one of them. */
+function filterOf(text) {
+  const words = text.toUpperCase().replace(/\s*-\s*/g, "-").split(/[\s,]+/).filter(Boolean);
+  const tests = words.map((word) => {
+    const [, first, last = first] = word.match(/^(\d+)(?:-(\d+)?)?$/) ?? [];
+    if (first) return (row) => BigInt(row.seed) >= BigInt(first) && BigInt(row.seed) <= BigInt(last);
+    return (row) => row.verdict.startsWith(word) || (!accepted(row) && "FAILED".startsWith(word));
+  });
+  return (row) => !tests.length || tests.some((test) => test(row));
+}
+
+function seedColumns() {
+  const { name, sign, scoreSign } = view.scale;
+  const changeColumn = (title, value, text, better) =>
+    ({ name: title, value, text: (row) => text(value(row)), className: (row) => tone(value(row), better) });
+  const columns = [
+    { name: "seed", value: (row) => BigInt(row.seed), text: (row) => row.seed },
+    { name: "verdict", value: (row) => row.verdict, className: (row) => (accepted(row) ? "good" : "bad") },
+    { name: "score", value: (row) => scoreOf(row) ?? -scoreSign * Infinity, text: (row) => show(scoreOf(row)) },
+    isScaled() && { name, value: (row) => (accepted(row) ? row.value : -sign * Infinity), text: (row) => showValue(row.value) },
+    view.base && changeColumn("difference", change, showChange, sign),
+    source.runs.length > 2 && changeColumn("to best", (row) => row.gap, signed, scoreSign),
+    { name: "seconds", value: (row) => row.seconds, text: (row) => row.seconds.toFixed(3) },
+  ].filter(Boolean);
+  for (const feature of view.features) {
+    const taken = columns.some((column) => column.name === feature);
+    columns.push({ name: taken ? `${feature} (data)` : feature, value: (row) => dataOf(row, feature) });
+  }
+  return columns;
+}
+
+/** Unless the reader has chosen an order, the worst seed comes first. */
+function drawSeeds({ keepPlace = false } = {}) {
+  const columns = seedColumns();
+  const [, minus, name] = (choices.sort ?? "").match(/^(-?)(.*)$/s);
+  Object.assign(seedTable, columns.some((column) => column.name === name)
+    ? { sortBy: name, rising: !minus }
+    : { sortBy: isScaled() ? view.scale.name : "score", rising: view.scale.sign > 0 });
+  const wanted = choices.filter ?? "";
+  seedTable.fill(columns, view.run.cases.filter(filterOf(wanted)), keepPlace);
+  byId("no-seeds").hidden = seedTable.rows.length > 0;
+  byId("no-seeds").textContent = view.run.cases.length
+    ? `No seed of run ${view.run.run} matches “${wanted}”. Write a seed, a range like 0-9, a verdict or “failed”.`
+    : `Run ${view.run.run} has no finished case${choices.where ? ` with ${choices.where}` : ""}.`;
+}
+
+const LOCAL_TIME = new Intl.DateTimeFormat("sv-SE", { dateStyle: "short", timeStyle: "short" }); // As in ISO 8601.
+const LOCAL_ZONE = new Intl.DateTimeFormat("en-US", { timeZoneName: "short" });
+
+function localTime(text) {
+  const time = new Date(text);
+  if (Number.isNaN(time.getTime())) return text;
+  return `${LOCAL_TIME.format(time)} ${LOCAL_ZONE.formatToParts(time).at(-1).value}`;
+}
+
+function drawRuns() {
+  const figure = (name, value, text) => ({
+    name, value: (run) => (figuresOf(run) && value(figuresOf(run))) ?? undefined, text: (run) => (figuresOf(run) ? text(figuresOf(run)) : ""),
+  });
+  const words = (name, value) => ({ name, value, isText: true });
+  const hasTags = source.runs.some((run) => run.tags.length);
+  runTable.fill([
+    { name: "run", value: (run) => run.run },
+    words("comment", (run) => run.comment),
+    hasTags && words("tags", (run) => run.tags.join(" ")),
+    { ...figure("accepted", (t) => t.accepted, (t) => `${show(t.accepted)} / ${show(t.cases)}`),
+      className: (run) => (figuresOf(run)?.accepted < figuresOf(run)?.cases ? "bad" : "") },
+    figure(`mean, ${view.scale.name}`, (t) => t.mean, (t) => t.meanText),
+    view.scale.name !== "relative" && figure("relative", (t) => t.relative, (t) => `${t.relative.toFixed(2)}%`),
+    figure("longest", (t) => t.longest_seconds, (t) => seconds(t.longest_seconds)),
+    { ...words("started", (run) => Date.parse(run.started)), text: (run) => localTime(run.started) },
+    words("state", (run) => (run.done < run.planned ? `${run.state}, ${show(run.done)} of ${show(run.planned)}` : run.state)),
+    words("commit", (run) => run.git_commit?.slice(0, 7)),
+    words("parameters", parametersOf),
+  ].filter(Boolean), source.runs, true);
+  const note = view.listing?.error ?? view.listing?.warning;
+  Object.assign(byId("runs-note"), { hidden: !note, textContent: note ?? "" });
+  drawHistory();
+}
