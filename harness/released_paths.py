@@ -15,7 +15,12 @@ MOVED = {
     "harness.contests.configured": "harness.contests.ahc_toml",
     "harness.contests.table": "harness.contests.config_reader harness.core.text",
     "harness.errors": "harness.core.errors",
+    "harness.git": "harness.core.git",
     "harness.lines": "harness.core.score_lines",
+    "harness.locks": "harness.core.locks",
+    "harness.machine": "harness.core.machine",
+    "harness.options": "harness.cli.options",
+    "harness.pahcer_results": "harness.store.pahcer_import",
     "harness.records": "harness.core.records",
     "harness.schema": "harness.store.schema",
     "harness.seeds": "harness.core.seeds",
@@ -39,7 +44,10 @@ MOVED = {
     "tools.tune.space": "harness.contests.parameters.space",
     "tools.tune.subject": "harness.tune.target",
 }
-RENAMED = {"tools.tune.subject": {"Subject": "Target", "load_subject": "load_target"}}
+RENAMED = {
+    "harness.contests.configured": {"ConfiguredContest": "CommandContest"},
+    "tools.tune.subject": {"Subject": "Target", "load_subject": "load_target"},
+}
 
 
 class _Finder:

@@ -114,12 +114,16 @@ def _other_verdict(lens: Lens, paired: Paired, b: Run) -> str:
     """Most long contests score relative to the best, but the default is absolute."""
     if paired.scale.name != "absolute" or b.recipe.get("kind") in MODULES:
         return ""
+    contest = lens.contest(b)
+    file = (
+        contest.recipe.get("file", "ahc.toml") if contest and not contest.in_place else "ahc.toml"
+    )
     with suppress(HarnessError):  # there are scores that it cannot take
         verdict = paired.on(lens.scale(b, "relative")).verdict
         if verdict != paired.verdict:
             return (
                 f"On the relative scale the verdict would be `{verdict}`. If the contest scores "
-                'relative to the best, set `scoring = "relative"` in ahc.toml, or add '
+                f'relative to the best, set `scoring = "relative"` in {file}, or add '
                 "--scoring relative."
             )
     return ""

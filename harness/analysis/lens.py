@@ -119,15 +119,20 @@ class Lens:
         return columns
 
     def check_features(self, option: str, names: Iterable[str], runs: Sequence[Run]) -> None:
-        """Refuse a feature that no case of these runs has."""
-        wanted, known = set(names) - {SEED}, dict[str, None]()
+        """Refuse a feature that no case of these runs has, or a text where it has only numbers."""
+        wanted, known, textual = set(names) - {SEED}, dict[str, None](), set[str]()
+        asked = self.where.asked_for_text if option == "--where" else set()
         for run in reversed(runs):
-            if wanted <= known.keys():
+            if wanted <= known.keys() and asked <= textual:
                 return
-            known |= dict.fromkeys(name for case in self.cases(run) for name in case.data)
+            for case in self.cases(run):
+                known |= dict.fromkeys(case.data)
+                textual.update(name for name in asked if isinstance(case.data.get(name), str))
         if unread := sorted(wanted.intersection(*map(self.input_features, runs[-1:])) - set(known)):
             raise HarnessError(f"{option}: no kept input has a number for {unread[0]}")
         check_names(option, sorted(wanted), known)
+        if asked:
+            self.where.check_texts(textual)
 
     @cached_property
     def _runs(self) -> list[Run]:

@@ -91,7 +91,8 @@ def _selected(lens: Lens, run: Run, by: Sequence[str]) -> tuple[Sheet, list[Colu
     lacking = sum(None in row for row in zip(*asked, strict=True))
     warning = f"Run {run.id}: left out {count(lacking, 'case')} with no value for --where."
     kept: list[Column] = [list(compress(column, wanted)) for column in columns[: len(by)]]
-    return sheet.only(wanted), kept, [warning] if lacking else []
+    nothing = f"Run {run.id} has no case with {lens.where}."
+    return sheet.only(wanted), kept, [warning] if lacking else [] if any(wanted) else [nothing]
 
 
 def _refusal(scale: Scale, sheet: Sheet) -> str:

@@ -85,7 +85,7 @@ class Scale:
             raise HarnessError(self.refusal(case.seed, case.score))
 
     def _cost_of_failure(self, partner: float) -> float:
-        return abs(partner)
+        return abs(partner) or 1
 
 
 class LogScale(Scale):

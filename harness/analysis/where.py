@@ -61,6 +61,17 @@ class Where:
         """The features that it asks about."""
         return list(dict.fromkeys(condition.name for condition in self.conditions))
 
+    @property
+    def asked_for_text(self) -> set[str]:
+        """The features that it sets against a text."""
+        return {each.name for each in self.conditions if isinstance(each.value, str)}
+
+    def check_texts(self, textual: Collection[str]) -> None:
+        """Refuse to set a text against a feature that is not among those that have texts."""
+        for each in self.conditions:
+            if isinstance(each.value, str) and each.name not in textual:
+                raise HarnessError(f"--where: {each.name} has numbers, and {each.value!r} is none")
+
     def holds(self, seed: int, features: Mapping[str, Feature]) -> bool:
         """Whether a case is selected."""
         return all(each.holds(feature_of(seed, features, each.name)) for each in self.conditions)

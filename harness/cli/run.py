@@ -54,14 +54,14 @@ def execute(args: argparse.Namespace) -> int:
     """Run, or resume, and report."""
     from harness.analysis.seed_choice import choose_seeds
     from harness.execution.bench import ambient_parameters
-    from harness.execution.recorded_run import Recorder
+    from harness.execution.recorded_run import Recorder, rival_of
     from harness.store.database import StoreLost
 
     options.check_bench(args)
     with options.open_store(args) as store:
         lens = options.lens(args, store)
-        rival = None if args.against is None else store.find(args.against)
         resumed = None if args.resume is None else _run_to_resume(store, args)
+        rival = None if args.against is None else rival_of(store, args.against, resumed)
         if not resumed:
             contest = options.contest(args)
             usual = rival.seeds if rival else contest.seeds
@@ -73,7 +73,7 @@ def execute(args: argparse.Namespace) -> int:
         else:
             parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
             ending = recorder.start(contest, seeds, parameters, args.comment or "")
-        _report(recorder.lens, ending, rival, args)
+        _report(options.lens(args, store), ending, rival, args)
     if ending.trouble:
         if not isinstance(ending.trouble, StoreLost):
             kept = count(ending.summary.cases, "finished case")

@@ -1,7 +1,6 @@
 """One case in progress: the steps that contests are made of, and the rules for verdicts."""
 
 import re
-import signal
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -32,6 +31,7 @@ CANNOT_START_CODES = (126, 127)  # a shell's, or the loader's
 CANNOT_START = re.compile(
     r"^\S+: (?:can't open file|No module named|\d+: cannot open|\d+: Can't open)"
     r"|^ModuleNotFoundError: |^error: (?:could not (?:compile|find)|no bin target)"
+    r'|\A\s*File ".*", line \d+\n(?:.*\n){0,4}(?:Syntax|Indentation|Tab)Error: '
     r"|GLIBC\w*_[\d.]+' not found",
     re.MULTILINE,
 )
@@ -139,14 +139,16 @@ class CaseContext:
         return self.supervisor.run(launch)
 
     def check_tool(self, command: Command, ended: Exit, said: str) -> None:
-        """Stop the run if a scorer was killed or never started: that says nothing of the solver."""
+        """Stop the run if a scorer was killed or never started: that says nothing of the solver.
+
+        A crash of its own, such as an assertion, is its answer to the output.
+        """
         failure, place = tool_failure(ended, TOOL_SECONDS), f"{command.origin}: seed {self.seed}"
         if not failure:
             return
         if ended.code in CANNOT_START_CODES or CANNOT_START.search(said[-4000:]):
             raise HarnessError(joined(place, "it cannot start", failure, last_words(said)))
-        signalled = ended.code < 0 and ended.code != -signal.SIGABRT  # an assertion is its answer
-        if signalled or was_sent(ended.code) or ended.seconds > TOOL_SECONDS:
+        if was_sent(ended.code) or ended.seconds > TOOL_SECONDS:
             raise Mishap(joined(place, f"{failure}, so the case has no verdict"))
 
     def unscored(self, ended: Exit) -> Case:

@@ -34,7 +34,7 @@ from harness.core.records import Case, Verdict
 from harness.core.score_lines import find_data, last_words
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import read_stream
-from harness.supervision.protocol import MIB, Sink, describe, was_sent
+from harness.supervision.protocol import MIB, Sink, describe
 
 # Keys that change no case's score, so that a study goes on when they change.
 NEUTRAL_KEYS = frozenset(
@@ -207,7 +207,7 @@ class CommandContest(Contest):
         if case.verdict in (Verdict.TLE, Verdict.MLE):
             return case
         log = read_stream(context.files.log)
-        if not ended.guest_code and (ended.code > 0 or was_sent(ended.code)):
+        if not ended.guest_code:
             context.check_tool(tester, ended, log)
         case = replace(case, data=case.data | find_data(log))
         if ended.code:

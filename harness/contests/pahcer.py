@@ -33,7 +33,7 @@ from harness.core.score_lines import last_words, read_unsigned_score
 from harness.core.seeds import MAX_SEED
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import read_stream
-from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink, was_sent
+from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink
 
 FILE = "pahcer_config.toml"
 SCORE_PATTERN = r"(?m)^\s*Score\s*=\s*(?P<score>\d+)\s*$"
@@ -164,7 +164,18 @@ class PahcerContest(Contest):
     def rules_digest(self, project: Path) -> str:
         root = project.resolve()
         tools = files.shipment(root, files.source_files(root / files.TOOLS, skip=()))
-        return digest(repr([self.steps, self.compile_steps, self.score_pattern, tools.hash]))
+        return digest(
+            repr(
+                [
+                    self.name,
+                    self.objective,
+                    self.steps,
+                    self.compile_steps,
+                    self.score_pattern,
+                    tools.hash,
+                ]
+            )
+        )
 
     def ready_input(self, project: Path, seed: int) -> Path | None:
         return None if self._steps_before else self._solver_step.input_file(project, seed)
@@ -191,7 +202,8 @@ class PahcerContest(Contest):
         with tempfile.TemporaryDirectory(dir=context.files.log.parent) as scratch:
             for step in self._steps_before:
                 ended, said = self._run(context, step, 0, Path(scratch))
-                if failure := tool_failure(ended, TOOL_SECONDS):
+                cut = f"its output is over {INPUT_MIB} MiB" * ended.stdout_cut
+                if failure := tool_failure(ended, TOOL_SECONDS) or cut:
                     place = f"{step.command.origin}: seed {context.seed}"
                     raise HarnessError(joined(place, failure, last_words("\n".join(said))))
         path = self._solver_step.input_file(context.project, context.seed)
@@ -213,20 +225,22 @@ class PahcerContest(Contest):
                 if step.timed:
                     spent = _added(spent, ended)
                 case = context.unscored(spent)
-                tester_was_killed = (
-                    step.parts[1] and case.verdict is Verdict.RE and was_sent(ended.code)
-                )
-                if not ended.guest_code and (tester_was_killed or not self._is_solver(step)):
+                tester_failed = step.parts[1] and case.verdict is Verdict.RE
+                if not ended.guest_code and (tester_failed or not self._is_solver(step)):
                     context.check_tool(step.command, ended, text)
                 if not step.timed and (failure := tool_failure(ended, TOOL_SECONDS)):
                     hint = last_words(text, skip=self.score_pattern)
                     case = wrong(case, joined(f"{step.command.words[0]} failed", failure, hint))
-                elif case.accepted and ended.stdout_cut and self._is_solver(step):
+                elif case.accepted and ended.stdout_cut and self._is_answer(step):
                     is_log = step is self.steps[-1] and rule.is_log(context.files.output)
                     case = case if is_log else context.cut(case)
                 if not case.accepted:
                     return with_guest_crash(case, spent, guests)
             return with_guest_crash(rule.scored(case, *said), spent, guests)
+
+    def _is_answer(self, step: Step) -> bool:
+        """Whether its stdout is the solver's answer, or a file that a later step may read."""
+        return self._is_solver(step) or (bool(step.stdout) and step is not self.steps[-1])
 
     def _is_solver(self, step: Step) -> bool:
         return step.timed or step is self._solver_step

@@ -43,6 +43,7 @@ class BuiltSolver:
     project: Path
     workspace: Path
     warm_marker: Path | None = None  # set for a solver that compiles itself in its first case
+    warning: str = ""  # that a step failed which the solver can do without
 
     def play(
         self,
@@ -105,19 +106,19 @@ def build_apart(
     name = digest([identity, sys.executable, sys.version])
     folder, log = builds / name, builds / f"{name}.log"
     built, unpacked = folder / BUILT, folder / UNPACKED
-    workspace = source.home(folder)
+    workspace, warning = source.home(folder), ""
     if not built.exists():
         with locked(builds / "build.lock", waiting="Waiting for another run's build."):
             if not built.exists():
                 if not unpacked.exists():  # or else a run is using what a failed step left
                     shutil.rmtree(folder, ignore_errors=True)  # what an interrupted build left
                     source.write(folder)
-                complete = run_build(steps, project, workspace, log, supervisor)
-                (built if complete else unpacked).touch()
+                warning = run_build(steps, project, workspace, log, supervisor)
+                (unpacked if warning else built).touch()
     else:
         built.touch()  # `ahc gc` keeps the builds that were used last
     run_build(contest.tool_build_steps(), project, project, log, supervisor, "the contest's tools")
-    return BuiltSolver(contest, project, workspace, _warm_marker(source, folder / ".warm"))
+    return BuiltSolver(contest, project, workspace, _warm_marker(source, folder / ".warm"), warning)
 
 
 def build_in_place(
@@ -136,7 +137,7 @@ def build_afresh(
     """Build `source` quietly in `folder`, which the caller removes. `project` stays as it is."""
     workspace = source.home(folder)
     if contest.in_place:
-        copy_surroundings(contest, project, workspace)
+        copy_surroundings(contest, source, project, workspace)
         project = workspace
     steps, builds = contest.build_steps(source), folder.parents[1]
     with locked(builds / "build.lock"):  # tools go by the times of files in the shared cache
@@ -158,13 +159,13 @@ def run_build(
     supervisor: Supervisor,
     what: str = "the solver",
     cache: Path | None = None,
-) -> bool:
-    """Run the steps in `workspace`. False if one failed that the solver can do without."""
+) -> str:
+    """Run the steps. Returns a warning if one failed that the solver can do without."""
     if steps and what:
         note(f"Building {what}.")
     cache = cache or log.parent / SHARED
     placeholders = {"python": sys.executable, "project": project, "cache": cache}
-    complete = True
+    warning = ""
     for step in steps:
         folder = workspace / portable_path(step.folder)
         argv = step.command.argv(folder, placeholders)
@@ -172,9 +173,9 @@ def run_build(
         failure = tool_failure(supervisor.run(launch), step.time_limit)
         summary = f"{step.command.origin}: the build failed: {failure}; the log is {log}"
         if failure and step.on_failure == "warn":
-            note(f"Warning: {summary}. The solver runs without it, and the next run tries again.")
-            complete = False
+            warning = f"{summary}. The solver runs without it, and the next run tries again."
+            note(f"Warning: {warning}")
         elif failure and step.on_failure == "stop":
             said = read_stream(log).rstrip().splitlines()[:LOG_LINES]
             raise BuildFailure("\n".join([summary, *said]))
-    return complete
+    return warning

@@ -37,6 +37,7 @@ class ClusterBackend:
     def __init__(self, address: str, project: Path) -> None:
         self._address, self._project = address, project
         self._slots, self._counted, self._staffed = 0, 0.0, time.monotonic()
+        self.warnings: list[str] = []
         self._bundles: dict[Solver, Any] = {}
         self._unsent_inputs: dict[object, tuple[Path, str]] = {}
         for name in ["asyncio", *logging.root.manager.loggerDict]:  # errors reach us as values
@@ -105,6 +106,9 @@ class ClusterBackend:
                     f"{error.allowed_failures + 1} workers that died. If its solver is what kills "
                     "them, as by using up their memory, play that seed without --cluster"
                 ) from None
+        if played.warning and not self.warnings:
+            self.warnings.append(f"On a worker, {played.warning}")
+            note(f"Warning: {self.warnings[0]}")
         path, ours = self._unsent_inputs.pop(future.key, (None, ""))
         if path and played.case.input_hash not in ("", ours):
             raise HarnessError(f"{path}: a worker has another version; keep inputs in the project")

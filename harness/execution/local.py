@@ -25,6 +25,7 @@ class LocalBackend:
         self._project, self._builds, self._jobs, self._pins = project, builds, jobs, bool(cores)
         self._supervisors, self._workshop = SupervisorPool(), Workshop()
         self._threads = ThreadPoolExecutor(jobs)
+        self.warnings: list[str] = []
         self._variants: set[Solver] = set()
         self._free_cores: queue.SimpleQueue[list[int]] = queue.SimpleQueue()
         for core in cores:
@@ -37,7 +38,8 @@ class LocalBackend:
         if solver.variant:
             self._variants.add(solver)
         else:
-            with self._supervisors.borrow() as supervisor, self._turn(solver, supervisor):
+            with self._supervisors.borrow() as supervisor, self._turn(solver, supervisor) as built:
+                self.warnings += filter(None, [built.warning])
                 solver.contest.warm_up()
 
     def drop(self, solver: Solver) -> None:

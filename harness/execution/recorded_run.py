@@ -24,6 +24,7 @@ from harness.execution.selection import SeedFilter
 from harness.store import Store
 from harness.store.cleanup import held
 from harness.store.database import StoreLost
+from harness.store.runs import LAST
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,7 @@ class Recorder:
         except (KeyboardInterrupt, HarnessError, OSError) as error:
             stored, trouble = self.store.iter_cases(run.id), error
             summary = Summary(run, bench.contest, stored, self.lens.scale_without(run))
+        summary.more_warnings += bench.scheduler.warnings
         if negative and (doubt := bench.contest.negatives_warning(*self.store.score_range(run))):
             summary.more_warnings.append(doubt)
         if race and self.rival and race.different_inputs:
@@ -188,3 +190,13 @@ def run_to_resume(store: Store, name: str) -> Run:
     if run is None:
         raise HarnessError("--resume: there is no unfinished run")
     return run
+
+
+def rival_of(store: Store, name: str, resumed: Run | None) -> Run:
+    """The run that `--against` names. For a resumed run, `last` is what it was at the start."""
+    rival = store.find(name)
+    if resumed and (back := LAST.fullmatch(name)) and store.find() == resumed:
+        rival = store.find(f"last~{int(back[1] or 0) + 1}")
+    if rival == resumed:
+        raise HarnessError(f"--against: run {rival.id} cannot race against itself")
+    return rival

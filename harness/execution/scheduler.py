@@ -48,6 +48,8 @@ class Request:
 class Backend(Protocol):
     """Where cases run. Its futures are those of `concurrent.futures`, or dask's."""
 
+    warnings: list[str]  # of builds that were incomplete
+
     def slots(self) -> int:
         """How many cases can run at once, just now."""
 
@@ -117,6 +119,11 @@ class Scheduler:
     def slots(self) -> int:
         """How many cases run at once."""
         return self._backend.slots()
+
+    @property
+    def warnings(self) -> list[str]:
+        """Of builds that were incomplete, so that their solvers may score less."""
+        return self._backend.warnings
 
     def add(
         self,

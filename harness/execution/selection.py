@@ -32,15 +32,22 @@ class SeedFilter:
         """Those of `seeds` that meet the conditions, in their order."""
         if not self.where or not self._needs_input:
             return [seed for seed in seeds if self.where.holds(seed, {})]
-        chosen = []
+        chosen, seeds, textual = [], list(seeds), set[str]()
+        if self._stored:  # then a seed that was never played cannot be told
+            played = {seed for seed, _ in self._stored}
+            self.unknown += sum(seed not in played for seed in seeds)
+            seeds = [seed for seed in seeds if seed in played]
         for seed, case in bench.inputs(seeds).items():
             stored = self._stored.get((seed, ""), {}) | self._stored.get(
                 (seed, case.input_hash), {}
             )
             features = stored | case.data
             self.unknown += not set(self.where.names) <= {SEED, *features}
+            textual.update(name for name, value in features.items() if isinstance(value, str))
             if self.where.holds(seed, features):
                 chosen.append(seed)
+        if seeds:
+            self.where.check_texts(textual)
         return chosen
 
     def select(self, bench: Bench, seeds: list[int]) -> list[int]:

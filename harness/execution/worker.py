@@ -51,6 +51,7 @@ class Played:
 
     case: Case
     streams: tuple[bytes | None, ...] = (None,) * 4
+    warning: str = ""  # of the build
 
 
 def hold(bundle: Bundle) -> Bundle:
@@ -72,7 +73,7 @@ def play(bundle: Bundle, order: Order) -> Played | None:
             case = built.play(seed, folder, order.parameters, supervisor, input_only=only)
             paths = CaseFiles.under(folder, seed).paths
             kept = (path.read_bytes() if order.keep and path.exists() else None for path in paths)
-            return Played(case, tuple(kept))
+            return Played(case, tuple(kept), built.warning)
     except BuildFailure as failure:
         if not bundle.variant:
             raise

@@ -106,7 +106,9 @@ class Findings:
         if not self.study.best:
             return f"Every trial failed a case; the last on {self.study.trials[-1].failure}"
         if not self.validation:
-            return "No trial other than the defaults has a score yet; run more trials."
+            failed = self.study.ranked("failed")
+            advice = f"the last failed on {failed[-1].failure}" if failed else "run more trials."
+            return f"No trial other than the defaults has a score yet; {advice}"
         final = self.validation.final
         if self.study.is_flat and final.verdict == "unclear":
             if names := ", ".join(target.environment(target.defaults)):

@@ -15,7 +15,9 @@ class Players:
 
     def __init__(self, bench: Bench, target: Target) -> None:
         self.scheduler, self._bench, self._target = bench.scheduler, bench, target
-        self._variants: dict[int, Solver | None] = {DEFAULTS: None}
+        self._variants: dict[int, Solver | None] = {}
+        if not bench.contest.in_place:  # there the solver as it is would feel later edits
+            self._variants[DEFAULTS] = None
 
     def request(self, tag: int, values: Values, seed: int) -> Request:
         """A case for these values."""

@@ -2,12 +2,11 @@
 so a kill leaves nothing to repair.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 import optuna
 from optuna import distributions
@@ -19,7 +18,6 @@ from harness.analysis.scales import SCALES
 from harness.contests.base import Contest
 from harness.contests.parameters.space import Parameter, Values
 from harness.core.errors import HarnessError
-from harness.core.inputs import input_hash
 from harness.core.locks import locked
 from harness.core.records import Case
 from harness.core.seeds import format_seeds, parse_seeds
@@ -131,22 +129,29 @@ def _distribution(parameter: Parameter) -> distributions.BaseDistribution:
     return distributions.FloatDistribution(low, high, log=parameter.is_log)
 
 
+class Inputs(Protocol):
+    """What beginning or continuing a study needs to know of its seeds."""
+
+    def select(self, seeds: list[int]) -> list[int]:
+        """Those that it is to play."""
+
+    def digest(self, seeds: list[int]) -> str:
+        """A name for their inputs as they are now."""
+
+
 @contextmanager
 def open_study(
-    target: Target,
-    identity: dict[str, str],
-    seeds: list[int] | None,
-    select: Callable[[list[int]], list[int]] | None,
+    target: Target, identity: dict[str, str], seeds: list[int] | None, inputs: Inputs | None
 ) -> Iterator[Study]:
     """The study with this identity, for this process alone; without `seeds`, the newest such.
 
-    A new study plays the seeds that `select` leaves. With no `select`, none is begun.
+    Without `inputs`, none is begun.
     """
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     with locked(FOLDER / "studies.lock", refusal=f"{FOLDER}: another `ahc tune` is running here"):
         try:
             storage = optuna.storages.RDBStorage(URL)
-            yield Study(_find(storage, target.contest, identity, seeds, select), target)
+            yield Study(_find(storage, target.contest, identity, seeds, inputs), target)
         except (SQLAlchemyError, optuna.exceptions.StorageInternalError) as error:
             cause = str(error.__cause__ or error).splitlines()[0]
             raise HarnessError(f"{DATABASE}: {cause}") from None
@@ -157,43 +162,50 @@ def _find(
     contest: Contest,
     identity: dict[str, str],
     seeds: list[int] | None,
-    select: Callable[[list[int]], list[int]] | None,
+    inputs: Inputs | None,
 ) -> optuna.Study:
-    older = [each.user_attrs for each in storage.get_all_studies() if "identity" in each.user_attrs]
+    studies = storage.get_all_studies()
+    older = {each.study_name: each.user_attrs for each in studies if "identity" in each.user_attrs}
+
+    def alike(*apart_from: str) -> list[str]:
+        return [
+            n for n in older if not set(_changes(older[n]["identity"], identity)) - {*apart_from}
+        ]
+
     if seeds is None:
-        same = [each["identity"] for each in older if identity.items() <= each["identity"].items()]
-        seeds = parse_seeds(same[-1]["seeds"] if same else contest.seeds)
-    identity = identity | {"seeds": format_seeds(sorted(seeds))}
-    inputs = _ready_inputs(contest, sorted(seeds))
-    if any(each["identity"] == identity and each.get("inputs", inputs) != inputs for each in older):
-        identity["inputs"] = inputs
-    name = f"{contest.name}-{digest(identity)[:8]}"
-    if any(each["identity"] == identity for each in older):
-        stored = optuna.load_study(study_name=name, storage=storage)
-        stored.set_user_attr("inputs", inputs)
-        return stored
+        same = alike("seeds", "inputs")
+        seeds = parse_seeds(older[same[-1]]["identity"]["seeds"] if same else contest.seeds)
+    identity = identity | {"seeds": format_seeds(seeds := sorted(seeds))}
+    same, now = alike("inputs"), inputs.digest(seeds) if inputs else None
+    for name in reversed(same):
+        if now is None or older[name].get("inputs", now) == now:  # format 1 did not note them
+            stored = optuna.load_study(study_name=name, storage=storage)
+            if now:
+                stored.set_user_attr("inputs", now)
+            return stored
+    if same and now:
+        identity["inputs"] = now
     change = ""
     if older:
-        last = older[-1]["identity"]
-        parts = [key for key in identity | last if last.get(key) != identity.get(key)]
+        parts = _changes([*older.values()][-1]["identity"], identity)
         change = f"the {' and the '.join(parts)} changed since the last study"
-    if not select:
+    if not inputs:
         raise HarnessError(f"--trials 0: {change or 'there is no study yet'}; run some trials")
-    played = select(sorted(seeds))
+    played = inputs.select(seeds)
     if change:
         note(f"Starting a new study, because {change}. The old trials stay apart.")
     rising = SCALES[contest.scoring](contest.objective).sign > 0
-    direction = StudyDirection["MAXIMIZE" if rising else "MINIMIZE"]
     stored = optuna.create_study(
-        storage=storage, study_name=name, direction=direction, load_if_exists=True
+        storage=storage,
+        study_name=f"{contest.name}-{digest(identity)[:8]}",
+        direction=StudyDirection["MAXIMIZE" if rising else "MINIMIZE"],
+        load_if_exists=True,
     )
     stored.set_user_attr("seeds", format_seeds(played))
-    stored.set_user_attr("inputs", inputs)
+    stored.set_user_attr("inputs", now)
     stored.set_user_attr("identity", identity)  # last, for it marks the study as whole
     return stored
 
 
-def _ready_inputs(contest: Contest, seeds: list[int]) -> str:
-    """A digest of the seeds' ready-made inputs. A generator is part of the identity already."""
-    paths = (contest.ready_input(Path(), seed) for seed in seeds)
-    return digest([input_hash(path.read_bytes()) for path in paths if path and path.is_file()])
+def _changes(old: dict[str, str], new: dict[str, str]) -> list[str]:
+    return [key for key in new | old if old.get(key) != new.get(key)]

@@ -1,16 +1,22 @@
 """What is tuned: a contest's solver as it is now, and the files that declare its parameters."""
 
+import os
+import re
 from collections import Counter
 from pathlib import Path
 
 from harness.contests.base import Contest
+from harness.contests.dependencies import C_SUFFIXES, trace
 from harness.contests.parameters import marks
 from harness.contests.parameters.files import MarkedSource, ParameterFile, marked_sources
 from harness.contests.parameters.space import NothingToTune, Values
 from harness.core.diffs import source_diff
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot, digest
-from harness.core.text import editable_text, saved_like
+from harness.core.terminal import note
+from harness.core.text import editable_text, printed_text, saved_like
+
+NAMED_WHEN_USED = C_SUFFIXES | {".py", ".rs"}  # Go and C#, say, take in a whole folder
 
 
 class Target:
@@ -87,7 +93,7 @@ def load_target(contest: Contest, project: Path = Path()) -> Target:
     """Freeze the contest's solver, and read its search space."""
     source = contest.snapshot(project.resolve())
     paths = {name: contest.source_path(project, name) for name in source.files}
-    marked = list(marked_sources(source, paths))
+    marked = _in_use(list(marked_sources(source, paths)), contest, source, project.resolve())
     texts = {f.name: marks.code_only(editable_text(source.files[f.name]), f.name) for f in marked}
     code = source | Snapshot({name: text.encode(errors="replace") for name, text in texts.items()})
     try:
@@ -101,3 +107,42 @@ def load_target(contest: Contest, project: Path = Path()) -> Target:
         digests = {"solver": code.hash, "contest": contest.rules_digest(project)}
         return Target(contest, source, [*marked], digests)
     return Target(contest, source, [variables, *marked], variables.code)
+
+
+def _in_use(
+    marked: list[MarkedSource], contest: Contest, source: Snapshot, project: Path
+) -> list[MarkedSource]:
+    """The marked files that the solver is made of. A trial's copy of each must be what it reads."""
+    if not marked:
+        return []
+    commands = [*(step.command for step in contest.build_steps(source)), contest.solve_command]
+    paths = {name: Path(os.path.normpath(project / name)) for name in source.files}
+    by_absolute = trace(project, filter(Path.is_file, paths.values()), commands)
+    used = _mentioned(source, " ".join(word for command in commands for word in command.words))
+    used |= {name for name in paths if paths[name].suffix not in NAMED_WHEN_USED}
+    chosen = [file for file in marked if file.name in used] or marked
+    for file in marked:
+        if file not in chosen:
+            note(
+                f"The marks in {file.name} are left alone, since the solver never names that file."
+            )
+        elif by_absolute.get(paths[file.name]):
+            raise HarnessError(
+                f"{file.name}: its marks cannot be tuned, since the solver reaches it by an "
+                "absolute path, past a trial's copy; use a relative one, like -I../lib"
+            )
+    return chosen
+
+
+def _mentioned(source: Snapshot, commands: str) -> set[str]:
+    """The files that the commands name, and that those name in turn."""
+    if "Cargo.toml" in source.files and "cargo" in commands:
+        commands += " src"
+    found, texts = set[str](), [commands]
+    while texts:
+        words = set(re.findall(r"[\w-]+", texts.pop()))
+        for name in source.files.keys() - found:
+            if words & {*Path(name).parent.parts, *re.findall(r"[\w-]+", Path(name).stem)[:1]}:
+                found.add(name)
+                texts.append(printed_text(source.files[name]))
+    return found

@@ -23,6 +23,20 @@ from harness.tune.target import Target
 from harness.tune.validation import Validation, fresh_seeds, kept_validation, validate
 
 
+@dataclass(frozen=True)
+class _Seeds:
+    """A study's `Inputs`. The bench opens at its first use, so most refusals need no build."""
+
+    bench: Callable[[], Bench]
+    seed_filter: SeedFilter
+
+    def select(self, seeds: list[int]) -> list[int]:
+        return self.seed_filter.select(self.bench(), seeds)
+
+    def digest(self, seeds: list[int]) -> str:
+        return digest([case.input_hash for case in self.bench().inputs(seeds).values()])
+
+
 @dataclass(frozen=True, kw_only=True)
 class Tuning:
     """The command's options. With 0 `trials` it only reports or applies."""
@@ -51,19 +65,14 @@ class Tuning:
         if lens.where:
             identity["conditions"] = digest([str(lens.where), contest.input_numbers])
         with ExitStack() as stack:
-
-            @cache
-            def bench() -> Bench:  # not before it is needed: most refusals come without a build
-                how: dict[str, Any] = {"jobs": self.jobs, "cluster": self.cluster, "pin": self.pin}
-                opened = open_bench(contest, source=target.source, parameters=fixed, **how)
-                return stack.enter_context(opened)
-
-            def select(seeds: list[int]) -> list[int]:
-                return seed_filter.select(bench(), seeds) if lens.where else seeds
-
-            with open_study(target, identity, seeds, select if self.trials != 0 else None) as study:
+            how: dict[str, Any] = {"jobs": self.jobs, "cluster": self.cluster, "pin": self.pin}
+            opened = open_bench(contest, source=target.source, parameters=fixed, **how)
+            seeds_of = _Seeds(cache(lambda: stack.enter_context(opened)), seed_filter)
+            with open_study(
+                target, identity, seeds, seeds_of if self.trials != 0 else None
+            ) as study:
                 try:
-                    validation, scores = self._play(study, lens, bench, seed_filter)
+                    validation, scores = self._play(study, lens, seeds_of.bench, seed_filter)
                 except (KeyboardInterrupt, HarnessError, OSError):
                     if study.trials:
                         note(f"Study {study.name} keeps its {count(len(study.trials), 'trial')}.")

@@ -28,6 +28,7 @@ from harness.tune.study import Study, Trial
 FINALISTS = 3
 USUAL_FRESH = 50
 FEWEST_SEEDS = 8  # for both rounds together
+UNPLAYED = "a [DATA] feature is known only for seeds that a run has played"
 PATIENCE = 100  # seeds that are looked at, for each one that `--where` is to select
 
 
@@ -95,7 +96,7 @@ def fresh_seeds(
     wanted, tuned = math.ceil(1.5 * (fresh or USUAL_FRESH)), set(study.seeds)
     earliest = max(tuned) + 1 if first is None else first
     unseen = study.stored.user_attrs.get("next_fresh_seed", earliest) if first is None else first
-    for start in unseen, earliest:
+    for start in dict.fromkeys([unseen, earliest]):
         untried = (seed for seed in count(start) if seed not in tuned)
         seeds, looked, lack = _playable(study.target.contest, untried, wanted, matching)
         if len(seeds) == wanted:
@@ -104,7 +105,7 @@ def fresh_seeds(
         which = "those that --where selects among " * bool(matching)
         raise HarnessError(
             f"the gain is measured on {which}the fresh seeds {format_seeds(looked)}, but "
-            f"{lack or f'they are only {len(seeds)}'}; "
+            f"{lack or f'they are only {len(seeds)} ({UNPLAYED})'}; "
             "leave some out of --seeds, or see --fresh and --fresh-from"
         )
     if start != unseen or len(seeds) < wanted:

@@ -123,6 +123,37 @@ def test_a_scorer_that_cannot_start_gives_no_verdict(here, scorer):
 
 
 @posix_only
+def test_a_scorer_that_crashes_on_an_output_calls_it_wrong_but_one_with_a_typo_does_not(here):
+    here.contest(score="{python} -S vis.py")
+    here.script("vis.py", "os.kill(os.getpid(), signal.SIGSEGV)")
+    assert here.run("0", code=1)["cases"][0]["message"] == "the scorer failed: killed by SIGSEGV"
+    here.script("vis.py", "score(")
+    assert "it cannot start" in here.ahc("--seeds", "0", code=2).stderr
+
+
+@posix_only
+def test_nor_does_a_pahcer_tester_that_cannot_start(here):
+    test_pahcer.set_up_interactive(here, "", "sys.exit(127)")
+    assert "it cannot start" in here.ahc("--seeds", "1", code=2).stderr
+
+
+def test_a_file_between_two_pahcer_steps_is_not_scored_in_part(here):
+    test_pahcer.set_up(here)
+    head, mark, tail = test_pahcer.CONFIG.rpartition("[[test.test_steps]]")
+    step = f"""program = {test_pahcer.PYTHON}\nargs = ["-c", "print(7, ' ' * 3000)"]"""
+    step += '\nstdout = "tools/out/{SEED04}.txt"'
+    here.write("pahcer_config.toml", f"{head}{mark}\n{step}\n{mark}{tail}")
+    assert "output limit" in here.run("1", "--output-limit", "0.001", code=1)["cases"][0]["message"]
+
+
+def test_an_edit_to_a_build_script_outside_sources_makes_a_new_build(here):
+    here.contest("score(open('made').read())", build="{python} -S {project}/tools/build.py")
+    for number in 1, 2:
+        here.write("tools/build.py", f"open('made', 'w').write('{number}')")
+        assert scores(here.run("0")) == [number]
+
+
+@posix_only
 def test_a_tester_that_takes_the_input_first_and_its_solvers_crash(here):
     tester = "score(0 if subprocess.call(sys.argv[2:], stdin=open(sys.argv[1])) else 9)"
     test_pahcer.set_up_interactive(here, "assert seed == 1, 'lost'", tester)
@@ -161,7 +192,7 @@ def test_a_failed_compile_phase_is_tried_again(here):
     """
     here.script("solver/main.py", body)
     runs = [here.ahc("--seeds", "0", "--no-plot", "--time-limit", "60") for _ in range(3)]
-    assert ["the build failed" in done.stderr for done in runs] == [True, False, False]
+    assert ["the build failed" in done.stdout for done in runs] == [True, False, False]
     assert here.tally("phases") == 2
 
 

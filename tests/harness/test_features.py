@@ -81,6 +81,7 @@ def test_where_selects_cases_everywhere(here):
     assert "left out 60 cases with no value" in here.ahc("list", "--where", "mode=a").stderr
     assert "no case with N>99" in here.error("plot", "--where", "N>99")
     assert "no 'M'; choose from D, N, eps, mode" in here.error("list", "--where", "M>1")
+    assert "N has numbers, and '3-5' is none" in here.error("export", "--where", "N!=3-5")
     assert here.json("compare", "--features", "W", "--where", "W==1000")["pairs"] == 60
 
 

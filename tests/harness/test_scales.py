@@ -75,6 +75,22 @@ def test_a_failure_is_a_loss_on_every_scale(here, scoring, objective):
     assert here.json("compare", "2", "1", "--scoring", scoring)["verdict"] == "better"
 
 
+def test_a_failure_is_worse_than_a_score_of_0(here):
+    here.add_run([0] * 6, objective="min")
+    here.add_run([None] * 6, objective="min")
+    assert here.json("compare")["verdict"] == "worse"
+
+
+def test_a_resumed_run_races_the_same_rival(here):
+    here.add_run([1] * 4)
+    here.contest("score(1)")
+    (here.folder / "in/0002.txt").rename("later")
+    here.ahc("--against", "last", "--jobs", "1", code=2)
+    (here.folder / "later").rename("in/0002.txt")
+    report = here.json("--against", "last", "--resume", "--no-plot")
+    assert (report["against"]["run"], report["against"]["pairs"], len(report["cases"])) == (1, 4, 4)
+
+
 def test_the_configs_scale_gives_the_verdict_also_for_old_runs(here):
     for scores in A, B:
         here.add_run(scores, objective="min")

@@ -143,7 +143,37 @@ def test_in_a_pahcer_folder_trials_play_in_copies(tuner):
     assert found["validation"]["gain"] == 90 - found["best_parameters"]["X"] > 0
     assert found["best_mean"] == found["best_parameters"]["X"] + 2
     assert "X = 90 " in (tuner.project.folder / "a.out").read_text()
-    assert (tuner.project.folder / "tools/out/0001.txt").read_text() == "91\n"
+    assert not (tuner.project.folder / "tools/out").exists()
+    config = tuner.project.folder / "pahcer_config.toml"
+    config.write_text(config.read_text().replace('"Min"', '"Max"'))
+    assert "the contest changed" in tuner.error("--trials 0 --apply")
+
+
+def test_a_build_into_the_tools_folder_and_a_stray_copy_of_the_source_do_no_harm(tuner):
+    pahcer_folder(tuner.project)
+    tuner.project.write("pahcer_config.toml", test_pahcer.CONFIG.replace("a.out", "tools/a.out"))
+    shutil.copy("main.py", "submit.py")
+    found = tuner.json("--trials 3")
+    assert found["validation"]["gain"] == 90 - found["best_parameters"]["X"] > 0
+    assert "The marks in submit.py are left alone" in tuner.stderr
+    assert "X = 90 " in (tuner.project.folder / "tools/a.out").read_text()
+
+
+@pytest.mark.parametrize(
+    ("build", "makefile"),
+    [
+        ("g++ '-I{project}/lib' main.cpp", ""),
+        ("g++ -Ilib {project}/main.cpp", ""),
+        ("make", "ROOT := FOLDER\nLIB = $(ROOT)/lib\na:\n\tg++ -I${LIB} main.cpp"),
+    ],
+)
+def test_a_mark_that_the_build_would_read_from_the_real_file_is_refused(tuner, build, makefile):
+    project = tuner.project
+    project.contest(sources=["main.cpp", "Makefile"], build=build, solve="./a.out")
+    project.write("Makefile", makefile.replace("FOLDER", str(project.folder)))
+    project.write("main.cpp", '#include "b.h"\nint A = 1; // tune [int 1 9]')
+    project.write("lib/b.h", "int B = 1; // tune [int 1 9]")
+    assert "its marks cannot be tuned" in tuner.error()
 
 
 @pytest.mark.slow

@@ -25,8 +25,8 @@ def test_the_search_climbs_the_scale(tuner, scoring, best):
 def test_a_later_best_changes_no_trial_and_the_absolute_study_goes_on(tuner):
     tuner.contest(RISING, X)
     plain = tuner.json("--seeds 0-2 --trials 1")
-    first = tuner.json("--trials 3 --seeds 0-2 --scoring relative")
-    assert "because the scale changed" in tuner.stderr
+    first = tuner.json("--trials 3 --seeds 0-1 --scoring relative")
+    assert "because the scale and the seeds changed" in tuner.stderr
     before = [trial.value for trial in stored_trials(first)]
     tuner.project.add_run([10**6] * 3)
     trials = stored_trials(tuner.json("--trials 2 --scoring relative"))
@@ -53,8 +53,10 @@ def test_where_selects_the_tuned_and_the_fresh_seeds(tuner):
     assert (found["seeds"], found["validation"]["seeds"], found["failed"]) == ("3-4", "9-13", 0)
 
 
-def test_changed_input_files_start_a_new_study(tuner):
-    tuner.contest(RISING, X)
+@pytest.mark.parametrize("generated", [False, True])
+def test_changed_inputs_start_a_new_study(tuner, generated):
+    generator = """{python} -S -c "print(open('in/{seed04}.txt').read())" """
+    tuner.contest(RISING, X, **{"input": None, "generate": generator} if generated else {})
     first = tuner.json("--seeds 0-1 --trials 1")
     tuner.project.write("in/0001.txt", "7\n")
     assert tuner.json("--trials 1")["study"] != first["study"]
