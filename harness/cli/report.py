@@ -36,7 +36,7 @@ def execute(args: argparse.Namespace) -> int:
         note(f"Warning: {warning}")
     if contents.left_out:
         note(
-            f"To keep the file small, pictures, replays and stderr are left out for "
+            f"To keep the report small and quick, pictures, replays and stderr are left out for "
             f"{count(contents.left_out, 'case')}. The last run and the worst seeds come first; "
             "`ahc serve` has them all."
         )

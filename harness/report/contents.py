@@ -19,7 +19,7 @@ from harness.report.figures import Json, PageLens
 from harness.report.visualiser import Darkroom, lack_of_files
 from harness.store import Store
 
-BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 80 kB.
+BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 90 kB.
 DEFAULT_RUNS = 20
 MOST_PAIRS = 100_000  # of cases, in all comparisons
 STDERR_BYTES = 1500

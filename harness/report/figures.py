@@ -56,6 +56,7 @@ def setting(lens: Lens, series: Sequence[Series]) -> Json:
             "name": scale.name,
             "label": scale.label,
             "unit": "%" if scale.has_entrants else "",
+            "decimals": 3 if scale.has_entrants else 4,
             "sign": scale.sign,
             "scoreSign": scale.score_sign,
         },

@@ -28,7 +28,7 @@ class Moment:
     sheets: dict[int, Sheet] = field(default_factory=dict)
     fields: dict[tuple[str, str], Entrants] = field(default_factory=dict)
     version: str = "empty"
-    listings: dict[tuple[str, str], Json] = field(default_factory=dict)  # by scale and --where
+    listings: dict[str, Json] = field(default_factory=dict)  # by lens
 
     def run(self, run_id: int) -> Run:
         """The run with this number."""

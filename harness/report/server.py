@@ -147,7 +147,8 @@ class _Answers:
 
     def listing(self) -> Response:
         with self._reading() as (moment, lens):
-            key = lens.scoring_of(moment.runs[-1]) if moment.runs else "", str(lens.where)
+            configured = [(lens.scoring_of(r), lens.input_features(r)) for r in moment.runs[-1:]]
+            key = repr((configured, lens.where))
             if key not in moment.listings:
                 moment.listings[key] = figures.listing(lens, moment.runs)
             return _json(moment.listings[key])

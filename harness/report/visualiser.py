@@ -27,7 +27,7 @@ from harness.core.text import read_stream
 from harness.execution.built_solver import run_build
 from harness.store import Store
 from harness.store.builds import BUILT
-from harness.supervision.client import SupervisorPool
+from harness.supervision.client import Cancelled, SupervisorPool
 from harness.supervision.protocol import MIB, Launch, Sink
 
 SECONDS = 60
@@ -103,6 +103,8 @@ class Darkroom:
                 content, suffix = self._develop(visualiser, home, files, seed)
         except (HarnessError, OSError) as error:
             raise NothingToDraw(str(error).partition("\n")[0]) from None
+        except Cancelled:
+            raise NothingToDraw("the visualiser was stopped") from None
         picture = Picture(content, stem.with_suffix(suffix))
         with suppress(OSError):  # the store may be read-only
             _cache(picture, seed)

@@ -1,6 +1,12 @@
+import threading
+from contextlib import ExitStack
+
 import pytest
 
+from harness.analysis.lens import Lens
 from harness.cli import main
+from harness.report.live import LiveStore
+from harness.report.server import listening
 from harness.store import Store
 
 
@@ -20,3 +26,17 @@ def call(capsys):
         return main(list(map(str, words))), *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture
+def serve(store):
+    """Start a server on the store, in this process; gives its address."""
+    with ExitStack() as stack:
+
+        def serve():
+            server = stack.enter_context(listening(LiveStore(Lens(store)), [0]))
+            threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+            stack.callback(server.shutdown)
+            return f"http://127.0.0.1:{server.port}"
+
+        yield serve

@@ -1,5 +1,8 @@
 """Fill a store with runs, without running a solver."""
 
+import json
+from pathlib import Path
+
 from evaluator import evaluate, features
 from harness.core.records import Case, Run, Verdict
 from tests.evaluator import naive
@@ -35,3 +38,40 @@ def add_plans(store, plans, **fields):
 def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
+
+
+# Draws its two files' text, in the file that its third argument names.
+VISUALISER = """\
+import os, sys
+given, answer = (open(path).read() for path in sys.argv[1:3])
+with open(os.environ["CALLS"], "a") as calls:
+    calls.write("x")
+with open(sys.argv[3], "w") as picture:
+    picture.write(f'''<svg xmlns="http://www.w3.org/2000/svg" width="800" height="800">
+        <text y="20">{given} {answer}</text></svg>''')
+"""
+
+
+def configure(monkeypatch, program=VISUALISER, picture="vis.html", **keys):
+    """Make the working folder that of the contest `toy`, whose scorer is `program`."""
+    monkeypatch.setenv("CALLS", str(Path("calls.txt").absolute()))
+    write(Path("vis.py"), program)
+    usual = {"name": "toy", "solve": "./main", "input": "in/{seed04}.txt"}
+    usual["score"] = f"{{python}} -S vis.py {{input}} {{output}} {picture}"
+    lines = (f"{key} = {json.dumps(value)}\n" for key, value in (usual | keys).items() if value)
+    write(Path("ahc.toml"), "".join(lines))
+
+
+def add_played(store, scores, **fields):
+    """A run whose cases have their files."""
+    run = add_run(store, scores, **fields)
+    for seed in scores:
+        write_case(store, run.id, seed)
+    return run
+
+
+def write_case(store, run_id, seed):
+    files = store.case_files(run_id, seed)
+    write(files.input, f"in{seed}")
+    write(files.output, f"out{seed}-{run_id}")
+    write(files.stderr, f"err{seed}-{run_id}")

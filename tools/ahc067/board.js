@@ -63,7 +63,7 @@ class Board {
       const isThrone = cell === size * size - 1; // It is entered once, so it needs no count.
       if (withCounts && times && !isThrone) this.label(x, y, times, 0.3, "#57534e", "normal");
     });
-    this.label(size - 1, size - 1, "♛", 0.7, PALETTE.wall);
+    this.label(size - 1, size - 1, "♛", Math.max(0.7, this.leastText), PALETTE.wall);
   }
 
   /** The trail starts at the last press, so it never crosses a door that is now shut. */

@@ -31,7 +31,7 @@ function drawCase() {
   drawFacts(byId("case-facts"), [
     ["score", scoreOf(row)],
     [view.scale.name, isScaled() ? showValue(row.value) : undefined],
-    [view.other ? `run ${view.run.run} minus this` : "difference", showChange(change(row))],
+    [view.other ? `run ${view.run.run} minus this` : "difference", showChange(change(row)) || (rivalRow && "not paired")],
     ["time", seconds(row.seconds)],
   ]);
   drawFacts(byId("case-data"), [...Object.entries(row.data), ["memory", row.memory ? `${row.memory} MiB` : undefined]]);

@@ -28,16 +28,15 @@ function load({ keepPlace = false } = {}) {
   const wanted = { ...chosenRuns(), where: choices.where ?? REPORT.where, scoring: choices.scoring };
   const ticket = ++loading;
   drawMenus(wanted);
-  document.body.classList.toggle("empty", !wanted.run);
   notify("empty", wanted.run ? undefined : "There are no runs yet. Start one, with `ahc --seeds 0-9`, and it appears here.");
-  if (!wanted.run) return;
-  remember({ run: String(wanted.run), base: String(wanted.base ?? "") });
+  if (!wanted.run) return document.body.classList.add("empty");
+  remember({ run: String(wanted.run), base: choices.base === "" ? "" : wanted.base?.toString() });
   if (!keepPlace) document.body.ariaBusy = "true";
   source.view(wanted, (answer) => {
     if (ticket !== loading) return;
     document.body.ariaBusy = null;
     notify("view", answer.error);
-    document.body.classList.toggle("empty", Boolean(answer.error) && !(keepPlace && view.run));
+    if (!answer.error || !keepPlace) document.body.classList.toggle("empty", Boolean(answer.error));
     if (answer.error) return;
     const lens = `${answer.scale.name} ${wanted.where}`;
     if (view.lens !== lens) Object.assign(view, { lens, listing: undefined });
@@ -96,7 +95,7 @@ function pickSeed(seed, other) {
 function chooseRun(id, base = choices.base === String(id) ? choices.run : choices.base) {
   if (String(id) === choices.run) return;
   notify("lost", undefined);
-  remember({ run: String(id), base: String(base ?? ""), seed: undefined, of: undefined }, { step: true });
+  remember({ run: String(id), base: base?.toString(), seed: undefined, of: undefined }, { step: true });
   load();
 }
 
@@ -208,5 +207,5 @@ source.watch((error) => {
   }
   if (REPORT.live) drawProgress(isFirstLook);
   isFirstLook = false;
-  load({ keepPlace: Boolean(view.run) && !document.body.ariaBusy });
+  load({ keepPlace: chosenRuns().run === view.run?.run && !document.body.ariaBusy });
 });

@@ -2,9 +2,9 @@
 
 const onSpot = (spot) => pickSeed(spot.seed, spot.isBase);
 const charts = {
-  score: new Chart(byId("score-chart"), 190, onSpot),
-  difference: new Chart(byId("difference-chart"), 115, onSpot),
-  time: new Chart(byId("time-chart"), 85, onSpot),
+  score: new Chart(byId("score-chart"), 175, onSpot),
+  difference: new Chart(byId("difference-chart"), 110, onSpot),
+  time: new Chart(byId("time-chart"), 125, onSpot),
 };
 const historyChart = new Chart(byId("history-chart"), 140, (spot) => chooseRun(spot.run));
 

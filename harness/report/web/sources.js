@@ -6,7 +6,7 @@
 //   listing(choices, then)      {figures, warning}, as `ahc list`
 //   view(choices, then)         {scale, features, by, runs: [base?, run], comparison}
 //   details(run, row, then)     {stderr, files}
-//   drawing(run, row, then)     {picture}, {replay} or {note}
+//   drawing(run, row, then, isWanted)   {picture}, {replay} or {note}
 //
 // Any answer of the server may be {error} instead.
 
@@ -36,7 +36,7 @@ class FileSource {
   }
 
   drawing(run, row, then) {
-    const leftOut = `The ${player ? "replay" : "picture"} is left out to keep the file small. `
+    const leftOut = `The ${player ? "replay" : "picture"} is left out of this file. `
       + `For it: ahc show ${row.seed} --run ${run.run}`;
     const note = run.note ?? REPORT.note ?? leftOut;
     then(row.picture || row.replay || row.note ? row : { note });
@@ -50,7 +50,8 @@ class ServerSource {
   runs = [];
   version = "";
   drawings = new Map();
-  pending = new Set();
+  making = 0; // Drawings that are asked for.
+  pending = new Set(); // Answers that a change of the runs has set off.
 
   canOpen() {
     return true;
@@ -62,7 +63,7 @@ class ServerSource {
       .then((response) => (response.ok ? response.json() : { error: `The server failed (${response.status}).` }))
       .catch(() => ({ error: "The server does not answer. Is `ahc serve` still running?", isLost: true }))
       .finally(() => this.pending.delete(answer));
-    this.pending.add(answer);
+    if (path === "view" || path === "listing") this.pending.add(answer);
     return answer;
   }
 
@@ -100,7 +101,7 @@ class ServerSource {
     if (!this.drawings.has(key)) {
       while (this.making >= 2) await new Promise((resolve) => { setTimeout(resolve, 30); });
       if (!isWanted()) return;
-      this.making = (this.making ?? 0) + 1;
+      this.making++;
       const answer = await this.ask(`drawing/${key}`);
       this.making--;
       if (!answer.picture && !answer.replay) return then(answer);
@@ -124,8 +125,14 @@ const view = { run: undefined, base: undefined, seed: undefined, other: false, f
 const isScaled = () => view.scale.name !== "absolute";
 const scoreOf = (row) => (accepted(row) ? row.score : undefined);
 const valueOf = (row) => (isScaled() ? row.value : scoreOf(row));
-const showValue = (value) => (value === undefined ? "" : show(value) + view.scale.unit);
-const showChange = (value) => (value === undefined ? "" : signed(value) + view.scale.unit);
+const showChange = (value) => (value > 0 ? "+" : "") + showValue(value);
+
+/** A value on the scale; one that its decimals would hide gets two digits. */
+function showValue(value) {
+  if (value === undefined || !isScaled()) return show(value);
+  const { decimals, unit } = view.scale;
+  return (value && Math.abs(value) < 10 ** -decimals ? value.toPrecision(2) : value.toFixed(decimals)) + unit;
+}
 
 /** The harness's difference from the base run on a row's seed. */
 const change = (row) => view.comparison?.differences?.[row.seed];

@@ -86,9 +86,9 @@ function drawBreakdown() {
   byId("breakdown").hidden = name === undefined;
   fillMenu(byId("by"), [...groups.keys()].map((each) => [each, each]), name);
   byId("groups").replaceChildren(...(groups.get(name) ?? []).map(([label, count, verdict, mean, interval]) =>
-    make("div", { className: TONES[verdict] ?? "", title: `${name} ${label}: ${verdict}` },
-      make("small", {}, `${label} (${show(count)})`), make("b", {}, mean),
-      make("small", {}, interval), make("small", {}, verdict))));
+    make("div", { className: TONES[verdict] ?? "", title: `${name} ${label}: ${show(count)} seeds, 95% interval ${interval}` },
+      make("small", {}, `${label} (${show(count)})`), make("b", {}, mean), make("small", {}, verdict),
+      make("small", { className: "interval" }, interval))));
 }
 
 let diffShown;
