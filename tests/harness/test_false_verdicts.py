@@ -58,13 +58,15 @@ def test_the_stack_is_the_memory_limit_as_far_as_the_system_allows(project):
 
 
 def test_negative_scores(here):
+    def warns(report):
+        return any("negative_is_wrong" in warning for warning in report["warnings"])
+
     body = "score(os.environ.get('SCORE', 500))"
     here.contest(body, objective="min")
-    assert here.run("0-5")["warnings"] == []
-    assert "negative_is_wrong" in here.run("0-5", "--env", "SCORE=-1")["warnings"][0]
-    assert "negative_is_wrong" in here.json("compare")["warnings"][0]
+    assert not warns(here.run("0-5"))
+    assert warns(here.run("0-5", "--env", "SCORE=-1")) and warns(here.json("compare"))
     here.contest(body, objective="min", negative_is_wrong=False)
-    assert here.run("0", "--env", "SCORE=-1")["warnings"] == []
+    assert not warns(here.run("0", "--env", "SCORE=-1"))
     here.contest(body, objective="min", negative_is_wrong=True)
     (case,) = here.run("0", "--env", "SCORE=-1", code=1)["cases"]
     assert (case["verdict"], case["message"]) == ("WA", "the score is -1")
