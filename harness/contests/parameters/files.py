@@ -106,5 +106,5 @@ def marked_sources(source: Snapshot, paths: dict[str, Path]) -> Iterator[MarkedS
         with suppress(UnicodeDecodeError):  # a program, or other data
             text = editable_text(content)
             is_code = "\0" not in text and Path(name).suffix not in (".md", ".toml")
-            if is_code and "tune" in text and (found := marks.read_marks(text, name)):
+            if is_code and "tune" in text.lower() and (found := marks.read_marks(text, name)):
                 yield MarkedSource(paths[name], name, found)

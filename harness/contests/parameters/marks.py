@@ -21,7 +21,7 @@ from harness.core.errors import HarnessError
 
 EXAMPLE = "`const int WIDTH = 30;  // tune [int 5 200]`"
 LONGEST_LINE = 1000
-MARK = re.compile(r"(?://|/\*|\(\*|--|[#;%!])[ \t]*+tune[ \t]*+\[(?P<range>[^]]*)(?P<closed>]?)")
+MARK = re.compile(r"(?://|/\*|\(\*|--|[#;%!])\s*+(?i:tune):?\s*+\[(?P<range>[^]]*)(?P<closed>]?)")
 COMMENTED_OUT = re.compile(r"[\s\ufeff]*(?://|/\*|\*|--|[;%!]|#(?!\s*define\b))")
 ASSIGNMENT = re.compile(
     r"""(?P<head>[^=]*?[\w"'\]>])\s*(?P<sign>:?=|<-|[:{(]|(?<=\s))\s*"""
