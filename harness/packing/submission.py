@@ -95,7 +95,7 @@ def pack(
             command = draft.build(folder, content == draft.content)
         play = partial(trial.play_packed, measured, command, folder, seeds)
         cases = play()
-        _check_accepted(cases)
+        _check_accepted(cases, before)
         differs = any(cases[seed].score != case.score for seed, case in before.items())
         if differs and not ignored:
             trial.check_same(measured, cases, play)
@@ -136,11 +136,12 @@ def _check_size(content: bytes) -> None:
         )
 
 
-def _check_accepted(cases: trial.Cases) -> None:
-    for case in cases.values():
+def _check_accepted(cases: trial.Cases, before: trial.Cases) -> None:
+    for seed, case in cases.items():
         if not case.accepted:
+            too = ", as the solver does" if seed in before and not before[seed].accepted else ""
             raise HarnessError(
-                f"the file gets {case.verdict} on seed {case.seed}, so it was not written: "
+                f"the file gets {case.verdict} on seed {seed}{too}, so it was not written: "
                 + case.message
             )
 

@@ -53,7 +53,7 @@ def test_a_variable_that_is_never_read_is_only_a_warning(project):
         ({"main.py": ""}, {"solve": "{python} main.py 0.5"}, "gets `0.5`"),
         ({"main.py": "#" * (512 << 10)}, {}, "524,288 bytes"),
         ({"main.py": "def"}, {}, "main.py: line 1"),
-        ({"main.py": "print('Score = 0')"}, {}, "WA on seed 1"),
+        ({"main.py": "print('Score = 0')"}, {}, "WA on seed 1, as the solver does"),
         ({"main.rb": ""}, {"solve": "ruby main.rb"}, "pack takes a Python script, or"),
         (
             {"main.py": "import os; print('Score =', 1 + os.path.exists('w' * 2))", "ww": ""},
