@@ -38,6 +38,7 @@ import gc
 import math
 import os
 import random
+import re
 import sys
 import time
 import zlib
@@ -81,8 +82,7 @@ PARAMETERS = {
     "DROP_WEIGHT": 0.3,  # [log 0.08 1] of the move, against 1 for sliding a door
     "ADD_WEIGHT": 0.8,  # [log 0.25 4]
     "JUMP_WEIGHT": 2.0,  # [log 0.5 6]
-    "NEAR_CHANCE": 0.7,  # [float 0.3 1] that a jump stays near
-    "PAIR_CHANCE": 0.6,  # [float 0.2 0.9] that a move takes a door in each layer
+    "PAIR_CHANCE": 0.8,  # [float 0.3 1] that a move takes a door in each layer
 }
 # END PARAMETERS
 
@@ -164,7 +164,6 @@ class Rules:
     add_weight: float
     jump_weight: float
     pair_chance: float
-    near_chance: float
     form_rate: float
 
 
@@ -764,7 +763,7 @@ FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1, o
 SHIFT = 10
 STEP, STATE = 1 << SHIFT, (1 << SHIFT) - 1  # queue entries and keys are STEP * distance + state
 UNSOUND_PRICE = 25  # of a walk that misses the entrance or the guard, or may meet the lane
-LONGEST_SLIDE, NEAR_JUMP = 10, 10  # links
+LONGEST_SLIDE, LONGEST_JUMP = 10, 8  # links
 PARTNER_TRIES = 3  # to find the place of the other door of a pair
 MOST_CHANGES = 4  # in one move
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
@@ -1020,7 +1019,7 @@ def change_door(walk: Walk, held: Chain, move: Move, link: int, shut: int) -> No
 
 @kernel
 def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
-    """Slide a door a few links; or drop one, add one, or both (a jump), singly or in pairs."""
+    """Slide a door a few links; or drop one, add one, or jump one nearby, singly or in pairs."""
     move.changes = move.touched = 0
     adding = rules.drop_weight + rules.jump_weight + rules.add_weight
     pick = uniform(rules) * (adding + 1) if walk.doors else adding
@@ -1043,8 +1042,8 @@ def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
                 break
     if pick > rules.drop_weight:
         link, shut = below(rules, walk.links), 1 + below(rules, 2)
-        if move.changes and uniform(rules) < rules.near_chance:
-            link = stroll(walk, rules, move.link[0], 1 + below(rules, NEAR_JUMP))
+        if move.changes:
+            link = stroll(walk, rules, move.link[0], 1 + below(rules, LONGEST_JUMP))
         change_door(walk, held, move, link, shut)
         for _ in range(tries):
             partner = stroll(walk, rules, link, 1)
@@ -1094,8 +1093,8 @@ def anneal_walk(
 # LLVM's code, and llvmlite makes one object file of that. A timed run imports only llvmlite.
 # `ahc pack` appends such an object to this file, in lines that begin with PACKED.
 
-ENTRY_POINTS: list[Callable[..., Any]] = [start_flood, advance_flood, grow_tree, decode_ring]
-ENTRY_POINTS += [anneal_ring, decode_afresh, anneal_walk]
+ENTRY_POINTS = ["start_flood", "advance_flood", "grow_tree", "decode_ring", "anneal_ring"]
+ENTRY_POINTS += ["decode_afresh", "anneal_walk"]
 SOURCE, PACKED = Path(__file__).resolve(), b"#|"
 NEWER_CPU = "x86-64-v3"
 NEWER_FEATURES = ("avx", "avx2", "bmi", "bmi2", "cx16", "f16c", "fma", "lzcnt", "movbe", "popcnt")
@@ -1111,7 +1110,7 @@ def host() -> tuple[str, str]:
     """This machine as a target: LLVM's name for its system, and the CPU to build for."""
     import llvmlite.binding as llvm
 
-    triple = llvm.get_process_triple().replace("-conda-", "-unknown-")
+    triple = re.sub(r"-\w+-linux", "-unknown-linux", llvm.get_process_triple())  # any vendor
     features = llvm.get_host_cpu_features() if triple.startswith("x86_64") else {}
     return triple, NEWER_CPU if all(map(features.get, NEWER_FEATURES)) else ""
 
@@ -1166,12 +1165,11 @@ def translate_kernels() -> Any:
         *hints, _ = function.__annotations__.values()
         if Ints in hints:  # it is compiled for each length of array that it is given
             continue
-        types = tuple(
-            numba.from_dtype(numpy.dtype(C_TYPES.get(t) or layout(t, True))) for t in hints
-        )
+        dtypes = [numpy.dtype(C_TYPES.get(hint) or layout(hint, True)) for hint in hints]
+        types = tuple(map(numba.from_dtype, dtypes))
         jitted.compile(types)
         jitted.disable_compile()  # or else each constant argument would get a copy of its own
-        if function in ENTRY_POINTS:
+        if name in ENTRY_POINTS:
             part = llvm.parse_assembly(jitted.inspect_llvm(types))
             part.get_function(jitted.overloads[types].fndesc.mangled_name).name = name
             module.link_in(part)
@@ -1246,10 +1244,8 @@ def load_kernels() -> bool:
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(*host()))
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    for function in ENTRY_POINTS:
-        globals()[function.__name__] = bind(
-            function, engine.get_function_address(function.__name__)
-        )
+    for name in ENTRY_POINTS:
+        globals()[name] = bind(KERNELS[name], engine.get_function_address(name))
     engine.detach()  # its code must last as long as the process
     return True
 
@@ -1464,7 +1460,7 @@ class Site:
 
 # ==== The search ==============================================================================
 # Collect cheap rings; start a walk on each; anneal them together, dropping the worst and cloning
-# the best. The exact BFS checks the leader now and then, and only what it confirms is kept.
+# the best. The exact BFS checks the leader now and then, and the best it confirms is kept.
 
 
 class Clock:
@@ -1564,7 +1560,7 @@ class Member(NamedTuple):
 
 
 class Search:
-    """The population of walks. `plan` is at all times the best that the exact BFS confirmed."""
+    """The population of walks. `plan` is at all times the best to print, and `actions` its T."""
 
     CHECK_EVERY = 4  # generations
     LEAST_TRUST = 0.6  # a ring that leaks loses half of T, or more
@@ -1689,7 +1685,9 @@ class Search:
         ratio = max(1, actions) / site.actions(walk.best_trip)
         if actions != RUNNING and ratio < 0.97:
             site.trust *= ratio
-        if actions > self.actions and len(plan.doors) <= self.maze.max_doors:
+        # With no time left to check it, a first counter is a far better bet than the empty plan.
+        bet = actions == RUNNING and not self.plan.doors and not site.may_leak
+        if (bet or actions > self.actions) and len(plan.doors) <= self.maze.max_doors:
             self.plan, self.actions = plan, actions
 
 
@@ -1819,7 +1817,7 @@ def main() -> None:
     sys.stdout.flush()
     clock = search.clock
     facts = {
-        "actions": search.actions,
+        **({} if search.actions == RUNNING else {"actions": search.actions}),
         "steps": clock.ring_steps + clock.walk_steps,
         "walk_steps": clock.walk_steps,
         "walk_seconds": round(clock.walk_seconds, 3),

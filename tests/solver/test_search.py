@@ -120,3 +120,11 @@ def test_a_rule_that_is_no_parameter_is_an_error(unbuilt):
     unbuilt.edit("    door_price: float\n", "    door_prise: float\n")
     with pytest.raises(KeyError, match="DOOR_PRISE"):
         new_search(unbuilt.load(), gen.generate(0))
+
+
+def test_with_no_time_to_check_it_a_first_counter_replaces_the_empty_plan(compiled):
+    search, members = annealed_members(compiled, 1, 6)
+    search.plan, search.actions, search.clock.deadline = compiled.Plan({}, {}), 0, 0.0
+    search.confirm_best(members)
+    assert search.actions == compiled.RUNNING
+    assert actions(gen.generate(1), printed(compiled, search)) > FULL_COUNTER
