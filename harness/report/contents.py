@@ -64,7 +64,7 @@ def gather(
         which = f"case with {lens.where}" if lens.where else "finished cases"
         raise HarnessError(f"run {runs[-1].id} has no {which} to report")
     held = _that_fit(lens, finished) if names else _that_fit(lens, finished, budget // 2)
-    series = [Series.read(lens, run) for run in finished if run.id in held]
+    series = [lens.series(run) for run in finished if run.id in held]
     viewer, setting = viewer_of(runs[0]), figures.setting(lens, series)
     data = {
         "contest": runs[0].contest,
@@ -92,18 +92,18 @@ def gather(
     return contents
 
 
-def _that_fit(lens: Lens, runs: list[Run], budget: int | None = None) -> dict[int, Json]:
+def _that_fit(lens: PageLens, runs: list[Run], budget: int | None = None) -> dict[int, Json]:
     """The figures of all the runs; with a budget, of the last and as many before it as fit."""
     held: dict[int, Json] = {}
     for run in reversed(runs if budget is None else runs[-DEFAULT_RUNS:]):
-        found = figures.run_figures(lens, Series.read(lens, run))
+        found = lens.series(run).figures
         if budget is not None and (budget := budget - len(to_script(found))) < 0 and held:
             break
         held[run.id] = found
     return held
 
 
-def _comparisons(lens: Lens, series: list[Series], features: list[str], room: int) -> Json:
+def _comparisons(lens: Lens, series: Sequence[Series], features: list[str], room: int) -> Json:
     """By "A B": the last two runs, and as fit, the last with others, neighbours, and the rest."""
     last, pairs, found = len(series) - 1, 0, dict[str, Json]()
 

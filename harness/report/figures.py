@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from harness.analysis.comparison import compare
@@ -15,24 +16,71 @@ from harness.analysis.stats import Estimate
 from harness.contests.loading import input_features
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
-from harness.store.entrants import Entrants
+from harness.store.entrants import Entrants, Sheet
 
 MOST_BREAKDOWNS = 12  # features
+MOST_KNOWN = 24  # runs whose cases stay in memory
 
 Json = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class PageSeries(Series):
+    """A run that works its figures out once. `sheet` has the same cases."""
+
+    sheet: Sheet = field(kw_only=True)
+    entrants: Entrants = field(kw_only=True)
+    _features: dict[str, dict[int, float | str]] = field(default_factory=dict, init=False)
+
+    def feature(self, name: str) -> dict[int, float | str]:
+        if name not in self._features:
+            self._features[name] = super().feature(name)
+        return self._features[name]
+
+    @cached_property
+    def figures(self) -> Json:
+        """The selected cases, the worst first, and their mean."""
+        scale, seeds = self.scale, (seed for seed, _ in self.sheet.keys)
+        values = dict(zip(seeds, scale.values(self.sheet), strict=True))
+        cases = sorted(self.cases, key=scale.badness)
+        rows = [_case_row(case, values[case.seed], scale, self.entrants) for case in cases]
+        refused = next((c for c in cases if c.accepted and values[c.seed] is None), None)
+        if refused:
+            warning = f"Run {self.run.id}: {scale.refusal(refused.seed, refused.score)}."
+            return {"cases": rows, **_mean(scale, None), "warning": warning}
+        return {"cases": rows, **_mean(scale, mean_value(values[case.seed] for case in cases))}
+
+
 @dataclass
 class PageLens(Lens):
-    """A lens that reads a run's cases only once. `fields` may be handed in, like `sheets`."""
+    """A lens that reads a run only once. `fields` and `known` may be handed in, like `sheets`."""
 
     fields: dict[tuple[str, str], Entrants] = field(default_factory=dict)  # by kind of run
-    _cases: dict[int, list[Case]] = field(default_factory=dict, init=False)
+    known: dict[tuple[int, str], PageSeries] = field(default_factory=dict)  # the latest last
 
     @classmethod
     def like(cls, lens: Lens) -> "PageLens":
         """One with the same store and options."""
         return cls(lens.store, lens.scoring, lens.features, lens.where, lens.config, lens.sheets)
+
+    def name(self, run: Run) -> str:
+        """A name for how the run is read, which a changed config changes too."""
+        return repr((self.scoring_of(run), self._input_numbers(run), self.where))
+
+    def series(self, run: Run) -> PageSeries:
+        """The run as this lens shows it."""
+        key = run.id, self.name(run)
+        self.known[key] = series = self.known.pop(key, None) or PageSeries(
+            run,
+            list(super().cases(run)),
+            self.scale(run),
+            self.where,
+            sheet=self.sheet(run),
+            entrants=self.entrants(run),
+        )
+        for old in list(self.known)[:-MOST_KNOWN]:
+            self.known.pop(old, None)
+        return series
 
     def entrants(self, run: Run) -> Entrants:
         if run.kind not in self.fields:
@@ -40,9 +88,7 @@ class PageLens(Lens):
         return self.fields[run.kind]
 
     def cases(self, run: Run) -> Iterator[Case]:
-        if run.id not in self._cases:
-            self._cases[run.id] = list(super().cases(run))
-        return iter(self._cases[run.id])
+        return iter(self.series(run).all_cases)
 
 
 def setting(lens: Lens, series: Sequence[Series]) -> Json:
@@ -73,18 +119,6 @@ def listing(lens: Lens, runs: Sequence[Run]) -> Json:
         if entry.totals.cases
     }
     return {"figures": figures, "warning": mixed_inputs_warning(lens, runs)}
-
-
-def run_figures(lens: Lens, series: Series) -> Json:
-    """A run's selected cases, the worst first, and their mean."""
-    scale, entrants = series.scale, lens.entrants(series.run)
-    cases = sorted(series.cases, key=scale.badness)
-    rows = [_case_row(case, scale, entrants) for case in cases]
-    refused = next((c for c in cases if c.accepted and not scale.takes(c.score)), None)
-    if refused:
-        warning = f"Run {series.run.id}: {scale.refusal(refused.seed, refused.score)}."
-        return {"cases": rows, **_mean(scale, None), "warning": warning}
-    return {"cases": rows, **_mean(scale, mean_value(map(scale.value, cases)))}
 
 
 def comparison(lens: Lens, a: Run, b: Run, features: Sequence[str]) -> Json:
@@ -129,10 +163,10 @@ def _mean(scale: Scale, mean: float | None) -> Json:
 
 def _short(value: float) -> float:
     """Without the digits that the page never shows."""
-    return value if isinstance(value, int) or abs(value) >= 1e6 else float(f"{value:.7g}")
+    return round(value) if 1e6 <= abs(value) < 1e15 else float(f"{value:.7g}")
 
 
-def _case_row(case: Case, scale: Scale, entrants: Entrants) -> Json:
+def _case_row(case: Case, value: float | None, scale: Scale, entrants: Entrants) -> Json:
     row: Json = {
         "seed": str(case.seed),  # A JavaScript number holds only 53 bits.
         "verdict": case.verdict,
@@ -144,6 +178,6 @@ def _case_row(case: Case, scale: Scale, entrants: Entrants) -> Json:
     if case.accepted:
         scores = entrants[case.seed, case.input_hash].scores
         row["gap"] = _short(case.score - scores[-1 if scale.objective == "max" else 0])
-        if scale.name != "absolute" and (value := scale.value(case)) is not None:
+        if scale.name != "absolute" and value is not None:
             row["value"] = _short(value)
     return row | {"message": case.message} if case.message else row

@@ -13,7 +13,7 @@ from harness.analysis.where import Where
 from harness.core.errors import HarnessError
 from harness.core.records import Run, Scoring
 from harness.core.seeds import parse_seeds
-from harness.report.figures import Json, PageLens
+from harness.report.figures import Json, PageLens, PageSeries
 from harness.store import Store
 from harness.store.entrants import Entrants, Sheet
 
@@ -29,6 +29,7 @@ class Moment:
     fields: dict[tuple[str, str], Entrants] = field(default_factory=dict)
     version: str = "empty"
     listings: dict[str, Json] = field(default_factory=dict)  # by lens
+    known: dict[tuple[int, str], PageSeries] = field(default_factory=dict)
 
     def run(self, run_id: int) -> Run:
         """The run with this number."""
@@ -79,7 +80,7 @@ class LiveStore:
         moment, options = self.now(), self.options
         with self.open() as store:
             chosen = scoring or options.scoring, options.features, where or Where(), options.config
-            yield moment, PageLens(store, *chosen, dict(moment.sheets), moment.fields)
+            yield moment, PageLens(store, *chosen, dict(moment.sheets), moment.fields, moment.known)
 
 
 def _stamps(database: Path) -> list[tuple[int, int, int]]:

@@ -9,7 +9,6 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from flask import Flask, Response, abort, request
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from harness.analysis.series import Series
 from harness.analysis.where import Where
 from harness.contests.loading import viewer_of
 from harness.contests.viewer import NothingToDraw
@@ -41,7 +40,9 @@ def listening(live: LiveStore, ports: Sequence[int]) -> Iterator[BaseWSGIServer]
 
     def read_ahead() -> None:
         with suppress(HarnessError):  # the page will say so
-            live.now()
+            moment = live.now()
+            for run in moment.runs[-1:]:
+                moment.fields[run.kind].fields(moment.sheets[run.id].keys)
 
     with _bound(ports) as listener, closing(Darkroom()) as darkroom:
         threading.Thread(target=read_ahead, daemon=True).start()
@@ -147,8 +148,7 @@ class _Answers:
 
     def listing(self) -> Response:
         with self._reading() as (moment, lens):
-            configured = [(lens.scoring_of(r), lens.input_features(r)) for r in moment.runs[-1:]]
-            key = repr((configured, lens.where))
+            key = lens.name(moment.runs[-1]) if moment.runs else ""
             if key not in moment.listings:
                 moment.listings[key] = figures.listing(lens, moment.runs)
             return _json(moment.listings[key])
@@ -159,9 +159,9 @@ class _Answers:
             runs = [moment.run(run_id) for run_id in ids if run_id] or abort(400)
             if any(moment.sheets[run.id].keys for run in runs):
                 lens.check_features("--where", lens.where.names, runs)
-            series = [Series.read(lens, run) for run in runs]
+            series = [lens.series(run) for run in runs]
             answer = figures.setting(lens, series)
-            answer["runs"] = [one.run.to_json() | figures.run_figures(lens, one) for one in series]
+            answer["runs"] = [one.run.to_json() | one.figures for one in series]
             if len(runs) == 2:
                 a, b = runs
                 answer["comparison"] = figures.comparison(lens, a, b, answer["features"])

@@ -237,12 +237,13 @@ def test_the_live_page_follows_a_run_and_keeps_the_readers_place(store, visit, m
     store.add_run(run, Snapshot({"a.py": b"old\n"}), cases)
     write_case(store, 1, 40)
     expect(page.locator("#progress")).to_contain_text("Run 1: 60 of 100")
+    page.locator("#seeds").evaluate("(table) => { table.scrollTop = 700; }")
     row = page.get_by_role("row", name="40 AC 140")
     row.click()
     page.locator("iframe").evaluate("(frame) => { frame.id = 'same'; }")
     height = row.bounding_box()["y"]
     store.add_case(1, Case(60, Verdict.AC, 1, 0.1))
-    expect(page.locator("#seeds tbody tr")).to_have_count(61)
+    expect(page.locator("#tiles")).to_contain_text("61 of 61")
     shows(page, 40, 1)
     assert (row.bounding_box()["y"], page.locator("#same").count()) == (
         pytest.approx(height, abs=1),

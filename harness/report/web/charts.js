@@ -98,12 +98,12 @@ class Chart {
     figure.onpointermove = (event) => {
       const spot = this.nearest(event);
       figure.style.cursor = spot ? "pointer" : "";
-      showTip(event, spot?.tip());
+      showTip(event, spot?.point.tip());
     };
     figure.onpointerleave = (event) => showTip(event, null);
     figure.onclick = (event) => {
       const spot = this.nearest(event);
-      if (spot) onPick(spot);
+      if (spot) onPick(spot.point);
     };
   }
 
@@ -124,7 +124,7 @@ class Chart {
     const arrowOf = (y) => y !== null && isStray(y) && (y < (low + high) / 2 ? "down" : "up");
 
     this.picture = svg("svg", { width, height: this.height, role: "img", "aria-label": caption[0][0] });
-    for (const [value, text] of numberTicks(low, high, this.height / 34)) {
+    for (const [value, text] of numberTicks(low, high, this.height / 26)) {
       const y = toY(value);
       this.picture.append(
         svg("path", { class: "grid", d: `M${left} ${y}H${right}` }),
@@ -135,10 +135,11 @@ class Chart {
       this.picture.append(svg("text", { x, y: ground + 15, "text-anchor": "middle" }, text));
     }
     this.spots = layers.flatMap((layer) => {
-      const { points, className, shape } = layer;
+      const { points, className } = layer;
+      const shape = layer.shape === "bar" && barWidth < 1 ? "dot" : layer.shape; // Thinner bars fade away.
       const lane = foot + (lanes.indexOf(layer) + 0.6) * LANE;
       const spots = points.map((point) =>
-        ({ ...point, x: toX(point.x), y: point.y === null ? lane : toY(point.y), shape: arrowOf(point.y) || shape }));
+        ({ point, x: toX(point.x), y: point.y === null ? lane : toY(point.y), shape: arrowOf(point.y) || shape }));
       for (const kind of new Set(spots.map((spot) => spot.shape))) {
         const alike = spots.filter((spot) => spot.shape === kind);
         this.picture.append(Chart.marks(alike, className, kind, toY(0), heights.length + 1, barWidth));
@@ -166,13 +167,13 @@ class Chart {
       down: ["m-4 -5h8l-4 6z", 3],
       up: ["m-4 5h8l-4 -6z", 3],
     }[shape];
-    const d = spots.map(({ x, y }) => `M${x.toFixed(2)} ${y.toFixed(1)}${stroke}`).join("");
+    const d = spots.map(({ x, y }) => `M${Math.round(x * 100) / 100} ${Math.round(y * 10) / 10}${stroke}`).join("");
     return svg("path", { class: `${className} ${shape}`, d, "stroke-width": thickness });
   }
 
   /** Ring the points that pass a test. */
   highlight(isChosen) {
-    const spots = this.spots.filter(isChosen);
+    const spots = this.spots.filter((spot) => isChosen(spot.point));
     this.rings?.replaceChildren(...spots.map(({ x, y }) => svg("circle", { cx: x, cy: y, r: 6.5 })));
   }
 

@@ -79,7 +79,13 @@ function localTime(text) {
   return `${LOCAL_TIME.format(time)} ${LOCAL_ZONE.formatToParts(time).at(-1).value}`;
 }
 
+let runsShown = [];
+
 function drawRuns() {
+  drawHistory();
+  const wanted = [source.runs, view.listing, view.lens];
+  if (wanted.every((each, index) => each === runsShown[index])) return;
+  runsShown = wanted;
   const figure = (name, value, text) => ({
     name, value: (run) => (figuresOf(run) && value(figuresOf(run))) ?? undefined, text: (run) => (figuresOf(run) ? text(figuresOf(run)) : ""),
   });
@@ -101,5 +107,4 @@ function drawRuns() {
   ].filter(Boolean), source.runs, true);
   const note = view.listing?.error ?? view.listing?.warning;
   Object.assign(byId("runs-note"), { hidden: !note, textContent: note ?? "" });
-  drawHistory();
 }

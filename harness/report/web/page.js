@@ -3,6 +3,7 @@
 // As in the address: run, base ("" for none), seed, of (the run whose case is shown, if it is the
 // base), axis, sort, filter, by, beside, where and scoring.
 let choices = {};
+let chartWidth;
 let loading = 0; // Counts requests for a view; only the last one's answer is drawn.
 
 function remember(changes, options) {
@@ -41,9 +42,11 @@ function load({ keepPlace = false } = {}) {
     const lens = `${answer.scale.name} ${wanted.where}`;
     if (view.lens !== lens) Object.assign(view, { lens, listing: undefined });
     drawView(answer, keepPlace);
+    const { runs } = source;
+    if (view.listing && view.listed === runs) return;
     source.listing(wanted, (listing) => {
       if (view.lens !== lens || listing.isLost) return;
-      view.listing = listing;
+      Object.assign(view, { listing, listed: runs });
       drawRuns();
     });
   });
@@ -60,6 +63,7 @@ function drawView({ scale, features, by, comparison, runs }, keepPlace) {
   drawComparison();
   drawSeeds({ keepPlace });
   drawCharts();
+  chartWidth = byId("plots").clientWidth;
   drawRuns();
   if (isAnotherRun) runTable.choose(view.run.run);
   if (REPORT.live) drawProgress();
@@ -184,10 +188,9 @@ function connectControls() {
   byId("lens").hidden = !REPORT.live;
   fillMenu(byId("scoring"), (REPORT.scorings ?? []).map((name) => [name, name]));
 
-  let width;
-  new ResizeObserver(([{ contentRect }]) => {
-    const hasChanged = width !== contentRect.width;
-    width = contentRect.width;
+  new ResizeObserver(() => {
+    const hasChanged = chartWidth !== byId("plots").clientWidth;
+    chartWidth = byId("plots").clientWidth;
     if (hasChanged && view.run) requestAnimationFrame(() => { drawCharts(); drawHistory(); });
   }).observe(byId("plots"));
   addEventListener("keydown", onKey);

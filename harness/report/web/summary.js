@@ -41,7 +41,7 @@ function drawTiles() {
   const scores = cases.filter(accepted).map(scoreOf);
   const failed = cases.length - scores.length;
   const [worst] = cases;
-  const ofAccepted = `${failed ? "accepted: " : "score "}${show(mean(scores))}`;
+  const ofAccepted = `${failed ? "AC " : ""}score ${show(mean(scores))}`;
   const tiles = [
     [`Mean, ${view.scale.name}`, meanText || "–",
       scores.length && (failed || isScaled()) ? ofAccepted : `total ${show(sum(scores))}`],

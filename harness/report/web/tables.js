@@ -3,7 +3,8 @@
 // A column is {name, value(row), text(row)?, className(row)?, isText?}. It sorts by its value,
 // and rows without one come last. One row is a stop for Tab; the arrows move on from there.
 
-const BATCH = 200;
+const BATCH = REPORT.live ? 40 : 200; // The live page fills its tables again at every update.
+const FARTHEST = 2000; // Rows that are added to reach a chosen one.
 
 class Table {
   /** `key(row)` names a row; `look(row)` gives further properties of its element. */
@@ -11,7 +12,7 @@ class Table {
     Object.assign(this, { scroller, key, onPick, onMove, onSort, sortBy, rising, look, rows: [], body: make("tbody") });
     scroller.onscroll = () => {
       const below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
-      if (below < 600) this.extend(this.body.rows.length + BATCH);
+      if (below < 400) this.extend(this.body.rows.length + BATCH);
     };
   }
 
@@ -90,7 +91,7 @@ class Table {
     this.chosen = key;
     this.body.querySelector(".chosen")?.classList.remove("chosen");
     const index = this.indexOf(key);
-    if (scroll && index < this.body.rows.length + 10 * BATCH) this.extend(index + 1); // Or too far to be worth it.
+    if (scroll && index < this.body.rows.length + FARTHEST) this.extend(index + 1);
     const element = this.body.rows[index];
     element?.classList.add("chosen");
     this.markTabStop();
