@@ -87,7 +87,7 @@ class Board {
     } else {
       this.line(along(-0.35), along(0.35), 0.3, colour, "round");
       const height = Math.max(0.29, this.leastText);
-      if (height > 0.3) this.disc(x, y, height * 0.48, colour, colour, 0.01); // Too tall for the bar.
+      if (height > 0.3) this.disc(x, y, height * 0.54, colour, colour, 0.01); // Too tall for the bar.
       this.label(x, y, type >> 1, height, "#fff");
     }
   }

@@ -2,8 +2,7 @@
 
 const SPEEDS = [3, 10, 30, 100, 300, 1000, 3000, 10000, 30000]; // Actions a second.
 const USUAL_SPEED = 30;
-const KEY = "Bar: shut door. Two posts: open door. Disc: switch. Number: its bit. "
-  + "Orange floor is walked most, grey never.";
+const KEY = "Bar: shut door. Posts: open. Disc: switch. Digit: bit. Orange: walked most. Grey: never.";
 
 class Player {
   keys = [
