@@ -29,7 +29,8 @@ def picture(lens: Lens, darkroom: Darkroom, run: Run, seed: int) -> Json:
         return {"note": f"No picture: {printable(str(error))}"}
     if made.path.suffix == ".png":
         encoded = base64.b64encode(made.content).decode()
-        return {"picture": f'<img alt="" src="data:image/png;base64,{encoded}">'}
+        tag = '<img alt="The PNG file cannot be read." style="image-rendering: pixelated"'
+        return {"picture": f'{tag} src="data:image/png;base64,{encoded}">'}
     return {"picture": printed_text(made.content)}
 
 

@@ -3,7 +3,9 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+from matplotlib.image import imsave
 from playwright.sync_api import expect
 
 from harness.core.records import Case, Run, Verdict
@@ -12,6 +14,7 @@ from tests.evaluator import naive
 from tests.pictures.stores import (
     MARKUP,
     add_plans,
+    add_played,
     add_run,
     configure,
     write,
@@ -226,6 +229,21 @@ def test_a_relative_contest_has_its_verdict_and_sandboxed_pictures(
     expect(page.locator("#case-notes pre")).to_have_text(MARKUP)
     expect(page.locator("#history-chart .dot")).to_have_count(1)
     assert page.evaluate("window.hacked") is None
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.html"])
+def test_a_picture_fills_its_frame(store, visit, monkeypatch, name):
+    imsave("a.png", np.zeros((100, 200)))
+    write(Path("a.svg"), '<?xml version="1.0"?><svg viewBox="0 0 2 1"><circle r="1"/></svg>')
+    write(Path("a.html"), '<html><body><svg width="1500" height="750"></svg></body></html>')
+    source = str(Path(name).absolute())
+    configure(monkeypatch, f"import shutil; shutil.copy({source!r}, {name!r})")
+    add_played(store, {0: 1})
+    page = visit()
+    page.wait_for_function("() => Math.abs(lastShape - 2) < 0.1")
+    picture = page.frame_locator("iframe").locator("svg, img")
+    expect(picture).to_be_in_viewport(ratio=0.98)
+    assert picture.bounding_box()["width"] > 0.98 * page.locator("iframe").bounding_box()["width"]
 
 
 def test_the_live_page_follows_a_run_and_keeps_the_readers_place(store, visit, monkeypatch):

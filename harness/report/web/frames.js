@@ -5,13 +5,14 @@ function fitPicture() {
   const root = document.documentElement;
   const fit = () => {
     const { body } = document;
-    const scale = Math.min(innerWidth / Math.max(body.scrollWidth, 1), 4);
+    const scale = innerWidth / Math.max(body.scrollWidth, 1);
     body.style.transform = `scale(${scale})`;
     parent.postMessage({ shape: Math.max(body.scrollWidth, 1) / Math.max(body.scrollHeight, 1) }, "*");
   };
   addEventListener("load", () => {
     root.style.cssText += "overflow:hidden;height:100%";
     document.body.style.cssText += "margin:0;display:flow-root;width:max-content;max-width:1600px;transform-origin:0 0";
+    if (document.body.scrollWidth < 50) document.body.style.width = "800px"; // It has no width of its own.
     new ResizeObserver(fit).observe(document.body);
     addEventListener("resize", fit);
     fit();
