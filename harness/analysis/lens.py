@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness.analysis.scales import SCALES, Scale
 from harness.analysis.where import SEED, Feature, Where, check_names, feature_of
+from harness.contests import built_in
 from harness.contests.base import Contest
 from harness.contests.loading import PARSERS, configured_contest, reload_contest
 from harness.core.errors import HarnessError
@@ -86,6 +87,13 @@ class Lens:
     def input_features(self, run: Run) -> tuple[str, ...]:
         """The names that are given to the numbers at the start of the run's inputs."""
         return tuple(name for name in self._input_numbers(run) if name != SKIP)
+
+    def contests_features(self, run: Run) -> tuple[str, ...]:
+        """The features that come from the contest, and not from a solver."""
+        if self.contest(run):
+            return self.input_features(run)
+        usual = built_in.module(built_in.DEFAULT).load(Path())
+        return *self.input_features(run), *usual.feature_names
 
     def cases(self, run: Run) -> Iterator[Case]:
         """The run's cases, each with its input's features ahead of the solver's own in `data`."""

@@ -74,12 +74,3 @@ def viewer_of(run: Run) -> Viewer | None:
     """The viewer of the run's contest. A config that bears a built-in one's name gets that."""
     name = run.contest.lower()
     return built_in.module(name).load(Path()).viewer() if name in built_in.MODULES else None
-
-
-def input_features() -> tuple[str, ...]:
-    """The features of this folder's contest, which lead those that a solver prints."""
-    try:
-        contest = configured_contest() or built_in.module(built_in.DEFAULT).load(Path())
-    except HarnessError:  # that is for `ahc run` to report
-        return ()
-    return contest.feature_names

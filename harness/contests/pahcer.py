@@ -94,14 +94,15 @@ class PahcerContest(Contest):
     in_place = True
 
     @property
-    def _solver_step(self) -> Step:
+    def solver_step(self) -> Step:
         """The first timed step; with none, the first that reads a file."""
         timed = [step for step in self.steps if step.timed]
         return (timed or [step for step in self.steps if step.stdin] or self.steps)[0]
 
     @property
-    def _steps_before(self) -> tuple[Step, ...]:
-        return self.steps[: self.steps.index(self._solver_step)]
+    def steps_before(self) -> tuple[Step, ...]:
+        """Those that make the input."""
+        return self.steps[: self.steps.index(self.solver_step)]
 
     def check_playable(self) -> None:
         if not self.steps:
@@ -120,11 +121,11 @@ class PahcerContest(Contest):
 
     @property
     def solve_command(self) -> Command:
-        starter, solver = self._solver_step.parts
+        starter, solver = self.solver_step.parts
         return solver or starter
 
     def with_solver(self, command: Command) -> Self:
-        old = self._solver_step
+        old = self.solver_step
         starter, solver = old.parts
         words = (*(starter.words if solver else ()), *command.words)
         new = replace(old, command=replace(command, words=words))
@@ -134,8 +135,8 @@ class PahcerContest(Contest):
         """The `vis` step, or else the last one after the solver, on the stored files."""
         if not self.steps:
             return None
-        solver = self._solver_step
-        later = self.steps[len(self._steps_before) + 1 :]
+        solver = self.solver_step
+        later = self.steps[len(self.steps_before) + 1 :]
         named = (step for step in later if step.start_of_arguments(VISUALISER))
         if not (step := next(named, later[-1] if later else None)):
             return self._testers_visualiser()
@@ -155,7 +156,7 @@ class PahcerContest(Contest):
 
     def _testers_visualiser(self) -> Visualiser | None:
         """The official `vis` stands beside the official `tester`."""
-        step = self._solver_step
+        step = self.solver_step
         if not (end := step.start_of_arguments(TESTER)):
             return None
         own = (re.sub(rf"{TESTER}(?=(\.exe)?$)", VISUALISER, w) for w in step.command.words[:end])
@@ -178,7 +179,7 @@ class PahcerContest(Contest):
         )
 
     def ready_input(self, project: Path, seed: int) -> Path | None:
-        return None if self._steps_before else self._solver_step.input_file(project, seed)
+        return None if self.steps_before else self.solver_step.input_file(project, seed)
 
     def written_files(self, project: Path, seed: int) -> list[Path]:
         names = (name for step in self.steps for name in (step.stdout, step.stderr) if name)
@@ -200,15 +201,15 @@ class PahcerContest(Contest):
 
     def make_input(self, context: CaseContext) -> None:
         with tempfile.TemporaryDirectory(dir=context.files.log.parent) as scratch:
-            for step in self._steps_before:
+            for step in self.steps_before:
                 ended, said = self._run(context, step, 0, Path(scratch))
                 cut = f"its output is over {INPUT_MIB} MiB" * ended.stdout_cut
                 if failure := tool_failure(ended, TOOL_SECONDS) or cut:
                     place = f"{step.command.origin}: seed {context.seed}"
                     raise HarnessError(joined(place, failure, last_words("\n".join(said))))
-        path = self._solver_step.input_file(context.project, context.seed)
+        path = self.solver_step.input_file(context.project, context.seed)
         if path and not path.is_file():
-            origin = self._solver_step.command.origin
+            origin = self.solver_step.command.origin
             raise HarnessError(f"{origin}: there is no {path} for seed {context.seed}")
         if path:
             shutil.copyfile(path, context.files.input)
@@ -219,7 +220,7 @@ class PahcerContest(Contest):
         spent, said = Exit(0, 0), list[str]()
         with tempfile.TemporaryDirectory(dir=context.files.log.parent) as scratch:
             guests = Path(scratch, "solver")
-            for step in self.steps[len(self._steps_before) :]:
+            for step in self.steps[len(self.steps_before) :]:
                 ended, streams = self._run(context, step, spent.seconds, Path(scratch))
                 said, text = said + streams, "\n".join(streams)
                 if step.timed:
@@ -243,7 +244,7 @@ class PahcerContest(Contest):
         return self._is_solver(step) or (bool(step.stdout) and step is not self.steps[-1])
 
     def _is_solver(self, step: Step) -> bool:
-        return step.timed or step is self._solver_step
+        return step.timed or step is self.solver_step
 
     def _run(
         self, context: CaseContext, step: Step, spent: float, scratch: Path
@@ -271,7 +272,7 @@ class PahcerContest(Contest):
         if step.timed:
             left = context.limits.seconds and max(1e-6, context.limits.seconds - spent)
             launch = replace(launch, time_limit=left)
-        elif step in self._steps_before:  # a generator
+        elif step in self.steps_before:  # a generator
             launch = replace(launch, stdout=Sink(stdout, INPUT_MIB * MIB))
         apart = context.log_sink(scratch / "solver", self.score_pattern)
         if solver:
@@ -292,7 +293,7 @@ class PahcerContest(Contest):
         if self._is_solver(step):
             shutil.copyfile(stdout, context.files.output)
             shutil.copyfile(stderr, context.files.stderr)
-        elif step not in self._steps_before:
+        elif step not in self.steps_before:
             context.files.log.write_bytes(stdout.read_bytes() + stderr.read_bytes())
 
 

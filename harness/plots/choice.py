@@ -6,7 +6,6 @@ from harness.analysis import series
 from harness.analysis.lens import Lens
 from harness.analysis.series import Series
 from harness.analysis.where import check_names
-from harness.contests.loading import input_features
 from harness.core.errors import HarnessError
 from harness.core.terminal import note
 
@@ -38,7 +37,7 @@ def choose_features(lens: Lens, chosen: Sequence[Series], asked: Sequence[str]) 
         if len(asked) > MOST_FEATURES:
             raise HarnessError(f"--feature: a plot holds at most {MOST_FEATURES} features")
         return list(dict.fromkeys(asked))
-    first = *lens.input_features(chosen[0].run), *input_features()
+    first = lens.contests_features(chosen[0].run)
     telling = series.telling_features(chosen, first)
     features = [
         name for name in telling if name in first or not series.restates_score(chosen, name)

@@ -13,7 +13,6 @@ from harness.analysis.listing import list_runs, mixed_inputs_warning
 from harness.analysis.scales import Scale, mean_value
 from harness.analysis.series import Series, is_drawable, restates_score, telling_features
 from harness.analysis.stats import Estimate
-from harness.contests.loading import input_features
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
 from harness.store.entrants import Entrants, Sheet
@@ -94,7 +93,7 @@ class PageLens(Lens):
 def setting(lens: Lens, series: Sequence[Series]) -> Json:
     """The scale and the features of some runs. `by` is the feature to break down by at first."""
     run, scale = series[-1].run, series[-1].scale
-    first = *lens.input_features(run), *input_features()
+    first = lens.contests_features(run)
     features = telling_features(series, first)
     fair = (name for name in features if name in first or not restates_score(series, name))
     return {

@@ -27,10 +27,9 @@ class Conversion:
         self.contest: PahcerContest = pahcer.parse(read_text(file), file.as_posix())
         self._steps = self.contest.steps
         if self._steps:
+            self._solver, self._before = self.contest.solver_step, self.contest.steps_before
+            self._after = self._steps[len(self._before) + 1 :]
             timed = [step for step in self._steps if step.timed]
-            self._solver = (timed or [step for step in self._steps if step.stdin] or self._steps)[0]
-            at = self._steps.index(self._solver)
-            self._before, self._after = self._steps[:at], self._steps[at + 1 :]
             if len(timed) > 1 or len(self._before) > 1 or len(self._after) > 1:
                 raise self._refusal("an ahc.toml has one generator, one solver and one scorer")
 
