@@ -1,7 +1,6 @@
 """Serve the report's page live, on this machine alone: new runs and cases appear as they end."""
 
 import argparse
-import gc
 import threading
 
 from harness.cli import options
@@ -35,7 +34,6 @@ def execute(args: argparse.Namespace) -> int:
     with options.open_store(args) as store:
         live = LiveStore(options.lens(args, store))
     with listening(live, [USUAL_PORT, 0] if args.port is None else [args.port]) as server:
-        gc.set_threshold(100_000)  # a full collection walks over every stored score
         address = f"http://{server.host}:{server.port}/"
         print(address, flush=True)
         note("Serving until Ctrl-C.")
