@@ -11,7 +11,7 @@ from harness.core.records import Objective
 Key = tuple[int, str]  # a seed, and its input's hash or else the empty string
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Sheet:
     """One run's cases as columns, which are far quicker to read than `Case`s."""
 
