@@ -1188,7 +1188,8 @@ def compile_kernels(target: tuple[str, str]) -> bytes:
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(3))
     passes.getModulePassManager().run(module, passes)
     for value in (*module.functions, *module.global_variables):
-        if value.is_declaration and not value.name.startswith("llvm."):  # it would crash a run
+        # A run finds LLVM's own functions and C's memset family. Any other would crash it.
+        if value.is_declaration and not value.name.startswith(("llvm.", "mem")):
             sys.exit(f"a kernel needs {value.name}: it must not print or allocate")
     return zlib.compress(build_name(target).encode() + machine.emit_object(module), 9)
 

@@ -81,3 +81,9 @@ def test_a_kernel_that_does_not_compile_fails_the_build(unbuilt):
     assert done.returncode == 1
     assert "randon" in done.stderr
     assert list(unbuilt.folder.iterdir()) == [unbuilt.file]
+
+
+@pytest.mark.slow
+def test_the_kernels_compile_for_a_mac(unbuilt):
+    done = unbuilt.call("-c", "import Main; Main.compile_kernels(('arm64-apple-darwin23', ''))")
+    assert (done.returncode, done.stderr) == (0, "")
