@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from harness.contests.cargo import joined_path
 from harness.core.errors import HarnessError
+from harness.core.text import printed_text
 from harness.packing.draft import Measured, check_growth, place
 
 TOKEN = re.compile(
@@ -150,7 +151,7 @@ class Inliner:
             text = 'b"' + repr(b"'" + b'"' + content)[5:-1].replace('"', '\\"') + '"'
         elif code[index] == "include_str":
             escapes = {"\\": "\\\\", '"': '\\"', "\r": "\\r", "\ufeff": "\\u{feff}"}
-            text = f'"{content.decode(errors="replace").translate(str.maketrans(escapes))}"'
+            text = f'"{printed_text(content).translate(str.maketrans(escapes))}"'
         elif in_module and code[start - 1] in ("", ";", "{", "}", "]"):
             text, end = self.inlined(file), end + (code[end + 1] == ";")
         else:

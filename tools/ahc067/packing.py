@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from harness.core.errors import HarnessError
+from harness.core.text import printed_text
 
 REQUEST = "PRINT_PACKED_KERNELS"  # the argument that solver/main.py answers with lines to append
 PACKED = b"#|"  # begins each of those lines
@@ -39,7 +40,7 @@ def _packed_lines(source: bytes) -> bytes:
             raise HarnessError(f"the solver's build took over {BUILD_SECONDS} s") from None
     lines = [line for line in done.stdout.splitlines() if line.startswith(PACKED)]
     if done.returncode or not lines:
-        said = done.stderr.decode(errors="replace").strip().splitlines()
+        said = printed_text(done.stderr).strip().splitlines()
         cause = said[-1] if said else f"exit code {done.returncode}, and no kernels"
         raise HarnessError(f"the solver's build failed: {cause}")
     return b"\n".join([*lines, b""])
