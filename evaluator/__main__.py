@@ -2,13 +2,13 @@
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from evaluator import FormatError, Outcome, decode, evaluate, parse_maze, parse_plan
-from harness.core.terminal import let_go_of_stdout, prepare_streams
 
 MAX_FILE_BYTES = 64 * 2**20
 ILLEGAL_PLAN, BAD_INPUT = 1, 2  # Exit codes.
@@ -24,16 +24,19 @@ class _RefusalError(Exception):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Print the score, and return the exit code."""
-    prepare_streams()
+    args = _parser().parse_args(argv)
+    if sys.stdout is None:
+        print("stdout: it is closed", file=sys.stderr)
+        return BAD_INPUT
     try:
-        status = _score(_parser().parse_args(argv))
+        status = _score(args)
         sys.stdout.flush()
-    except BrokenPipeError:  # As in `--route | head`.
-        status = 0
     except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # As in `--route | head`.
+            return 0
         print(f"stdout: {error.strerror}", file=sys.stderr)
-        status = BAD_INPUT
-    let_go_of_stdout()
+        return BAD_INPUT
     return status
 
 

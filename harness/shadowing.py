@@ -27,13 +27,13 @@ def holds_code(folder: str) -> bool:
 
 def give_way(package: str) -> bool:
     """Put folders of this name that come earlier on the path before ours; say if there are any."""
-    theirs = []
+    module, theirs = sys.modules[package], []
+    home = os.path.dirname(os.path.abspath(module.__path__[0]))
     for entry in map(os.path.abspath, sys.path):
-        if entry == ROOT:
+        if entry == home:
             break
         if holds_code(folder := os.path.join(entry, package)):
             theirs.append(folder)
-    module = sys.modules[package]
     module.__path__ = [*theirs, *module.__path__]
     return bool(theirs)
 
