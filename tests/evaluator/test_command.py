@@ -8,6 +8,8 @@ import pytest
 
 from tests.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 MAZE = "2 2 1\n..\n#.\n"
 PLAN = "1\n1 0 0 1\n1\n0 0 0\n"  # Press, right, down: log2(3 / 2) = 0.5849625.
 SCORE = "Score = 584963\n"

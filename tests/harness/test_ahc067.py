@@ -9,6 +9,8 @@ from tests.harness.project import needs_cpp, scores, verdicts
 from tests.paths import ROOT
 from tools.ahc067.contest import STANDINGS, estimate_rank
 
+pytestmark = pytest.mark.slow
+
 PATIENT = "--time-limit", "60"
 
 

@@ -12,6 +12,8 @@ from tests.harness import test_pahcer
 from tests.harness.project import Project, alive, heed_ctrl_c, posix_only, scores, wait_until
 from tests.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("distributed")
 
 # Loaded by every Python process of these tests; it refuses any address but the loopback.

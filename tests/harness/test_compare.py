@@ -50,6 +50,7 @@ def test_an_unclear_answer_says_how_many_more_seeds(project):
         (OLD, OLD, "same"),
     ],
 )
+@pytest.mark.slow
 def test_too_little_to_go_on(project, old, new, verdict):
     project.add_run(old)
     project.add_run(new)
@@ -67,6 +68,7 @@ def test_runs_that_cannot_be_compared(project):
 
 
 @pytest.mark.parametrize("sources", [["main.py"], ["main.py", "ahc.toml"]])
+@pytest.mark.slow
 def test_a_changed_config_is_in_the_diff_once(project, sources):
     for flag in "-S", "-I", "-I":
         project.contest(solve=f"{{python}} {flag} main.py", sources=sources)

@@ -34,6 +34,7 @@ def test_a_minimising_task_with_its_own_pattern(project):
     assert report["worst_seeds"] == [3, 2, 1, 0]
 
 
+@pytest.mark.slow
 def test_an_interactive_task(project):
     project.contest(tester="{python} -S tools/tester.py", objective="min")
     project.script("tools/tester.py", GUESSING_TESTER)
@@ -64,6 +65,7 @@ def test_an_interactive_task(project):
         "{python} -c \"import sys; open(sys.argv[1], 'w').write('{seed}')\" {input}",
     ],
 )
+@pytest.mark.slow
 def test_generators_get_any_64_bit_seed(project, generate):
     project.contest("score(seed % 1000)", input=None, generate=generate)
     report = project.run(f"5,{2**63},{2**64 - 1}")
@@ -88,6 +90,7 @@ def test_a_scorer_that_fails_makes_a_wrong_answer(project):
         ({"sources": ["../marks"]}, "is not inside the project folder"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_set_up_is_an_error_and_not_a_verdict(project, keys, message):
     project.contest(**keys)
     assert message in project.ahc("--seeds", "0", code=2).stderr.splitlines()[-1]

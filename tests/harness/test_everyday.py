@@ -87,6 +87,7 @@ def test_in_a_private_folder_tools_see_the_project_and_leave_nothing_in_it(here,
 
 
 @pytest.mark.parametrize("interactive", [False, True])
+@pytest.mark.slow
 def test_debug_shows_stderr_at_once_has_no_limit_and_stores_nothing(project, interactive):
     tester = "{python} -S tester.py"
     project.script("tester.py", "subprocess.run(sys.argv[1:]); score(8)")

@@ -33,6 +33,7 @@ def test_the_store_is_never_written_over(project, name):
 
 
 @pytest.mark.parametrize("name", ["main.py", "ahc.toml", "notes.csv", "weights.json", "link.csv"])
+@pytest.mark.slow
 def test_a_file_that_is_no_export_is_left_alone(project, name):
     project.add_run([1])
     path = project.folder / name
@@ -45,6 +46,7 @@ def test_a_file_that_is_no_export_is_left_alone(project, name):
     assert path.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_an_empty_file_or_an_earlier_export_is_replaced(project):
     project.add_run([1])
     project.add_run([2])

@@ -14,6 +14,8 @@ from harness.contests.compilers import cpp_flags
 from tests.harness import test_pahcer
 from tests.harness.project import needs_cpp, posix_only, scores, verdicts
 
+pytestmark = pytest.mark.slow
+
 DEEP = r"""
 #include <cstdio>
 #include <thread>
@@ -32,7 +34,6 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 @needs_cpp
 @linux_only
-@pytest.mark.slow
 def test_deep_recursion_and_threads_also_under_a_huge_memory_limit(here):
     here.write("main.cpp", DEEP)
     for mib in 1024, 1_000_000:
@@ -169,7 +170,6 @@ def test_a_tester_that_takes_the_input_first_and_its_solvers_crash(here):
     assert bad["message"].endswith("; see results/runs/0001/err/0002.txt")
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("cargo"), reason="no cargo")
 def test_a_tester_under_cargo_run_is_built_before_any_case(here):
     test_pahcer.set_up(here)
@@ -185,7 +185,6 @@ def test_a_tester_under_cargo_run_is_built_before_any_case(here):
     assert "Compiling" not in here.kept("err", 1).read_text()
 
 
-@pytest.mark.slow
 def test_a_failed_compile_phase_is_tried_again(here):
     body = """
     if sys.argv[1:] == ["ONLINE_JUDGE"]:
@@ -199,7 +198,6 @@ def test_a_failed_compile_phase_is_tried_again(here):
 
 
 @needs_cpp
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "include", "flags"),
     [
@@ -240,7 +238,6 @@ def test_cpp_is_built_with_the_newest_standard_that_the_compiler_has(here):
 
 
 @posix_only
-@pytest.mark.slow
 def test_a_case_that_froze_with_the_machine_is_played_again(project):
     project.contest("tally('tries'); mark('solver'); wait_for('go'); score(1)", time_limit=4)
     process = project.start("--seeds", "0", "--no-plot", "--json")

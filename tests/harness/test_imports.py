@@ -58,6 +58,7 @@ def test_the_public_names_are_there_and_load_only_on_use(project):
     "module",
     ["solver.beam", "solver.main", "tools.util", "tools.report", "gen.maze", "evaluator.fast"],
 )
+@pytest.mark.slow
 def test_a_contestants_plain_folder_comes_before_our_package(project, module):
     project.env["PYTHONPATH"] = str(ROOT)  # as when it is installed
     project.write(module.replace(".", "/") + ".py", "print('Score = 7')")
@@ -66,6 +67,7 @@ def test_a_contestants_plain_folder_comes_before_our_package(project, module):
         assert scores(project.run("0")) == [7]
 
 
+@pytest.mark.slow
 def test_a_config_may_still_call_our_generator(project):
     project.env["PYTHONPATH"] = str(ROOT)
     project.write("gen/0000.txt", "inputs, and no code")
@@ -74,6 +76,7 @@ def test_a_config_may_still_call_our_generator(project):
     assert scores(project.run("0")) == [50]
 
 
+@pytest.mark.slow
 def test_python_m_harness_runs_none_of_the_folders_files(project):
     project.env["PYTHONPATH"] = str(ROOT)
     project.contest(sources=["main.py"])

@@ -18,6 +18,8 @@ import pytest
 from tests.harness.project import verdicts
 from tests.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 PACKAGED = ["evaluator", "gen", "harness", "solver", "tools"]
 
 
@@ -48,7 +50,6 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("package", [wheel, git_url])
 def test_the_installed_command_runs_the_packaged_solver(project, tmp_path, package):
     source = copy_of_the_checkout(tmp_path / "checkout")

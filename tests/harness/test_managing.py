@@ -9,6 +9,8 @@ import pytest
 from tests.harness.project import posix_only, scores
 from tests.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def copies(project):
     return {path.stat().st_ino for path in project.folder.glob("results/**/in*/*.txt")}
@@ -121,7 +123,6 @@ sys.exit(main())
 
 
 @posix_only
-@pytest.mark.slow
 @pytest.mark.parametrize("words", [["rm", "2", "--yes"], ["gc", "--outputs", "--keep", "0"]])
 def test_a_kill_at_any_step_leaves_every_other_run_whole(here, words):
     for number in 1, 2:

@@ -16,7 +16,7 @@ import pytest
 from tests.harness import test_pahcer
 from tests.harness.project import AHC, alive, heed_ctrl_c, posix_only, wait_until
 
-pytestmark = posix_only
+pytestmark = [posix_only, pytest.mark.slow]
 
 
 @pytest.mark.parametrize("pause", [0, 0.002, 0.02])

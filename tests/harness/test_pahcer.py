@@ -9,6 +9,8 @@ from harness.contests.command_line import Command
 from harness.contests.pahcer import Step
 from tests.harness.project import PRELUDE, posix_only, scores, verdicts, wait_until
 
+pytestmark = pytest.mark.slow
+
 PYTHON = json.dumps(sys.executable)
 CONFIG = f"""\
 [general]

@@ -12,6 +12,8 @@ from tests.harness import test_pahcer
 from tests.harness.project import scores, wait_until
 from tests.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 RELEASE = "61493f9"
 SOLVER = """
 if seed == 3 and os.environ.get("STALL") and not (marks / "go").exists():
@@ -41,7 +43,6 @@ def within(old, new):
     return old == pytest.approx(new)
 
 
-@pytest.mark.slow
 def test_finished_unfinished_and_imported_runs_and_a_study(project, released):
     def old(words):
         return json.loads(project.ahc(*words.split(), "--json", program=released).stdout)
@@ -78,7 +79,6 @@ def test_finished_unfinished_and_imported_runs_and_a_study(project, released):
     assert project.kept("in", 2, run_id=1).samefile(project.kept("in", 2, run_id=2))
 
 
-@pytest.mark.slow
 def test_scores_that_overflowed_it_work_again(here, released):
     here.contest("score(1.79e308 if seed else 5)", objective="min")
     here.start("--seeds", "0-2", "--jobs", "1", program=released).communicate()

@@ -9,6 +9,8 @@ import pytest
 
 from tests.harness.project import alive, heed_ctrl_c, posix_only, scores, verdicts, wait_until
 
+pytestmark = pytest.mark.slow
+
 SPAWN = """
 def spawn(name, **options):
     nap = [sys.executable, "-S", "-c", "import time; time.sleep(1000)"]

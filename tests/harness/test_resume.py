@@ -7,6 +7,8 @@ import pytest
 
 from tests.harness.project import alive, scores, wait_until
 
+pytestmark = pytest.mark.slow
+
 STALLS_ON_3 = """
 tally(f"seed{seed}")
 if seed == 3 and not (marks / "go").exists():

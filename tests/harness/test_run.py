@@ -55,6 +55,7 @@ def test_a_terminal_gets_a_bar_with_the_mean_and_no_markup(project):
     assert b"mean 20, 1 failed" in shown and b"3/3" in shown and b"[/bold] oops" in shown
 
 
+@pytest.mark.slow
 def test_builds_once_and_again_only_for_new_source(project):
     project.contest(build="{python} -S build.py")
     project.script("build.py", "tally('builds')")
@@ -94,6 +95,7 @@ def test_parameters_commit_and_comment_are_kept(project):
         ({"score": "./in/0000.txt"}, "0000.txt: "),  # a file, but no program
     ],
 )
+@pytest.mark.slow
 def test_a_run_that_cannot_begin_is_not_kept(project, keys, message):
     project.contest()
     project.run("0")
@@ -159,6 +161,7 @@ def test_editing_during_a_run_does_not_change_it(project):
     ("objective", "change", "verdict"),
     [("max", 5, "better"), ("max", -5, "worse"), ("min", 5, "worse")],
 )
+@pytest.mark.slow
 def test_against_stops_early_once_the_answer_is_clear(project, objective, change, verdict):
     project.add_run([100 + seed for seed in range(60)], objective=objective)
     project.contest(f"score(100 + seed + {change})", objective=objective)
@@ -167,6 +170,7 @@ def test_against_stops_early_once_the_answer_is_clear(project, objective, change
     assert len(report["cases"]) < 20
 
 
+@pytest.mark.slow
 def test_against_an_equal_run_goes_to_the_end(project):
     project.add_run([100 + seed % 2 * 2 for seed in range(20)])
     project.contest("score(101)")

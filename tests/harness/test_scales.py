@@ -146,6 +146,7 @@ def test_scores_that_a_scale_cannot_take(here, scoring, objective, score):
 
 
 @pytest.mark.parametrize("scoring", SCORINGS)
+@pytest.mark.slow
 def test_against_keeps_its_promise_over_six_orders_of_magnitude(scoring):
     assert scale_false_alarms(scoring, "min", 150, 120, random.Random(0)) <= 0.05
 

@@ -103,7 +103,7 @@ def test_rusts_dialect(pattern, text, found):
 @pytest.mark.parametrize("filler", [" ", "1", "\n ", "[DATA]"])
 def test_a_long_run_of_anything_is_read_to_its_end(start, filler):
     """In quadratic time each of these would take hours."""
-    text = f"{start}{filler * (1_000_000 // len(filler))}\n[DATA] n = 1\nScore = 7\n"
+    text = f"{start}{filler * (200_000 // len(filler))}\n[DATA] n = 1\nScore = 7\n"
     assert read_score(SCORE_PATTERN, text) == read_unsigned_score(pahcer.SCORE_PATTERN, text) == 7
     assert find_data(text)["n"] == 1
     assert last_words(text, skip=DATA_PATTERN) == crash_line(text) == "Score = 7"

@@ -6,6 +6,8 @@ from tests.harness import test_pahcer
 from tests.harness.project import scores
 from tests.packing.support import packed, refusal, set_up
 
+pytestmark = pytest.mark.slow
+
 READS = "import os\nprint('Score =', os.environ.get('HEAT', 32))\n"
 TUNE = '[tune.HEAT]\ntype = "int"\nlow = 1\nhigh = 99\ndefault = 81\n'
 

@@ -56,6 +56,7 @@ def test_the_time_limit_is_drawn_when_it_is_near(limit, lines):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("count", "failed"), [(0, 0), (1, 0), (1, 1), (10_000, 0), (10_000, 1)])
+@pytest.mark.slow
 def test_one_failure_shows_in_red_at_any_size(tmp_path, count, failed):
     verdicts = ["RE"] * failed + ["AC"] * (count - failed)
     path = tmp_path / "new" / "run.png"

@@ -11,6 +11,8 @@ from tools.bench import puzzles as bench_all
 from tools.bench import tilepaint as bench
 from tools.bench import tilepaint_peer as peer
 
+pytestmark = pytest.mark.slow
+
 CASES = {
     "fruit/a.in": "1\nGLMS\nLMSG\nMSGL\nSGLM\n",
     "fruit/a.ans": "5\n",

@@ -64,6 +64,7 @@ def test_full_squares():
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.slow
 def test_the_explained_line_is_legal_and_optimal_by_naive_minimax(seed):
     grid = random_grid(seed)
     first_wins, left = naive_play(grid)

@@ -71,6 +71,7 @@ def random_game(rng):
 
 
 @shared_cases("numble/*/*.in")
+@pytest.mark.slow
 def test_shared_case(case):
     expected = int(case.with_suffix(".ans").read_text())
     assert answer(PROGRAM, case.read_bytes()) == f"{expected}\n"

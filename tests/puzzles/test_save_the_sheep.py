@@ -32,6 +32,7 @@ def random_grid(rng):
 
 
 @shared_cases("sheep/*/*.in")
+@pytest.mark.slow
 def test_shared_count(case):
     expected = int(case.with_suffix(".count").read_text())
     assert answer(PROGRAM, case.read_bytes(), "--count") == f"{expected}\n"
@@ -50,6 +51,7 @@ def test_knuths_puzzle_is_drawn_and_proved_unique_by_algorithm_c(case):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_both_methods_agree_with_walking_every_path(seed):
     rng = random.Random(seed)
     for _ in range(15):

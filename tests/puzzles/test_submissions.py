@@ -68,6 +68,7 @@ def documented_examples():
 
 
 @every_program
+@pytest.mark.slow
 def test_the_documented_examples_print_what_they_show(program):
     def comparable(output):
         return [re.sub(r"\d+ ?ms", "", line).rstrip() for line in output.splitlines()]

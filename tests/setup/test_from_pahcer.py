@@ -11,6 +11,8 @@ from tests.harness.test_pahcer import set_up, write_result
 from tests.setup.shapes import SQUARE, tools_zip
 from tests.setup.test_init import CARGO, CPP, HEADER, RUST, config
 
+pytestmark = pytest.mark.slow
+
 HEAD = """
 [problem]
 problem_name = "old"
@@ -73,7 +75,6 @@ def test_the_name_the_objective_and_the_past_runs_are_kept(project):
     project.ahc("compare", "3", "2")
 
 
-@pytest.mark.slow
 @needs_cpp
 @pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed")
 @pytest.mark.parametrize("name", FOLDERS)

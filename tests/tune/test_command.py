@@ -11,6 +11,8 @@ from matplotlib.image import imread
 from tests.harness.project import scores
 from tools.bench.pruning import true_loss, write_contest
 
+pytestmark = pytest.mark.slow
+
 X = 'X = {type = "float", low = 0, high = 10, default = 2}'
 RISING = "score(1000 + 500 * seed + 10 * float(env['X']))"
 

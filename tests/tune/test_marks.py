@@ -103,6 +103,7 @@ def test_compile_time_constants_are_tuned_and_applied_and_leave_no_builds(tuner)
     assert tuner.json("--trials 0")["study"] == found["study"]
 
 
+@pytest.mark.slow
 def test_a_value_that_does_not_build_fails_its_trial_and_no_build_meets_a_case(tuner):
     busy = "(marks / f'case{os.getpid()}').touch(); time.sleep(0.03)"
     done = "(marks / f'case{os.getpid()}').unlink()"
@@ -122,6 +123,7 @@ def test_a_value_that_does_not_build_fails_its_trial_and_no_build_meets_a_case(t
     assert 0 < found["best_parameters"]["X"] <= 0.7
 
 
+@pytest.mark.slow
 def test_marks_and_tables_are_tuned_together(tuner):
     space = 'Y = {type = "int", low = 0, high = 9, default = 0}'
     tuner.contest("X = 0  # tune [int 0 9]\nscore(1 + 10 * X + int(env['Y']))", space)
@@ -138,6 +140,7 @@ def pahcer_folder(project):
         project.write(f"tools/in/{seed:04}.txt", f"{seed}\n")
 
 
+@pytest.mark.slow
 def test_in_a_pahcer_folder_trials_play_in_copies(tuner):
     pahcer_folder(tuner.project)
     found = tuner.json("--trials 4 --jobs 2")
@@ -150,6 +153,7 @@ def test_in_a_pahcer_folder_trials_play_in_copies(tuner):
     assert "the contest changed" in tuner.error("--trials 0 --apply")
 
 
+@pytest.mark.slow
 def test_a_build_into_the_tools_folder_and_a_stray_copy_of_the_source_do_no_harm(tuner):
     pahcer_folder(tuner.project)
     tuner.project.write("pahcer_config.toml", test_pahcer.CONFIG.replace("a.out", "tools/a.out"))
@@ -199,6 +203,7 @@ def test_on_a_cluster_and_with_where(project, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("cargo"), reason="no cargo")
+@pytest.mark.slow
 def test_rust_trials_that_share_cargos_cache_each_get_their_own_program(tuner):
     build = "cargo install --offline --quiet --debug --path . --root . --target-dir {cache}"
     tuner.project.contest(sources=["Cargo.toml", "src"], build=build, solve="./bin/a")

@@ -10,7 +10,7 @@ import pytest
 from tests.harness.project import alive, heed_ctrl_c, posix_only, wait_until
 from tests.tune.test_command import RISING, X, stored_trials
 
-pytestmark = posix_only
+pytestmark = [posix_only, pytest.mark.slow]
 
 
 @pytest.mark.parametrize(("stop", "code"), [("SIGKILL", -9), ("SIGINT", 130)])

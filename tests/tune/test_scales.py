@@ -7,6 +7,8 @@ from harness.store.entrants import Entrants
 from harness.tune.yardstick import Yardstick
 from tests.tune.test_command import RISING, X, stored_trials
 
+pytestmark = pytest.mark.slow
+
 SWITCH = 'B = {type = "categorical", choices = [0, 1], default = 0}'
 # B halves the cost of four seeds in five, and doubles it on the fifth, which is far larger.
 LOPSIDED = "B = int(env['B']); score((10**8 << B) + seed if seed % 5 == 0 else (1000 >> B) + seed)"

@@ -1,5 +1,6 @@
 """How soon `ahc serve` shows its first screen, and another run, on 200 runs of 2,000 cases."""
 
+import argparse
 import random
 import subprocess
 import sys
@@ -87,6 +88,7 @@ def one_round(folder: Path, page: Page) -> dict[str, float]:
 
 def main() -> None:
     """Print the median of each time."""
+    argparse.ArgumentParser(prog="python -m tools.bench.serve", description=__doc__).parse_args()
     chromium = find_chromium() or sys.exit("there is no Chromium on PATH")
     with (
         tempfile.TemporaryDirectory() as scratch,
