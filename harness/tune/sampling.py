@@ -84,7 +84,7 @@ def untied(gains: list[float]) -> list[float]:
 def estimate_full_mean(study: Study, scores: dict[int, float]) -> float:
     """A pruned trial's mean, corrected for its seeds by how the complete trials did on them.
 
-    It lost to the best trial, so it is given at most that one's mean less the loss.
+    It lost to the best trial, so it is given at most that one's mean minus the loss.
     """
     complete = study.ranked("complete")
 

@@ -53,7 +53,7 @@ def psytester_run(program: str, cases: int, folder: Path) -> list[str]:
 
 
 def time_per_case(folder: Path, cases: int, rounds: int, psytester: str | None) -> str:
-    """Each tool's whole wall time, less the solver's own, for each case."""
+    """Each tool's whole wall time, minus the solver's own, for each case."""
     commands = {"ahc": ahc_run(cases), "ahc --no-plot": ahc_run(cases, "--no-plot")}
     if psytester:
         commands["psytester"] = psytester_run(psytester, cases, folder)
