@@ -1,6 +1,7 @@
 """Serve the report's page live, on this machine alone: new runs and cases appear as they end."""
 
 import argparse
+import gc
 import threading
 
 from harness.cli import options
@@ -31,6 +32,7 @@ def execute(args: argparse.Namespace) -> int:
     from harness.report.live import LiveStore
     from harness.report.server import listening
 
+    gc.set_threshold(50_000)  # each full collection walks every stored case
     with options.open_store(args) as store:
         live = LiveStore(options.lens(args, store))
     with listening(live, [USUAL_PORT, 0] if args.port is None else [args.port]) as server:
