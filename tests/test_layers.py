@@ -52,7 +52,7 @@ def test_every_module_of_the_harness_has_a_layer():
     assert loose == {"harness.__main__", "harness.released_paths", "harness.shadowing"}
 
 
-@pytest.mark.parametrize("layer", DEPTH)
+@pytest.mark.parametrize("layer", sorted(DEPTH))
 def test_a_layer_imports_only_from_below(layer):
     upward = [
         f"{module} imports {name}"
