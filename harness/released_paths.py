@@ -9,11 +9,12 @@ from harness.shadowing import holds_code
 
 # An old module, and the modules that hold its names now.
 MOVED = {
+    "harness.analysis.lens": "harness.analysis.reader",
     "harness.bench": "harness.execution.bench",
-    "harness.command": "harness.contests.command_line",
+    "harness.command": "harness.core.command_line",
     "harness.comparison": "harness.analysis.comparison harness.store.sources",
     "harness.contests.configured": "harness.contests.ahc_toml",
-    "harness.contests.table": "harness.contests.config_reader harness.core.text",
+    "harness.contests.table": "harness.core.config_reader harness.core.text",
     "harness.errors": "harness.core.errors",
     "harness.git": "harness.core.git",
     "harness.lines": "harness.core.score_lines",
@@ -24,7 +25,7 @@ MOVED = {
     "harness.records": "harness.core.records",
     "harness.schema": "harness.store.schema",
     "harness.seeds": "harness.core.seeds",
-    "harness.sequential": "harness.analysis.early_stopping",
+    "harness.sequential": "harness.analysis.early_stopping harness.released_names",
     "harness.snapshot": "harness.core.snapshot",
     "harness.stats": "harness.analysis.stats",
     "harness.summary": "harness.analysis.summary",
@@ -45,6 +46,11 @@ MOVED = {
     "tools.tune.subject": "harness.tune.target",
 }
 RENAMED = {
+    "harness.analysis.lens": {"Lens": "RunReader"},
+    "harness.errors": {"Mishap": "TransientError"},
+    "harness.lines": {"last_words": "last_line"},
+    "harness.options": {"add_lens": "add_reading_options"},
+    "tools.tune.space": {"spell": "format_value"},
     "harness.contests.configured": {"ConfiguredContest": "CommandContest"},
     "tools.tune.subject": {"Subject": "Target", "load_subject": "load_target"},
 }

@@ -1,9 +1,16 @@
-"""Settings for all tests."""
+"""Settings and fixtures for all tests."""
 
+import functools
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from harness.cli import main
+from harness.store import Store
+from tests.harness import releases
+from tests.harness.project import InProcess, Project
+from tests.paths import ROOT
 
 settings.register_profile(
     "seeded",
@@ -19,6 +26,54 @@ settings.load_profile("seeded")
 def no_parameters_from_the_shell(monkeypatch):
     for name in [name for name in os.environ if name.startswith("AHC_")]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty folder, with a space in its path, in which to run the real command."""
+    made = Project(tmp_path / "my contest")
+    yield made
+    made.stop_everything()
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch, capsys):
+    """Such a folder as the current one, with the command run in this process."""
+    made = InProcess(tmp_path / "my contest", monkeypatch, capsys)
+    yield made
+    made.stop_everything()
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    """An empty store in a temporary working folder."""
+    monkeypatch.chdir(tmp_path)
+    with Store(create=True) as store:
+        yield store
+
+
+@pytest.fixture
+def call(capsys):
+    """Run `ahc` in this process, which saves loading matplotlib anew; gives code, out and err."""
+
+    def call(*words):
+        return main(list(map(str, words))), *capsys.readouterr()
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """Gives the folder of a released commit, and skips the test if the checkout lacks it."""
+
+    @functools.cache
+    def release(commit):
+        folder = tmp_path_factory.mktemp(commit)
+        if not releases.unpack(ROOT, commit, folder):
+            pytest.skip("this checkout lacks the release's commit")
+        return folder
+
+    return release
 
 
 @pytest.hookimpl(tryfirst=True)

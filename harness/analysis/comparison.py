@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from harness.analysis.lens import Lens
 from harness.analysis.pairing import FEWEST_PAIRS, Paired, pair_cases
+from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale
 from harness.contests.built_in import MODULES
 from harness.core.errors import HarnessError
@@ -89,37 +89,37 @@ def check_comparable(a: Run, b: Run) -> None:
         )
 
 
-def compare(store: Store, a: Run, b: Run, lens: Lens | None = None) -> Comparison:
-    """Pair the two runs' cases, on the scale of the lens: by default the config's."""
+def compare(store: Store, a: Run, b: Run, lens: RunReader | None = None) -> Comparison:
+    """Pair the two runs' cases. `lens` is a reader with other options than the config's."""
     check_comparable(a, b)
-    lens = lens or Lens(store)
-    lens.check_features("--where", lens.where.names, [a, b])
-    scale = lens.scale(b)
-    paired = pair_cases(lens.cases(a), lens.cases(b), scale, lens.where)
+    reader = lens or RunReader(store)
+    reader.check_features("--where", reader.where.names, [a, b])
+    scale = reader.scale(b)
+    paired = pair_cases(reader.cases(a), reader.cases(b), scale, reader.where)
     if not paired.pairs:
         why = paired.left_out.different_inputs or paired.left_out.not_selected
         lack = f"pair of cases; left out: {paired.left_out}" if why else "finished seed in common"
         raise HarnessError(f"runs {a.id} and {b.id} have no {lack}")
-    doubts = filter(None, [_negatives(lens, paired, b), _other_verdict(lens, paired, b)])
+    doubts = filter(None, [_negatives(reader, paired, b), _other_verdict(reader, paired, b)])
     return Comparison(paired.pairs, scale, paired.left_out, a, b, tuple(doubts))
 
 
-def _negatives(lens: Lens, paired: Paired, b: Run) -> str:
+def _negatives(reader: RunReader, paired: Paired, b: Run) -> str:
     scores = [case.score for pair in paired.pairs for case in (pair.a, pair.b)]
-    contest = lens.contest(b)
+    contest = reader.contest(b)
     return contest.negatives_warning(min(scores), max(scores)) if contest else ""
 
 
-def _other_verdict(lens: Lens, paired: Paired, b: Run) -> str:
+def _other_verdict(reader: RunReader, paired: Paired, b: Run) -> str:
     """Most long contests score relative to the best, but the default is absolute."""
     if paired.scale.name != "absolute" or b.recipe.get("kind") in MODULES:
         return ""
-    contest = lens.contest(b)
+    contest = reader.contest(b)
     file = (
         contest.recipe.get("file", "ahc.toml") if contest and not contest.in_place else "ahc.toml"
     )
     with suppress(HarnessError):  # there are scores that it cannot take
-        verdict = paired.on(lens.scale(b, "relative")).verdict
+        verdict = paired.on(reader.scale(b, "relative")).verdict
         if verdict != paired.verdict:
             return (
                 f"On the relative scale the verdict would be `{verdict}`. If the contest scores "

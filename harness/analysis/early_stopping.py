@@ -48,7 +48,7 @@ class BettingTest:
                 self.sign = 1 if stake > 0 else -1
 
 
-class Race:
+class SequentialTest:
     """A running run against a stored one.
 
     Cases are bet on in the order of `seeds`, not as they end: the quick ones are no fair sample.
@@ -56,24 +56,24 @@ class Race:
 
     def __init__(
         self,
-        rival: Mapping[int, Case],
+        baseline: Mapping[int, Case],
         seeds: Iterable[int],
         objective: Objective,
         scale: Scale | None = None,
     ) -> None:
-        self._rival, self.scale = rival, scale or Scale(objective)
+        self._baseline, self.scale = baseline, scale or Scale(objective)
         self.different_inputs = 0  # seeds that were left out
-        self._order = (seed for seed in seeds if seed in rival)
+        self._order = (seed for seed in seeds if seed in baseline)
         self._next = next(self._order, None)
         self._early: dict[int, Case] = {}
         self._test = BettingTest()
 
     def add(self, case: Case) -> None:
         """Take in a finished case, which the scale already counts among its entrants."""
-        if case.seed in self._rival:
+        if case.seed in self._baseline:
             self._early[case.seed] = case
         while self._next is not None and self._next in self._early:
-            theirs, ours = self._rival[self._next], self._early.pop(self._next)
+            theirs, ours = self._baseline[self._next], self._early.pop(self._next)
             if same_input(theirs, ours):
                 self._test.add(self.scale.difference(theirs, ours))
             else:

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any, TextIO
 
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.text import printed_text
@@ -30,32 +30,32 @@ def check_target(path: Path) -> None:
             raise HarnessError(f"{path}: it exists and is no export, so it was left as it is")
 
 
-def write_json(lens: Lens, runs: list[Run], file: TextIO) -> None:
+def write_json(reader: RunReader, runs: list[Run], file: TextIO) -> None:
     """One run at a time, so that a large store need not fit in memory."""
     file.write(JSON_START)
     for index, run in enumerate(runs):
-        about = run.to_json() | {"scoring": lens.scoring_of(run), "cases": _cases(lens, run)}
+        about = run.to_json() | {"scoring": reader.scoring_of(run), "cases": _cases(reader, run)}
         file.write((",\n" if index else "\n") + json.dumps(about))
     file.write("\n]}\n")
 
 
-def write_csv(lens: Lens, runs: list[Run], file: TextIO) -> None:
+def write_csv(reader: RunReader, runs: list[Run], file: TextIO) -> None:
     """A row for each case."""
-    keys = sorted({key for run in runs for case in lens.cases(run) for key in case.data})
+    keys = sorted({key for run in runs for case in reader.cases(run) for key in case.data})
     writer = csv.writer(file)
     data = (f"data.{key}" for key in keys)
     writer.writerow([*RUN_COLUMNS, "parameters", *CASE_COLUMNS, *data, *LAST_COLUMNS])
     for run in runs:
         about = [*map(run.to_json().get, RUN_COLUMNS), json.dumps(run.parameters)]
-        for case in _cases(lens, run):
-            last = case["input_hash"], " ".join(run.tags), lens.scoring_of(run), case["scaled"]
+        for case in _cases(reader, run):
+            last = case["input_hash"], " ".join(run.tags), reader.scoring_of(run), case["scaled"]
             row = [*about, *map(case.get, CASE_COLUMNS), *map(case["data"].get, keys), *last]
             writer.writerow(map(_inert, row))
 
 
-def _cases(lens: Lens, run: Run) -> list[dict[str, Any]]:
-    scale = lens.scale(run)
-    return [c.to_json() | {"scaled": scale.value(c)} for c in lens.selected(lens.cases(run))]
+def _cases(reader: RunReader, run: Run) -> list[dict[str, Any]]:
+    scale = reader.scale(run)
+    return [c.to_json() | {"scaled": scale.value(c)} for c in reader.selected(reader.cases(run))]
 
 
 def _inert(value: object) -> object:

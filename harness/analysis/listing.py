@@ -6,16 +6,16 @@ from itertools import compress
 from typing import Any
 
 from harness.analysis.groups import Column, Group, Grouping
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale, mean_value
 from harness.core.records import Run
 from harness.core.terminal import count
 from harness.store import Totals
-from harness.store.entrants import Sheet
+from harness.store.entrants import RunTable
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedRun:
     """The figures of a run's selected cases. `scaled_mean` is None if the scale cannot give one."""
 
     run: Run
@@ -47,29 +47,29 @@ class Entry:
         }
 
 
-def list_runs(lens: Lens, runs: Sequence[Run], by: Sequence[str] = ()) -> list[Entry]:
+def list_runs(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) -> list[ListedRun]:
     """An entry for each run, with groups `by` some features if they are named."""
     if runs:
-        lens.check_features("--where", lens.where.names, runs)
-        lens.check_features("--by", by, runs)
-    parts = [_selected(lens, run, by) for run in runs]
+        reader.check_features("--where", reader.where.names, runs)
+        reader.check_features("--by", by, runs)
+    parts = [_selected(reader, run, by) for run in runs]
     grouping = Grouping(by, (columns for _, columns, _ in parts)) if by else None
     entries = []
     for run, (sheet, columns, warnings) in zip(runs, parts, strict=True):
-        scale = lens.scale(run)
+        scale = reader.scale(run)
         values = scale.values(sheet)
         if None in values and (refusal := _refusal(scale, sheet)):
             values, warnings = [None] * len(values), [*warnings, f"Run {run.id}: {refusal}."]
-        totals = Totals.of(run, sheet, lens.entrants(run))
+        totals = Totals.of(run, sheet, reader.entrants(run))
         groups = grouping.of_values(columns, values) if grouping else None
-        entries.append(Entry(run, totals, scale, mean_value(values), groups, warnings))
+        entries.append(ListedRun(run, totals, scale, mean_value(values), groups, warnings))
     return entries
 
 
-def mixed_inputs_warning(lens: Lens, runs: Sequence[Run]) -> str:
+def mixed_inputs_warning(reader: RunReader, runs: Sequence[Run]) -> str:
     """A warning if runs of one contest had different inputs for the same seeds."""
     seeds = sum(
-        lens.entrants(run).seeds_with_several_inputs for run in {r.kind: r for r in runs}.values()
+        reader.entrants(run).seeds_with_several_inputs for run in {r.kind: r for r in runs}.values()
     )
     if not seeds:
         return ""
@@ -79,10 +79,12 @@ def mixed_inputs_warning(lens: Lens, runs: Sequence[Run]) -> str:
     )
 
 
-def _selected(lens: Lens, run: Run, by: Sequence[str]) -> tuple[Sheet, list[Column], list[str]]:
-    sheet, conditions = lens.sheet(run), lens.where.conditions
+def _selected(
+    reader: RunReader, run: Run, by: Sequence[str]
+) -> tuple[RunTable, list[Column], list[str]]:
+    sheet, conditions = reader.sheet(run), reader.where.conditions
     names = [*by, *(condition.name for condition in conditions)]
-    columns: list[Column] = [*lens.columns(run, names)] if names else []
+    columns: list[Column] = [*reader.columns(run, names)] if names else []
     if not conditions:
         return sheet, columns, []
     asked = columns[len(by) :]
@@ -91,11 +93,11 @@ def _selected(lens: Lens, run: Run, by: Sequence[str]) -> tuple[Sheet, list[Colu
     lacking = sum(None in row for row in zip(*asked, strict=True))
     warning = f"Run {run.id}: left out {count(lacking, 'case')} with no value for --where."
     kept: list[Column] = [list(compress(column, wanted)) for column in columns[: len(by)]]
-    nothing = f"Run {run.id} has no case with {lens.where}."
+    nothing = f"Run {run.id} has no case with {reader.where}."
     return sheet.only(wanted), kept, [warning] if lacking else [] if any(wanted) else [nothing]
 
 
-def _refusal(scale: Scale, sheet: Sheet) -> str:
+def _refusal(scale: Scale, sheet: RunTable) -> str:
     for (seed, _), score in zip(sheet.keys, sheet.scores, strict=True):
         if score is not None and not scale.takes(score):
             return scale.refusal(seed, score)

@@ -8,7 +8,7 @@ from typing import ClassVar
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Objective, Scoring
 from harness.core.terminal import number
-from harness.store.entrants import Entrants, Key, Sheet
+from harness.store.entrants import Entrants, Key, RunTable
 
 
 class Scale:
@@ -33,14 +33,14 @@ class Scale:
         """Whether an accepted case with this score has a value."""
         return True
 
-    def values(self, sheet: Sheet) -> list[float | None]:
+    def values(self, sheet: RunTable) -> list[float | None]:
         """What each of a run's cases is worth."""
         failure = 0 if self.objective == "max" else None
         return [failure if score is None else score for score in sheet.scores]
 
     def worth(self, key: Key, score: float | None) -> float | None:
         """The value of a score on an input; None stands for a failure."""
-        return self.values(Sheet([key], [score], [0]))[0]
+        return self.values(RunTable([key], [score], [0]))[0]
 
     def show(self, value: float, *, signed: bool = False) -> str:
         """A value, or a difference of two, as text."""
@@ -96,7 +96,7 @@ class LogScale(Scale):
     def takes(self, score: float) -> bool:
         return score > 0
 
-    def values(self, sheet: Sheet) -> list[float | None]:
+    def values(self, sheet: RunTable) -> list[float | None]:
         return [math.log10(score) if score and score > 0 else None for score in sheet.scores]
 
     def show(self, value: float, *, signed: bool = False) -> str:
@@ -116,7 +116,7 @@ class RelativeScale(Scale):
     def takes(self, score: float) -> bool:
         return score > 0 or (score == 0 and self.objective == "max")
 
-    def values(self, sheet: Sheet) -> list[float | None]:
+    def values(self, sheet: RunTable) -> list[float | None]:
         rows = zip(sheet.scores, self.entrants.fields(sheet.keys), strict=True)
         value = _share_of_highest if self.objective == "max" else _share_of_lowest
         return [0 if score is None else value(score, field.scores) for score, field in rows]
@@ -133,7 +133,7 @@ class RankScale(RelativeScale):
     def takes(self, score: float) -> bool:
         return True
 
-    def values(self, sheet: Sheet) -> list[float | None]:
+    def values(self, sheet: RunTable) -> list[float | None]:
         values: list[float | None] = []
         rising = self.objective == "max"
         for score, field in zip(sheet.scores, self.entrants.fields(sheet.keys), strict=True):

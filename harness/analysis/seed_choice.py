@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.core.errors import HarnessError
 from harness.core.seeds import MAX_CASES, MAX_SEED, parse_seeds
 from harness.core.text import read_text
@@ -11,10 +11,10 @@ from harness.core.text import read_text
 FROM_LAST_RUN = re.compile(r"failed|worst(?::.*)?")
 
 
-def choose_seeds(text: str, lens: Lens, contest: str) -> list[int]:
+def choose_seeds(text: str, reader: RunReader, contest: str) -> list[int]:
     """A list like `0-9,42`; `failed` or `worst:N`, of the contest's last run; or else a file."""
     if FROM_LAST_RUN.fullmatch(text):
-        return _of_last_run(text, lens, contest)
+        return _of_last_run(text, reader, contest)
     if re.fullmatch(r"[0-9,\s-]*", text):
         return parse_seeds(text)
     if not Path(text).exists():
@@ -25,14 +25,14 @@ def choose_seeds(text: str, lens: Lens, contest: str) -> list[int]:
     return _of_file(Path(text))
 
 
-def _of_last_run(text: str, lens: Lens, contest: str) -> list[int]:
+def _of_last_run(text: str, reader: RunReader, contest: str) -> list[int]:
     worst = re.fullmatch(r"worst:0*([1-9][0-9]{0,8})", text)
     if text != "failed" and not worst:
         raise HarnessError(f"seeds: write {text!r:.70} with a number from 1, like worst:20")
-    run = next((run for run in reversed(lens.store.runs()) if run.contest == contest), None)
+    run = next((run for run in reversed(reader.store.runs()) if run.contest == contest), None)
     if run is None:
         raise HarnessError(f"seeds: {text} needs a run of {contest}, and there is none yet")
-    cases = sorted(lens.cases(run), key=lens.scale(run).badness)
+    cases = sorted(reader.cases(run), key=reader.scale(run).badness)
     chosen = cases[: int(worst[1])] if worst else [case for case in cases if not case.accepted]
     if not chosen:
         raise HarnessError(f"seeds: run {run.id} has no {'finished' if worst else 'failed'} case")

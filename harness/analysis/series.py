@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import StatisticsError, correlation
 
-from harness.analysis.lens import Lens
 from harness.analysis.pairing import Paired, pair_cases
+from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale
 from harness.analysis.where import Where, feature_of
 from harness.core.errors import HarnessError
@@ -29,9 +29,9 @@ class Series:
     where: Where = field(default_factory=Where)
 
     @classmethod
-    def read(cls, lens: Lens, run: Run) -> "Series":
+    def read(cls, reader: RunReader, run: Run) -> "Series":
         """The run as the lens shows it."""
-        return cls(run, list(lens.cases(run)), lens.scale(run), lens.where)
+        return cls(run, list(reader.cases(run)), reader.scale(run), reader.where)
 
     @cached_property
     def scale(self) -> Scale:

@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("a", nargs="?", metavar="A", help="the old run")
     parser.add_argument("b", nargs="?", metavar="B", help="the new run")
     parser.add_argument("--no-diff", action="store_true", help="leave out the source diff")
-    options.add_lens(parser)
+    options.add_reading_options(parser)
     options.add_by(parser)
     options.add_json(parser)
     parser.epilog = (
@@ -45,9 +45,9 @@ def execute(args: argparse.Namespace) -> int:
         if not names and len(store.runs()) == 1:
             raise HarnessError("there is only one run so far; comparing takes two")
         a, b = map(store.find, [*(names or ["last~1"]), "last"][:2])
-        lens = options.lens(args, store)
-        comparison = compare(store, a, b, lens)
-        lens.check_features("--by", by, [a, b])
+        reader = options.reader(args, store)
+        comparison = compare(store, a, b, reader)
+        reader.check_features("--by", by, [a, b])
         known = a.source_hash and b.source_hash and not args.no_diff
         diff = run_diff(store, a, b) if known else None
     groups = groups_of_pairs(comparison, by) if by else None

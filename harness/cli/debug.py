@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         solver_help="another AHC067 solver, in Python or C++",
         env_help="a variable for the solver's environment (repeatable)",
     )
-    options.add_lens(parser, selects=None)
+    options.add_reading_options(parser, selects=None)
     options.add_json(parser)
     parser.epilog = "examples:\n  ahc debug 42\n  ahc debug worst --sanitize"
 
@@ -36,7 +36,7 @@ def execute(args: argparse.Namespace) -> int:
     contest = options.contest(args)
     with options.open_store(args) as store:
         text = "worst:1" if args.seed == "worst" else args.seed
-        (seed,) = choose_seeds(text, options.lens(args, store), contest.name)
+        (seed,) = choose_seeds(text, options.reader(args, store), contest.name)
     parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
     played = debug_case(contest, seed, parameters, sanitize=args.sanitize)
     case, kinds = played.case, ("input", "output", "stderr", "log")

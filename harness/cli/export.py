@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--out", type=Path, metavar="FILE", help="write here instead of to stdout")
     add("--format", choices=["csv", "json"], help="default: by FILE's ending, else csv")
     add("--json", dest="format", action="store_const", const="json", help="--format json")
-    options.add_lens(parser)
+    options.add_reading_options(parser)
     parser.epilog = "examples:\n  ahc export --out scores.csv\n  ahc export last --json"
 
 
@@ -32,15 +32,15 @@ def execute(args: argparse.Namespace) -> int:
     with options.open_store(args) as store:
         store.find()  # there must be something to export
         runs = [store.find(name) for name in args.runs] or store.runs()
-        lens = options.lens(args, store)
-        lens.check_features("--where", lens.where.names, runs)
+        reader = options.reader(args, store)
+        reader.check_features("--where", reader.where.names, runs)
         if args.out is None:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
-            write(lens, runs, sys.stdout)
+            write(reader, runs, sys.stdout)
             return 0
         check_target(args.out)
         with args.out.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            write(lens, runs, file)
+            write(reader, runs, file)
     note(f"Wrote {count(len(runs), 'run')} to {args.out}")
     return 0

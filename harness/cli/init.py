@@ -13,12 +13,12 @@ from harness.cli import options
 from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS
 from harness.core.terminal import note, number, print_json, printable, table
+from harness.setup.prompts import Prompt, feature_names, one_of
 from harness.setup.starters import STARTERS
-from harness.setup.unknowns import Unknown, feature_names, one_of
 
 if TYPE_CHECKING:
+    from harness.setup.detection import Detected, InitOptions
     from harness.setup.first_case import FirstCase
-    from harness.setup.survey import Survey, Wishes
 
 OBJECTIVES = ("max", "min")
 
@@ -51,17 +51,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the config, unless there is one, and say what was found."""
+    from harness.setup.detection import survey
     from harness.setup.first_case import play_first
-    from harness.setup.survey import survey
 
-    wishes = _wishes(args)
+    options = _init_options(args)
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
-        found = survey(wishes, Path(scratch))
+        found = survey(options, Path(scratch))
         assumed = _settle_unknowns(found, args)
         knows_limit = "time_limit" not in assumed
-        first = play_first(found, wishes.file, Path(scratch), knows_limit=knows_limit)
+        first = play_first(found, options.file, Path(scratch), knows_limit=knows_limit)
         first_line = found.first_line
-    with wishes.file.open("x", encoding="utf-8", errors="replace") as file:
+    with options.file.open("x", encoding="utf-8", errors="replace") as file:
         file.write(found.text)
     if (
         first.case
@@ -72,14 +72,14 @@ def execute(args: argparse.Namespace) -> int:
     for warning in found.warnings:
         note(f"Warning: {warning}")
     if args.json:
-        print_json(_as_json(wishes.file, found, first, assumed))
+        print_json(_as_json(options.file, found, first, assumed))
     else:
-        print(printable(_report(wishes.file, found, first, assumed, first_line)))
+        print(printable(_report(options.file, found, first, assumed, first_line)))
     return 0
 
 
-def _wishes(args: argparse.Namespace) -> "Wishes":
-    from harness.setup.survey import Wishes
+def _init_options(args: argparse.Namespace) -> "InitOptions":
+    from harness.setup.detection import InitOptions
 
     languages = [word for word in args.words if word in STARTERS]
     paths = [Path(word) for word in args.words if word not in STARTERS]
@@ -88,8 +88,8 @@ def _wishes(args: argparse.Namespace) -> "Wishes":
             raise HarnessError(f"{path}: no such zip or folder, nor one of {', '.join(STARTERS)}")
     if len(languages) > 1 or len(paths) > 1:
         raise HarnessError("init takes one zip or folder, and one language; see also --solver")
-    return Wishes(
-        file=args.config or Wishes.file,
+    return InitOptions(
+        file=args.config or InitOptions.file,
         tools=paths[0] if paths else None,
         language=languages[0] if languages else None,
         solver=args.solver,
@@ -99,14 +99,14 @@ def _wishes(args: argparse.Namespace) -> "Wishes":
     )
 
 
-def _settle_unknowns(found: "Survey", args: argparse.Namespace) -> list[str]:
+def _settle_unknowns(found: "Detected", args: argparse.Namespace) -> list[str]:
     """Give each its option's value, or the user's answer. Returns the keys that were assumed."""
     start = f"An input begins `{found.first_line}`. " if found.sample else ""
     unknowns = [
-        Unknown("objective", "Objective: max or min?", "max", one_of(OBJECTIVES)),
-        Unknown("scoring", f"Scoring: {', '.join(SCORINGS)}?", "absolute", one_of(SCORINGS)),
-        Unknown("time_limit", "Time limit in seconds?", 2.0, options.seconds),
-        Unknown("features", f"{start}Names for its first numbers, as W D N?", "", feature_names),
+        Prompt("objective", "Objective: max or min?", "max", one_of(OBJECTIVES)),
+        Prompt("scoring", f"Scoring: {', '.join(SCORINGS)}?", "absolute", one_of(SCORINGS)),
+        Prompt("time_limit", "Time limit in seconds?", 2.0, options.seconds),
+        Prompt("features", f"{start}Names for its first numbers, as W D N?", "", feature_names),
     ]
     if args.objective and found.keys.get("objective", args.objective) != args.objective:
         found.warnings.append(f"{found.converted} has the other objective, so its runs stay apart.")
@@ -122,7 +122,7 @@ def _settle_unknowns(found: "Survey", args: argparse.Namespace) -> list[str]:
     return assumed
 
 
-def _as_json(file: Path, found: "Survey", first: "FirstCase", assumed: list[str]) -> object:
+def _as_json(file: Path, found: "Detected", first: "FirstCase", assumed: list[str]) -> object:
     return {
         "file": str(file),
         "language": found.solver.language,
@@ -139,7 +139,9 @@ def _as_json(file: Path, found: "Survey", first: "FirstCase", assumed: list[str]
     }
 
 
-def _report(file: Path, found: "Survey", first: "FirstCase", assumed: list[str], line: str) -> str:
+def _report(
+    file: Path, found: "Detected", first: "FirstCase", assumed: list[str], line: str
+) -> str:
     keys = {key: str(value) for key, value in found.keys.items() if key not in found.off}
     tools, solver, case = found.tools, found.solver, first.case
     others = ", ".join(map(str, solver.others[:5]))
@@ -152,7 +154,7 @@ def _report(file: Path, found: "Survey", first: "FirstCase", assumed: list[str],
         "Scorer": keys.get("score") or (None if "tester" in keys else "none: the solver prints it"),
         "Score line": first.score_line,
         "Picture": first.picture,
-        "Solver": f"{solver.file} ({solver.language}{', new' * found.is_starter}){remark}",
+        "FoundSolver": f"{solver.file} ({solver.language}{', new' * found.is_starter}){remark}",
     }
     if case:
         result = f"score {number(case.score)}" if case.accepted else case.message

@@ -12,13 +12,13 @@ from harness.core.errors import HarnessError
 from harness.core.terminal import note, number, print_json, printable, table
 
 if TYPE_CHECKING:
-    from harness.analysis.listing import Entry
+    from harness.analysis.listing import ListedRun
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
     parser.add_argument("-n", "--last", type=options.positive, metavar="N", help="only N runs")
-    options.add_lens(parser)
+    options.add_reading_options(parser)
     options.add_by(parser)
     options.add_json(parser)
     parser.epilog = (
@@ -36,11 +36,11 @@ def execute(args: argparse.Namespace) -> int:
     if strays:
         raise HarnessError(f"--by: {strays[0]} is no feature; to list fewer runs, use --last N")
     with options.open_store(args) as store:
-        lens, runs = options.lens(args, store), store.runs()[-(args.last or 0) :]
-        entries = list_runs(lens, runs, by)
+        reader, runs = options.reader(args, store), store.runs()[-(args.last or 0) :]
+        entries = list_runs(reader, runs, by)
         warnings = [
             *(text for e in entries for text in e.warnings),
-            mixed_inputs_warning(lens, runs),
+            mixed_inputs_warning(reader, runs),
         ]
     for warning in filter(None, warnings):
         note(f"Warning: {warning}")
@@ -56,7 +56,7 @@ def execute(args: argparse.Namespace) -> int:
     return 0
 
 
-def _table(entries: list["Entry"]) -> str:
+def _table(entries: list["ListedRun"]) -> str:
     """The scale's mean comes first. Beside it stands the relative one, or else the absolute."""
     scales = list(dict.fromkeys(entry.scale.name for entry in entries))
     mixed, relative = len({entry.run.contest for entry in entries}) > 1, scales == ["relative"]
@@ -81,7 +81,7 @@ def _table(entries: list["Entry"]) -> str:
     return table(rows, "><<>>>><<")
 
 
-def _remarks(entry: "Entry", name_contest: bool) -> str:
+def _remarks(entry: "ListedRun", name_contest: bool) -> str:
     run = entry.run
     remarks = [
         f"{run.contest}:" if name_contest else "",

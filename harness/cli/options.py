@@ -10,7 +10,7 @@ from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS
 
 if TYPE_CHECKING:
-    from harness.analysis.lens import Lens
+    from harness.analysis.reader import RunReader
     from harness.contests.base import Contest
     from harness.store import Store
 
@@ -122,7 +122,7 @@ def add_config(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_lens(parser: argparse.ArgumentParser, *, selects: str | None = "cases") -> None:
+def add_reading_options(parser: argparse.ArgumentParser, *, selects: str | None = "cases") -> None:
     """Add the options that say how scores are judged. `selects` is what `--where` chooses."""
     add = parser.add_argument
     add("--scoring", choices=SCORINGS, help="the scale (default: the config's, or absolute)")
@@ -161,13 +161,13 @@ def open_store(args: argparse.Namespace, *, create: bool = False) -> "Store":
     return Store(create=create, contest=contest.name if contest else None)
 
 
-def lens(args: argparse.Namespace, store: "Store") -> "Lens":
-    """The store as the options of `add_lens` show it."""
-    from harness.analysis.lens import Lens
+def reader(args: argparse.Namespace, store: "Store") -> "RunReader":
+    """The store as the options of `add_reading_options` show it."""
+    from harness.analysis.reader import RunReader
     from harness.analysis.where import Where
 
     where = Where.parse(getattr(args, "where", None) or ())
-    return Lens(store, args.scoring, _input_numbers(args), where, args.config)
+    return RunReader(store, args.scoring, _input_numbers(args), where, args.config)
 
 
 def contest(args: argparse.Namespace) -> "Contest":

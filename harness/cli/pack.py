@@ -54,8 +54,8 @@ def execute(args: argparse.Namespace) -> int:
         if args.time_limit:
             contest = replace(measured.contest, time_limit=args.time_limit)
             measured = replace(measured, contest=contest)
-        lens, name = options.lens(args, store), measured.contest.name
-        seeds = None if args.seeds is None else choose_seeds(args.seeds, lens, name)
+        reader, name = options.reader(args, store), measured.contest.name
+        seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
         packed = pack(measured, store, args.out, seeds, args.ignore)
     for warning in packed.warnings:
         note(f"Warning: {warning}")
@@ -67,7 +67,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _report(packed: "Submission") -> str:
-    rows = [("Seed", "Score", "Measured", "Seconds")]
+    rows = [("Seed", "Score", "LocalSolver", "Seconds")]
     for seed, case in packed.cases.items():
         before = number(packed.before[seed].score) if seed in packed.before else "-"
         rows.append((str(seed), number(case.score), before, f"{case.seconds:.2f}"))

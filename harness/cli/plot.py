@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     text = "plot against this feature; repeatable (default: the first six that vary)"
     add("--feature", action="append", metavar="KEY", help=text)
     add("--out", type=Path, metavar="FILE", help="a .png or .svg file (default: results/plot.png)")
-    options.add_lens(parser)
+    options.add_reading_options(parser)
     options.add_by(parser)
     options.add_json(parser)
     parser.epilog = (
@@ -36,11 +36,11 @@ def execute(args: argparse.Namespace) -> int:
 
     by, more = options.by_features(args)
     with options.open_store(args) as store:
-        lens = options.lens(args, store)
-        series = choose_series(lens, [*args.runs, *more] or ["last"])
-        lens.check_features("--by", by, [one.run for one in series])
+        reader = options.reader(args, store)
+        series = choose_series(reader, [*args.runs, *more] or ["last"])
+        reader.check_features("--by", by, [one.run for one in series])
         features = (
-            choose_features(lens, series, args.feature or ()) if args.feature or not by else []
+            choose_features(reader, series, args.feature or ()) if args.feature or not by else []
         )
     path = args.out or store.folder / "plot.png"
     style.save(overview_figure(series, features, by), path)

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("runs", nargs="*", metavar="RUN", help=text)
     add("--out", type=Path, metavar="FILE", help="an .html file (default: results/report.html)")
     add("--open", action="store_true", help="open it in the browser")
-    options.add_lens(parser)
+    options.add_reading_options(parser)
     options.add_json(parser)
     parser.epilog = "examples:\n  ahc report --open\n  ahc report 3 last --out comparison.html"
 
@@ -29,7 +29,7 @@ def execute(args: argparse.Namespace) -> int:
         path = args.out or store.folder / "report.html"
         if path.suffix.lower() not in (".html", ".htm"):
             raise HarnessError(f"{path}: a report's name must end in .html")
-        contents = gather(store, args.runs, lens=options.lens(args, store))
+        contents = gather(store, args.runs, reader=options.reader(args, store))
     path.parent.mkdir(parents=True, exist_ok=True)
     size = path.write_bytes(render(contents).encode())
     for warning in contents.warnings:

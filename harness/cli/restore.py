@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the files that differ."""
-    from harness.packing.gaps import variables_warning
+    from harness.packing.judge_differences import variables_warning
 
     with options.open_store(args) as store:
         run = store.find(args.run)

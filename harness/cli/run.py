@@ -14,7 +14,7 @@ from harness.core.seeds import parse_seeds
 from harness.core.terminal import count, note, print_json, table
 
 if TYPE_CHECKING:
-    from harness.analysis.lens import Lens
+    from harness.analysis.reader import RunReader
     from harness.core.records import Run
     from harness.execution.recorded_run import RunEnding
     from harness.store import Store
@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="run the rest of RUN (default: the latest unfinished run) with its own source",
     )
     add("--no-plot", action="store_true", help="skip the picture of scores and times")
-    options.add_lens(parser, selects="seeds")
+    options.add_reading_options(parser, selects="seeds")
     options.add_json(parser)
     parser.epilog = (
         "examples:\n"
@@ -54,26 +54,28 @@ def execute(args: argparse.Namespace) -> int:
     """Run, or resume, and report."""
     from harness.analysis.seed_choice import choose_seeds
     from harness.execution.bench import ambient_parameters
-    from harness.execution.recorded_run import Recorder, rival_of
+    from harness.execution.recorded_run import Recorder, baseline_of
     from harness.store.database import StoreLost
 
     options.check_bench(args)
     with options.open_store(args) as store:
-        lens = options.lens(args, store)
+        reader = options.reader(args, store)
         resumed = None if args.resume is None else _run_to_resume(store, args)
-        rival = None if args.against is None else rival_of(store, args.against, resumed)
+        baseline = None if args.against is None else baseline_of(store, args.against, resumed)
         if not resumed:
             contest = options.contest(args)
-            usual = rival.seeds if rival else contest.seeds
-            seeds = choose_seeds(usual if args.seeds is None else args.seeds, lens, contest.name)
+            usual = baseline.seeds if baseline else contest.seeds
+            seeds = choose_seeds(usual if args.seeds is None else args.seeds, reader, contest.name)
     with options.open_store(args, create=True) as store:
-        recorder = Recorder(options.lens(args, store), args.jobs, args.cluster, rival, args.pin)
+        recorder = Recorder(
+            options.reader(args, store), args.jobs, args.cluster, baseline, args.pin
+        )
         if resumed:
             ending = recorder.resume(resumed)
         else:
             parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
             ending = recorder.start(contest, seeds, parameters, args.comment or "")
-        _report(options.lens(args, store), ending, rival, args)
+        _report(options.reader(args, store), ending, baseline, args)
     if ending.trouble:
         if not isinstance(ending.trouble, StoreLost):
             kept = count(ending.summary.cases, "finished case")
@@ -107,31 +109,31 @@ def _asks_for(run: "Run", store: "Store", args: argparse.Namespace) -> bool:
 
     if FROM_LAST_RUN.fullmatch(args.seeds):  # the last run is another by now
         return True
-    asked, had = choose_seeds(args.seeds, options.lens(args, store), ""), parse_seeds(run.seeds)
+    asked, had = choose_seeds(args.seeds, options.reader(args, store), ""), parse_seeds(run.seeds)
     return set(had) <= set(asked) if args.where else had == asked
 
 
 def _report(
-    lens: "Lens", ending: "RunEnding", rival: "Run | None", args: argparse.Namespace
+    reader: "RunReader", ending: "RunEnding", baseline: "Run | None", args: argparse.Namespace
 ) -> None:
     run, summary, race = ending.run, ending.summary, ending.race
-    folder = lens.store.run_folder(run.id)
+    folder = reader.store.run_folder(run.id)
     plot = None
     if not args.no_plot and not ending.trouble:
         from harness.plots.run import draw_stored_run
 
-        plot = draw_stored_run(lens.store, run, summary.scale)
+        plot = draw_stored_run(reader.store, run, summary.scale)
     against: dict[str, Any] | None = None
-    if race and rival:
+    if race and baseline:
         against = {
-            "run": rival.id,
+            "run": baseline.id,
             "verdict": race.verdict,
             "pairs": race.pairs,
             "different_inputs": race.different_inputs,
         }
     if args.json:
         places = {"folder": str(folder), "plot": plot and str(plot), "against": against}
-        cases = [c.to_json() | {"scaled": summary.scale.value(c)} for c in lens.cases(run)]
+        cases = [c.to_json() | {"scaled": summary.scale.value(c)} for c in reader.cases(run)]
         print_json(run.to_json() | summary.to_json() | places | {"cases": cases})
     elif summary.cases:
         rows = [("Run", f"{run.id} {run.comment}"), *summary.rows(), ("Files", str(folder))]

@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     text = f"0 takes a free one (default: {USUAL_PORT}, or a free one if that is taken)"
     parser.add_argument("--port", type=port, metavar="N", help=text)
     parser.add_argument("--open", action="store_true", help="open it in the browser")
-    options.add_lens(parser)
+    options.add_reading_options(parser)
     parser.epilog = "examples:\n  ahc serve --open\n  ahc serve --port 0 --scoring relative"
 
 
@@ -34,7 +34,7 @@ def execute(args: argparse.Namespace) -> int:
 
     gc.set_threshold(50_000)  # each full collection walks every stored case
     with options.open_store(args) as store:
-        live = LiveStore(options.lens(args, store))
+        live = LiveStore(options.reader(args, store))
     with listening(live, [USUAL_PORT, 0] if args.port is None else [args.port]) as server:
         address = f"http://{server.host}:{server.port}/"
         print(address, flush=True)

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     text = "a file of the visualiser's type; for AHC067 .png or .svg (default: in the run's folder)"
     add("--out", type=Path, metavar="FILE", help=text)
     add("--open", action="store_true", help="open it in the browser")
-    options.add_lens(parser)
+    options.add_reading_options(parser)
     options.add_json(parser)
     parser.epilog = "examples:\n  ahc show worst --open\n  ahc show 42 --run 3 --out plan.svg"
 
@@ -29,7 +29,7 @@ def execute(args: argparse.Namespace) -> int:
     from harness.report.case_picture import draw_case
 
     with options.open_store(args) as store:
-        facts = draw_case(options.lens(args, store), args.seed, args.run, args.out)
+        facts = draw_case(options.reader(args, store), args.seed, args.run, args.out)
     if args.json:
         print_json(facts)
     else:

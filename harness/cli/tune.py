@@ -49,7 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         env_help="a variable for the solver that is not tuned (repeatable)",
     )
     add("--no-plot", action="store_true", help="skip the pictures")
-    options.add_lens(parser, selects="seeds")
+    options.add_reading_options(parser, selects="seeds")
     options.add_json(parser)
     parser.epilog = (
         "examples:\n"
@@ -82,9 +82,9 @@ def execute(args: argparse.Namespace) -> int:
         pin=args.pin,
     )
     with options.open_store(args) as store:
-        lens, name = options.lens(args, store), target.contest.name
-        seeds = None if args.seeds is None else choose_seeds(args.seeds, lens, name)
-        findings = tuning.run(target, lens, dict(args.env or ()), seeds)
+        reader, name = options.reader(args, store), target.contest.name
+        seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
+        findings = tuning.run(target, reader, dict(args.env or ()), seeds)
     if args.json:
         print_json(findings.to_json())
     else:

@@ -2,8 +2,8 @@
 
 from harness.contests.base import OUTPUT_MIB
 from harness.contests.command_contest import CommandContest
-from harness.contests.command_line import PLACEHOLDER, Command, split_commands
-from harness.contests.config_reader import Table, recipe
+from harness.core.command_line import PLACEHOLDER, Command, split_commands
+from harness.core.config_reader import Table, recipe
 from harness.core.errors import HarnessError
 from harness.core.inputs import parse_feature_names
 from harness.core.records import SCORINGS

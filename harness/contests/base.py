@@ -3,30 +3,19 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Self
 
 from harness.contests.case_context import CaseContext, Limits
-from harness.contests.command_line import Command
 from harness.contests.parameters.files import VariableFile
 from harness.contests.parameters.space import NothingToTune
 from harness.contests.viewer import Viewer, Visualiser
+from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.inputs import SKIP, input_head, leading_features
 from harness.core.records import Case, Objective, Scoring
 from harness.core.snapshot import Snapshot, digest
 
-BUILD_SECONDS = 1800
 OUTPUT_MIB = 8
-
-
-@dataclass(frozen=True)
-class BuildStep:
-    """One command of the build, run in `folder` below the workspace."""
-
-    command: Command
-    folder: str = "."
-    on_failure: Literal["stop", "warn", "ignore"] = "stop"
-    time_limit: float = BUILD_SECONDS
 
 
 @dataclass(frozen=True)

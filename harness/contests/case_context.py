@@ -6,21 +6,30 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.contests.command_line import Command
+from harness.core.command_line import Command
 from harness.core.crash_lines import crash_line
-from harness.core.errors import HarnessError, Mishap
+from harness.core.errors import HarnessError, TransientError
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.score_lines import (
     DATA_PATTERN,
     UnreadableScore,
     find_data,
     find_score,
-    last_words,
+    last_line,
     read_score,
 )
 from harness.core.text import read_stream
 from harness.supervision.client import Supervisor
-from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink, describe, was_sent
+from harness.supervision.protocol import (
+    MIB,
+    Exit,
+    InteractiveSolver,
+    Launch,
+    Sink,
+    describe,
+    was_sent,
+)
+from harness.supervision.tools import tool_failure
 
 STDERR_MIB = 1
 INPUT_MIB = 1024
@@ -37,7 +46,7 @@ CANNOT_START = re.compile(
 )
 
 
-class Frozen(Exception):
+class MachinePaused(Exception):
     """The whole machine stood still during the case, as when a laptop sleeps."""
 
 
@@ -88,7 +97,7 @@ class CaseContext:
         ended = self.supervisor.run(replace(launch, stack_mib=stack))
         late = launch.time_limit and ended.seconds > launch.time_limit
         if ended.frozen_seconds > (FROZEN_IF_LATE if late else FROZEN):
-            raise Frozen(ended.frozen_seconds)
+            raise MachinePaused(ended.frozen_seconds)
         return ended
 
     def solve(
@@ -118,7 +127,9 @@ class CaseContext:
                 argv=tester.argv(self.project, self.placeholders, elsewhere=self.workspace),
                 folder=folder or self.project,
                 stderr=self.log_sink(self.files.log, *patterns),
-                guest=Guest(launch.argv, self.workspace, self.log_sink(self.files.stderr)),
+                interactive=InteractiveSolver(
+                    launch.argv, self.workspace, self.log_sink(self.files.stderr)
+                ),
             )
         return self.run_solver(launch)
 
@@ -147,9 +158,9 @@ class CaseContext:
         if not failure:
             return
         if ended.code in CANNOT_START_CODES or CANNOT_START.search(said[-4000:]):
-            raise HarnessError(joined(place, "it cannot start", failure, last_words(said)))
+            raise HarnessError(joined(place, "it cannot start", failure, last_line(said)))
         if was_sent(ended.code) or ended.seconds > TOOL_SECONDS:
-            raise Mishap(joined(place, f"{failure}, so the case has no verdict"))
+            raise TransientError(joined(place, f"{failure}, so the case has no verdict"))
 
     def unscored(self, ended: Exit) -> Case:
         """The case after the solver's exit: TLE, MLE or RE, or else AC with its score to come."""
@@ -198,26 +209,19 @@ class ScoreRule:
             cause = f"the score is {score:g}"
         else:
             return replace(case, score=score)
-        return wrong(case, joined(cause, last_words("\n".join(streams), skip=self.pattern)))
+        return wrong(case, joined(cause, last_line("\n".join(streams), skip=self.pattern)))
 
     def is_log(self, stdout: Path) -> bool:
         """Whether a solver that scores itself uses this stream as a log, not for an answer."""
         return find_score(self.pattern, read_stream(stdout)) is not None
 
 
-def with_guest_crash(case: Case, ended: Exit, stderr: Path) -> Case:
+def with_solver_crash(case: Case, ended: Exit, stderr: Path) -> Case:
     """`case` as RE, if it failed and the tester's solver crashed. `stderr` is the solver's."""
-    if case.verdict not in (Verdict.WA, Verdict.RE) or not ended.guest_code:
+    if case.verdict not in (Verdict.WA, Verdict.RE) or not ended.solver_code:
         return case
-    crash = joined(describe(ended.guest_code), crash_line(read_stream(stderr)))
+    crash = joined(describe(ended.solver_code), crash_line(read_stream(stderr)))
     return replace(case, verdict=Verdict.RE, message=f"{crash} ({case.message})")
-
-
-def tool_failure(ended: Exit, time_limit: float) -> str:
-    """How a program other than the solver failed, or the empty string."""
-    if ended.seconds > time_limit:
-        return f"killed after {time_limit:g} s"
-    return describe(ended.code) if ended.code else ""
 
 
 def joined(*parts: str) -> str:

@@ -9,32 +9,33 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from harness import languages
 from harness.contests import files
-from harness.contests.base import BuildStep, Contest
+from harness.contests.base import Contest
 from harness.contests.case_context import (
     INPUT_MIB,
     TOOL_SECONDS,
     CaseContext,
     ScoreRule,
     joined,
-    tool_failure,
-    with_guest_crash,
+    with_solver_crash,
     wrong,
 )
-from harness.contests.command_line import Command, fill, portable_path
-from harness.contests.compilers import cargo_build
-from harness.contests.config_reader import Table
-from harness.contests.dependencies import with_dependencies
 from harness.contests.parameters.files import TuneTables, VariableFile
-from harness.contests.parameters.space import read_space, spell
+from harness.contests.parameters.space import format_value, read_space
 from harness.contests.private_folder import private_folder
 from harness.contests.viewer import Visualiser
+from harness.core.command_line import BuildStep, Command, fill, portable_path
+from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Verdict
-from harness.core.score_lines import find_data, last_words
+from harness.core.score_lines import find_data, last_line
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import read_stream
+from harness.languages import with_dependencies
+from harness.languages.cargo import cargo_build
 from harness.supervision.protocol import MIB, Sink, describe
+from harness.supervision.tools import tool_failure
 
 # Keys that change no case's score, so that a study goes on when they change.
 NEUTRAL_KEYS = frozenset(
@@ -66,7 +67,7 @@ class CommandContest(Contest):
         if self.sources:
             paths = list(files.matching_files(project, self.sources, f"{self.file}: sources"))
         else:
-            paths = list(files.source_files(project))
+            paths = list(languages.source_files(project))
         if not self.build:  # then the program is ready-made, and goes with the source
             paths += files.named_files(project, self.solve)
         return Snapshot.read(project, with_dependencies(project, paths, self.build))
@@ -95,7 +96,7 @@ class CommandContest(Contest):
 
     def default_parameters(self) -> dict[str, str]:
         space = read_space(Table(self.tune, self.file, "tune."))
-        return {parameter.name: spell(parameter.default) for parameter in space}
+        return {parameter.name: format_value(parameter.default) for parameter in space}
 
     def parameter_file(self, project: Path, source: Snapshot) -> VariableFile:
         solver = Snapshot({name: data for name, data in source.files.items() if name != self.file})
@@ -115,10 +116,10 @@ class CommandContest(Contest):
         paths = list(files.matching_files(project, self.tools, f"{self.file}: tools"))
         for command in self._tool_commands:
             paths += files.named_files(project, command)
-        return files.shipment(project, paths)
+        return files.files_to_upload(project, paths)
 
     def seed_files(self, project: Path, seed: int) -> Snapshot:
-        return files.shipment(project, filter(None, [self.ready_input(project, seed)]))
+        return files.files_to_upload(project, filter(None, [self.ready_input(project, seed)]))
 
     def make_input(self, context: CaseContext) -> None:
         if lack := self.missing_input(context.project, context.seed):
@@ -184,7 +185,7 @@ class CommandContest(Contest):
             elif not failure and not (made.is_file() and made.stat().st_size):
                 failure = "it made no input"
             if failure:
-                hint = last_words(read_stream(log))
+                hint = last_line(read_stream(log))
                 raise HarnessError(joined(command.origin, f"seed {context.seed}", failure, hint))
             shutil.move(made, context.files.input)
 
@@ -196,7 +197,7 @@ class CommandContest(Contest):
         context.check_tool(scorer, ended, log)
         case = replace(case, data=case.data | find_data(log))
         if ended.code:
-            hint = last_words(log, skip=self.score_pattern)
+            hint = last_line(log, skip=self.score_pattern)
             return wrong(case, joined("the scorer failed", describe(ended.code), hint))
         return self._rule.scored(case, log)
 
@@ -207,11 +208,11 @@ class CommandContest(Contest):
         if case.verdict in (Verdict.TLE, Verdict.MLE):
             return case
         log = read_stream(context.files.log)
-        if not ended.guest_code:
+        if not ended.solver_code:
             context.check_tool(tester, ended, log)
         case = replace(case, data=case.data | find_data(log))
         if ended.code:
-            said = last_words(log, skip=self.score_pattern)
+            said = last_line(log, skip=self.score_pattern)
             message = joined("the tester failed", describe(ended.code), said)
             verdict = Verdict.RE if ended.code < 0 else Verdict.WA
             case = replace(case, verdict=verdict, message=message)
@@ -219,4 +220,4 @@ class CommandContest(Contest):
             case = context.cut(case)
         else:
             case = self._rule.scored(case, f"{read_stream(context.files.output)}\n{log}")
-        return with_guest_crash(case, ended, context.files.stderr)
+        return with_solver_crash(case, ended, context.files.stderr)

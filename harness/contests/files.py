@@ -1,42 +1,14 @@
-"""Finding a project's source files, and the files that its commands name."""
+"""Finding the files that a config's patterns and commands name."""
 
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from harness.contests.command_line import Command, portable_path, program_spellings
+from harness.core.command_line import Command, portable_path, program_spellings
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 
-SOURCE_SUFFIXES = frozenset(
-    {".py", ".pyx", ".rs", ".go", ".java", ".kt", ".cs", ".csproj", ".nim", ".zig", ".d", ".jl"}
-    | {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".inc"}
-    | {".rb", ".js", ".ts", ".hs", ".ml", ".swift", ".sh", ".bat", ".ps1"}
-)
-BUILD_FILES = frozenset(
-    {"Cargo.toml", "Cargo.lock", "rust-toolchain", "rust-toolchain.toml"}
-    | {"Makefile", "CMakeLists.txt", "go.mod", "go.sum"}
-)
-GENERATED = frozenset({"results", "target", "node_modules", "__pycache__"})
-TOOLS = "tools"  # where the official tools unpack
 MAX_TOOLS_MIB = 512
-
-
-def source_files(folder: Path, *, skip: Iterable[str] = (TOOLS,)) -> Iterator[Path]:
-    """The source code under `folder`, leaving out hidden, generated and `skip` folders."""
-    unwanted = GENERATED.union(skip)
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [
-            name
-            for name in folders
-            if name not in unwanted
-            and not name.startswith(".")
-            and not Path(parent, name, "pyvenv.cfg").exists()
-        ]
-        for name in names:
-            path = Path(parent, name)
-            if (path.suffix in SOURCE_SUFFIXES or name in BUILD_FILES) and path.is_file():
-                yield path
 
 
 def matching_files(project: Path, patterns: Iterable[str], origin: str) -> Iterator[Path]:
@@ -73,7 +45,7 @@ def named_files(project: Path, command: Command, folder: str = ".") -> Iterator[
                 yield path
 
 
-def shipment(project: Path, paths: Iterable[Path]) -> Snapshot:
+def files_to_upload(project: Path, paths: Iterable[Path]) -> Snapshot:
     """Those of `paths` that exist in the project, for a cluster's worker."""
     plain = (Path(os.path.normpath(path)) for path in paths)
     inside = (path for path in plain if path.is_relative_to(project) and path.is_file())

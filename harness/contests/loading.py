@@ -6,8 +6,8 @@ from pathlib import Path
 
 from harness.contests import ahc_toml, built_in, pahcer
 from harness.contests.base import Contest
-from harness.contests.config_reader import Table
 from harness.contests.viewer import Viewer
+from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.terminal import note

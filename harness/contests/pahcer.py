@@ -9,31 +9,32 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
+from harness import languages
 from harness.contests import files
-from harness.contests.base import BuildStep, Contest
+from harness.contests.base import Contest
 from harness.contests.case_context import (
     INPUT_MIB,
     TOOL_SECONDS,
     CaseContext,
     ScoreRule,
     joined,
-    tool_failure,
-    with_guest_crash,
+    with_solver_crash,
     wrong,
 )
-from harness.contests.command_line import Command, fill, portable_path
-from harness.contests.compilers import CARGO_OPTIONS_WITH_VALUE, cargo_build, split_cargo_run
-from harness.contests.config_reader import Table, recipe
-from harness.contests.dependencies import with_dependencies
 from harness.contests.rust_regex import from_rust
 from harness.contests.viewer import Visualiser
+from harness.core.command_line import BuildStep, Command, fill, portable_path
+from harness.core.config_reader import Table, recipe
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Verdict
-from harness.core.score_lines import last_words, read_unsigned_score
+from harness.core.score_lines import last_line, read_unsigned_score
 from harness.core.seeds import MAX_SEED
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import read_stream
-from harness.supervision.protocol import MIB, Exit, Guest, Launch, Sink
+from harness.languages import with_dependencies
+from harness.languages.cargo import CARGO_OPTIONS_WITH_VALUE, cargo_build, split_cargo_run
+from harness.supervision.protocol import MIB, Exit, InteractiveSolver, Launch, Sink
+from harness.supervision.tools import tool_failure
 
 FILE = "pahcer_config.toml"
 SCORE_PATTERN = r"(?m)^\s*Score\s*=\s*(?P<score>\d+)\s*$"
@@ -111,7 +112,7 @@ class PahcerContest(Contest):
 
     def snapshot(self, project: Path) -> Snapshot:
         build = [step.command for step in self.compile_steps]
-        paths = with_dependencies(project, files.source_files(project), build)
+        paths = with_dependencies(project, languages.source_files(project), build)
         return Snapshot.read(project, paths)
 
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
@@ -164,7 +165,7 @@ class PahcerContest(Contest):
 
     def rules_digest(self, project: Path) -> str:
         root = project.resolve()
-        tools = files.shipment(root, files.source_files(root / files.TOOLS, skip=()))
+        tools = files.files_to_upload(root, languages.source_files(root / languages.TOOLS, skip=()))
         return digest(
             repr(
                 [
@@ -186,10 +187,10 @@ class PahcerContest(Contest):
         return [_path(project, name, seed) for name in names]
 
     def tool_files(self, project: Path) -> Snapshot:
-        paths = list(files.source_files(project / files.TOOLS, skip=()))
+        paths = list(languages.source_files(project / languages.TOOLS, skip=()))
         for step in self.steps:
             paths += files.named_files(project, step.command, step.folder)
-        return files.shipment(project, paths)
+        return files.files_to_upload(project, paths)
 
     def seed_files(self, project: Path, seed: int) -> Snapshot:
         written = {_path(project, step.stdout, seed) for step in self.steps}
@@ -197,7 +198,7 @@ class PahcerContest(Contest):
         for step in self.steps:
             folder = project / portable_path(step.folder)
             paths.update(_path(folder, word, seed) for word in step.command.words if "{" in word)
-        return files.shipment(project, paths - written)
+        return files.files_to_upload(project, paths - written)
 
     def make_input(self, context: CaseContext) -> None:
         with tempfile.TemporaryDirectory(dir=context.files.log.parent) as scratch:
@@ -206,7 +207,7 @@ class PahcerContest(Contest):
                 cut = f"its output is over {INPUT_MIB} MiB" * ended.stdout_cut
                 if failure := tool_failure(ended, TOOL_SECONDS) or cut:
                     place = f"{step.command.origin}: seed {context.seed}"
-                    raise HarnessError(joined(place, failure, last_words("\n".join(said))))
+                    raise HarnessError(joined(place, failure, last_line("\n".join(said))))
         path = self.solver_step.input_file(context.project, context.seed)
         if path and not path.is_file():
             origin = self.solver_step.command.origin
@@ -227,17 +228,17 @@ class PahcerContest(Contest):
                     spent = _added(spent, ended)
                 case = context.unscored(spent)
                 tester_failed = step.parts[1] and case.verdict is Verdict.RE
-                if not ended.guest_code and (tester_failed or not self._is_solver(step)):
+                if not ended.solver_code and (tester_failed or not self._is_solver(step)):
                     context.check_tool(step.command, ended, text)
                 if not step.timed and (failure := tool_failure(ended, TOOL_SECONDS)):
-                    hint = last_words(text, skip=self.score_pattern)
+                    hint = last_line(text, skip=self.score_pattern)
                     case = wrong(case, joined(f"{step.command.words[0]} failed", failure, hint))
                 elif case.accepted and ended.stdout_cut and self._is_answer(step):
                     is_log = step is self.steps[-1] and rule.is_log(context.files.output)
                     case = case if is_log else context.cut(case)
                 if not case.accepted:
-                    return with_guest_crash(case, spent, guests)
-            return with_guest_crash(rule.scored(case, *said), spent, guests)
+                    return with_solver_crash(case, spent, guests)
+            return with_solver_crash(rule.scored(case, *said), spent, guests)
 
     def _is_answer(self, step: Step) -> bool:
         """Whether its stdout is the solver's answer, or a file that a later step may read."""
@@ -276,7 +277,9 @@ class PahcerContest(Contest):
             launch = replace(launch, stdout=Sink(stdout, INPUT_MIB * MIB))
         apart = context.log_sink(scratch / "solver", self.score_pattern)
         if solver:
-            launch = replace(launch, guest=Guest(solver.argv(folder, values), folder, apart))
+            launch = replace(
+                launch, interactive=InteractiveSolver(solver.argv(folder, values), folder, apart)
+            )
         ended = (context.run_solver if self._is_solver(step) else context.supervisor.run)(launch)
         if solver and (said := apart.path.read_bytes()):  # the tester's score comes last, and wins
             stderr.write_bytes(said.removesuffix(b"\n") + b"\n" + stderr.read_bytes())

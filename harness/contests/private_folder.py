@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from harness.contests.command_line import Command, portable_path
+from harness.core.command_line import Command, portable_path
 
 PICTURES = (".html", ".svg", ".png")
 

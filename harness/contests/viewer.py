@@ -6,7 +6,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, Protocol
 
-from harness.contests.command_line import Command
+from harness.core.command_line import Command
 from harness.core.records import CaseFiles
 
 

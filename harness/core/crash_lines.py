@@ -2,7 +2,7 @@
 
 import re
 
-from harness.core.score_lines import last_words, plain
+from harness.core.score_lines import last_line, plain
 
 TAIL = 200_000  # characters that are searched
 LONGEST_LINE = 300
@@ -20,7 +20,7 @@ def crash_line(stderr: str) -> str:
     for index in reversed(range(len(lines))):
         if SIGNS.search(lines[index]):
             return " ".join(_explanation(lines, index).split())[:LONGEST_LINE]
-    return last_words(stderr)
+    return last_line(stderr)
 
 
 def _explanation(lines: list[str], index: int) -> str:

@@ -5,5 +5,5 @@ class HarnessError(Exception):
     """Something the user can put right; the message names the place and the cause."""
 
 
-class Mishap(HarnessError):
+class TransientError(HarnessError):
     """Trouble from outside, with nothing to mend in the config: trying again may be enough."""

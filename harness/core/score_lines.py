@@ -139,7 +139,7 @@ def find_data(text: str) -> dict[str, float | str]:
     return data
 
 
-def last_words(text: str, *, skip: str = DATA_PATTERN) -> str:
+def last_line(text: str, *, skip: str = DATA_PATTERN) -> str:
     """The last line that does not match `skip`, as a hint at why a program failed."""
     text = RUST_BACKTRACE.sub("", plain(text[-100_000:]))
     for line in reversed(text[-4000:].splitlines()):

@@ -6,16 +6,15 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.contests.base import BuildStep, Contest
+from harness.contests.base import Contest
 from harness.contests.case_context import (
     STDERR_MIB,
     TOOL_SECONDS,
     CaseContext,
-    Frozen,
-    tool_failure,
+    MachinePaused,
 )
-from harness.contests.command_line import portable_path
-from harness.core.errors import HarnessError, Mishap
+from harness.core.command_line import BuildStep, portable_path
+from harness.core.errors import HarnessError, TransientError
 from harness.core.inputs import input_hash
 from harness.core.locks import locked
 from harness.core.records import Case, CaseFiles, Verdict
@@ -26,6 +25,7 @@ from harness.execution.surroundings import copy_surroundings
 from harness.store.builds import BUILT, SHARED, UNPACKED
 from harness.supervision.client import Supervisor
 from harness.supervision.protocol import MIB, Launch, Sink
+from harness.supervision.tools import tool_failure
 
 LOG_LINES = 30
 TRIES = 4  # of a case during which the machine stands still
@@ -82,10 +82,12 @@ class BuiltSolver:
             context.files.clear()
             try:
                 return self.contest.play(context)
-            except Frozen as frozen:
+            except MachinePaused as frozen:
                 pause = f"the machine stood still for {frozen.args[0]:.1f} s"
                 note(f"Seed {context.seed}: {pause}, so the case is played again.")
-        raise Mishap(f"seed {context.seed}: the machine stood still in each of {TRIES} tries")
+        raise TransientError(
+            f"seed {context.seed}: the machine stood still in each of {TRIES} tries"
+        )
 
     def _warm(self, marker: Path, seed: int, env: dict[str, str], supervisor: Supervisor) -> None:
         """Let one untimed case fill numba's cache alone, while all other cases wait."""

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from harness.core.errors import HarnessError, Mishap
+from harness.core.errors import HarnessError, TransientError
 from harness.core.inputs import input_hash
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
@@ -72,7 +72,7 @@ class ClusterBackend:
 
     def prepare(self, solver: Solver) -> None:
         source, tools = solver.source or Snapshot(), solver.contest.tool_files(self._project)
-        bundle = worker.Bundle(solver.id, solver.contest, source, tools, solver.variant)
+        bundle = worker.SolverUpload(solver.id, solver.contest, source, tools, solver.variant)
         with self._explained():
             self._bundles[solver] = self._client.submit(worker.hold, bundle, pure=False)
 
@@ -88,7 +88,9 @@ class ClusterBackend:
             raise HarnessError(f"{lack} for seed {seed}")
         path = contest.ready_input(self._project, seed)
         inputs, keep = contest.seed_files(self._project, seed), request.keep is not None
-        order = worker.Order(seed, inputs, request.parameters, batch, keep, request.input_only)
+        order = worker.CaseRequest(
+            seed, inputs, request.parameters, batch, keep, request.input_only
+        )
         with self._explained():
             bundle = self._bundles[request.solver]
             future = self._client.submit(worker.play, bundle, order, pure=False, retries=RETRIES)
@@ -99,9 +101,9 @@ class ClusterBackend:
     def collect(self, future: Any, request: Request) -> Case:
         with self._explained():
             try:
-                played: worker.Played = future.result(timeout=PATIENCE_SECONDS)
+                played: worker.CaseResult = future.result(timeout=PATIENCE_SECONDS)
             except distributed.KilledWorker as error:
-                raise Mishap(
+                raise TransientError(
                     f"cluster {self._address}: seed {request.seed} has been on "
                     f"{error.allowed_failures + 1} workers that died. If its solver is what kills "
                     "them, as by using up their memory, play that seed without --cluster"

@@ -43,11 +43,12 @@ class _Watching(Supervisor):
     def run(self, launch: Launch) -> Exit:
         if launch.stack_mib is not None:
             self.solver = launch
-            guest, stderr = launch.guest, launch.stderr
+            interactive, stderr = launch.interactive, launch.stderr
             launch = replace(
                 launch,
                 time_limit=None,
-                guest=guest and replace(guest, stderr=replace(guest.stderr, echo=True)),
+                interactive=interactive
+                and replace(interactive, stderr=replace(interactive.stderr, echo=True)),
                 stderr=stderr and replace(stderr, echo=True),
             )
         return replace(super().run(launch), frozen_seconds=0)
@@ -82,10 +83,12 @@ def debugger_command(launch: Launch) -> str:
     """A POSIX shell's line that repeats the launch under pdb, gdb or lldb."""
     stdin = str(launch.stdin or "/dev/null")
     folder, argv = (
-        (launch.guest.folder, launch.guest.argv) if launch.guest else (launch.folder, launch.argv)
+        (launch.interactive.folder, launch.interactive.argv)
+        if launch.interactive
+        else (launch.folder, launch.argv)
     )
     is_python = Path(argv[0]).name.startswith(("python", "pypy"))
-    if launch.guest:  # stdin and stdout are the tester's, so the debugger needs the terminal
+    if launch.interactive:  # stdin and stdout are the tester's, so the debugger needs the terminal
         if is_python:
             solver = _under_pdb(argv, KEYS_BESIDE_TESTER)
             line = f"{shlex.join([*launch.argv, *solver])} < {shlex.quote(stdin)}"

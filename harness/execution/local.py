@@ -8,9 +8,9 @@ from pathlib import Path
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.execution import built_solver
+from harness.execution.build_cache import BuildCache, unbuilt_case
 from harness.execution.built_solver import BuildFailure, BuiltSolver
 from harness.execution.scheduler import Request, Solver
-from harness.execution.workshop import Workshop, unbuilt_case
 from harness.store.builds import VARIANTS
 from harness.supervision.client import Supervisor, SupervisorPool
 
@@ -23,7 +23,7 @@ class LocalBackend:
 
     def __init__(self, project: Path, builds: Path, jobs: int, cores: list[list[int]]) -> None:
         self._project, self._builds, self._jobs, self._pins = project, builds, jobs, bool(cores)
-        self._supervisors, self._workshop = SupervisorPool(), Workshop()
+        self._supervisors, self._build_cache = SupervisorPool(), BuildCache()
         self._threads = ThreadPoolExecutor(jobs)
         self.warnings: list[str] = []
         self._variants: set[Solver] = set()
@@ -44,7 +44,7 @@ class LocalBackend:
 
     def drop(self, solver: Solver) -> None:
         self._variants.discard(solver)
-        self._workshop.remove(solver.id, self._builds / VARIANTS / solver.id)
+        self._build_cache.remove(solver.id, self._builds / VARIANTS / solver.id)
 
     def submit(self, request: Request, batch: str) -> Future[Case]:
         return self._threads.submit(self._play, request, batch)
@@ -75,7 +75,7 @@ class LocalBackend:
             how = built_solver.build_in_place if contest.in_place else built_solver.build_apart
             return how(contest, source, project, self._builds, supervisor)
 
-        return self._workshop.turn(solver.id, build)
+        return self._build_cache.turn(solver.id, build)
 
     def _play(self, request: Request, batch: str) -> Case:
         solver, seed = request.solver, request.seed

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from harness.analysis.comparison import check_comparable
-from harness.analysis.early_stopping import Race
-from harness.analysis.lens import Lens
+from harness.analysis.early_stopping import SequentialTest
+from harness.analysis.reader import RunReader
 from harness.analysis.scales import SCALES
 from harness.analysis.summary import Summary
 from harness.contests.base import Contest
 from harness.contests.loading import reload_contest
 from harness.core import git
-from harness.core.errors import HarnessError, Mishap
+from harness.core.errors import HarnessError, TransientError
 from harness.core.machine import physical_cores
 from harness.core.records import Case, Run, Verdict
 from harness.core.seeds import format_seeds, parse_seeds
@@ -33,7 +33,7 @@ class RunEnding:
 
     run: Run
     summary: Summary
-    race: Race | None
+    race: SequentialTest | None
     trouble: BaseException | None
 
 
@@ -41,15 +41,15 @@ class RunEnding:
 class Recorder:
     """The store to write to and how to read it, where to run, and the run to race against."""
 
-    lens: Lens
+    reader: RunReader
     jobs: int | None = None
     cluster: str | None = None
-    rival: Run | None = None
+    baseline: Run | None = None
     pin: bool = False
 
     @property
     def store(self) -> Store:
-        return self.lens.store
+        return self.reader.store
 
     def start(
         self, contest: Contest, seeds: list[int], parameters: dict[str, str], comment: str
@@ -71,20 +71,20 @@ class Recorder:
             parameters=parameters,
             recipe=contest.recipe,
         )
-        self._check_rival(run)
-        seed_filter = SeedFilter(self.lens.where, contest, self.store)
+        self._check_baseline(run)
+        seed_filter = SeedFilter(self.reader.where, contest, self.store)
         with open_bench(
             contest, jobs=self.jobs, cluster=self.cluster, parameters=parameters, pin=self.pin
         ) as bench:
             run = replace(run, seeds=format_seeds(seed_filter.select(bench, seeds)))
-            self._check_rival(run)
+            self._check_baseline(run)
             now = datetime.now().astimezone().isoformat(timespec="seconds")
             run = replace(run, started=now, jobs=None if self.cluster else bench.slots)
             run = self.store.add_run(run, bench.source)
             with self._claimed(run):
                 ending = self._play(run, bench)
         never_began = not ending.summary.cases and not self.cluster
-        never_began &= not isinstance(ending.trouble, Mishap | StoreLost)
+        never_began &= not isinstance(ending.trouble, TransientError | StoreLost)
         if never_began and isinstance(ending.trouble, HarnessError | OSError):
             self.store.discard(run)
             raise ending.trouble
@@ -94,7 +94,7 @@ class Recorder:
         """Run the seeds that `run` lacks, with its own source, config and parameters."""
         if not run.recipe:
             raise HarnessError(f"run {run.id} was imported, and cannot be resumed")
-        self._check_rival(run)
+        self._check_baseline(run)
         with (
             self._claimed(run),
             open_bench(
@@ -108,14 +108,16 @@ class Recorder:
         ):
             return self._play(run, bench)
 
-    def _check_rival(self, run: Run) -> None:
-        if self.rival:
-            check_comparable(self.rival, run)
+    def _check_baseline(self, run: Run) -> None:
+        if self.baseline:
+            check_comparable(self.baseline, run)
             seeds = set(parse_seeds(run.seeds))
-            shared = [case for case in self.store.iter_cases(self.rival.id) if case.seed in seeds]
+            shared = [
+                case for case in self.store.iter_cases(self.baseline.id) if case.seed in seeds
+            ]
             if not shared:
-                raise HarnessError(f"--against: run {self.rival.id} has none of these seeds")
-            scale = SCALES[self.lens.scoring_of(run)](run.objective)
+                raise HarnessError(f"--against: run {self.baseline.id} has none of these seeds")
+            scale = SCALES[self.reader.scoring_of(run)](run.objective)
             for case in shared:
                 scale.check(case)
 
@@ -127,10 +129,10 @@ class Recorder:
 
     def _play(self, run: Run, bench: Bench) -> RunEnding:
         seeds, done = parse_seeds(run.seeds), set()
-        summary, race = Summary(run, bench.contest, scale=self.lens.scale_without(run)), None
-        if self.rival:
-            rival = {case.seed: case for case in self.lens.cases(self.rival)}
-            race = Race(rival, seeds, run.objective, summary.scale)
+        summary, race = Summary(run, bench.contest, scale=self.reader.scale_without(run)), None
+        if self.baseline:
+            baseline = {case.seed: case for case in self.reader.cases(self.baseline)}
+            race = SequentialTest(baseline, seeds, run.objective, summary.scale)
         for case in self.store.iter_cases(run.id):
             done.add(case.seed)
             summary.add(case)
@@ -156,14 +158,14 @@ class Recorder:
             run = self.store.set_state(run, "stopped" if summary.cases < len(seeds) else "finished")
         except (KeyboardInterrupt, HarnessError, OSError) as error:
             stored, trouble = self.store.iter_cases(run.id), error
-            summary = Summary(run, bench.contest, stored, self.lens.scale_without(run))
+            summary = Summary(run, bench.contest, stored, self.reader.scale_without(run))
         summary.more_warnings += bench.scheduler.warnings
         if negative and (doubt := bench.contest.negatives_warning(*self.store.score_range(run))):
             summary.more_warnings.append(doubt)
-        if race and self.rival and race.different_inputs:
-            seeds_left = count(race.different_inputs, "seed")
+        if race and self.baseline and race.different_inputs:
+            left_out = count(race.different_inputs, "seed")
             summary.more_warnings.append(
-                f"--against left out {seeds_left} whose inputs differ from run {self.rival.id}'s."
+                f"--against left out {left_out} whose inputs differ from run {self.baseline.id}'s."
             )
         return RunEnding(run, summary, race, trouble)
 
@@ -192,11 +194,11 @@ def run_to_resume(store: Store, name: str) -> Run:
     return run
 
 
-def rival_of(store: Store, name: str, resumed: Run | None) -> Run:
+def baseline_of(store: Store, name: str, resumed: Run | None) -> Run:
     """The run that `--against` names. For a resumed run, `last` is what it was at the start."""
-    rival = store.find(name)
+    baseline = store.find(name)
     if resumed and (back := LAST.fullmatch(name)) and store.find() == resumed:
-        rival = store.find(f"last~{int(back[1] or 0) + 1}")
-    if rival == resumed:
-        raise HarnessError(f"--against: run {rival.id} cannot race against itself")
-    return rival
+        baseline = store.find(f"last~{int(back[1] or 0) + 1}")
+    if baseline == resumed:
+        raise HarnessError(f"--against: run {baseline.id} cannot race against itself")
+    return baseline

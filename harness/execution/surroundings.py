@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness.contests.base import Contest
-from harness.contests.command_line import portable_path
-from harness.contests.files import GENERATED, TOOLS
+from harness.core.command_line import portable_path
 from harness.core.snapshot import MAX_MIB, Snapshot
+from harness.languages import GENERATED, TOOLS
 
 
 def copy_surroundings(contest: Contest, source: Snapshot, project: Path, copy: Path) -> None:

@@ -12,18 +12,18 @@ from distributed import Worker, get_worker
 from harness.contests.base import Contest
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
+from harness.execution.build_cache import BuildCache, unbuilt_case
 from harness.execution.built_solver import BuildFailure, BuiltSolver, build_afresh, build_apart
-from harness.execution.workshop import Workshop, unbuilt_case
 from harness.store.builds import VARIANTS
 from harness.supervision.client import Cancelled, Supervisor, SupervisorPool
 
-supervisors, _workshop = SupervisorPool(), Workshop()
+supervisors, _build_cache = SupervisorPool(), BuildCache()
 _inputs_changed = threading.Condition()
 _lent_inputs: dict[Path, tuple[bytes, int]] = {}  # each file's content, and how many cases read it
 
 
 @dataclass(frozen=True)
-class Bundle:
+class SolverUpload:
     """All that a worker needs to play any seed. `id` is new for each solver."""
 
     id: str
@@ -34,7 +34,7 @@ class Bundle:
 
 
 @dataclass(frozen=True)
-class Order:
+class CaseRequest:
     """One case, with its ready-made input files."""
 
     seed: int
@@ -46,7 +46,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Played:
+class CaseResult:
     """A case, and the contents of its `CaseFiles.paths`."""
 
     case: Case
@@ -54,18 +54,18 @@ class Played:
     warning: str = ""  # of the build
 
 
-def hold(bundle: Bundle) -> Bundle:
+def hold(bundle: SolverUpload) -> SolverUpload:
     """As a task, this lets dask send the bundle to each worker once, and again after a loss."""
     return bundle
 
 
-def play(bundle: Bundle, order: Order) -> Played | None:
+def play(bundle: SolverUpload, order: CaseRequest) -> CaseResult | None:
     """Play one seed, building the solver first if need be. None if the batch was called off."""
     home, seed = _home(get_worker()), order.seed
     try:
         with (
             supervisors.borrow(order.batch) as supervisor,
-            _workshop.turn(bundle.id, lambda: _build(bundle, home, supervisor)) as built,
+            _build_cache.turn(bundle.id, lambda: _build(bundle, home, supervisor)) as built,
             _lent(order.inputs, built.project),
             tempfile.TemporaryDirectory() as scratch,
         ):
@@ -73,11 +73,11 @@ def play(bundle: Bundle, order: Order) -> Played | None:
             case = built.play(seed, folder, order.parameters, supervisor, input_only=only)
             paths = CaseFiles.under(folder, seed).paths
             kept = (path.read_bytes() if order.keep and path.exists() else None for path in paths)
-            return Played(case, tuple(kept), built.warning)
+            return CaseResult(case, tuple(kept), built.warning)
     except BuildFailure as failure:
         if not bundle.variant:
             raise
-        return Played(unbuilt_case(seed, failure))
+        return CaseResult(unbuilt_case(seed, failure))
     except Cancelled:
         return None
 
@@ -89,7 +89,7 @@ def cancel(batch: str) -> None:
 
 def drop(solver: str, dask_worker: Worker) -> None:
     """Delete a variant's build."""
-    _workshop.remove(solver, _home(dask_worker) / "builds" / VARIANTS / solver)
+    _build_cache.remove(solver, _home(dask_worker) / "builds" / VARIANTS / solver)
 
 
 def _home(worker: Worker) -> Path:
@@ -122,7 +122,7 @@ def _lent(inputs: Snapshot, project: Path) -> Iterator[None]:
             _inputs_changed.notify_all()
 
 
-def _build(bundle: Bundle, home: Path, supervisor: Supervisor) -> BuiltSolver:
+def _build(bundle: SolverUpload, home: Path, supervisor: Supervisor) -> BuiltSolver:
     contest, source, builds = bundle.contest, bundle.source, home / "builds"
     shipped = bundle.tools if bundle.variant else bundle.tools | source  # variants share theirs
     folder = home / "shipped" / shipped.hash

@@ -8,13 +8,12 @@ from collections.abc import Collection, Sequence
 from itertools import product
 from pathlib import Path
 
-from harness.contests.base import BuildStep
-from harness.contests.command_line import Command
-from harness.contests.compilers import cpp_flags
+from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
-from harness.execution.errands import run_errand
+from harness.languages.compilers import cpp_flags
 from harness.packing.cpp_includes import JUDGES_LIBRARY, Inliner, code_only, strings
-from harness.packing.draft import Draft, Measured, as_bytes, option_values
+from harness.packing.draft import Bundle, LocalSolver, as_bytes, option_values
+from harness.supervision.tools import run_tool
 
 FILE = "Main.cpp"
 SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C")
@@ -26,7 +25,7 @@ CHANGES_CODE = re.compile(r"-O(?!2$).*|-f(?!diagnostics|max-errors).+|-m(?!(arch
 MACRO_OPTION = re.compile(r"(?:^|\0)-([DU])\0?(\w+)([^\0]*)")
 
 
-def draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft | None:
+def draft(measured: LocalSolver, scratch: Path, ignored: Collection[str]) -> Bundle | None:
     """The solver as one file, if a step of its build runs a C++ compiler."""
     steps = [step for step in measured.steps if _compiler_words(step)]
     if not steps:
@@ -57,7 +56,7 @@ def draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft 
     text = inliner.inlined(units[0])
     compiler = Compiler(measured, Command(words, step.command.origin), scratch, *folders)
     code = compiler.check_inlining(text, units[0], inliner.parts)
-    return Draft(
+    return Bundle(
         "cpp",
         FILE,
         as_bytes(text),
@@ -75,7 +74,7 @@ class Compiler:
 
     def __init__(
         self,
-        measured: Measured,
+        measured: LocalSolver,
         command: Command,
         scratch: Path,
         quoted: list[str],
@@ -132,7 +131,7 @@ class Compiler:
     def build(self, folder: Path, compile_phase: bool) -> Command:
         """Compile the file as the judge would."""
         argv = [self._program, *self._flags, *self._judges_macros.values(), "-o", "a.exe", FILE]
-        if (done := run_errand(argv, folder, env=ALONE)).failure:
+        if (done := run_tool(argv, folder, env=ALONE)).failure:
             raise HarnessError(done.explained("the file does not build alone, as the judge's must"))
         return Command((str(folder / "a.exe"),), FILE)
 
@@ -144,7 +143,7 @@ class Compiler:
 
     def _preprocess(self, folder: Path, file: str, flags: list[str]) -> str:
         argv = [self._program, *self._own_flags, *flags, "-E", "-P", "-w", "-D__LINE__=0", file]
-        if (done := run_errand(argv, folder, env=ALONE)).failure:
+        if (done := run_tool(argv, folder, env=ALONE)).failure:
             raise HarnessError(done.explained(f"{file} does not build without the project"))
         return done.stdout
 
@@ -173,7 +172,7 @@ def _shell_folders() -> list[str]:
     return [folder for path in paths for folder in path if folder]
 
 
-def _library(measured: Measured, folders: list[str], scratch: Path) -> str:
+def _library(measured: LocalSolver, folders: list[str], scratch: Path) -> str:
     """The flag for a copy of the user's AtCoder Library, which stands in for the judge's."""
     roots, copy = (measured.source.home(scratch / "source"), measured.project), scratch / "judge"
     (copy / "atcoder").mkdir(parents=True)

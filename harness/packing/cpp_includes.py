@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from harness.contests.cargo import joined_path
 from harness.core.errors import HarnessError
-from harness.packing.draft import Measured, check_growth, place
+from harness.languages.cargo import joined_path
+from harness.packing.draft import LocalSolver, check_growth, place
 
 JUDGES_LIBRARY = re.compile(  # the headers of the AtCoder Library
     r"atcoder/(?:all|convolution|dsu|fenwicktree|lazysegtree|math|maxflow|mincostflow|modint|scc"
@@ -41,7 +41,7 @@ class Directive:
 class Inliner:
     """`quoted` and `angled` are the folders to search for each kind of include."""
 
-    def __init__(self, measured: Measured, quoted: Sequence[str], angled: Sequence[str]) -> None:
+    def __init__(self, measured: LocalSolver, quoted: Sequence[str], angled: Sequence[str]) -> None:
         self._measured, self._quoted, self._angled = measured, [*quoted, *angled], angled
         self.parts: list[str] = []
         self._open: list[str] = []

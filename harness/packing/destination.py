@@ -6,13 +6,13 @@ from pathlib import Path
 
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
-from harness.packing.draft import MAX_KIB, Measured
+from harness.packing.draft import MAX_KIB, LocalSolver
 from harness.store import RESULTS
 
 LEDGER = RESULTS / "packed.txt"  # a hash of each file that was written
 
 
-def check_destination(out: Path, measured: Measured) -> None:
+def check_destination(out: Path, measured: LocalSolver) -> None:
     """Refuse a place where the file would cost the user something."""
     if not out.parent.is_dir():
         raise HarnessError(f"--out: there is no folder {out.parent}")
@@ -25,13 +25,13 @@ def check_destination(out: Path, measured: Measured) -> None:
         )
 
 
-def check_no_part(out: Path, measured: Measured, parts: list[str]) -> None:
+def check_no_part(out: Path, measured: LocalSolver, parts: list[str]) -> None:
     """Refuse to replace a file that the solver is made of."""
     if out.resolve() in {(measured.project / name).resolve() for name in parts}:
         raise HarnessError(f"--out: {out} is the solver's own source; choose another name")
 
 
-def write_file(out: Path, content: bytes, measured: Measured) -> None:
+def write_file(out: Path, content: bytes, measured: LocalSolver) -> None:
     """Write the file whole or not at all, and note that it is ours."""
     ledger = measured.project / LEDGER
     ledger.parent.mkdir(exist_ok=True)
@@ -40,7 +40,7 @@ def write_file(out: Path, content: bytes, measured: Measured) -> None:
     Snapshot({out.name: content}).write(out.parent)
 
 
-def _was_packed(path: Path, measured: Measured) -> bool:
+def _was_packed(path: Path, measured: LocalSolver) -> bool:
     with suppress(FileNotFoundError):
         if path.stat().st_size < MAX_KIB << 10:
             entry = _entry(path, path.read_bytes())

@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.contests.base import BuildStep, Contest
-from harness.contests.cargo import joined_path
-from harness.contests.command_line import Command, fill
+from harness.contests.base import Contest
+from harness.core.command_line import BuildStep, Command, fill
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.snapshot import Snapshot
 from harness.core.text import editable_text
+from harness.languages.cargo import joined_path
 
 MAX_KIB = 512
 GIVE_UP_BYTES = 16 * MAX_KIB << 10  # inlining stops here, since repeats can grow it without end
 
 
 @dataclass(frozen=True)
-class Measured:
+class LocalSolver:
     """A solver as the harness plays it: that of `run`, or the present one."""
 
     contest: Contest
@@ -47,7 +47,7 @@ class Measured:
 
 
 @dataclass
-class Draft:
+class Bundle:
     """The solver as one file, not yet checked.
 
     `gaps` says, by a name that `--ignore` takes, what the solver had here and the judge lacks.

@@ -7,11 +7,11 @@ import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from harness.contests.cargo import joined_path
-from harness.contests.command_line import Command, fill
+from harness.core.command_line import Command, fill
 from harness.core.errors import HarnessError
-from harness.execution.errands import run_errand
-from harness.packing.draft import Draft, Measured
+from harness.languages.cargo import joined_path
+from harness.packing.draft import Bundle, LocalSolver
+from harness.supervision.tools import run_tool
 
 FILE = "Main.py"
 COMPILE_PHASE = "ONLINE_JUDGE"  # the argument with which the judge runs the file once
@@ -20,7 +20,7 @@ NAMES_A_FOLDER = re.compile(r"""sys\.path\.\w+\(.*['"]""")  # not one that the s
 MODULE_ENDINGS = re.compile(r"(?:\.[\w-]+)?\.(?:py|pyx|so|pyd)|/.*\.py")
 
 
-def draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft | None:
+def draft(measured: LocalSolver, scratch: Path, ignored: Collection[str]) -> Bundle | None:
     """The solver's file, if it is a Python script."""
     solve = measured.contest.solve_command
     at = next((i for i, word in enumerate(solve.words) if word.endswith(".py")), None)
@@ -42,11 +42,11 @@ def draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft 
         command = Command((*python, str(folder / FILE)), solve.origin)
         if compile_phase and measured.source.mentions(COMPILE_PHASE.encode()):
             argv = command.argv(folder, {"python": sys.executable})
-            run_errand([*argv, COMPILE_PHASE], folder, seconds=PHASE_SECONDS)  # however it ends
+            run_tool([*argv, COMPILE_PHASE], folder, seconds=PHASE_SECONDS)  # however it ends
         return command
 
     constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
-    return Draft(
+    return Bundle(
         "python",
         FILE,
         measured.source.files[name],
@@ -58,7 +58,7 @@ def draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft 
     )
 
 
-def _local_imports(measured: Measured, name: str, tree: ast.AST) -> Iterator[tuple[str, str]]:
+def _local_imports(measured: LocalSolver, name: str, tree: ast.AST) -> Iterator[tuple[str, str]]:
     folder = posixpath.dirname(name)
     for node in ast.walk(tree):
         modules = []

@@ -10,24 +10,22 @@ from typing import Any
 
 import tomlkit
 
-from harness.contests.base import BuildStep
-from harness.contests.cargo import MANIFEST, Package, joined_path
-from harness.contests.command_line import Command
-from harness.contests.compilers import split_cargo_run
+from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.text import read_stream
-from harness.execution.errands import Errand, run_errand
+from harness.languages.cargo import MANIFEST, Package, joined_path, split_cargo_run
 from harness.packing import judge_crates
-from harness.packing.draft import Draft, Measured, as_bytes, option_values
+from harness.packing.draft import Bundle, LocalSolver, as_bytes, option_values
 from harness.packing.rust_modules import Code, Inliner, exported_macros, relinked
 from harness.store import RESULTS
 from harness.store.builds import SHARED
+from harness.supervision.tools import ToolResult, run_tool
 
 FILE = "main.rs"
 PROGRAM = "packed"
 
 
-def draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft | None:
+def draft(measured: LocalSolver, scratch: Path, ignored: Collection[str]) -> Bundle | None:
     """The solver as one file, if cargo or rustc builds it."""
     steps = [step for step in measured.steps if step.command.program in ("cargo", "rustc")]
     for step in steps:
@@ -45,7 +43,7 @@ def draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft 
 class Program:
     """The program that one step of the build makes."""
 
-    def __init__(self, measured: Measured, step: BuildStep) -> None:
+    def __init__(self, measured: LocalSolver, step: BuildStep) -> None:
         self._measured, self._step, self._words = measured, step, step.command.words
         self._inliner = Inliner(measured)
         self._edition, self._lock = "2015", b""
@@ -55,7 +53,7 @@ class Program:
         self._gaps: dict[str, str] = {}
         self._warnings: list[str] = []
 
-    def from_file(self) -> Draft:
+    def from_file(self) -> Bundle:
         """The draft, if the step runs rustc."""
         main = next((word for word in self._words if word.endswith(".rs")), "")
         self._edition = (option_values(self._words, "--edition") or ["2015"])[-1]
@@ -66,7 +64,7 @@ class Program:
                 self._gaps[name] = f"the build passes --cfg {setting}, which the judge will not"
         return self._draft(text)
 
-    def from_package(self, folder: str) -> Draft:
+    def from_package(self, folder: str) -> Bundle:
         """The draft, if the step runs cargo."""
         package = self._package(folder)
         self._edition = package.edition
@@ -93,7 +91,7 @@ class Program:
         top = _first_item(text) if modules else 0  # a macro must be defined above its uses
         return self._draft(text[:top] + modules + text[top:])
 
-    def _draft(self, text: str) -> Draft:
+    def _draft(self, text: str) -> Bundle:
         solve, code = self._measured.contest.solve_command, Code(text)
         through_cargo = split_cargo_run(solve)
         config = self._measured.project / ".cargo" / "config.toml"
@@ -103,7 +101,7 @@ class Program:
             name = code[index + 3].strip('"')
             if word in ("env", "option_env") and code[index + 1] == "!":
                 self._warnings.append(f"{word}!({name}) may give another value on the judge.")
-        return Draft(
+        return Bundle(
             "rust",
             FILE,
             as_bytes(text),
@@ -198,11 +196,11 @@ class Program:
             raise HarnessError(done.explained("the file does not build alone, as the judge's must"))
         return Command((str(folder / f"{PROGRAM}.exe"),), FILE)
 
-    def _compile(self, folder: Path, edition: str) -> Errand:
+    def _compile(self, folder: Path, edition: str) -> ToolResult:
         origin, program = self._step.command.origin, folder / f"{PROGRAM}.exe"
         if not self._crates:
             words = "rustc", "--edition", edition, "-Copt-level=3", "-o", program.name, FILE
-            return run_errand(Command(words, origin).argv(folder, {}), folder)
+            return run_tool(Command(words, origin).argv(folder, {}), folder)
         manifest = {
             "package": {"name": PROGRAM, "version": "0.0.0", "edition": edition},
             "bin": [{"name": PROGRAM, "path": FILE}],
@@ -216,7 +214,7 @@ class Program:
             ("cargo", "build", "--quiet", "--release", f"--target-dir={target}"), origin
         )
         env = {"RUSTFLAGS": ""} if "RUSTFLAGS" in os.environ else {}
-        done = run_errand(cargo.argv(folder, {}), folder, env=env)
+        done = run_tool(cargo.argv(folder, {}), folder, env=env)
         if not done.failure:
             built = Command((str(target / "release" / PROGRAM),), origin).argv(folder, {})
             shutil.copy(built[0], program)

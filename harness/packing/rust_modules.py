@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from harness.contests.cargo import joined_path
 from harness.core.errors import HarnessError
 from harness.core.text import printed_text
-from harness.packing.draft import Measured, check_growth, place
+from harness.languages.cargo import joined_path
+from harness.packing.draft import LocalSolver, check_growth, place
 
 TOKEN = re.compile(
     r"""(?P<skip>\s+|//[^\n]*)|(?P<comment>/\*)
@@ -82,7 +82,7 @@ class Code:
 class Inliner:
     """`parts` gathers the files that have gone in."""
 
-    measured: Measured
+    measured: LocalSolver
     parts: list[str] = field(default_factory=list)
     _open: list[str] = field(default_factory=list)
     _size: int = 0

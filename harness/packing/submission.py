@@ -14,10 +14,10 @@ from harness.core.seeds import parse_seeds
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
 from harness.execution.bench import ambient_parameters
-from harness.packing import cpp, python, rust, trial
+from harness.packing import cpp, python, rust, verify
 from harness.packing.destination import check_destination, check_no_part, write_file
-from harness.packing.draft import MAX_KIB, Draft, Measured
-from harness.packing.gaps import all_gaps, from_the_shell, settings, variables_of
+from harness.packing.draft import MAX_KIB, Bundle, LocalSolver
+from harness.packing.judge_differences import all_gaps, from_the_shell, settings, variables_of
 from harness.store import Store
 
 CHECKED_SEEDS = 3
@@ -31,8 +31,8 @@ class Submission:
     size: int
     language: str
     parts: list[str]
-    cases: trial.Cases
-    before: trial.Cases
+    cases: verify.Cases
+    before: verify.Cases
     warnings: list[str]
 
     def to_json(self) -> dict[str, object]:
@@ -48,29 +48,33 @@ class Submission:
         }
 
 
-def present_solver(store: Store, contest: Contest) -> Measured:
+def present_solver(store: Store, contest: Contest) -> LocalSolver:
     """The solver as `ahc run` would play it now, with the variables of its latest run, if any."""
     project, defaults = Path().resolve(), contest.default_parameters()
     source = contest.snapshot(project)
     same = [run for run in store.runs() if run.source_hash == source.hash]
     latest = same[-1].parameters if same else {}
     variables = defaults | latest | ambient_parameters(defaults)
-    title = f"run {same[-1].id}, the latest of this source" if latest else Measured.title
-    return Measured(contest, source, variables, project, title=title)
+    title = f"run {same[-1].id}, the latest of this source" if latest else LocalSolver.title
+    return LocalSolver(contest, source, variables, project, title=title)
 
 
-def stored_solver(store: Store, run: Run) -> Measured:
+def stored_solver(store: Store, run: Run) -> LocalSolver:
     """The solver as `run` played it."""
     source = store.source(run)
     if not run.recipe or not source.files:
         raise HarnessError(f"run {run.id} has no source in the store")
     contest = reload_contest(run)
     variables, title = variables_of(run, contest), f"run {run.id}"
-    return Measured(contest, source, variables, Path().resolve(), run, title)
+    return LocalSolver(contest, source, variables, Path().resolve(), run, title)
 
 
 def pack(
-    measured: Measured, store: Store, out: Path, seeds: list[int] | None, ignored: Collection[str]
+    measured: LocalSolver,
+    store: Store,
+    out: Path,
+    seeds: list[int] | None,
+    ignored: Collection[str],
 ) -> Submission:
     """Write the file to `out`, but only once every check has passed."""
     check_destination(out, measured)
@@ -86,19 +90,19 @@ def pack(
         stored = {case.seed: case for case in store.cases(measured.run.id)} if measured.run else {}
         seeds = seeds or _usual_seeds(measured, stored)
         before = {seed: stored[seed] for seed in seeds if seed in stored}
-        if len(before) < len(seeds) and trial.can_play(measured):
-            before = trial.play_measured(measured, seeds)
+        if len(before) < len(seeds) and verify.can_play(measured):
+            before = verify.play_measured(measured, seeds)
         note("Building the file alone in an empty folder, and playing it.")
         folder = Path(scratch, "empty")
         Snapshot({draft.file_name: content}).write(folder)
-        with trial.without_variables(measured.variables):
+        with verify.without_variables(measured.variables):
             command = draft.build(folder, content == draft.content)
-        play = partial(trial.play_packed, measured, command, folder, seeds)
+        play = partial(verify.play_packed, measured, command, folder, seeds)
         cases = play()
         _check_accepted(cases, before)
         differs = any(cases[seed].score != case.score for seed, case in before.items())
         if differs and not ignored:
-            trial.check_same(measured, cases, play)
+            verify.check_same(measured, cases, play)
     write_file(out, content, measured)
     warnings = [*draft.warnings, *_variable_warnings(measured, gaps)]
     if differs:
@@ -109,7 +113,7 @@ def pack(
     return Submission(out, len(content), draft.language, draft.parts, cases, before, warnings)
 
 
-def _draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft:
+def _draft(measured: LocalSolver, scratch: Path, ignored: Collection[str]) -> Bundle:
     for drafter in python.draft, cpp.draft, rust.draft:
         if draft := drafter(measured, scratch, ignored):
             return draft
@@ -119,7 +123,7 @@ def _draft(measured: Measured, scratch: Path, ignored: Collection[str]) -> Draft
     )
 
 
-def _refuse(gaps: dict[str, str], measured: Measured) -> None:
+def _refuse(gaps: dict[str, str], measured: LocalSolver) -> None:
     if gaps:
         reasons = "; ".join(f"{name}: {why}" for name, why in gaps.items())
         options = " ".join(f"--ignore {name}" for name in gaps)
@@ -136,7 +140,7 @@ def _check_size(content: bytes) -> None:
         )
 
 
-def _check_accepted(cases: trial.Cases, before: trial.Cases) -> None:
+def _check_accepted(cases: verify.Cases, before: verify.Cases) -> None:
     for seed, case in cases.items():
         if not case.accepted:
             too = ", as the solver does" if seed in before and not before[seed].accepted else ""
@@ -146,11 +150,11 @@ def _check_accepted(cases: trial.Cases, before: trial.Cases) -> None:
             )
 
 
-def _usual_seeds(measured: Measured, stored: trial.Cases) -> list[int]:
+def _usual_seeds(measured: LocalSolver, stored: verify.Cases) -> list[int]:
     return (sorted(stored) or parse_seeds(measured.contest.seeds))[:CHECKED_SEEDS]
 
 
-def _variable_warnings(measured: Measured, gaps: Collection[str]) -> list[str]:
+def _variable_warnings(measured: LocalSolver, gaps: Collection[str]) -> list[str]:
     unread = {name: value for name, value in measured.variables.items() if name not in gaps}
     warning = f"The judge will not set {settings(unread)}, which the source never reads."
     return [warning] if unread else []

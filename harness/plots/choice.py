@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from harness.analysis import series
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.analysis.series import Series
 from harness.analysis.where import check_names
 from harness.core.errors import HarnessError
@@ -14,30 +14,30 @@ MOST_FEATURES = 24
 DEFAULT_FEATURES = 6
 
 
-def choose_series(lens: Lens, names: Sequence[str]) -> list[Series]:
+def choose_series(reader: RunReader, names: Sequence[str]) -> list[Series]:
     """The named runs, each with something to draw."""
-    runs = series.find_runs(lens.store, names)
+    runs = series.find_runs(reader.store, names)
     if len(runs) > MOST_RUNS:
         raise HarnessError(f"a plot holds at most {MOST_RUNS} runs; `ahc report` takes more")
-    lens.check_features("--where", lens.where.names, runs)
-    chosen = [Series.read(lens, run) for run in runs]
+    reader.check_features("--where", reader.where.names, runs)
+    chosen = [Series.read(reader, run) for run in runs]
     for one in chosen:
         if not one.cases:
-            which = f"case with {lens.where}" if one.all_cases else "finished cases"
+            which = f"case with {reader.where}" if one.all_cases else "finished cases"
             raise HarnessError(f"run {one.run.id} has no {which} to plot")
         for case in one.cases:
             one.scale.check(case)
     return chosen
 
 
-def choose_features(lens: Lens, chosen: Sequence[Series], asked: Sequence[str]) -> list[str]:
+def choose_features(reader: RunReader, chosen: Sequence[Series], asked: Sequence[str]) -> list[str]:
     """Those asked for; or else the first few that vary and say more than the score itself."""
     if asked:
         check_names("--feature", asked, series.feature_names(chosen))
         if len(asked) > MOST_FEATURES:
             raise HarnessError(f"--feature: a plot holds at most {MOST_FEATURES} features")
         return list(dict.fromkeys(asked))
-    first = lens.contests_features(chosen[0].run)
+    first = reader.contests_features(chosen[0].run)
     telling = series.telling_features(chosen, first)
     features = [
         name for name in telling if name in first or not series.restates_score(chosen, name)

@@ -12,7 +12,7 @@ from harness.analysis.series import MOST_CATEGORIES, Series, feature_values
 from harness.core.terminal import count
 from harness.plots import style
 from harness.plots.groups import draw_groups
-from harness.plots.strays import Strays
+from harness.plots.outliers import Outliers
 
 _FEATURES_IN_A_ROW = 4
 _SCORES_HEIGHT, _DIFFERENCE_HEIGHT, _FEATURE_HEIGHT = 3.6, 2.1, 2.6  # Inches.
@@ -64,14 +64,14 @@ def _draw_scores(axes: Axes, series: Sequence[Series], places: dict[int, int]) -
     scale = series[0].scale
     style.style_axes(axes, ylabel=scale.label)
     better = "higher" if scale.sign > 0 else "lower"
-    strays = Strays(score for one in series for score in one.values.values())
-    style.add_caption(axes, f"{better} is better; means are of accepted cases{strays.remark}")
+    outliers = Outliers(score for one in series for score in one.values.values())
+    style.add_caption(axes, f"{better} is better; means are of accepted cases{outliers.remark}")
     area = style.dot_area(len(places) * len(series))
     for row, (one, scores, colour) in enumerate(_score_layers(series)):
         if scores:
             mean = fmean(scores.values())
             label = f"{textwrap.fill(style.one_line(one.name, 50), 26)}\nmean {scale.show(mean)}"
-            xs, ys = strays.sift(axes, [places[s] for s in scores], list(scores.values()), colour)
+            xs, ys = outliers.sift(axes, [places[s] for s in scores], list(scores.values()), colour)
             axes.scatter(xs, ys, area, colour, linewidths=0, label=label)
             axes.axhline(mean, color=colour, linewidth=1.2)
         if failed := [places[case.seed] for case in one.cases if not case.accepted]:
@@ -96,14 +96,14 @@ def _draw_difference(axes: Axes, base: Series, other: Series, places: dict[int, 
     caption += f", {paired.verdict}"
     if different := paired.left_out.different_inputs:
         caption += f"   ·   {different:,} left out: their inputs differ"
-    strays = Strays(differences.values())
-    style.add_caption(axes, f"{caption}{strays.remark}")
+    outliers = Outliers(differences.values())
+    style.add_caption(axes, f"{caption}{outliers.remark}")
     sign = paired.sign
     width = min(8, max(0.3, 380 / len(places)))
     for name, side, colour in (("better", sign, style.GREEN), ("worse", -sign, style.RED)):
         bars = {places[seed]: value for seed, value in differences.items() if value * side > 0}
         label = f"{name}: {len(bars):,}"
-        xs, ys = strays.sift(axes, list(bars), list(bars.values()), colour)
+        xs, ys = outliers.sift(axes, list(bars), list(bars.values()), colour)
         axes.vlines(xs, 0, ys, colour, label=label, linewidth=width)
     axes.axhline(0, color=style.MUTED, linewidth=0.8, label=f"same: {paired.ties:,}")
     axes.axhline(mean, color=style.INK, linewidth=1, linestyle="--", label="mean")
@@ -136,7 +136,7 @@ def _draw_feature(axes: Axes, name: str, layers: list[Layer]) -> None:
     is_text = any(isinstance(value, str) for value in values)
     categories = _place_categories(axes, values) if is_text else None
     area = style.dot_area(sum(len(by_seed) for _, by_seed, _ in layers)) * 0.8
-    strays = Strays(value for _, by_seed, _ in layers for value in by_seed.values())
+    outliers = Outliers(value for _, by_seed, _ in layers for value in by_seed.values())
     correlations = []
     for index, (one, by_seed, colour) in enumerate(layers):
         feature = {seed: value for seed, value in one.feature(name).items() if seed in by_seed}
@@ -146,7 +146,7 @@ def _draw_feature(axes: Axes, name: str, layers: list[Layer]) -> None:
             xs = [categories[value] + shift for value in feature.values()]
         else:
             xs = [float(value) for value in feature.values()]
-        xs, ys = strays.sift(axes, xs, ys, colour)
+        xs, ys = outliers.sift(axes, xs, ys, colour)
         if not categories and (r := _draw_trend(axes, xs, ys, colour)) is not None:
             correlations.append(f"{r:+z.2f}")
         axes.scatter(xs, ys, area, colour, alpha=0.65, linewidths=0)

@@ -12,7 +12,7 @@ from harness.analysis.scales import Scale
 from harness.core.records import Run
 from harness.core.terminal import note
 from harness.plots import style
-from harness.plots.strays import Strays
+from harness.plots.outliers import Outliers
 from harness.store import Store
 
 _ACCEPTED = "AC"
@@ -93,10 +93,10 @@ def _draw_scores(axes: Axes, cases: list[_Case], scale: Scale) -> None:
     caption = f"{len(accepted):,} of {len(cases):,} accepted"
     if accepted:
         scores = [case.score for case in accepted]
-        strays = Strays(scores)
-        xs, ys = strays.sift(axes, [case.x for case in accepted], scores, style.BLUE)
+        outliers = Outliers(scores)
+        xs, ys = outliers.sift(axes, [case.x for case in accepted], scores, style.BLUE)
         axes.scatter(xs, ys, style.dot_area(len(cases)), style.BLUE, linewidths=0)
-        caption += strays.remark
+        caption += outliers.remark
         mean = fmean(scores)
         label = "mean" if len(accepted) == len(cases) else "mean of\naccepted"
         axes.axhline(mean, color=style.INK, linewidth=1, label=f"{label}\n{scale.show(mean)}")

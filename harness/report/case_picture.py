@@ -4,47 +4,49 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.contests.loading import viewer_of
 from harness.contests.viewer import NothingToDraw
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
 from harness.core.seeds import parse_seeds
 from harness.core.terminal import count, note
-from harness.report.visualiser import Darkroom, kept_files
+from harness.execution.visualiser import VisualiserRunner, kept_files
 
 WORDS = ("worst", "best", "failed")
 
 
-def draw_case(lens: Lens, name: str, run_name: str | None, out: Path | None) -> dict[str, Any]:
+def draw_case(
+    reader: RunReader, name: str, run_name: str | None, out: Path | None
+) -> dict[str, Any]:
     """Draw the seed `name`, of the named run or the last that has it, and say what was drawn."""
-    store = lens.store
+    store = reader.store
     named = store.find(run_name or "last")
     if name in WORDS:
-        run, case = named, _extreme_case(lens, named, name)
+        run, case = named, _extreme_case(reader, named, name)
     else:
         alike = [run for run in store.runs() if run.contest.lower() == named.contest.lower()]
-        run, case = _case_of_seed(lens, [named] if run_name else alike[::-1], name)
+        run, case = _case_of_seed(reader, [named] if run_name else alike[::-1], name)
     try:
-        path, figures = _draw(lens, run, case, out)
+        path, figures = _draw(reader, run, case, out)
     except NothingToDraw as error:
         place = f"seed {case.seed} of run {run.id} ({case.verdict})"
         raise HarnessError(f"{place} has no picture: {error}") from None
     if name in ("worst", "best"):
-        _say_why(lens, run, case, name)
+        _say_why(reader, run, case, name)
     where = {"path": str(path), "run": run.id, "seed": case.seed, "verdict": case.verdict}
-    scaled = {"scoring": lens.scoring_of(run), "scaled": lens.scale(run).value(case)}
+    scaled = {"scoring": reader.scoring_of(run), "scaled": reader.scale(run).value(case)}
     return where | {"score": case.score, **scaled, **figures}
 
 
-def _draw(lens: Lens, run: Run, case: Case, out: Path | None) -> tuple[Path, dict[str, Any]]:
+def _draw(reader: RunReader, run: Run, case: Case, out: Path | None) -> tuple[Path, dict[str, Any]]:
     if viewer := viewer_of(run):
         verdict = "" if case.accepted else f" ({case.verdict})"
         title = f"Seed {case.seed}{verdict}, run {run.id}: {run.comment}".removesuffix(": ")
-        path = out or lens.store.run_folder(run.id) / f"plan-{case.seed:04}.png"
-        return path, viewer.draw(kept_files(lens.store, run, case.seed), title, path)
-    with closing(Darkroom()) as darkroom:
-        picture = darkroom.picture(lens, run, case.seed)
+        path = out or reader.store.run_folder(run.id) / f"plan-{case.seed:04}.png"
+        return path, viewer.draw(kept_files(reader.store, run, case.seed), title, path)
+    with closing(VisualiserRunner()) as visualiser_runner:
+        picture = visualiser_runner.picture(reader, run, case.seed)
     suffix = picture.path.suffix
     if out is None:
         if not picture.path.is_file():
@@ -57,16 +59,16 @@ def _draw(lens: Lens, run: Run, case: Case, out: Path | None) -> tuple[Path, dic
     return out, {}
 
 
-def _extreme_case(lens: Lens, run: Run, name: str) -> Case:
+def _extreme_case(reader: RunReader, run: Run, name: str) -> Case:
     """The worst or the best accepted case, or the first failed one, which is worst if all are."""
-    lens.check_features("--where", lens.where.names, [run])
-    cases, scale = lens.selected(lens.cases(run)), lens.scale(run)
+    reader.check_features("--where", reader.where.names, [run])
+    cases, scale = reader.selected(reader.cases(run)), reader.scale(run)
     accepted = [case for case in cases if case.accepted]
     wants_failed = name == "failed" or (name == "worst" and not accepted)
     choices = [case for case in cases if not case.accepted] if wants_failed else accepted
     if not choices:
         kind = {"failed": "failed", "best": "accepted", "worst": "finished"}[name]
-        among = f" with {lens.where}" if lens.where else ""
+        among = f" with {reader.where}" if reader.where else ""
         raise HarnessError(f"run {run.id} has no {kind} case{among}")
     for case in choices:
         scale.check(case)
@@ -75,25 +77,25 @@ def _extreme_case(lens: Lens, run: Run, name: str) -> Case:
     return min(choices, key=scale.badness)
 
 
-def _say_why(lens: Lens, run: Run, case: Case, name: str) -> None:
-    scale = lens.scale(run)
+def _say_why(reader: RunReader, run: Run, case: Case, name: str) -> None:
+    scale = reader.scale(run)
     value = scale.show(scale.value(case) or 0) if case.accepted else case.verdict
     text = f"The {name} seed of run {run.id} on the {scale.name} scale is {case.seed} ({value})"
-    failed = sum(not each.accepted for each in lens.selected(lens.cases(run)))
+    failed = sum(not each.accepted for each in reader.selected(reader.cases(run)))
     if failed and case.accepted and name == "worst":
         text += f", apart from {count(failed, 'failed case')}; see `ahc show failed`"
     note(f"{text}.")
 
 
-def _case_of_seed(lens: Lens, runs: list[Run], name: str) -> tuple[Run, Case]:
+def _case_of_seed(reader: RunReader, runs: list[Run], name: str) -> tuple[Run, Case]:
     """The seed's case in the first of the runs that has one."""
     if not name.isdecimal():
         raise HarnessError(f"SEED must be one seed, `worst`, `best` or `failed`, not {name!r}")
-    if lens.where:
+    if reader.where:
         raise HarnessError("--where is for `worst`, `best` and `failed`, not for a given seed")
     (seed,) = parse_seeds(name)
     for run in runs:
-        for case in lens.cases(run):
+        for case in reader.cases(run):
             if case.seed == seed:
                 return run, case
     nowhere = f"run {runs[0].id} has no" if len(runs) == 1 else "no run has a"

@@ -7,16 +7,16 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.analysis.series import Series, find_runs
 from harness.contests.loading import viewer_of
 from harness.contests.viewer import Viewer
 from harness.core.errors import HarnessError
 from harness.core.records import Run
+from harness.execution.visualiser import VisualiserRunner, lack_of_files
 from harness.report import figures
 from harness.report.details import picture, replay, stderr_tail
 from harness.report.figures import Json, PageLens
-from harness.report.visualiser import Darkroom, lack_of_files
 from harness.store import Store
 
 BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 90 kB.
@@ -49,31 +49,35 @@ def to_script(value: object) -> str:
 
 
 def gather(
-    store: Store, names: Sequence[str], *, budget: int = BUDGET_BYTES, lens: Lens | None = None
+    store: Store,
+    names: Sequence[str],
+    *,
+    budget: int = BUDGET_BYTES,
+    reader: RunReader | None = None,
 ) -> Contents:
     """The named runs or, with no names, every run of the last run's contest.
 
     Without names, only the newest runs bring their cases. Pictures, replays and stderr then fill
     what is left of the budget: the last run first, and in each run the worst seeds first.
     """
-    lens, last = PageLens.like(lens or Lens(store)), store.find()
+    reader, last = PageLens.like(reader or RunReader(store)), store.find()
     runs = find_runs(store, names) or [run for run in store.runs() if run.kind == last.kind]
-    listing = figures.listing(lens, runs)
+    listing = figures.listing(reader, runs)
     finished = [run for run in runs if run.id in listing["figures"]]
     if not finished:
-        which = f"case with {lens.where}" if lens.where else "finished cases"
+        which = f"case with {reader.where}" if reader.where else "finished cases"
         raise HarnessError(f"run {runs[-1].id} has no {which} to report")
-    held = _that_fit(lens, finished) if names else _that_fit(lens, finished, budget // 2)
-    series = [lens.series(run) for run in finished if run.id in held]
-    viewer, setting = viewer_of(runs[0]), figures.setting(lens, series)
+    held = _that_fit(reader, finished) if names else _that_fit(reader, finished, budget // 2)
+    series = [reader.series(run) for run in finished if run.id in held]
+    viewer, setting = viewer_of(runs[0]), figures.setting(reader, series)
     data = {
         "contest": runs[0].contest,
         "objective": runs[0].objective,
-        "where": str(lens.where),
+        "where": str(reader.where),
         "palette": viewer and viewer.palette,
         **setting,
         "listing": listing,
-        "comparisons": _comparisons(lens, series, setting["features"], budget // 4),
+        "comparisons": _comparisons(reader, series, setting["features"], budget // 4),
         "runs": [run.to_json() | held.get(run.id, {"cases": None}) for run in runs],
     }
     contents = Contents(data, viewer, [one.run.id for one in series])
@@ -86,24 +90,26 @@ def gather(
             entry["note"] = f"No {'replay' if viewer else 'picture'}: {lack_of_files(run)}"
     room = budget - len(to_script(data))
     if viewer:
-        _add_texts(contents, lens, [place for run in places for place in run], room)
+        _add_texts(contents, reader, [place for run in places for place in run], room)
     elif places:
-        _add_pictures(contents, lens, _picture_order(places), room)
+        _add_pictures(contents, reader, _picture_order(places), room)
     return contents
 
 
-def _that_fit(lens: PageLens, runs: list[Run], budget: int | None = None) -> dict[int, Json]:
+def _that_fit(reader: PageLens, runs: list[Run], budget: int | None = None) -> dict[int, Json]:
     """The figures of all the runs; with a budget, of the last and as many before it as fit."""
     held: dict[int, Json] = {}
     for run in reversed(runs if budget is None else runs[-DEFAULT_RUNS:]):
-        found = lens.series(run).figures
+        found = reader.series(run).figures
         if budget is not None and (budget := budget - len(to_script(found))) < 0 and held:
             break
         held[run.id] = found
     return held
 
 
-def _comparisons(lens: Lens, series: Sequence[Series], features: list[str], room: int) -> Json:
+def _comparisons(
+    reader: RunReader, series: Sequence[Series], features: list[str], room: int
+) -> Json:
     """By "A B": the last two runs, and as fit, the last with others, neighbours, and the rest."""
     last, pairs, found = len(series) - 1, 0, dict[str, Json]()
 
@@ -112,7 +118,7 @@ def _comparisons(lens: Lens, series: Sequence[Series], features: list[str], room
 
     for a, b in sorted(permutations(range(len(series)), 2), key=urgency):
         old, new = series[a].run, series[b].run
-        compared = figures.comparison(lens, old, new, features)
+        compared = figures.comparison(reader, old, new, features)
         room, pairs = room - len(to_script(compared)), pairs + len(series[b].all_cases)
         if len(found) >= 2 and (room < 0 or pairs > MOST_PAIRS):
             break
@@ -120,13 +126,13 @@ def _comparisons(lens: Lens, series: Sequence[Series], features: list[str], room
     return found
 
 
-def _add_texts(contents: Contents, lens: Lens, places: list[Place], room: int) -> None:
+def _add_texts(contents: Contents, reader: RunReader, places: list[Place], room: int) -> None:
     """Each case's stderr and, if the contest has a viewer, its replay."""
     for run, row in places:
         if room >= 0:
-            details = stderr_tail(lens.store, run, int(row["seed"]), STDERR_BYTES)
+            details = stderr_tail(reader.store, run, int(row["seed"]), STDERR_BYTES)
             if contents.viewer:
-                details |= replay(lens.store, contents.viewer, run, int(row["seed"]))
+                details |= replay(reader.store, contents.viewer, run, int(row["seed"]))
             room -= len(to_script(details))
         if room < 0:
             contents.left_out += 1
@@ -135,13 +141,13 @@ def _add_texts(contents: Contents, lens: Lens, places: list[Place], room: int) -
             contents.replays += "replay" in details
 
 
-def _add_pictures(contents: Contents, lens: Lens, places: list[Place], room: int) -> None:
+def _add_pictures(contents: Contents, reader: RunReader, places: list[Place], room: int) -> None:
     """Each case's stderr and picture, while there is room and time, and the visualiser works."""
     deadline, misses, done = time.monotonic() + PICTURE_SECONDS, list[str](), 0
-    with closing(Darkroom(PICTURE_SECONDS)) as darkroom:
+    with closing(VisualiserRunner(PICTURE_SECONDS)) as visualiser_runner:
         for run, row in places:
-            details = picture(lens, darkroom, run, int(row["seed"]))
-            details |= stderr_tail(lens.store, run, int(row["seed"]), STDERR_BYTES)
+            details = picture(reader, visualiser_runner, run, int(row["seed"]))
+            details |= stderr_tail(reader.store, run, int(row["seed"]), STDERR_BYTES)
             if len(to_script(details)) > room:
                 break
             row |= details
@@ -153,7 +159,7 @@ def _add_pictures(contents: Contents, lens: Lens, places: list[Place], room: int
                 misses.append(details["note"])
             if len(misses) >= MOST_MISSES or time.monotonic() > deadline:
                 break
-    _add_texts(contents, lens, places[done:], room)
+    _add_texts(contents, reader, places[done:], room)
     if contents.pictures or not misses:
         contents.left_out = len(places) - done
     else:

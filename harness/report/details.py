@@ -3,13 +3,13 @@
 import base64
 import os
 
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.contests.viewer import NothingToDraw, Viewer
 from harness.core.records import Run
 from harness.core.terminal import printable
 from harness.core.text import printed_text
+from harness.execution.visualiser import VisualiserRunner, is_kept, kept_files
 from harness.report.figures import Json
-from harness.report.visualiser import Darkroom, is_kept, kept_files
 from harness.store import Store
 
 
@@ -21,10 +21,10 @@ def replay(store: Store, viewer: Viewer, run: Run, seed: int) -> Json:
         return {"note": f"No replay: {error}"}
 
 
-def picture(lens: Lens, darkroom: Darkroom, run: Run, seed: int) -> Json:
+def picture(reader: RunReader, visualiser_runner: VisualiserRunner, run: Run, seed: int) -> Json:
     """The visualiser's `picture` as HTML, or a `note` on why there is none."""
     try:
-        made = darkroom.picture(lens, run, seed)
+        made = visualiser_runner.picture(reader, run, seed)
     except NothingToDraw as error:
         return {"note": f"No picture: {printable(str(error))}"}
     if made.path.suffix == ".png":

@@ -8,14 +8,14 @@ from typing import Any
 
 from harness.analysis.comparison import compare
 from harness.analysis.groups import groups_of_pairs
-from harness.analysis.lens import Lens
 from harness.analysis.listing import list_runs, mixed_inputs_warning
+from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale, mean_value
 from harness.analysis.series import Series, is_drawable, restates_score, telling_features
 from harness.analysis.stats import Estimate
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
-from harness.store.entrants import Entrants, Sheet
+from harness.store.entrants import Entrants, RunTable
 
 MOST_BREAKDOWNS = 12  # features
 MOST_KNOWN = 24  # runs whose cases stay in memory
@@ -27,7 +27,7 @@ Json = dict[str, Any]
 class PageSeries(Series):
     """A run that works its figures out once. `sheet` has the same cases."""
 
-    sheet: Sheet = field(kw_only=True)
+    sheet: RunTable = field(kw_only=True)
     entrants: Entrants = field(kw_only=True)
     _features: dict[str, dict[int, float | str]] = field(default_factory=dict, init=False)
 
@@ -51,16 +51,23 @@ class PageSeries(Series):
 
 
 @dataclass
-class PageLens(Lens):
+class PageLens(RunReader):
     """A lens that reads a run only once. `fields` and `known` may be handed in, like `sheets`."""
 
     fields: dict[tuple[str, str], Entrants] = field(default_factory=dict)  # by kind of run
     known: dict[tuple[int, str], PageSeries] = field(default_factory=dict)  # the latest last
 
     @classmethod
-    def like(cls, lens: Lens) -> "PageLens":
+    def like(cls, reader: RunReader) -> "PageLens":
         """One with the same store and options."""
-        return cls(lens.store, lens.scoring, lens.features, lens.where, lens.config, lens.sheets)
+        return cls(
+            reader.store,
+            reader.scoring,
+            reader.features,
+            reader.where,
+            reader.config,
+            reader.sheets,
+        )
 
     def name(self, run: Run) -> str:
         """A name for how the run is read, which a changed config changes too."""
@@ -90,10 +97,10 @@ class PageLens(Lens):
         return iter(self.series(run).all_cases)
 
 
-def setting(lens: Lens, series: Sequence[Series]) -> Json:
+def setting(reader: RunReader, series: Sequence[Series]) -> Json:
     """The scale and the features of some runs. `by` is the feature to break down by at first."""
     run, scale = series[-1].run, series[-1].scale
-    first = lens.contests_features(run)
+    first = reader.contests_features(run)
     features = telling_features(series, first)
     fair = (name for name in features if name in first or not restates_score(series, name))
     return {
@@ -110,20 +117,20 @@ def setting(lens: Lens, series: Sequence[Series]) -> Json:
     }
 
 
-def listing(lens: Lens, runs: Sequence[Run]) -> Json:
+def listing(reader: RunReader, runs: Sequence[Run]) -> Json:
     """The figures of `ahc list` by run, and its warning."""
     figures = {
         entry.run.id: asdict(entry.totals) | _mean(entry.scale, entry.scaled_mean)
-        for entry in list_runs(lens, runs)
+        for entry in list_runs(reader, runs)
         if entry.totals.cases
     }
-    return {"figures": figures, "warning": mixed_inputs_warning(lens, runs)}
+    return {"figures": figures, "warning": mixed_inputs_warning(reader, runs)}
 
 
-def comparison(lens: Lens, a: Run, b: Run, features: Sequence[str]) -> Json:
+def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Json:
     """What `ahc compare A B` says, with its `--by` for each feature; or else its `refusal`."""
     try:
-        compared = compare(lens.store, a, b, lens)
+        compared = compare(reader.store, a, b, reader)
     except HarnessError as error:
         return {"refusal": f"No comparison: {error}."}
     groups = {}

@@ -8,24 +8,24 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.analysis.where import Where
 from harness.core.errors import HarnessError
 from harness.core.records import Run, Scoring
 from harness.core.seeds import parse_seeds
 from harness.report.figures import Json, PageLens, PageSeries
 from harness.store import Store
-from harness.store.entrants import Entrants, Sheet
+from harness.store.entrants import Entrants, RunTable
 
 CLOCK_TICK = 0.05  # seconds; two writes within one may leave a file's time the same
 
 
 @dataclass(frozen=True)
-class Moment:
+class StoreState:
     """The runs of the last run's contest at one time. `version` changes whenever they do."""
 
     runs: list[Run] = field(default_factory=list)
-    sheets: dict[int, Sheet] = field(default_factory=dict)
+    sheets: dict[int, RunTable] = field(default_factory=dict)
     fields: dict[tuple[str, str], Entrants] = field(default_factory=dict)
     version: str = "empty"
     listings: dict[str, Json] = field(default_factory=dict)  # by lens
@@ -52,16 +52,16 @@ class Moment:
 class LiveStore:
     """Threads may share it. `options` gives the store's place, and how it is read by default."""
 
-    def __init__(self, options: Lens) -> None:
+    def __init__(self, options: RunReader) -> None:
         self.options = options
-        self._lock, self._moment = threading.Lock(), Moment()
+        self._lock, self._moment = threading.Lock(), StoreState()
         self._stamps: list[tuple[int, int, int]] | None = None
 
     def open(self) -> Store:
         """The store, for the calling thread."""
         return Store(self.options.store.folder, contest=self.options.store.contest)
 
-    def now(self) -> Moment:
+    def now(self) -> StoreState:
         """The present moment. This costs next to nothing while the store is not written."""
         with self._lock:
             started, stamps = time.time(), _stamps(self.options.store.path)
@@ -75,7 +75,7 @@ class LiveStore:
     @contextmanager
     def reading(
         self, scoring: Scoring | None = None, where: Where | None = None
-    ) -> Iterator[tuple[Moment, PageLens]]:
+    ) -> Iterator[tuple[StoreState, PageLens]]:
         """The present moment, and a lens that sees no later case."""
         moment, options = self.now(), self.options
         with self.open() as store:
@@ -93,7 +93,7 @@ def _stamps(database: Path) -> list[tuple[int, int, int]]:
     return stamps
 
 
-def _next_moment(store: Store, old: Moment) -> Moment:
+def _next_moment(store: Store, old: StoreState) -> StoreState:
     def played(run: Run) -> Run:
         return replace(run, comment="", tags=())
 
@@ -109,4 +109,4 @@ def _next_moment(store: Store, old: Moment) -> Moment:
     fields: dict[tuple[str, str], Entrants] = {
         run.kind: Entrants(sheets.values()) for run in runs[-1:]
     }
-    return Moment(runs, sheets, fields, uuid.uuid4().hex)
+    return StoreState(runs, sheets, fields, uuid.uuid4().hex)

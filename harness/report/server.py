@@ -14,12 +14,12 @@ from harness.contests.loading import viewer_of
 from harness.contests.viewer import NothingToDraw
 from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS, Run
+from harness.execution.visualiser import VisualiserRunner, is_kept
 from harness.report import details, figures
 from harness.report.contents import Contents, to_script
 from harness.report.figures import Json, PageLens
-from harness.report.live import LiveStore, Moment
+from harness.report.live import LiveStore, StoreState
 from harness.report.page import render
-from harness.report.visualiser import Darkroom, is_kept
 from harness.store.sources import run_diff
 
 HOST = "127.0.0.1"
@@ -44,9 +44,9 @@ def listening(live: LiveStore, ports: Sequence[int]) -> Iterator[BaseWSGIServer]
             for run in moment.runs[-1:]:
                 moment.fields[run.kind].fields(moment.sheets[run.id].keys)
 
-    with _bound(ports) as listener, closing(Darkroom()) as darkroom:
+    with _bound(ports) as listener, closing(VisualiserRunner()) as visualiser_runner:
         threading.Thread(target=read_ahead, daemon=True).start()
-        app, port = _application(live, darkroom), listener.getsockname()[1]
+        app, port = _application(live, visualiser_runner), listener.getsockname()[1]
         with make_server(HOST, port, app, threaded=True, fd=listener.fileno()) as server:
             yield server
 
@@ -62,10 +62,10 @@ def _bound(ports: Sequence[int]) -> socket.socket:
         raise HarnessError(f"port {ports[-1]}: {cause}; --port 0 takes a free one") from None
 
 
-def _application(live: LiveStore, darkroom: Darkroom) -> Flask:
+def _application(live: LiveStore, visualiser_runner: VisualiserRunner) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["TRUSTED_HOSTS"] = [HOST, "localhost"]
-    answers = _Answers(live, darkroom)
+    answers = _Answers(live, visualiser_runner)
     routes: dict[str, Callable[..., Response]] = {
         "/": answers.page,
         "/api/runs": answers.runs,
@@ -123,8 +123,8 @@ def _spelled(where: Where) -> str:
 class _Answers:
     """One method for each address."""
 
-    def __init__(self, live: LiveStore, darkroom: Darkroom) -> None:
-        self._live, self._darkroom = live, darkroom
+    def __init__(self, live: LiveStore, visualiser_runner: VisualiserRunner) -> None:
+        self._live, self._visualiser_runner = live, visualiser_runner
 
     def page(self) -> Response:
         with self._live.open() as store:
@@ -147,70 +147,70 @@ class _Answers:
         return _json({"version": moment.version} if is_known else moment.to_json())
 
     def listing(self) -> Response:
-        with self._reading() as (moment, lens):
-            key = lens.name(moment.runs[-1]) if moment.runs else ""
+        with self._reading() as (moment, reader):
+            key = reader.name(moment.runs[-1]) if moment.runs else ""
             if key not in moment.listings:
-                moment.listings[key] = figures.listing(lens, moment.runs)
+                moment.listings[key] = figures.listing(reader, moment.runs)
             return _json(moment.listings[key])
 
     def view(self) -> Response:
         ids = (request.args.get(name, type=int) for name in ("base", "run"))
-        with self._reading() as (moment, lens):
+        with self._reading() as (moment, reader):
             runs = [moment.run(run_id) for run_id in ids if run_id] or abort(400)
             if any(moment.sheets[run.id].keys for run in runs):
-                lens.check_features("--where", lens.where.names, runs)
-            series = [lens.series(run) for run in runs]
-            answer = figures.setting(lens, series)
+                reader.check_features("--where", reader.where.names, runs)
+            series = [reader.series(run) for run in runs]
+            answer = figures.setting(reader, series)
             answer["runs"] = [one.run.to_json() | one.figures for one in series]
             if len(runs) == 2:
                 a, b = runs
-                answer["comparison"] = figures.comparison(lens, a, b, answer["features"])
+                answer["comparison"] = figures.comparison(reader, a, b, answer["features"])
             return _json(answer)
 
     def diff(self, a: int, b: int) -> Response:
-        with self._live.reading() as (moment, lens):
+        with self._live.reading() as (moment, reader):
             for run in (runs := (moment.run(a), moment.run(b))):
                 if not run.source_hash:
                     raise HarnessError(f"run {run.id} has no source in the store")
-            text = run_diff(lens.store, *runs)
+            text = run_diff(reader.store, *runs)
         if len(text) > DIFF_CHARACTERS:
             text = f"{text[:DIFF_CHARACTERS]}\n… `ahc compare {a} {b}` prints the rest."
         return _json({"diff": text})
 
     def case(self, run_id: int, seed: int) -> Response:
-        with self._case(run_id, seed) as (lens, run):
-            files = vars(lens.store.case_files(run.id, seed))
-            kept = [name for name, path in files.items() if is_kept(lens.store, run, path)]
-            stderr = details.stderr_tail(lens.store, run, seed, STDERR_BYTES)
+        with self._case(run_id, seed) as (reader, run):
+            files = vars(reader.store.case_files(run.id, seed))
+            kept = [name for name, path in files.items() if is_kept(reader.store, run, path)]
+            stderr = details.stderr_tail(reader.store, run, seed, STDERR_BYTES)
             return _json({"files": kept, **stderr})
 
     def drawing(self, run_id: int, seed: int) -> Response:
-        with self._case(run_id, seed) as (lens, run):
+        with self._case(run_id, seed) as (reader, run):
             if viewer := viewer_of(run):
-                return _json(details.replay(lens.store, viewer, run, seed))
-            return _json(details.picture(lens, self._darkroom, run, seed))
+                return _json(details.replay(reader.store, viewer, run, seed))
+            return _json(details.picture(reader, self._visualiser_runner, run, seed))
 
     def picture(self, run_id: int, seed: int) -> Response:
-        with self._case(run_id, seed) as (lens, run):
-            picture = self._darkroom.picture(lens, run, seed)
+        with self._case(run_id, seed) as (reader, run):
+            picture = self._visualiser_runner.picture(reader, run, seed)
         return Response(picture.content, mimetype=TYPES[picture.path.suffix])
 
     def stream(self, run_id: int, seed: int, stream: str) -> Response:
-        with self._case(run_id, seed) as (lens, run):
-            path = getattr(lens.store.case_files(run.id, seed), stream)
-            if not is_kept(lens.store, run, path):
+        with self._case(run_id, seed) as (reader, run):
+            path = getattr(reader.store.case_files(run.id, seed), stream)
+            if not is_kept(reader.store, run, path):
                 raise HarnessError(f"{path}: no such file")
         return Response(path.read_bytes(), mimetype="text/plain")
 
-    def _reading(self) -> AbstractContextManager[tuple[Moment, PageLens]]:
+    def _reading(self) -> AbstractContextManager[tuple[StoreState, PageLens]]:
         scoring = next((name for name in SCORINGS if name == request.args.get("scoring")), None)
         where = request.args.get("where", "").strip()
         return self._live.reading(scoring, Where.parse([where] if where else []))
 
     @contextmanager
     def _case(self, run_id: int, seed: int) -> Iterator[tuple[PageLens, Run]]:
-        with self._live.reading() as (moment, lens):
+        with self._live.reading() as (moment, reader):
             run = moment.run(run_id)
             if not any(key[0] == seed for key in moment.sheets[run_id].keys):
                 raise HarnessError(f"run {run_id} has no case for seed {seed}")
-            yield lens, run
+            yield reader, run

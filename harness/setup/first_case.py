@@ -11,7 +11,7 @@ from harness.core.score_lines import SCORE_PATTERN
 from harness.core.text import read_stream
 from harness.execution.bench import open_bench
 from harness.setup import probing
-from harness.setup.survey import Survey
+from harness.setup.detection import Detected
 
 PATIENCE = 30.0  # seconds for the case, while the time limit is only a guess
 
@@ -26,7 +26,7 @@ class FirstCase:
     picture: str | None = None
 
 
-def play_first(found: Survey, file: Path, scratch: Path, *, knows_limit: bool) -> FirstCase:
+def play_first(found: Detected, file: Path, scratch: Path, *, knows_limit: bool) -> FirstCase:
     """Play it, and give `found` the score pattern that the tools turn out to need."""
     if not found.sample:
         return FirstCase(trouble="there is no input")
@@ -56,7 +56,7 @@ def play_first(found: Survey, file: Path, scratch: Path, *, knows_limit: bool) -
     return replace(first, score_line=line[1])
 
 
-def _play(found: Survey, file: Path, scratch: Path, knows_limit: bool) -> FirstCase:
+def _play(found: Detected, file: Path, scratch: Path, knows_limit: bool) -> FirstCase:
     contest = ahc_toml.parse(found.text, file.as_posix())
     contest = contest if knows_limit else replace(contest, time_limit=PATIENCE)
     try:

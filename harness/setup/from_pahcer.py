@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.contests import pahcer
-from harness.contests.command_line import Command, fill, portable_path
-from harness.contests.compilers import CHECKING_FLAGS, split_cargo_run
 from harness.contests.files import named_files
 from harness.contests.pahcer import PahcerContest, Step
+from harness.core.command_line import Command, fill, portable_path
 from harness.core.errors import HarnessError
 from harness.core.text import read_text
+from harness.languages.cargo import split_cargo_run
+from harness.languages.compilers import CHECKING_FLAGS
 from harness.setup import solvers
 from harness.setup.new_config import Keys, command
 from harness.setup.official_tools import Tools
@@ -69,8 +70,8 @@ class Conversion:
 
     def scoring_keys(self, tools: Tools | None) -> Keys:
         """`tester` or `score`, or neither if the solver prints its own."""
-        (starter, guest), keys = self._solver.parts, Keys()
-        if guest:
+        (starter, interactive), keys = self._solver.parts, Keys()
+        if interactive:
             keys["tester"] = self._tool(replace(self._solver, command=starter), "tester", tools)
         for step in self._after:
             scorer = self._tool(step, "vis", tools)
@@ -80,10 +81,10 @@ class Conversion:
                 raise self._refusal(
                     "the last step must name the solver's output, and no other stream"
                 )
-            keys["visualise" if guest else "score"] = scorer
+            keys["visualise" if interactive else "score"] = scorer
         return keys
 
-    def solver(self) -> solvers.Solver:
+    def solver(self) -> solvers.FoundSolver:
         """The solver, built with the config's own commands; a Cargo program with ours."""
         solve = self.contest.solve_command
         own = (step for step in self.contest.compile_steps if Path(step.folder).name != "tools")
@@ -102,14 +103,14 @@ class Conversion:
                 keys = solvers.rust_keys(file, options)
                 arguments = (split_cargo_run(solve) or (solve, solve.words[1:]))[1]
                 keys["solve"] = f"{keys['solve']} {command(self._filled(*arguments))}".strip()
-                return solvers.Solver("rust", file, keys)
+                return solvers.FoundSolver("rust", file, keys)
         if any(os.path.normpath(step.folder) != "." for step in steps):
             raise self._refusal(
                 "an ahc.toml builds in the project's top folder, not in current_dir"
             )
         return self._solver_as_it_is(commands[:-1], self._words(self._solver, solve))
 
-    def _solver_as_it_is(self, build: list[Command], solve: list[str]) -> solvers.Solver:
+    def _solver_as_it_is(self, build: list[Command], solve: list[str]) -> solvers.FoundSolver:
         project, keys = Path().resolve(), Keys(solve=command(solve))
         commands = [*build, Command(tuple(solve), "")]
         named = [
@@ -124,7 +125,7 @@ class Conversion:
         elif language == "cpp" and len(build) == 1 and "++" in build[0].program:
             keys["sources"] = [glob.escape(path.as_posix()) for path in files]
             keys["debug_build"] = command([*build[0].words, *CHECKING_FLAGS])
-        return solvers.Solver(language or "other", files[0] if files else Path(solve[0]), keys)
+        return solvers.FoundSolver(language or "other", files[0] if files else Path(solve[0]), keys)
 
     def _tool(self, step: Step, name: str, tools: Tools | None) -> str:
         words = self._words(step, step.command)

@@ -6,13 +6,13 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.contests.command_line import program_spellings
+from harness.core.command_line import program_spellings
 from harness.core.errors import HarnessError
 from harness.core.seeds import format_seeds
 from harness.core.terminal import note
 from harness.core.text import read_stream
-from harness.execution.errands import Errand, run_errand
 from harness.setup.unpacking import PROGRAMS
+from harness.supervision.tools import ToolResult, run_tool
 
 BUILT = "target/release"
 TRY_SECONDS = 60
@@ -43,11 +43,11 @@ class Tools:
 
     def attempt(
         self, name: str, *words: object, stdin: Path | None = None
-    ) -> tuple[Errand, list[str]]:
+    ) -> tuple[ToolResult, list[str]]:
         """Run a program in an empty folder. Returns also the names of the files that it leaves."""
         argv = [str(self.programs[name].absolute()), *map(str, words)]
         with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
-            done = run_errand(argv, Path(scratch), stdin=stdin, seconds=TRY_SECONDS)
+            done = run_tool(argv, Path(scratch), stdin=stdin, seconds=TRY_SECONDS)
             return done, sorted(path.name for path in Path(scratch).iterdir())
 
     @property
@@ -64,9 +64,7 @@ def prepare(folder: Path) -> Tools:
     cargo, has_source = shutil.which("cargo"), (folder / "Cargo.toml").is_file()
     if cargo and has_source:
         note(f"Building {folder}/ with cargo; the first time takes a minute or two.")
-        done = run_errand(
-            [cargo, "build", "--release", "--target-dir", "target"], folder.absolute()
-        )
+        done = run_tool([cargo, "build", "--release", "--target-dir", "target"], folder.absolute())
         if not done.failure:
             return Tools(folder, _working(folder / BUILT), "built with cargo")
         if not _working(folder / BUILT):
@@ -100,7 +98,7 @@ def _starts(program: Path) -> bool:
     """A program for another system does not."""
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         try:
-            run_errand([str(program.absolute())], Path(scratch), seconds=TRY_SECONDS)
+            run_tool([str(program.absolute())], Path(scratch), seconds=TRY_SECONDS)
         except OSError:
             return False
     return True

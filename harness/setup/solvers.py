@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.contests import files
-from harness.contests.cargo import MANIFEST, Package
-from harness.contests.command_line import Command
-from harness.contests.compilers import CHECKING_FLAGS, cpp_flags
-from harness.contests.dependencies import INCLUDE, with_dependencies
+from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.core.text import read_stream, read_text
+from harness.languages import sources
+from harness.languages.cargo import MANIFEST, Package
+from harness.languages.compilers import CHECKING_FLAGS, cpp_flags
+from harness.languages.dependencies import INCLUDE, with_dependencies
 from harness.setup.new_config import Keys, command
 
 SUFFIXES = {"rust": (".rs",), "cpp": (".cpp", ".cc", ".cxx"), "python": (".py",)}  # likeliest first
@@ -30,7 +30,7 @@ RUST_CHECKS = ("-Copt-level=1", "-g", "-Cdebug-assertions=on", "-Coverflow-check
 
 
 @dataclass(frozen=True)
-class Solver:
+class FoundSolver:
     """Its main file and its keys. `others` are files that might have been meant instead."""
 
     language: str
@@ -44,7 +44,7 @@ def language_of(file: Path) -> str | None:
     return next((name for name, endings in SUFFIXES.items() if file.suffix in endings), None)
 
 
-def find_solver(language: str | None, problem: str, tools: Path | None) -> Solver | None:
+def find_solver(language: str | None, problem: str, tools: Path | None) -> FoundSolver | None:
     """The likeliest one. A file that is named after the `problem` comes first, the newest last."""
     found = [
         file for file in dict.fromkeys(_candidates(tools)) if language in (None, language_of(file))
@@ -65,7 +65,7 @@ def find_solver(language: str | None, problem: str, tools: Path | None) -> Solve
     return describe(found[0], found[1:]) if found else None
 
 
-def describe(file: Path, others: Sequence[Path] = ()) -> Solver:
+def describe(file: Path, others: Sequence[Path] = ()) -> FoundSolver:
     """The solver whose main file this is."""
     language = language_of(file)
     if not file.is_file() or not language:
@@ -74,7 +74,7 @@ def describe(file: Path, others: Sequence[Path] = ()) -> Solver:
     if ".." in file.parts:
         raise HarnessError(f"--solver: {file} is not inside the project folder")
     keys = {"cpp": _cpp_keys, "rust": rust_keys, "python": _python_keys}[language](file)
-    return Solver(language, file, keys, list(others))
+    return FoundSolver(language, file, keys, list(others))
 
 
 def _candidates(tools: Path | None) -> Iterator[Path]:
@@ -95,7 +95,7 @@ def package_in(folder: Path) -> Package | None:
     """The Cargo package whose manifest is in `folder`."""
     if not (folder / MANIFEST).is_file():
         return None
-    names = {path.as_posix() for path in files.source_files(folder)}
+    names = {path.as_posix() for path in sources.source_files(folder)}
     package = Package.parse(read_text(folder / MANIFEST), folder.as_posix(), names)
     return package if "package" in package.manifest.values else None
 

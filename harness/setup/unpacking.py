@@ -10,9 +10,9 @@ import zlib
 from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from harness.contests.files import TOOLS
 from harness.core.errors import HarnessError
 from harness.core.terminal import count, note
+from harness.languages.sources import TOOLS
 
 PROGRAMS = ("gen", "vis", "tester")
 MAX_MIB = 1024

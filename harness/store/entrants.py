@@ -12,37 +12,37 @@ Key = tuple[int, str]  # a seed, and its input's hash or else the empty string
 
 
 @dataclass(slots=True)
-class Sheet:
+class RunTable:
     """One run's cases as columns, which are far quicker to read than `Case`s."""
 
     keys: Sequence[Key]
     scores: Sequence[float | None]  # None for a failed case
     seconds: Sequence[float]
 
-    def only(self, wanted: Sequence[bool]) -> "Sheet":
+    def only(self, wanted: Sequence[bool]) -> "RunTable":
         """The rows that are wanted."""
         keys, scores = list(compress(self.keys, wanted)), list(compress(self.scores, wanted))
-        return Sheet(keys, scores, list(compress(self.seconds, wanted)))
+        return RunTable(keys, scores, list(compress(self.seconds, wanted)))
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class InputScores:
     """All the cases on one input: the accepted scores in rising order, and how many tried."""
 
     scores: Sequence[float]
     entrants: int
 
 
-class Entrants(dict[Key, Field]):
+class Entrants(dict[Key, InputScores]):
     """The field for each input. A case whose input is not known is trusted by its seed: it counts
     in each field of that seed, and is itself set against the oldest.
     """
 
-    def __init__(self, sheets: Iterable[Sheet] = ()) -> None:
+    def __init__(self, sheets: Iterable[RunTable] = ()) -> None:
         """The sheets come oldest first."""
         self._scores: defaultdict[Key, list[float | None]] = defaultdict(list)
-        self._columns: dict[int, tuple[Sequence[Key], list[Field]]] = {}
-        alike: defaultdict[int, list[Sheet]] = defaultdict(list)
+        self._columns: dict[int, tuple[Sequence[Key], list[InputScores]]] = {}
+        alike: defaultdict[int, list[RunTable]] = defaultdict(list)
         for sheet in sheets:
             alike[id(sheet.keys)].append(sheet)
         for group in alike.values():
@@ -64,7 +64,7 @@ class Entrants(dict[Key, Field]):
         self.clear()
         self._columns.clear()
 
-    def fields(self, keys: Sequence[Key]) -> list[Field]:
+    def fields(self, keys: Sequence[Key]) -> list[InputScores]:
         """The field for each key. It is remembered for a list of keys that many runs share."""
         if len(keys) == 1:
             return [self[keys[0]]]
@@ -72,15 +72,17 @@ class Entrants(dict[Key, Field]):
             self._columns[id(keys)] = keys, [self[key] for key in keys]  # `keys` keeps its id
         return self._columns[id(keys)][1]
 
-    def __missing__(self, key: Key) -> Field:
+    def __missing__(self, key: Key) -> InputScores:
         known = key if key[1] else self._oldest.get(key[0])
         keys = {known or key, (key[0], "")}
         tried = [score for each in keys for score in self._scores.get(each, ())]
         accepted = sorted([score for score in tried if score is not None])
-        self[key] = Field(array("d", accepted), len(tried))  # in one piece, and so quick to search
+        self[key] = InputScores(
+            array("d", accepted), len(tried)
+        )  # in one piece, and so quick to search
         return self[key]
 
-    def mean_percentage(self, sheet: Sheet, objective: Objective) -> float:
+    def mean_percentage(self, sheet: RunTable, objective: Objective) -> float:
         """The sheet's mean percentage of the best scores, whatever their signs; a failure is 0."""
         end, rows = (
             -1 if objective == "max" else 0,

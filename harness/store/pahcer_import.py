@@ -6,9 +6,9 @@ from pathlib import Path
 
 from harness.contests import ahc_toml, pahcer
 from harness.contests.base import Contest
-from harness.contests.command_line import portable_path
-from harness.contests.config_reader import Table
 from harness.contests.loading import configured_contest, load_contest
+from harness.core.command_line import portable_path
+from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
 from harness.core.records import Case, Run, Verdict

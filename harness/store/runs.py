@@ -19,7 +19,7 @@ from harness.core.records import LARGEST_SCORE, Case, CaseFiles, Run, RunState, 
 from harness.core.score_lines import too_large
 from harness.core.snapshot import Snapshot
 from harness.store.database import Database
-from harness.store.entrants import Entrants, Key, Sheet
+from harness.store.entrants import Entrants, Key, RunTable
 from harness.store.shared_inputs import share
 
 RESULTS = Path("results")
@@ -43,7 +43,7 @@ class Totals:
     relative: float = 0
 
     @classmethod
-    def of(cls, run: Run, sheet: Sheet, entrants: Entrants) -> "Totals":
+    def of(cls, run: Run, sheet: RunTable, entrants: Entrants) -> "Totals":
         """The figures of a run's sheet, or of a part of it."""
         accepted = len(sheet.scores) - sheet.scores.count(None)
         total, longest = math.fsum(filter(None, sheet.scores)), max(sheet.seconds, default=0)
@@ -124,13 +124,13 @@ class Store:
                 seed % 2**64, Verdict(verdict), score, *costs, message, json.loads(data), name
             )
 
-    def sheet(self, run_id: int) -> Sheet:
+    def sheet(self, run_id: int) -> RunTable:
         """The run's cases as columns. Runs of the same inputs share one list of keys."""
         packed = self._db.rows("SELECT keys, scores, seconds FROM sheets WHERE run = ?", run_id)
         keys, scores, seconds = packed[0] if packed else _pack(self._db.rows(SHEET, run_id))
         if keys not in self._keys:
             self._keys[keys] = [(seed, name) for seed, name in json.loads(keys)]
-        return Sheet(self._keys[keys], json.loads(scores), json.loads(seconds))
+        return RunTable(self._keys[keys], json.loads(scores), json.loads(seconds))
 
     def data(self, run_id: int, keys: Sequence[Key]) -> list[dict[str, float | str]]:
         """The `data` of these cases of a run."""

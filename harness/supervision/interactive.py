@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from harness.supervision.capture import Capture
-from harness.supervision.protocol import SHELL_SIGNAL_BASE, Guest
+from harness.supervision.protocol import SHELL_SIGNAL_BASE, InteractiveSolver
 
 SHELL_WRAPPER = 'cd "$1"; exec 2>"$2"; s=$3; shift 3; "$@"; c=$?; echo $c >"$s"; exit $c'
 PYTHON_WRAPPER = (
@@ -24,8 +24,8 @@ PYTHON_WRAPPER = (
 class Wrapper:
     """The wrapper around one guest. `argv` is the command to hand to the tester."""
 
-    def __init__(self, guest: Guest) -> None:
-        self._sink = guest.stderr
+    def __init__(self, interactive: InteractiveSolver) -> None:
+        self._sink = interactive.stderr
         self._scratch = tempfile.TemporaryDirectory(prefix="ahc-", ignore_cleanup_errors=True)
         self._stderr = Path(self._scratch.name, "stderr")
         self._status = Path(self._scratch.name, "status")
@@ -39,7 +39,11 @@ class Wrapper:
             os.set_blocking(reader, True)
             self._capture = Capture(os.fdopen(reader, "rb", buffering=0), self._sink)
             program = ["/bin/sh", "-c", SHELL_WRAPPER, "sh"]
-        self.argv = [*program, *map(str, (guest.folder, self._stderr, self._status)), *guest.argv]
+        self.argv = [
+            *program,
+            *map(str, (interactive.folder, self._stderr, self._status)),
+            *interactive.argv,
+        ]
 
     def finish(self) -> int:
         """Once all processes are gone: the guest's exit code, or 0 if it did not get to exit."""

@@ -22,7 +22,7 @@ class Sink:
 
 
 @dataclass(frozen=True)
-class Guest:
+class InteractiveSolver:
     """A solver that an interactive tester starts. It gets a folder and a stderr of its own."""
 
     argv: list[str]
@@ -42,7 +42,7 @@ class Launch:
     env: dict[str, str] = field(default_factory=dict)
     time_limit: float | None = None
     memory_limit: float | None = None  # MiB
-    guest: Guest | None = None
+    interactive: InteractiveSolver | None = None
     stack_mib: float | None = None  # set for a solver, and for nothing else
 
 
@@ -55,7 +55,7 @@ class Exit:
     cpu_seconds: float = 0.0
     memory_mib: float = 0.0
     stdout_cut: bool = False
-    guest_code: int = 0
+    solver_code: int = 0
     frozen_seconds: float = 0.0  # the longest that the supervisor itself stood still
 
 

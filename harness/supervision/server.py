@@ -97,16 +97,16 @@ def run(launch: Launch, lifeline: Lifeline) -> Exit:
     return replace(ended, stdout_cut=cuts[0])
 
 
-def run_with_guest(launch: Launch, lifeline: Lifeline) -> Exit:
+def run_interactive(launch: Launch, lifeline: Lifeline) -> Exit:
     """Like `run`, for a launch that may have a guest."""
-    if not launch.guest:
+    if not launch.interactive:
         return run(launch, lifeline)
-    wrapper = Wrapper(launch.guest)
+    wrapper = Wrapper(launch.interactive)
     try:
         ended = run(replace(launch, argv=launch.argv + wrapper.argv), lifeline)
     finally:
-        guest_code = wrapper.finish()
-    return replace(ended, guest_code=guest_code)
+        solver_code = wrapper.finish()
+    return replace(ended, solver_code=solver_code)
 
 
 def listen(launches: "queue.SimpleQueue[Launch | None]") -> None:
@@ -138,7 +138,7 @@ def serve() -> None:
     while (launch := launches.get()) and not dismissed.is_set():
         try:
             with closing(Lifeline()) as lifeline:
-                ended = run_with_guest(launch, lifeline)
+                ended = run_interactive(launch, lifeline)
             if not signals:
                 reply(ended)
         except OSError as error:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import Locator, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
-from harness.contests.parameters.space import Parameter, Value, spell
+from harness.contests.parameters.space import Parameter, Value, format_value
 from harness.core.terminal import count
 from harness.plots import style
 from harness.tune.study import FOLDER, Study, Trial
@@ -89,7 +89,7 @@ def _panel(axes: Axes, study: Study, parameter: Parameter) -> None:
         return parameter.choices.index(value) if parameter.choices else float(value)
 
     if parameter.choices:
-        labels = [style.one_line(spell(choice), 14) for choice in parameter.choices]
+        labels = [style.one_line(format_value(choice), 14) for choice in parameter.choices]
         axes.set_xticks(range(len(labels)), labels, parse_math=False, family=style.fonts())
         axes.set_xlim(-0.5, len(labels) - 0.5)
         if sum(map(len, labels)) > LEVEL_LETTERS:

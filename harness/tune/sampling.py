@@ -59,7 +59,7 @@ class Pruner:
         zeros = dict.fromkeys(range(len(study.seeds)), 0.0)
         self._level.add_trial(create_trial(value=0, intermediate_values=zeros))
 
-    def is_hopeless(self, scores: dict[int, float]) -> bool:
+    def should_prune(self, scores: dict[int, float]) -> bool:
         """Whether a trial with these scores is probably worse than the best."""
         best, sign = self._study.best, self._study.sign
         if best is None or len(scores) < FEWEST_CASES:
@@ -69,6 +69,8 @@ class Pruner:
         trial = create_trial(state=TrialState.RUNNING, intermediate_values=steps)
         with warnings.catch_warnings(action="ignore"):  # scipy's, about small samples
             return self._pruner.prune(self._level, trial)
+
+    is_hopeless = should_prune  # its released name
 
 
 def untied(gains: list[float]) -> list[float]:

@@ -10,9 +10,9 @@ from statistics import fmean
 from harness.contests.parameters.space import Values
 from harness.core.records import Case
 from harness.store.entrants import Entrants
-from harness.tune.players import DEFAULTS, Players
 from harness.tune.sampling import FEWEST_CASES, Pruner, Sampler, estimate_full_mean
 from harness.tune.study import State, Study, Trial
+from harness.tune.trial_builds import DEFAULTS, TrialBuilds
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Budget:
 
 
 @dataclass
-class Attempt:
+class RunningTrial:
     """A trial in progress."""
 
     ticket: int
@@ -42,7 +42,7 @@ class Attempt:
     scores: dict[int, float] = field(default_factory=dict)  # on the study's scale
     running: int = 0
     cases: int = 0
-    hopeless: bool = False
+    pruned: bool = False
     failure: str = ""
 
     @property
@@ -53,7 +53,7 @@ class Attempt:
     @property
     def has_work(self) -> bool:
         """Whether it has more cases to start."""
-        return bool(self.waiting) and not self.hopeless and not self.failure
+        return bool(self.waiting) and not self.pruned and not self.failure
 
     @property
     def wants_slot(self) -> bool:
@@ -67,32 +67,32 @@ class Search:
     """
 
     def __init__(
-        self, study: Study, players: Players, budget: Budget, entrants: Callable[[], Entrants]
+        self, study: Study, builds: TrialBuilds, budget: Budget, entrants: Callable[[], Entrants]
     ) -> None:
-        self._study, self._players, self._budget = study, players, budget
+        self._study, self._builds, self._budget = study, builds, budget
         self._entrants = entrants
         self.lowest = self.highest = 0.0  # of all scores, and 0
         self._sampler, self._pruner = Sampler(study), Pruner(study)
         self._random = random.Random(len(study.trials))
-        self._attempts: dict[int, Attempt] = {}
+        self._attempts: dict[int, RunningTrial] = {}
         self._begun = 0
 
     def run(self) -> Iterator[Trial | None]:
         """Yields after each case: the trial that it ended, if any."""
         if self._study.of_defaults is None:
             self._begin(*self._sampler.ask_defaults(), is_defaults=True)
-        with self._players.scheduler.batch() as batch:
+        with self._builds.scheduler.batch() as batch:
             while True:
                 while batch.has_room() and (attempt := self._next_in_line()):
                     attempt.running += 1
                     seed = attempt.waiting.pop()
-                    batch.start(self._players.request(attempt.tag, attempt.values, seed))
+                    batch.start(self._builds.request(attempt.tag, attempt.values, seed))
                 if not batch.running:
                     return
                 request, case = batch.take()
                 yield self._record(self._attempts[request.tag], case)
 
-    def _next_in_line(self) -> Attempt | None:
+    def _next_in_line(self) -> RunningTrial | None:
         attempts = self._attempts.values()
         if keen := next((each for each in attempts if each.wants_slot), None):
             return keen
@@ -102,14 +102,14 @@ class Search:
             return self._begin(*self._sampler.ask(), is_defaults=False)
         return next((each for each in attempts if each.has_work), None)
 
-    def _begin(self, ticket: int, values: Values, *, is_defaults: bool) -> Attempt:
+    def _begin(self, ticket: int, values: Values, *, is_defaults: bool) -> RunningTrial:
         seeds = self._random.sample(self._study.seeds, len(self._study.seeds))
-        attempt = Attempt(ticket, values, seeds, is_defaults)
+        attempt = RunningTrial(ticket, values, seeds, is_defaults)
         self._attempts[attempt.tag] = attempt
         self._begun += 1
         return attempt
 
-    def _record(self, attempt: Attempt, case: Case) -> Trial | None:
+    def _record(self, attempt: RunningTrial, case: Case) -> Trial | None:
         attempt.running -= 1
         attempt.cases += 1
         self.lowest, self.highest = min(self.lowest, case.score), max(self.highest, case.score)
@@ -123,18 +123,18 @@ class Search:
         else:
             attempt.accepted.append(case)
             self._measure(attempt)
-            attempt.hopeless = not attempt.is_defaults and self._pruner.is_hopeless(attempt.scores)
+            attempt.pruned = not attempt.is_defaults and self._pruner.should_prune(attempt.scores)
         return None if attempt.running or attempt.has_work else self._finish(attempt)
 
-    def _measure(self, attempt: Attempt) -> None:
+    def _measure(self, attempt: RunningTrial) -> None:
         """Value its cases, as soon as the study has a yardstick."""
         study = self._study
-        if not study.yardstick.is_ready and len(attempt.accepted) == len(study.seeds):
+        if not study.frozen_scale.is_ready and len(attempt.accepted) == len(study.seeds):
             study.freeze(self._entrants(), attempt.accepted)
-        for case in attempt.accepted[len(attempt.scores) :] if study.yardstick.is_ready else ():
-            attempt.scores[case.seed] = study.yardstick.value(case)
+        for case in attempt.accepted[len(attempt.scores) :] if study.frozen_scale.is_ready else ():
+            attempt.scores[case.seed] = study.frozen_scale.value(case)
 
-    def _finish(self, attempt: Attempt) -> Trial:
+    def _finish(self, attempt: RunningTrial) -> Trial:
         state: State
         if attempt.failure:
             state, mean = "failed", None
@@ -148,6 +148,6 @@ class Search:
         )
         self._study.add(trial, attempt.started)
         self._sampler.tell(attempt.ticket, trial)
-        self._players.release(attempt.tag)
+        self._builds.release(attempt.tag)
         del self._attempts[attempt.tag]
         return trial

@@ -25,8 +25,8 @@ from harness.core.snapshot import digest
 from harness.core.terminal import note
 from harness.store import RESULTS
 from harness.store.entrants import Entrants
+from harness.tune.frozen_scale import FrozenScale
 from harness.tune.target import Target
-from harness.tune.yardstick import Yardstick
 
 FOLDER = RESULTS / "tune"
 DATABASE = FOLDER / "studies.db"
@@ -63,8 +63,8 @@ class Study:
         self.stored, self.target, self.name = stored, target, stored.study_name
         self.seeds = parse_seeds(stored.user_attrs["seeds"])
         contest, frozen = target.contest, stored.user_attrs.get("entrants")
-        self.yardstick = Yardstick(contest.scoring, contest.objective, frozen)
-        self.scale, self.sign = self.yardstick.scale, self.yardstick.scale.sign
+        self.frozen_scale = FrozenScale(contest.scoring, contest.objective, frozen)
+        self.scale, self.sign = self.frozen_scale.scale, self.frozen_scale.scale.sign
         self.distributions = {each.name: _distribution(each) for each in target.space}
         self.trials = [self._read(trial) for trial in stored.trials if "cases" in trial.user_attrs]
 
@@ -95,7 +95,7 @@ class Study:
 
     def freeze(self, stored: Entrants, cases: Iterable[Case]) -> None:
         """Fix the yardstick, with the cases of the first complete trial."""
-        self.stored.set_user_attr("entrants", self.yardstick.freeze(stored, cases))
+        self.stored.set_user_attr("entrants", self.frozen_scale.freeze(stored, cases))
 
     def add(self, trial: Trial, started: datetime) -> None:
         """Keep a trial. Its intermediate values are its scores, by the seed's place in `seeds`."""

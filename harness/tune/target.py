@@ -6,7 +6,6 @@ from collections import Counter
 from pathlib import Path
 
 from harness.contests.base import Contest
-from harness.contests.dependencies import C_SUFFIXES, trace
 from harness.contests.parameters import marks
 from harness.contests.parameters.files import MarkedSource, ParameterFile, marked_sources
 from harness.contests.parameters.space import NothingToTune, Values
@@ -15,6 +14,7 @@ from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
 from harness.core.text import editable_text, printed_text, saved_like
+from harness.languages import C_SUFFIXES, trace
 
 NAMED_WHEN_USED = C_SUFFIXES | {".py", ".rs"}  # Go and C#, say, take in a whole folder
 

@@ -7,19 +7,19 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.lens import Lens
+from harness.analysis.reader import RunReader
 from harness.core.errors import HarnessError
 from harness.core.snapshot import digest
 from harness.core.terminal import count, note
 from harness.execution.bench import Bench, ambient_parameters, open_bench
 from harness.execution.selection import SeedFilter
 from harness.tune.display import follow
-from harness.tune.findings import Findings
-from harness.tune.players import Players
+from harness.tune.result import TuneResult
 from harness.tune.sampling import importance
 from harness.tune.search import Budget, Search
 from harness.tune.study import Study, open_study
 from harness.tune.target import Target
+from harness.tune.trial_builds import TrialBuilds
 from harness.tune.validation import Validation, fresh_seeds, kept_validation, validate
 
 
@@ -52,18 +52,21 @@ class Tuning:
     pin: bool = False
 
     def run(
-        self, target: Target, lens: Lens, given: dict[str, str], seeds: list[int] | None
-    ) -> Findings:
+        self, target: Target, reader: RunReader, given: dict[str, str], seeds: list[int] | None
+    ) -> TuneResult:
         """Tune `target`. The `given` variables, and the shell's, are the same in every trial."""
         fixed = ambient_parameters() | given
         if both := sorted(fixed.keys() & target.environment(target.defaults).keys()):
             raise HarnessError(f"{both[0]} is both set and tuned; unset it, or take away its range")
-        contest, seed_filter = target.contest, SeedFilter(lens.where, target.contest, lens.store)
+        contest, seed_filter = (
+            target.contest,
+            SeedFilter(reader.where, target.contest, reader.store),
+        )
         identity = target.identity(fixed)
         if contest.scoring != "absolute":
             identity["scale"] = contest.scoring
-        if lens.where:
-            identity["conditions"] = digest([str(lens.where), contest.input_numbers])
+        if reader.where:
+            identity["conditions"] = digest([str(reader.where), contest.input_numbers])
         with ExitStack() as stack:
             how: dict[str, Any] = {"jobs": self.jobs, "cluster": self.cluster, "pin": self.pin}
             opened = open_bench(contest, source=target.source, parameters=fixed, **how)
@@ -72,7 +75,7 @@ class Tuning:
                 target, identity, seeds, seeds_of if self.trials != 0 else None
             ) as study:
                 try:
-                    validation, scores = self._play(study, lens, seeds_of.bench, seed_filter)
+                    validation, scores = self._play(study, reader, seeds_of.bench, seed_filter)
                 except (KeyboardInterrupt, HarnessError, OSError):
                     if study.trials:
                         note(f"Study {study.name} keeps its {count(len(study.trials), 'trial')}.")
@@ -81,7 +84,7 @@ class Tuning:
                 return self._conclude(study, validation, scores)
 
     def _play(
-        self, study: Study, lens: Lens, bench: Callable[[], Bench], seed_filter: SeedFilter
+        self, study: Study, reader: RunReader, bench: Callable[[], Bench], seed_filter: SeedFilter
     ) -> tuple[Validation | None, list[float]]:
         """Run trials and validation, as far as either is needed. Also the extreme scores seen."""
         if self.trials == 0:
@@ -89,20 +92,20 @@ class Tuning:
                 raise HarnessError(f"--trials 0: study {study.name} is empty; run some trials")
             if kept := kept_validation(study, self.fresh, self.fresh_from):
                 return kept, []
-        matching = partial(seed_filter.matching, bench()) if lens.where else None
+        matching = partial(seed_filter.matching, bench()) if reader.where else None
         rounds = fresh_seeds(study, self.fresh, self.fresh_from, matching)  # before the long part
-        contest, players, extremes = study.target.contest, Players(bench(), study.target), []
-        entrants = partial(lens.read_entrants, contest.name, contest.objective)
+        contest, builds, extremes = study.target.contest, TrialBuilds(bench(), study.target), []
+        entrants = partial(reader.read_entrants, contest.name, contest.objective)
         if self.trials != 0:
             budget = Budget(self.trials, self.timeout)
-            search = Search(study, players, budget, entrants)
+            search = Search(study, builds, budget, entrants)
             follow(study, budget, search.run())
             extremes = [search.lowest, search.highest]
-        return validate(study, players, entrants, *rounds), extremes
+        return validate(study, builds, entrants, *rounds), extremes
 
     def _conclude(
         self, study: Study, validation: Validation | None, scores: list[float]
-    ) -> Findings:
+    ) -> TuneResult:
         if study.scale.name == "absolute":
             scores = [*scores, *(score for t in study.trials for score in t.scores.values())]
         doubt = study.target.contest.negatives_warning(min([0, *scores]), max([0, *scores]))
@@ -111,7 +114,7 @@ class Tuning:
             diff = study.target.apply(validation.final.parameters)
         shares = importance(study)
         plots = _draw(study, shares) if self.plot else {}
-        return Findings(study, validation, shares, plots, diff, [doubt] if doubt else [])
+        return TuneResult(study, validation, shares, plots, diff, [doubt] if doubt else [])
 
 
 def _draw(study: Study, shares: dict[str, float]) -> dict[str, Path]:

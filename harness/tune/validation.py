@@ -22,8 +22,8 @@ from harness.core.records import Case
 from harness.core.seeds import MAX_SEED, format_seeds, parse_seeds
 from harness.core.terminal import note
 from harness.store.entrants import Entrants
-from harness.tune.players import DEFAULTS, Players
 from harness.tune.study import Study, Trial
+from harness.tune.trial_builds import DEFAULTS, TrialBuilds
 
 FINALISTS = 3
 USUAL_FRESH = 50
@@ -153,7 +153,7 @@ def finalists(study: Study) -> list[Trial]:
 
 def validate(
     study: Study,
-    players: Players,
+    builds: TrialBuilds,
     entrants: Callable[[], Entrants],
     qualifier: list[int],
     final: list[int],
@@ -163,10 +163,10 @@ def validate(
     if not rivals:
         return None
     if len(rivals) > 1:
-        results = list(_round(study, players, entrants, rivals, qualifier, "Qualifier"))
+        results = list(_round(study, builds, entrants, rivals, qualifier, "Qualifier"))
         winner = max(results, key=lambda result: (-result.failed, result.gain))
         rivals = [rivals[results.index(winner)]]
-    (result,) = _round(study, players, entrants, rivals, final, "Final")
+    (result,) = _round(study, builds, entrants, rivals, final, "Final")
     validation = Validation(len(study.trials), study.target.defaults, results, result)
     used = study.stored.user_attrs.get("next_fresh_seed", 0)
     study.stored.set_user_attr("next_fresh_seed", max(used, final[-1] + 1))
@@ -176,7 +176,7 @@ def validate(
 
 def _round(
     study: Study,
-    players: Players,
+    builds: TrialBuilds,
     entrants: Callable[[], Entrants],
     rivals: list[Trial],
     seeds: list[int],
@@ -185,14 +185,14 @@ def _round(
     """All sides play a seed at about the same time, so that a change of load hits them alike."""
     sides = [(DEFAULTS, study.target.defaults), *((each.number, each.values) for each in rivals)]
     plan = [
-        players.request(tag, values, seed)
+        builds.request(tag, values, seed)
         for seed in seeds
         for tag, values in (sides[::-1] if seed % 2 else sides)
     ]
     cases: dict[int, list[Case]] = {tag: [] for tag, _ in sides}
     names = ", ".join(f"trial {trial.number}" for trial in rivals)
     note(f"{title}: {names} and the defaults on the fresh seeds {format_seeds(seeds)}.")
-    with progress_bar() as show, closing(players.scheduler.play(plan)) as played:
+    with progress_bar() as show, closing(builds.scheduler.play(plan)) as played:
         for done, (request, case) in enumerate(played, 1):
             cases[request.tag].append(case)
             show(done / len(plan), f"{done}/{len(plan)} cases")
@@ -201,7 +201,7 @@ def _round(
         contest.objective, entrants() if study.scale.has_entrants else None
     )
     for tag, side in cases.items():
-        players.release(tag)
+        builds.release(tag)
         for case in side:
             scale.add(case)
     for trial in rivals:

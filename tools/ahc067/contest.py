@@ -9,15 +9,15 @@ from typing import Self
 
 import evaluator
 import gen
-from harness.contests.base import BuildStep, Contest, Standing
+from harness.contests.base import Contest, Standing
 from harness.contests.case_context import CaseContext, wrong
-from harness.contests.command_line import Command
-from harness.contests.compilers import CHECKING_FLAGS, cpp_flags
 from harness.contests.parameters.files import ParameterBlock
+from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.text import read_stream
+from harness.languages.compilers import CHECKING_FLAGS, cpp_flags
 from tools.ahc067.packing import with_kernels
 from tools.ahc067.replay import PlanViewer
 

@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from harness.analysis.early_stopping import BettingTest, Race
+from harness.analysis.early_stopping import BettingTest, SequentialTest
 from harness.analysis.scales import SCALES
 from harness.analysis.stats import t_quantile
 from harness.core.records import SCORINGS, Case, Objective, Scoring, Verdict
@@ -77,10 +77,12 @@ def scale_false_alarms(
     alarms = 0
     for _ in range(runs):
         levels = [10 ** rng.uniform(3, 9) for _ in range(cases)]
-        scale, rival = SCALES[scoring](objective), play(levels, 1)
-        for case in *rival, *play(levels, 0.7), *play(levels, 1.4):
+        scale, baseline = SCALES[scoring](objective), play(levels, 1)
+        for case in *baseline, *play(levels, 0.7), *play(levels, 1.4):
             scale.add(case)
-        race = Race({case.seed: case for case in rival}, range(cases), objective, scale)
+        race = SequentialTest(
+            {case.seed: case for case in baseline}, range(cases), objective, scale
+        )
         for case in play(levels, 1):
             scale.add(case)
             race.add(case)

@@ -15,7 +15,7 @@ from typing import Any
 from harness.analysis.pairing import pair_cases
 from harness.analysis.scales import Scale
 from harness.cli import Parser, guarded, options
-from harness.contests.command_line import Command
+from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.seeds import parse_seeds
@@ -53,10 +53,10 @@ def play_both(args: argparse.Namespace) -> dict[str, list[Case]]:
     other.solve.argv(project, {"python": sys.executable})  # a typo should not wait for the build
     played: dict[tuple[str, int], Case] = {}
     with open_bench(ours, jobs=args.jobs) as bench:
-        rival = bench.scheduler.add(other, None)
+        baseline = bench.scheduler.add(other, None)
         requests: list[Request] = []
         for turn, seed in enumerate(seeds):
-            both = bench.request(seed), Request(rival, bench.parameters, seed, tag=1)
+            both = bench.request(seed), Request(baseline, bench.parameters, seed, tag=1)
             requests += both[:: -1 if turn % 2 else 1]
         for request, case in bench.scheduler.play(requests):
             side = SIDES[request.tag]

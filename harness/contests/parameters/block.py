@@ -17,8 +17,8 @@ from harness.contests.parameters.space import (
     NothingToTune,
     Parameter,
     Values,
+    format_value,
     read_number,
-    spell,
 )
 from harness.core.errors import HarnessError
 
@@ -59,7 +59,7 @@ def with_values(text: str, file: str, values: Values) -> str:
     """`text` with new defaults, and every other character as it was."""
     for entry in reversed(read_block(text, file)):
         if (value := values[entry.parameter.name]) != entry.parameter.default:
-            text = text[: entry.value.start] + spell(value) + text[entry.value.stop :]
+            text = text[: entry.value.start] + format_value(value) + text[entry.value.stop :]
     return text
 
 

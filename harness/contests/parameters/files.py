@@ -6,9 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from harness.contests.config_reader import Table
 from harness.contests.parameters import block, marks
-from harness.contests.parameters.space import NothingToTune, Parameter, Values, read_space, spell
+from harness.contests.parameters.space import (
+    NothingToTune,
+    Parameter,
+    Values,
+    format_value,
+    read_space,
+)
+from harness.core.config_reader import Table
 from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
 from harness.core.text import editable_text
@@ -35,7 +41,7 @@ class ParameterFile(ABC):
         """This file's share of `values`, as the solver's environment holds it."""
         if self.prefix is None:
             return {}
-        return {self.prefix + each.name: spell(values[each.name]) for each in self.space}
+        return {self.prefix + each.name: format_value(values[each.name]) for each in self.space}
 
 
 class VariableFile(ParameterFile):
@@ -82,7 +88,7 @@ class TuneTables(VariableFile):
         document: Any = tomlkit.parse(text)
         for parameter in self.space:
             if (value := values[parameter.name]) != parameter.default:
-                literal = value if isinstance(value, str) else tomlkit.value(spell(value))
+                literal = value if isinstance(value, str) else tomlkit.value(format_value(value))
                 document["tune"][parameter.name]["default"] = literal
         return tomlkit.dumps(document)
 

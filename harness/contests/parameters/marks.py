@@ -14,8 +14,8 @@ from harness.contests.parameters.space import (
     Parameter,
     Value,
     Values,
+    format_value,
     read_number,
-    spell,
 )
 from harness.core.errors import HarnessError
 
@@ -44,7 +44,7 @@ class Mark:
     def spelled(self, value: Value) -> str:
         """`value` as a literal of the same type."""
         if self.form == "float":
-            return re.sub(r"^(-?\d+)e", r"\1.0e", spell(float(value)))
+            return re.sub(r"^(-?\d+)e", r"\1.0e", format_value(float(value)))
         return f"{int(value):#x}" if self.form == "hex" else str(int(value))
 
 

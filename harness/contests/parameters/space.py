@@ -6,7 +6,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from harness.contests.config_reader import Table
+from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 
 Value = float | str  # or an int, or a bool
@@ -41,7 +41,7 @@ class Parameter:
     def domain(self) -> str:
         """The kind and the range or choices, in words."""
         ends = (f"{end:.15g}" for end in (self.low, self.high))
-        return " ".join([self.kind, *(map(spell, self.choices) if self.choices else ends)])
+        return " ".join([self.kind, *(map(format_value, self.choices) if self.choices else ends)])
 
     def rounded(self, value: Value) -> Value:
         """`value` within the range, to the few digits that place it there to a thousandth."""
@@ -64,7 +64,9 @@ class Parameter:
                 return f"a choice is a string, a number, true or false, not {choice!r:.60}"
         if len(self.choices) < 2 or len(set(self.choices)) < len(self.choices):
             return "there must be at least two choices, all different"
-        if self.default not in self.choices or spell(self.default) not in map(spell, self.choices):
+        if self.default not in self.choices or format_value(self.default) not in map(
+            format_value, self.choices
+        ):
             return f"the default {self.default!r:.60} is not among the choices"
         return ""
 
@@ -95,7 +97,7 @@ def read_number(word: str, place: str) -> float:
         raise HarnessError(f"{place}: {word!r:.60} is no number") from None
 
 
-def spell(value: Value) -> str:
+def format_value(value: Value) -> str:
     """A value as the solver's environment holds it. Numbers are valid Python and TOML too."""
     if isinstance(value, str):
         return value

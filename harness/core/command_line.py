@@ -1,0 +1,112 @@
+"""Commands as users write them, made to work on any system. No shell is involved."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from harness.core.errors import HarnessError
+
+BUILD_SECONDS = 1800
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s"'])+""")
+QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
+SHELL_SYNTAX = re.compile(r"[0-9&]?[<>|].*|[&;]")
+PYTHONS = ("python", "python3", "py")
+
+
+@dataclass(frozen=True)
+class Command:
+    """A program and its arguments, with `{name}` placeholders. `origin` names it in errors."""
+
+    words: tuple[str, ...]
+    origin: str
+
+    @property
+    def program(self) -> str:
+        """The program's bare name."""
+        return portable_path(self.words[0]).name.removesuffix(".exe")
+
+    def uses(self, name: str) -> bool:
+        """Whether the placeholder `name` appears."""
+        return any(f"{{{name}}}" in word for word in self.words)
+
+    def argv(
+        self, folder: Path, values: Mapping[str, object], *, elsewhere: Path | None = None
+    ) -> list[str]:
+        """The command as this system runs it in `folder`. The program may also be `elsewhere`."""
+        program, *arguments = (fill(word, values) for word in self.words)
+        found = find_program(program, folder) or find_program(program, elsewhere or folder)
+        if found is None:
+            raise HarnessError(f"{self.origin}: cannot find the program {program!r} from {folder}")
+        return [found, *(_portable_argument(argument, folder) for argument in arguments)]
+
+
+@dataclass(frozen=True)
+class BuildStep:
+    """One command of the build, run in `folder` below the workspace."""
+
+    command: Command
+    folder: str = "."
+    on_failure: Literal["stop", "warn", "ignore"] = "stop"
+    time_limit: float = BUILD_SECONDS
+
+
+def split_commands(text: str, origin: str) -> list[Command]:
+    """Commands joined by `&&`. Quotes hold a word together; a backslash is a plain character."""
+    if WORD.sub("", text).strip():
+        raise HarnessError(f"{origin}: a quote is never closed in {text!r}")
+    commands: list[list[str]] = [[]]
+    for word in WORD.findall(text):
+        if word == "&&":
+            commands.append([])
+        elif SHELL_SYNTAX.fullmatch(word):
+            raise HarnessError(
+                f"{origin}: {word!r} needs a shell, but commands run without one, "
+                "and the harness connects their input and output itself"
+            )
+        else:
+            commands[-1].append(QUOTED.sub(lambda match: match[1] or match[2] or "", word))
+    if not all(commands):
+        raise HarnessError(f"{origin}: a command is empty")
+    return [Command(tuple(words), origin) for words in commands]
+
+
+def fill(text: str, values: Mapping[str, object]) -> str:
+    """`text` with each known placeholder replaced."""
+    return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), text)
+
+
+def portable_path(text: str) -> Path:
+    """A path written with either kind of slash."""
+    return Path(text.replace("\\", "/"))
+
+
+def program_spellings(name: str, folder: Path) -> list[Path]:
+    """The files that the program `name` may mean: as written, without `.exe`, and with it."""
+    bare = name.removesuffix(".exe")
+    return [folder / portable_path(spelling) for spelling in (name, bare, bare + ".exe")]
+
+
+def find_program(name: str, folder: Path) -> str | None:
+    """A path is looked for from `folder`; a bare name on PATH, and failing that in `folder`."""
+    if not re.search(r"[/\\]", name):
+        found = shutil.which(name) or shutil.which(name.removesuffix(".exe"))
+        if found and not (name in PYTHONS and "WindowsApps" in found):  # the Store's stand-in
+            return str(Path(found).absolute())
+        if name.removesuffix(".exe") in PYTHONS:
+            return sys.executable
+    return next((str(path) for path in program_spellings(name, folder) if path.is_file()), None)
+
+
+def _portable_argument(word: str, folder: Path) -> str:
+    """Turn the backslashes of a Windows path round, if that names something here."""
+    if os.name != "nt" and re.fullmatch(r"[\w .-]{1,100}(\\[\w .-]{1,100})+", word):
+        path = folder / portable_path(word)
+        if path.exists() or (path.parent.is_dir() and path.suffix):
+            return word.replace("\\", "/")
+    return word

@@ -1,0 +1,216 @@
+"""The official picture of a stored case: its contest's visualiser, run in a private folder."""
+
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from harness.analysis.reader import RunReader
+from harness.contests.case_context import STDERR_MIB, joined
+from harness.contests.private_folder import PICTURES, private_folder
+from harness.contests.viewer import NothingToDraw, Visualiser
+from harness.core.command_line import BuildStep, fill, find_program, portable_path
+from harness.core.errors import HarnessError
+from harness.core.records import CaseFiles, Run
+from harness.core.score_lines import last_line
+from harness.core.snapshot import digest
+from harness.core.text import read_stream
+from harness.execution.built_solver import run_build
+from harness.languages.cargo import cargo_build
+from harness.store import Store
+from harness.store.builds import BUILT
+from harness.supervision.client import Cancelled, SupervisorPool
+from harness.supervision.protocol import MIB, Launch, Sink
+from harness.supervision.tools import tool_failure
+
+SECONDS = 60
+PICTURE_MIB = 32
+AT_ONCE = 2  # visualisers; a run may be going beside them
+MOST_LINKS = 500  # for one subfolder of the project
+CACHE = "pictures"  # in a run's folder
+HINT = 'name one in ahc.toml, like visualise = "tools/target/release/vis {input} {output}"'
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`path` is its place in the cache, where a read-only store does not have it."""
+
+    content: bytes
+    path: Path
+
+
+def is_kept(store: Store, run: Run, path: Path) -> bool:
+    """Whether `path` is a file in the run's folder, and no link that leads out of it."""
+    return path.is_file() and path.resolve().is_relative_to(store.run_folder(run.id).resolve())
+
+
+def lack_of_files(run: Run) -> str:
+    """Why a run has no folder."""
+    cause = "has lost its folder" if run.recipe else "was imported"
+    return f"run {run.id} {cause}, so it has no inputs or outputs"
+
+
+def kept_files(store: Store, run: Run, seed: int) -> CaseFiles:
+    """The files of a case that still has its input and output."""
+    files = store.case_files(run.id, seed)
+    for path in files.input, files.output:
+        if not is_kept(store, run, path):
+            if not store.run_folder(run.id).is_dir():
+                raise NothingToDraw(lack_of_files(run))
+            freed = path == files.output and not path.parent.exists()
+            cause = "; `ahc gc` has freed this run's outputs" if freed else ""
+            raise NothingToDraw(f"{path}: no such file{cause}")
+    return files
+
+
+def visualiser_of(reader: RunReader, run: Run) -> Visualiser:
+    """That of the folder's present config, so that a key which is added later serves old runs."""
+    contest = reader.contest(run)
+    if not (visualiser := contest.visualiser() if contest else None):
+        raise NothingToDraw(f"the contest has no visualiser; {HINT}")
+    return visualiser
+
+
+class VisualiserRunner:
+    """Makes pictures on demand, and caches them. Threads may share it; close it at the end."""
+
+    def __init__(self, seconds: float = SECONDS) -> None:
+        self._project, self._seconds = Path.cwd(), seconds
+        self._supervisors, self._turns = SupervisorPool(), threading.Semaphore(AT_ONCE)
+
+    def close(self) -> None:
+        """Kill any visualiser that is still running."""
+        self._supervisors.close()
+
+    def picture(self, reader: RunReader, run: Run, seed: int) -> Picture:
+        """The case's picture. `NothingToDraw` says why there is none."""
+        try:
+            files, visualiser = kept_files(reader.store, run, seed), visualiser_of(reader, run)
+            home = self._home_of_program(reader.store, run, visualiser)
+            name = f"{seed:04}-{self._key(visualiser, home, files, seed)}"
+            stem = reader.store.run_folder(run.id) / CACHE / name
+            for path in map(stem.with_suffix, PICTURES):
+                if is_kept(reader.store, run, path):
+                    return Picture(path.read_bytes(), path)
+            with self._turns:
+                content, suffix = self._render(visualiser, home, files, seed)
+        except (HarnessError, OSError) as error:
+            raise NothingToDraw(str(error).partition("\n")[0]) from None
+        except Cancelled:
+            raise NothingToDraw("the visualiser was stopped") from None
+        picture = Picture(content, stem.with_suffix(suffix))
+        with suppress(OSError):  # the store may be read-only
+            _cache(picture, seed)
+        return picture
+
+    def _values(self, seed: int) -> dict[str, object]:
+        places = {"python": sys.executable, "project": self._project}
+        return {**places, "seed": seed, "seed04": f"{seed:04}"}
+
+    def _home_of_program(self, store: Store, run: Run, visualiser: Visualiser) -> Path:
+        """The visualiser's own folder, or else the newest build that has made the program."""
+        folder = self._project / portable_path(visualiser.folder)
+        program = fill(visualiser.command.words[0], self._values(0))
+        if find_program(program, folder):
+            return folder
+        markers = store.folder.absolute().glob(f"builds/*/{BUILT}")
+        newest_first = sorted(markers, key=lambda marker: -marker.stat().st_mtime_ns)
+        homes = map(store.source(run).home, (marker.parent for marker in newest_first))
+        return next((home for home in homes if find_program(program, home)), folder)
+
+    def _key(self, visualiser: Visualiser, home: Path, files: CaseFiles, seed: int) -> str:
+        """A name for the command, the files of its program, and the case."""
+        folder, command = self._project / portable_path(visualiser.folder), visualiser.command
+        program, *arguments = command.argv(folder, self._values(seed), elsewhere=home)
+        named = [folder / portable_path(word.rpartition("=")[2]) for word in arguments]
+        code = [path for path in [Path(program), *named] if os.path.isfile(path)]  # noqa: PTH113
+        if cargo_build(command):
+            crates = [path.parent for path in code if path.name == "Cargo.toml"] or [folder]
+            code += [path for crate in crates for path in crate.glob("src/**/*.rs")]
+        scripts = [path for path in code if path.suffix == ".py"]  # and what they may import
+        code += [path for script in scripts for path in script.parent.glob("*.py")]
+        stamps = sorted((str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in set(code))
+        case = [hashlib.sha256(p.read_bytes()).hexdigest() for p in (files.input, files.output)]
+        return digest([command.words, visualiser.folder, stamps, case])[:12]
+
+    def _render(
+        self, visualiser: Visualiser, home: Path, files: CaseFiles, seed: int
+    ) -> tuple[bytes, str]:
+        command, project = visualiser.command, self._project
+        with (
+            self._supervisors.borrow() as supervisor,
+            private_folder(project, command, visualiser.folder) as folder,
+        ):
+            top = next(p for p in (folder, *folder.parents) if p.parent == _temporary())
+            ours = Path(tempfile.mkdtemp(dir=top))
+            copies, log = CaseFiles.under(ours, seed), ours / "said.txt"
+            copies.clear()
+            shutil.copyfile(files.input, copies.input)  # the stored one is shared among runs
+            shutil.copyfile(files.output, copies.output)
+            if build := cargo_build(command):
+                steps = [BuildStep(build, visualiser.folder)]
+                run_build(steps, project, project, log, supervisor, what="")
+            else:
+                _unfold(folder)
+            values = self._values(seed) | {"input": copies.input, "output": copies.output}
+            argv = command.argv(project / portable_path(visualiser.folder), values, elsewhere=home)
+            sink = Sink(log, STDERR_MIB * MIB)
+            ended = supervisor.run(Launch(argv, folder, None, sink, time_limit=self._seconds))
+            failure, said = tool_failure(ended, self._seconds), last_line(read_stream(log))
+            path = max(_pictures(top), key=_preference, default=None)
+            # A scorer may draw an illegal answer and then exit with an error.
+            if failure and (path is None or ended.code < 0 or ended.seconds > self._seconds):
+                raise NothingToDraw(joined(command.origin, "the visualiser failed", failure, said))
+            if path is None:
+                cause = f"it wrote no HTML, SVG or PNG file{f' (it said: {said})' * bool(said)}"
+                raise NothingToDraw(f"{command.origin}: {cause}; if it is no visualiser, {HINT}")
+            if path.stat().st_size > PICTURE_MIB * MIB:
+                raise NothingToDraw(f"{command.origin}: the picture is over {PICTURE_MIB} MiB")
+            return path.read_bytes(), path.suffix.lower()
+
+
+def _temporary() -> Path:
+    return Path(tempfile.gettempdir())
+
+
+def _unfold(folder: Path) -> None:
+    """Make linked subfolders real, so that a picture written into one stays out of the project."""
+    for link in [path for path in folder.iterdir() if path.is_symlink() and path.is_dir()]:
+        with suppress(OSError):
+            entries = list(islice(link.resolve().iterdir(), MOST_LINKS + 1))
+            if len(entries) <= MOST_LINKS and not link.name.startswith("."):
+                link.unlink()
+                link.mkdir()
+                for path in entries:
+                    if path.suffix.lower() not in PICTURES:
+                        (link / path.name).symlink_to(path, path.is_dir())
+
+
+def _pictures(top: Path) -> Iterator[Path]:
+    for folder, _, names in os.walk(top):
+        for path in (Path(folder, name) for name in names if name.lower().endswith(PICTURES)):
+            if not path.is_symlink() and path.is_file() and path.stat().st_size:
+                yield path
+
+
+def _preference(path: Path) -> tuple[int, int, str]:
+    """Of several pictures the HTML comes first, and of several frames the last."""
+    return -PICTURES.index(path.suffix.lower()), path.stat().st_mtime_ns, path.name
+
+
+def _cache(picture: Picture, seed: int) -> None:
+    """Put the picture in the place of the seed's older ones; a kill leaves no half of it."""
+    folder = picture.path.parent
+    folder.mkdir(exist_ok=True)
+    draft = folder / f".{os.getpid()}-{threading.get_ident()}"
+    draft.write_bytes(picture.content)
+    draft.replace(picture.path)
+    for old in set(folder.glob(f"{seed:04}-*")) - {picture.path}:
+        old.unlink()

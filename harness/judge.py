@@ -1,0 +1,1 @@
+"""AtCoder's judge, as data."""

@@ -1,0 +1,155 @@
+"""Looking over a folder: its tools, its solver and any pahcer config, as the keys of a config."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.contests import ahc_toml, pahcer
+from harness.core.errors import HarnessError
+from harness.core.inputs import input_hash
+from harness.core.seeds import parse_seeds
+from harness.core.text import read_stream
+from harness.languages.sources import TOOLS
+from harness.setup import official_tools, probing, solvers
+from harness.setup.from_pahcer import Conversion
+from harness.setup.new_config import SEARCH_SPACE, Keys, command, render
+from harness.setup.official_tools import Tools
+from harness.setup.starters import write_starter
+from harness.setup.unpacking import bring_tools
+
+
+@dataclass(frozen=True)
+class InitOptions:
+    """What the user has said; None leaves it to be found."""
+
+    file: Path = Path(ahc_toml.FILE)
+    tools: Path | None = None
+    language: str | None = None
+    solver: Path | None = None
+    inputs: Path | None = None
+    pahcer: Path | None = None
+    interactive: bool = False
+
+
+@dataclass
+class Detected:
+    """What was found. Keys that are `off` need tools that are not built; `sample` is an input."""
+
+    keys: Keys
+    solver: solvers.FoundSolver
+    is_starter: bool
+    tools: Tools | None
+    converted: Path | None
+    sample: Path | None = None
+    off: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        """The config."""
+        tail = "" if self.tools or self.sample else SEARCH_SPACE
+        return render(self.keys, off=self.off, tail=tail)
+
+    @property
+    def first_seed(self) -> int:
+        """The seed to try."""
+        return parse_seeds(str(self.keys["seeds"]))[0]
+
+    @property
+    def first_line(self) -> str:
+        """How an input begins."""
+        return (
+            read_stream(self.sample).strip().partition("\n")[0].strip()[:60] if self.sample else ""
+        )
+
+
+def survey(options: InitOptions, scratch: Path) -> Detected:
+    """Unpack and build the tools, and find out all that can be found. `scratch` is for trials."""
+    if options.file.exists() or options.file.is_symlink():
+        raise HarnessError(f"{options.file} exists already, and was left as it is")
+    if not options.file.parent.is_dir():
+        raise HarnessError(f"--config: there is no folder {options.file.parent}")
+    old = options.pahcer or (Path(pahcer.FILE) if Path(pahcer.FILE).exists() else None)
+    conversion = Conversion(old) if old else None
+    steps = conversion if conversion and conversion.contest.steps else None
+    solver = solvers.describe(options.solver) if options.solver else None
+    solver = solver or (steps.solver() if steps else None)
+    inputs = _ready(options.inputs) if options.inputs else steps.input_keys() if steps else None
+
+    folder = bring_tools(options.tools or (steps.tools_folder if steps else None))
+    tools = official_tools.prepare(folder) if folder else None
+    problem = "" if options.file.name == ahc_toml.FILE else options.file.stem
+    keys: Keys = {"name": "-".join(filter(None, [Path.cwd().name, problem])), "seeds": "0-49"}
+    warnings: list[str] = []
+    keys |= inputs or _find_inputs(tools, scratch, warnings)
+    keys |= conversion.settings if conversion else {}
+
+    solver = solver or solvers.find_solver(options.language, problem, folder)
+    is_starter = solver is None
+    solver = solver or solvers.describe(write_starter(options.language or "python"))
+    found = Detected(keys | solver.keys, solver, is_starter, tools, old, warnings=warnings)
+    if tools or inputs:
+        try:
+            (found.sample,) = probing.made_inputs(keys, [found.first_seed], scratch)
+        except HarnessError as error:
+            warnings.append(f"No input could be made: {error}")
+    if steps:
+        _add_converted_scoring(found, steps)
+    else:
+        _add_scoring(found, options.interactive, scratch)
+    return found
+
+
+def _ready(folder: Path) -> Keys:
+    return dict(zip(("input", "seeds"), official_tools.ready_inputs(folder), strict=True))
+
+
+def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[str]) -> Keys:
+    if not tools:
+        return {"generate": f"{TOOLS}/{official_tools.BUILT}/gen {{seed_file}} --dir={{input_dir}}"}
+    folders = tools.input_folders
+    if len(folders) > 1:
+        raise HarnessError(
+            f"there are inputs for several problems: {', '.join(map(str, folders))}; "
+            f"choose one, as in `ahc init --inputs {folders[0]} --config a.toml`"
+        )
+    if "gen" in tools.programs and (generate := probing.find_generator(tools, scratch)):
+        (made,) = probing.made_inputs({"generate": generate}, [0], scratch)
+        given = [folder / "0000.txt" for folder in folders]
+        if any(input_hash(path.read_bytes()) != input_hash(made.read_bytes()) for path in given):
+            warnings.append(f"The generator's seed 0 is not {given[0]}; it may need more options.")
+        return {"generate": generate}
+    if not folders:
+        cause = "gen made no input in any usual way" if "gen" in tools.programs else tools.how
+        raise HarnessError(f"{tools.folder}: {cause}, and there is no in/; name one with --inputs")
+    if "gen" in tools.programs:
+        warnings.append(f"gen made no input in any usual way, so the inputs are {folders[0]}/.")
+    return _ready(folders[0])
+
+
+def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
+    tools = found.tools or Tools(Path(TOOLS), {}, "")
+    vis = command([tools.word("vis"), "{input}", "{output}"])
+    if interactive and tools.programs and not tools.has("tester"):
+        raise HarnessError(f"--interactive: {tools.folder}/ has no tester")
+    if "tester" in tools.programs and found.sample:
+        found.keys["tester"] = probing.find_tester(tools, found.sample, scratch)
+    elif interactive or tools.has("tester"):
+        found.keys["tester"] = command([tools.word("tester")])
+    if tools.has("vis") or not (found.tools or found.sample or interactive):
+        found.keys["visualise" if "tester" in found.keys else "score"] = vis
+    if found.tools and not tools.programs:
+        found.off = {"score", "tester", "visualise"}
+        found.warnings.append(
+            f"{tools.folder}/: {tools.how}. The inputs are ready-made, and the solver must print "
+            "its own `Score = N`. For the official score, install Rust, delete the config and run "
+            "`ahc init` again."
+        )
+
+
+def _add_converted_scoring(found: Detected, conversion: Conversion) -> None:
+    tools = found.tools
+    found.keys |= conversion.scoring_keys(tools)
+    if tools and "vis" in tools.programs and not found.keys.keys() & {"score", "visualise"}:
+        found.keys["visualise"] = command([tools.word("vis"), "{input}", "{output}"])
+    if tools and not tools.programs and conversion.tools_folder:
+        found.warnings.append(f"{tools.folder}/: {tools.how}. Nothing can be scored without them.")

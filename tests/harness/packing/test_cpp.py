@@ -1,0 +1,127 @@
+"""Packing C++, with the real compiler as the witness."""
+
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness.core.snapshot import Snapshot
+from harness.packing.cpp_includes import Inliner
+from harness.packing.draft import LocalSolver
+from tests.harness.packing.support import packed, refusal, set_up
+from tests.harness.project import needs_cpp
+
+pytestmark = [needs_cpp, pytest.mark.slow]
+MAIN = '\n#include <cstdio>\nint main() { printf("Score = %d\\n", (int)(VALUE)); }\n'
+
+
+def cpp(project, head, files=(), flags=""):
+    build = f"g++ -O2 {flags} -o a.exe main.cpp"
+    set_up(project, {"main.cpp": head + MAIN, **dict(files)}, build=build, solve="./a.exe")
+
+
+def test_includes_in_all_their_forms(project):
+    head = r"""
+    // #include "missing.hpp" \
+    #include "bad.hpp"
+    /*
+    #include "bad.hpp"
+    */ #  include "once.hpp" /* a comment that
+    goes on */
+    const char *raw = R"x(
+    #include "bad.hpp"
+    )" )x", *slash = "/*"; int big = 1'000; char quote = '"';
+    #include "./sub/../once.hpp"
+    #include <angled.hpp>
+    #include "../above/a.hpp"
+    #ifdef LOCAL
+    #include "late.hpp"
+    #include "nowhere.hpp"
+    #endif
+    #include \
+      "late.hpp"
+    int table[] = {
+    #include "one.inc"
+    #include "one.inc"
+    };
+    #include "atcoder/dsu"
+    #include <atcoder/mine>
+    #define VALUE once + angled + a + b + late + sizeof table / sizeof(int) + dsu
+    """
+    files = {
+        "bad.hpp": "#error never",
+        "once.hpp": b"\xef\xbb\xbf#pragma once\r\n#include <cassert>\r\n// \x82\xa0\r\n"
+        b"int once = 100; void f() { assert(once); }",
+        "sub/angled.hpp": "int angled = 1000;",
+        "sub/atcoder/dsu": "int dsu = 50000;",
+        "sub/atcoder/mine": "int mine;",
+        "late.hpp": "#pragma once\rint late = 10;",
+        "one.inc": "1, // one",
+        "../above/a.hpp": '#ifndef A\n#define A\n#include "b.hpp"\nint a = 1;\n#endif // A',
+        "../above/b.hpp": '#pragma once\n#include "a.hpp"\nint b = 2;',
+    }
+    cpp(project, head, files, "-I sub")
+    score, text, warnings = packed(project)
+    assert (score, warnings) == (51115, "")
+    assert "never" not in text and "int dsu" not in text and "\ufeff" not in text
+    assert text.count("int once") == text.count("int mine") == 1
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_headers_expand_as_the_compiler_expands_them(tmp_path, seed):
+    rng, files = random.Random(seed), {}
+    for index in range(6):
+        kind = rng.choice(["#pragma once\n{}", f"#ifndef G{index}\n#define G{index}\n{{}}#endif\n"])
+        body = ""
+        for word in range(4):
+            include = f'#include "{rng.randrange(6)}.h"\nword{index}_{word}\n'
+            forms = "{}", "#if 0\n{}#endif\n", "#if 1\n{}#endif\n", "#if 0\n{0}#else\n{0}#endif\n"
+            body += rng.choice(forms).format(include)
+        files[f"{index}.h"] = kind.format(body).encode()
+    files["main.cpp"] = b'#if 0\n#include "0.h"\n#endif\n#include "1.h"\n#include "2.h"\n'
+    text = Inliner(LocalSolver(None, Snapshot(files), {}, tmp_path), [], []).inlined("main.cpp")
+    Snapshot(files | {"alone/one.cpp": text.encode()}).write(tmp_path)
+    old, new = (
+        subprocess.check_output(["g++", "-E", "-P", Path(tmp_path, name)]).split()
+        for name in ("main.cpp", "alone/one.cpp")
+    )
+    assert new == old != []
+
+
+@pytest.mark.parametrize(
+    ("condition", "flags", "name"),
+    [("ifdef WIDE", "-D WIDE=2", "WIDE"), ("ifndef ONLINE_JUDGE", "", "ONLINE_JUDGE")],
+)
+def test_a_macro_that_the_judge_sets_otherwise(project, condition, flags, name):
+    cpp(project, f"#{condition}\n#define VALUE 2\n#else\n#define VALUE 1\n#endif", flags=flags)
+    assert refusal(project).endswith(f"add --ignore {name}\n")
+    assert packed(project, "--ignore", name)[0] == 1
+
+
+def test_a_macro_that_changes_nothing_and_a_flag_that_might(project):
+    cpp(project, "// LOCAL\n#define VALUE 1", flags="-DLOCAL -O3 -Wall")
+    assert "passes -O3, which" in packed(project)[2]
+
+
+@pytest.mark.parametrize(
+    ("head", "files", "flags", "cause"),
+    [
+        ("", {"b.cpp": ""}, "b.cpp", "one translation unit"),
+        ("", {"b.h": ""}, "-include b.h", "-include b.h"),
+        ('#include "b.h"', {"b.h": '#include "b.h"'}, "", "b.h: line 1: includes without a guard"),
+        ('#define H "b.h"\n#include H', {"b.h": ""}, "", "does not build without the project"),
+        ('#if __has_include("b.h")\nint x;\n#endif', {"b.h": ""}, "", "another program"),
+        ("#include <cassert>\nvoid f() { assert(0); }", {}, "-DNDEBUG", "--ignore NDEBUG"),
+    ],
+)
+def test_what_cannot_be_packed(project, head, files, flags, cause):
+    cpp(project, f"{head}\n#define VALUE 1", files, flags)
+    assert cause in refusal(project)
+
+
+def test_a_run_is_packed_with_the_headers_that_it_had(project):
+    cpp(project, '#include "../lib/v.h"', {"../lib/v.h": "#define VALUE 5"})
+    project.run("1")
+    project.write("../lib/v.h", "#define VALUE 6")
+    assert (packed(project, "1")[0], packed(project)[0]) == (5, 6)

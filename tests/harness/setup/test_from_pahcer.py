@@ -1,0 +1,121 @@
+"""`ahc init` in a pahcer folder: the new config plays and scores as the old one did."""
+
+import json
+import shutil
+import zipfile
+
+import pytest
+
+from tests.harness.contests.test_pahcer import set_up, write_result
+from tests.harness.project import needs_cpp, scores
+from tests.harness.setup.shapes import SQUARE, tools_zip
+from tests.harness.setup.test_init import CARGO, CPP, HEADER, RUST, config
+
+pytestmark = pytest.mark.slow
+
+HEAD = """
+[problem]
+problem_name = "old"
+objective = "Min"
+[test]
+start_seed = 1
+end_seed = 3
+"""
+STREAMS = {"stdin": "./tools/in/{SEED04}.txt", "stdout": "./tools/out/{SEED04}.txt"}
+
+
+def step(kind, words, **keys):
+    program, *args = words.replace("PYTHON", "python3").split()
+    lines = (
+        f"{k} = {json.dumps(v)}\n" for k, v in (keys | {"program": program, "args": args}).items()
+    )
+    return f"[[test.{kind}_steps]]\n{''.join(lines)}"
+
+
+VIS = step(
+    "test", "cargo run --bin vis --release in/{SEED04}.txt out/{SEED04}.txt", current_dir="./tools"
+)
+TESTER = "cargo run --bin tester --release --manifest-path ./tools/Cargo.toml"
+FOLDERS = {
+    "cpp": (
+        {"main.cpp": CPP % f"#ifdef MINE\n{HEADER}\n#endif"},
+        step("compile", "g++ -DMINE -O2 main.cpp")
+        + step("test", "./a.out", measure_time=True, **STREAMS)
+        + VIS,
+    ),
+    "rust": (
+        {
+            "Cargo.toml": CARGO + "[features]\nx = []",
+            "src/main.rs": f'#[cfg(feature = "x")] {RUST}',
+        },
+        step("compile", "cargo build --release --features x")
+        + step("compile", "mv ./target/release/squares ./old")
+        + step("test", f"{TESTER} ./old", measure_time=True, **STREAMS),
+    ),
+    "python": (
+        {"main.py": SQUARE},
+        step("test", "cargo run -r --bin tester PYTHON ../main.py", current_dir="tools", **STREAMS),
+    ),
+    "no steps": ({"main.py": SQUARE}, "compile_steps = []\n"),
+}
+
+
+def test_the_name_the_objective_and_the_past_runs_are_kept(project):
+    set_up(project)
+    write_result(project, 1, {1: 20, 2: 40})
+    before = project.json("run", "--no-plot")
+    found = project.json("init")
+    assert (found["case"]["seed"], found["case"]["score"]) == (1, 10)
+    assert "objective" not in found["assumed"]
+    after = project.json("run", "--no-plot")
+    for key in "contest", "objective", "seeds":
+        assert after[key] == before[key]
+    assert scores(after) == scores(before) == [10, 20, 30]
+    assert project.json("import")["imported"] == [3]
+    project.ahc("compare", "3", "2")
+
+
+@needs_cpp
+@pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed")
+@pytest.mark.parametrize("name", FOLDERS)
+def test_the_usual_templates(project, name):
+    files, steps = FOLDERS[name]
+    for file, text in files.items():
+        project.write(file, text)
+    with zipfile.ZipFile(tools_zip(project, "gen_dir vis_usual tester_usual")) as archive:
+        archive.extractall(project.folder)
+    project.write("b.toml", HEAD + steps)
+    assert project.json("init", "--pahcer", "b.toml")["case"]["score"] == 9
+    report = project.json("run", "--no-plot")
+    assert (report["contest"], report["objective"], scores(report)) == ("old", "min", [9, 16])
+    assert "cargo run" not in (project.folder / "ahc.toml").read_text()
+
+
+def test_a_solver_that_prints_its_score_and_a_generating_step(project):
+    project.write("main.py", "print('cost', input())")
+    project.write("make.py", "import sys; print(int(sys.argv[1]) * 3)")
+    steps = step("test", "PYTHON make.py {SEED}", stdout="in/{SEED}")
+    steps += step("test", "PYTHON main.py", stdin="in/{SEED}", measure_time=True)
+    head = HEAD.replace("[test]", "score_regex = 'cost (?<score>[[:digit:]]+)'\n[test]")
+    project.write("pahcer_config.toml", head + steps)
+    project.ahc("init")
+    assert "score" not in config(project)
+    assert scores(project.json("run", "--no-plot")) == [3, 6]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        step("test", "PYTHON more.py", measure_time=True),
+        step("test", "PYTHON judge.py {SEED}"),
+        step("test", "PYTHON judge.py tools/out/{SEED04}.txt err/{SEED}"),
+    ],
+)
+def test_what_cannot_be_converted_is_left_alone(project, second):
+    project.write("tools/in/0001.txt", "1")
+    steps = (
+        step("test", "PYTHON main.py", measure_time=True, stderr="err/{SEED}", **STREAMS) + second
+    )
+    project.write("pahcer_config.toml", HEAD + steps)
+    assert "cannot be converted, but runs as it is" in project.error("init")
+    assert not (project.folder / "ahc.toml").exists()

@@ -1,0 +1,182 @@
+"""`ahc init`, from a zip and a source file to a first score."""
+
+import os
+import shutil
+import tomllib
+
+import pytest
+
+from harness.contests.ahc_toml import parse
+from tests.harness.project import needs_cpp, posix_only, scores
+from tests.harness.setup.shapes import SQUARE, USUAL, listing, tools_zip
+
+needs_cargo = pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed")
+pytestmark = pytest.mark.slow
+
+CARGO = '[package]\nname = "squares"\nversion = "0.1.0"\nedition = "2021"\n'
+RUST = """fn main() {
+    let line = std::io::stdin().lines().next().unwrap().unwrap();
+    println!("{}", line.split(' ').next().unwrap().parse::<u64>().unwrap().pow(2));
+}"""
+CPP = '#include <cstdio>\n%s\nint main() { long n; scanf("%%ld", &n); printf("%%ld", square(n)); }'
+HEADER = "inline long square(long n) { return n * n; }"
+# The programs, and the generator's arguments, the score line and the picture that are to be found.
+SHAPES = {
+    USUAL: (" {seed_file} --dir={input_dir}", "vis.html"),
+    "gen_in vis_stderr": (" {seed_file}", "out.svg"),
+    "gen_stdin vis_bare": ("", "out.svg"),
+    "gen_in tester_input vis_stderr": (" {seed_file}", "out.svg"),
+    "gen_in tester_usual vis_silent": (" {seed_file}", "vis.html"),
+    "gen_dir tester_usual": (" {seed_file} --dir={input_dir}", None),
+    "gen_in tester_cost vis_cost": (" {seed_file}", "vis.png"),
+}
+
+
+def config(project, name="ahc.toml"):
+    return tomllib.loads((project.folder / name).read_text())
+
+
+@needs_cargo
+@needs_cpp
+def test_from_the_zip_to_the_submission(project):
+    project.write("main.cpp", CPP % '#include "../lib/square.hpp"')
+    project.write("../lib/square.hpp", HEADER)
+    said = project.ahc("init", tools_zip(project)).stdout
+    assert "built with cargo" in said and "score 4" in said
+    assert 'objective = "max"' in said and "an input begins `2 7`" in said
+    assert len((project.folder / "ahc.toml").read_text().splitlines()) < 25
+    assert scores(project.run("0-2,1000")) == [4, 9, 16, 1002**2]
+    assert scores(project.json("pack", "--out", "submit.cpp")) == [4, 9, 16]
+    names = {"ahc.toml", "main.cpp", "results", "submit.cpp", "tools"}
+    assert set(listing(project.folder)) == names
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("has_solver", [True, False])
+def test_each_shape_is_found_with_or_without_a_right_answer(project, programs, shape, has_solver):
+    if has_solver:
+        project.write("main.py", SQUARE)
+    found = project.json("init", tools_zip(project, shape, programs, source=not has_solver))
+    arguments, picture = SHAPES[shape]
+    assert found["config"]["generate"].replace(".exe", "") == f"tools/gen{arguments}"
+    assert (found["picture"], found["warnings"]) == (picture, [])
+    assert found["case"]["verdict"] == ("AC" if has_solver else "WA")
+    project.write("main.py", SQUARE)
+    assert scores(project.run("0,7")) == [4, 81]
+
+
+@pytest.mark.parametrize(
+    ("files", "solver"),
+    [
+        ({"a.cc": CPP % '#include "square.hpp"', "../library/square.hpp": HEADER}, "a.cc"),
+        ({"src/x.cpp": CPP % "#include <my/sq.h>", "include/my/sq.h": HEADER}, "src/x.cpp"),
+        ({"Cargo.toml": CARGO, "src/main.rs": RUST}, "src/main.rs"),
+        ({"Cargo.toml": CARGO, "src/bin/a.rs": RUST, "src/bin/z.rs": "fn main"}, "src/bin/a.rs"),
+        ({"solver/Cargo.toml": CARGO, "solver/src/main.rs": RUST}, "solver/src/main.rs"),
+        ({"main.rs": RUST}, "main.rs"),
+        ({"my [1].py": f"import lib.x\n{SQUARE}", "lib/x.py": "", "plot.py": ""}, "my [1].py"),
+    ],
+)
+@needs_cpp
+def test_the_solver_is_found(project, programs, files, solver):
+    for name, text in files.items():
+        project.write(name, text)
+    found = project.json("init", tools_zip(project, programs=programs))
+    assert (found["solver"], found["not_played"]) == (solver, None)
+    assert (found["case"]["score"], found["wrote_solver"]) == (4, False)
+    assert ("debug_build" in found["config"]) == (found["language"] != "python")
+
+
+@pytest.mark.parametrize("language", ["python", pytest.param("cpp", marks=needs_cpp), "rust"])
+def test_a_minimal_solver_is_written_and_its_verdict_explained(project, programs, language):
+    said = project.ahc("init", language, tools_zip(project, programs=programs)).stdout
+    assert "WA" in said and "that is no square" in said and "prints no answer yet" in said
+
+
+def test_without_cargo_the_inputs_are_the_ready_made_ones(project):
+    project.write("main.py", "import sys; print('Score =', input().split()[0], file=sys.stderr)")
+    project.env["PATH"] = str(project.marks)
+    done = project.ahc("init", tools_zip(project))
+    assert "there is no cargo" in done.stderr and "score 2" in done.stdout
+    assert scores(project.json("run", "--no-plot")) == [2, 3, 4, 5, 6]
+
+
+@needs_cargo
+def test_tools_that_do_not_build_leave_no_config(project):
+    project.write("tools/src/lib.rs", "this is no Rust")
+    assert (
+        "`cargo build --release` failed" in project.ahc("init", tools_zip(project), code=2).stderr
+    )
+    assert listing(project.folder) == ["tools"]
+
+
+def test_a_solver_that_does_not_build_still_gets_its_config(project, programs):
+    project.write("main.rs", "fn main() { oops }")
+    assert (
+        "the build failed"
+        in project.json("init", tools_zip(project, USUAL, programs))["not_played"]
+    )
+    project.write("main.rs", RUST)
+    assert scores(project.run("0")) == [4]
+
+
+def test_the_options_say_what_cannot_be_found(project, programs):
+    project.write("main.py", SQUARE)
+    options = "--objective", "min", "--scoring", "rank", "--time-limit", "30", "--features", "N,K"
+    found = project.json("init", tools_zip(project, programs=programs), *options)
+    assert (found["assumed"], found["config"]["features"]) == ([], "N K")
+    contest = parse((project.folder / "ahc.toml").read_text())
+    assert (contest.objective, contest.scoring, contest.time_limit) == ("min", "rank", 30)
+
+
+@posix_only
+def test_on_a_terminal_it_asks_for_the_rest(project, programs):
+    ours, theirs = os.openpty()
+    os.write(ours, b"least\nmi\n\nN K\n")
+    zipped = tools_zip(project, programs=programs)
+    project.ahc("init", zipped, "--time-limit", "3", stdin=theirs, stderr=theirs)
+    asked = os.read(ours, 10_000).decode()
+    os.close(ours), os.close(theirs)
+    assert "not 'least'" in asked and "An input begins `2 7`" in asked and "Time" not in asked
+    answers = [config(project)[key] for key in ("objective", "scoring", "time_limit", "features")]
+    assert answers == ["min", "absolute", 3, "N K"]
+
+
+def test_problems_a_and_b_get_a_config_and_a_name_each(project):
+    for problem, number in ("A", 3), ("B", 5):
+        project.write(f"tools/in{problem}/0000.txt", f"{number}\n")
+        project.write(f"{problem.lower()}.py", f"print('Score =', input() + '{number}')")
+    assert "tools/inA, tools/inB" in project.error("init").replace("\\", "/")
+    for problem, score in ("A", 33), ("B", 55):
+        file = f"{problem.lower()}.toml"
+        project.ahc("init", "--config", file, "--inputs", f"tools/in{problem}")
+        report = project.json("run", "--no-plot", "--config", file)
+        assert (scores(report), report["contest"]) == ([score], f"my contest-{file[0]}")
+
+
+@pytest.mark.parametrize("language", ["python", pytest.param("cpp", marks=needs_cpp), "rust"])
+def test_with_no_tools_the_config_expects_the_usual_ones(project, programs, language):
+    files = {
+        "python": {"main.py": SQUARE},
+        "cpp": {"main.cpp": CPP % HEADER},
+        "rust": {"Cargo.toml": CARGO, "src/main.rs": RUST},
+    }
+    for name, text in files[language].items():
+        project.write(name, text)
+    assert project.json("init")["language"] == language
+    (project.folder / "tools/target/release").mkdir(parents=True)
+    for variant in USUAL.split():
+        built = shutil.which(variant, path=programs)
+        shutil.copy(built, project.folder / "tools/target/release" / variant[:3])
+    assert scores(project.run("0-2", "--time-limit", "60")) == [4, 9, 16]
+    text = (project.folder / "ahc.toml").read_text()
+    assert "exists already" in project.error("init")
+    assert (project.folder / "ahc.toml").read_text() == text
+
+
+def test_an_interactive_minimising_task_with_a_search_space(project):
+    project.ahc("init", "cpp", "--objective", "min", "--interactive")
+    head, marker, tail = (project.folder / "ahc.toml").read_text().partition("# [tune.")
+    contest = parse(head + (marker + tail).replace("\n#", "\n").removeprefix("#"))
+    assert (contest.objective, contest.score, bool(contest.tester)) == ("min", None, True)
+    assert contest.tune["MOVE"]["choices"] == ["swap", "insert"]

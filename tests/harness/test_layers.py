@@ -1,0 +1,74 @@
+"""Imports run one way, counting those inside functions and those for types."""
+
+import ast
+import graphlib
+
+import pytest
+
+from tests.paths import ROOT
+
+# A folder of the harness may import only from the rows below its own.
+LAYERS = [
+    {"cli"},
+    {"setup", "packing"},
+    {"tune", "report"},
+    {"plots"},
+    {"execution"},
+    {"analysis"},
+    {"store"},
+    {"contests"},
+    {"languages"},
+    {"judge"},
+    {"supervision"},
+    {"core"},
+]
+LOOSE = "__main__", "released_names", "released_paths", "shadowing"
+DEPTH = {f"harness.{name}": depth for depth, names in enumerate(LAYERS) for name in names}
+FILES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for package in ("harness", "tools", "gen", "evaluator", "solver")
+    for path in (ROOT / package).rglob("*.py")
+}
+
+
+def imports(module):
+    found = set()
+    for node in ast.walk(ast.parse(FILES[module].read_bytes())):
+        if isinstance(node, ast.Import):
+            found.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{module}: a relative import"
+            children = (f"{node.module}.{alias.name}" for alias in node.names)
+            found.update(child if child in FILES else node.module for child in children)
+    return {name for name in found if name.partition(".")[0] in FILES}
+
+
+IMPORTS = {module: imports(module) for module in FILES}
+
+
+def folder(module):
+    return ".".join(module.split(".")[:2])
+
+
+def test_every_module_of_the_harness_has_a_layer():
+    loose = {folder(name) for name in FILES if name.startswith("harness.")} - DEPTH.keys()
+    assert loose == {f"harness.{name}" for name in LOOSE}
+
+
+@pytest.mark.parametrize("layer", sorted(DEPTH))
+def test_a_layer_imports_only_from_below(layer):
+    upward = [
+        f"{module} imports {name}"
+        for module in FILES
+        for name in IMPORTS[module]
+        if folder(module) == layer != folder(name) and DEPTH.get(folder(name), -1) <= DEPTH[layer]
+    ]
+    assert upward == []
+
+
+def test_no_import_is_by_an_old_path():
+    assert {name for names in IMPORTS.values() for name in names} - FILES.keys() == set()
+
+
+def test_there_is_no_circle():
+    assert set(graphlib.TopologicalSorter(IMPORTS).static_order()) >= FILES.keys()

@@ -1,1 +1,0 @@
-from tests.harness.conftest import project  # noqa: F401
