@@ -33,7 +33,6 @@ from harness.core.score_lines import find_data, last_line
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import read_stream
 from harness.languages import with_dependencies
-from harness.languages.cargo import cargo_build
 from harness.supervision.protocol import MIB, Sink, describe
 from harness.supervision.tools import tool_failure
 
@@ -73,10 +72,10 @@ class CommandContest(Contest):
         return Snapshot.read(project, with_dependencies(project, paths, self.build))
 
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
-        return list(map(BuildStep, filter(None, [*self.build, cargo_build(self.solve)])))
+        return [*map(BuildStep, self.build), *languages.solver_build(self.solve, source)]
 
     def tool_build_steps(self) -> list[BuildStep]:
-        return list(map(BuildStep, filter(None, map(cargo_build, self._tool_commands))))
+        return [step for tool in self._tool_commands for step in languages.tool_build(tool)]
 
     @property
     def solve_command(self) -> Command:

@@ -31,8 +31,7 @@ from harness.core.score_lines import last_line, read_unsigned_score
 from harness.core.seeds import MAX_SEED
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import read_stream
-from harness.languages import with_dependencies
-from harness.languages.cargo import CARGO_OPTIONS_WITH_VALUE, cargo_build, split_cargo_run
+from harness.languages import CARGO_OPTIONS_WITH_VALUE, split_cargo_run, with_dependencies
 from harness.supervision.protocol import MIB, Exit, InteractiveSolver, Launch, Sink
 from harness.supervision.tools import tool_failure
 
@@ -116,8 +115,16 @@ class PahcerContest(Contest):
         return Snapshot.read(project, paths)
 
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
-        runs = ((cargo_build(part), step) for step in self.steps for part in step.parts if part)
-        builds = (BuildStep(command, step.folder) for command, step in runs if command)
+        builds = (
+            replace(build, folder=step.folder)
+            for step in self.steps
+            for part in filter(None, step.parts)
+            for build in (
+                languages.solver_build(part, source)
+                if part == self.solve_command
+                else languages.tool_build(part)
+            )
+        )
         return [*self.compile_steps, *dict.fromkeys(builds)]
 
     @property

@@ -22,6 +22,7 @@ from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
 from harness.core.text import read_stream
 from harness.execution.surroundings import copy_surroundings
+from harness.languages import fills_cache_in_first_case
 from harness.store.builds import BUILT, SHARED, UNPACKED
 from harness.supervision.client import Supervisor
 from harness.supervision.protocol import MIB, Launch, Sink
@@ -149,8 +150,7 @@ def build_afresh(
 
 
 def _warm_marker(source: Snapshot, marker: Path) -> Path | None:
-    caches = source.mentions(b"numba") and source.mentions(b"cache=True")
-    return marker if caches and not source.mentions(b"ONLINE_JUDGE") else None
+    return marker if fills_cache_in_first_case(source) else None
 
 
 def run_build(

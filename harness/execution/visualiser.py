@@ -8,7 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -16,14 +16,14 @@ from harness.analysis.reader import RunReader
 from harness.contests.case_context import STDERR_MIB, joined
 from harness.contests.private_folder import PICTURES, private_folder
 from harness.contests.viewer import NothingToDraw, Visualiser
-from harness.core.command_line import BuildStep, fill, find_program, portable_path
+from harness.core.command_line import fill, find_program, portable_path
 from harness.core.errors import HarnessError
 from harness.core.records import CaseFiles, Run
 from harness.core.score_lines import last_line
 from harness.core.snapshot import digest
 from harness.core.text import read_stream
 from harness.execution.built_solver import run_build
-from harness.languages.cargo import cargo_build
+from harness.languages import tool_build
 from harness.store import Store
 from harness.store.builds import BUILT
 from harness.supervision.client import Cancelled, SupervisorPool
@@ -131,7 +131,7 @@ class VisualiserRunner:
         program, *arguments = command.argv(folder, self._values(seed), elsewhere=home)
         named = [folder / portable_path(word.rpartition("=")[2]) for word in arguments]
         code = [path for path in [Path(program), *named] if os.path.isfile(path)]  # noqa: PTH113
-        if cargo_build(command):
+        if tool_build(command):
             crates = [path.parent for path in code if path.name == "Cargo.toml"] or [folder]
             code += [path for crate in crates for path in crate.glob("src/**/*.rs")]
         scripts = [path for path in code if path.suffix == ".py"]  # and what they may import
@@ -154,8 +154,8 @@ class VisualiserRunner:
             copies.clear()
             shutil.copyfile(files.input, copies.input)  # the stored one is shared among runs
             shutil.copyfile(files.output, copies.output)
-            if build := cargo_build(command):
-                steps = [BuildStep(build, visualiser.folder)]
+            if steps := tool_build(command):
+                steps = [replace(step, folder=visualiser.folder) for step in steps]
                 run_build(steps, project, project, log, supervisor, what="")
             else:
                 _unfold(folder)

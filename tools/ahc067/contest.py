@@ -1,6 +1,5 @@
 """AHC067 as the harness sees it: the generator, the evaluator, the judge's ways, the standings."""
 
-import os
 import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,6 +8,7 @@ from typing import Self
 
 import evaluator
 import gen
+from harness import languages
 from harness.contests.base import Contest, Standing
 from harness.contests.case_context import CaseContext, wrong
 from harness.contests.parameters.files import ParameterBlock
@@ -17,15 +17,12 @@ from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.text import read_stream
-from harness.languages.compilers import CHECKING_FLAGS, cpp_flags
 from tools.ahc067.packing import with_kernels
 from tools.ahc067.replay import PlanViewer
 
 NAME = "ahc067"
 SOLVER = "solver/main.py"
 PACKAGED_SOLVER = Path(__file__).resolve().parents[2] / SOLVER
-CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
-IDLE_PHASE_SECONDS = 3  # for the compile phase of a solver that knows of none
 JUDGE_CASES = 150
 ENTRANTS = 736
 # (rank, total) in the contest; ranks 74 and 368 are its 90th percentile and its median.
@@ -51,22 +48,8 @@ class Ahc067(Contest):
         return Snapshot({self.solver: content})
 
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
-        def command(*words: str) -> Command:
-            return Command(words, self.solver)
-
-        file = f"./{self.solver}"
-        if self.solver.endswith(CPP_SUFFIXES):
-            compiler = os.environ.get("CXX", "g++")
-            flags = *cpp_flags(compiler), *(CHECKING_FLAGS if self.checked else ())
-            return [BuildStep(command(compiler, *flags, "-o", "a.exe", file))]
-        # The judge runs every Python file once with no input, and ignores how that ends.
-        phase = command("{python}", file, "ONLINE_JUDGE")
-        return [
-            BuildStep(command("{python}", "-m", "py_compile", file)),
-            BuildStep(phase, on_failure="warn", time_limit=600)
-            if source.mentions(b"ONLINE_JUDGE")
-            else BuildStep(phase, on_failure="ignore", time_limit=IDLE_PHASE_SECONDS),
-        ]
+        build, solve = languages.file_commands(self.solver, checked=self.checked)
+        return [*map(BuildStep, build), *languages.solver_build(solve, source)]
 
     @property
     def solve_command(self) -> Command:
@@ -76,8 +59,6 @@ class Ahc067(Contest):
         return replace(self, solve=command)
 
     def with_checks(self) -> Self:
-        if not self.solver.endswith(CPP_SUFFIXES):
-            raise HarnessError(f"{self.solver}: --sanitize is for a solver in C++")
         return replace(self, checked=True)
 
     @property
@@ -89,7 +70,7 @@ class Ahc067(Contest):
         return {**super().features(content), **evaluator.features(maze)}
 
     def for_judge(self, file: bytes) -> bytes:
-        return file if self.solver.endswith(CPP_SUFFIXES) else with_kernels(file)
+        return with_kernels(file)
 
     def viewer(self) -> PlanViewer:
         return PlanViewer()
@@ -145,8 +126,7 @@ def load(project: Path, solver: Path | None = None) -> Ahc067:
         return _contest(
             SOLVER, project / SOLVER if (project / SOLVER).exists() else PACKAGED_SOLVER
         )
-    if solver.suffix not in (".py", *CPP_SUFFIXES):
-        raise HarnessError(f"{solver}: --solver takes a .py or .cpp file; for others, `ahc init`")
+    languages.file_commands(solver.as_posix())  # refuses another language
     if not solver.is_file():
         raise HarnessError(f"{solver}: no such file")
     path, root = solver.resolve(), project.resolve()
@@ -160,7 +140,6 @@ def reload(recipe: dict[str, str]) -> Ahc067:
 
 
 def _contest(name: str, path: Path) -> Ahc067:
-    words = ("./a.exe",) if name.endswith(CPP_SUFFIXES) else ("{python}", f"./{name}")
     return Ahc067(
         name=NAME,
         objective="max",
@@ -170,5 +149,5 @@ def _contest(name: str, path: Path) -> Ahc067:
         recipe={"kind": NAME, "solver": name},
         solver=name,
         path=path.absolute(),
-        solve=Command(words, name),
+        solve=languages.file_commands(name)[1],
     )
