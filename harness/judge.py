@@ -1,1 +1,57 @@
-"""AtCoder's judge, as data."""
+"""The rules of AtCoder's judge, as data. Nothing here was tried on the live judge.
+
+The source is a public copy of AtCoder's language list, saved on 2026-11-09 in the GitHub repository
+poisonkumaa/ahc074, except where a comment names another.
+"""
+
+# What most heuristic contests allow a case.
+TIME_LIMIT = 2.0  # seconds
+MEMORY_MIB = 1024
+
+SOURCE_KIB = 512  # a submission is one file under this size; from contestants' reports
+
+# GCC 15.2
+CPP_FILE = "Main.cpp"
+CPP_STANDARD = "gnu++23"
+CPP_FLAGS = ("-O2", "-march=native", "-DONLINE_JUDGE", "-DATCODER")
+CPP_FURTHER_FLAGS = (  # local builds do not pass these
+    *("-DNOMINMAX", "-ftrivial-auto-var-init=zero", "-fconstexpr-depth=1024"),
+    *("-fconstexpr-loop-limit=524288", "-fconstexpr-ops-limit=2097152", "-fmodules"),
+    *("-pthread", "-fopenmp", "-Wall", "-Wextra", "-lstdc++exp"),
+)
+CPP_HEADERS = frozenset(  # the AtCoder Library
+    f"atcoder/{name}{suffix}"
+    for name in (
+        *("all", "convolution", "dsu", "fenwicktree", "lazysegtree", "math", "maxflow"),
+        *("mincostflow", "modint", "scc", "segtree", "string", "twosat", "internal_bit"),
+        *("internal_csr", "internal_math", "internal_queue", "internal_scc"),
+        "internal_type_traits",
+    )
+    for suffix in ("", ".hpp")
+)
+
+# CPython 3.13.7 and PyPy 3.11. Before the cases, the judge runs the file once with this argument
+# and no input. It keeps the files that this writes, and ignores the exit code.
+PYTHON_FILE = "Main.py"
+COMPILE_PHASE_ARGUMENT = "ONLINE_JUDGE"
+
+# `cargo build --release`. The edition is from the GitHub repository SakanaAI/ALE-Bench.
+RUST_FILE = "main.rs"
+RUST_VERSION = "1.89.0"
+RUST_EDITION = "2024"
+# From a public copy of the judge's manifest of October 2025. Each version is cut to the part that
+# decides compatibility.
+_CRATES = """
+    ac-library-rs=0.2 alga=0.9 amplify=4 amplify_derive=4 amplify_num=0.5 argio=0.2 ascii=1 az=1
+    bitset-fixed=0.1 bitvec=1 bstr=1 btreemultimap=0.1 counter=0.7 easy-ext=1 either=1
+    fixedbitset=0.5 getrandom=0.3 glidesort=0.1 hashbag=0.1 im-rc=15 indexing=0.4 indexmap=2
+    itertools=0.14 itertools-num=0.1 lazy_static=1 libm=0.2 maplit=1 memoise=0.3 multimap=0.10
+    multiversion=0.8 nalgebra=0.34 ndarray=0.16 num=0.4 num-bigint=0.4 num-complex=0.4
+    num-derive=0.4 num-integer=0.1 num-iter=0.1 num-rational=0.4 num-traits=0.2 omniswap=0.1
+    once_cell=1 ordered-float=5 pathfinding=4 permutohedron=0.2 petgraph=0.8 primal=0.3
+    proconio=0.5 rand=0.9 rand_chacha=0.9 rand_core=0.9 rand_distr=0.5 rand_hc=0.4 rand_pcg=0.9
+    rand_xorshift=0.4 rand_xoshiro=0.7 recur-fn=2 regex=1 rpds=1 rustc-hash=2 smallvec=1
+    static_assertions=1 statrs=0.18 superslice=1 tap=1 text_io=0.1 thiserror=2 varisat=0.2
+"""
+RUST_CRATES = dict(crate.split("=") for crate in _CRATES.split())
+RUST_CRATE_NAMES = {"ac-library-rs": "ac_library"}  # in code, where that is not the crate's name
