@@ -1,8 +1,9 @@
-"""Keeping our packages and a contestant's code out of each other's way.
+"""Keeping our packages and a contestant's modules from hiding each other.
 
 Python prefers a package with an `__init__.py`, anywhere on its path, to a plain folder of modules
 beside the script. Ours have common names, so once installed they would hide `solver/beam.py` or
-`tools/util.py`. This runs before the path is safe, so it imports only what Python has loaded.
+`tools/util.py`. A contestant's file may still hide a standard module when this runs, so it imports
+only what Python has already loaded.
 """
 
 # ruff: noqa: PTH100, PTH112, PTH118, PTH120, PTH208

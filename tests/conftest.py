@@ -2,12 +2,15 @@
 
 import functools
 import os
+import signal
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from harness.cli import main
 from harness.store import Store
+from harness.supervision.client import shared_pool
 from tests.harness import releases
 from tests.harness.project import InProcess, Project
 from tests.paths import ROOT
@@ -20,6 +23,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Undo ignored and blocked signals, which `nohup` or `&` would pass on to tested programs."""
+    if os.name == "nt":
+        return
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:  # Python ignores these
+        if signal.getsignal(number) == signal.SIG_IGN:
+            # We go on ignoring it, but a handler is reset in a program that we start.
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +53,9 @@ def project(tmp_path):
 @pytest.fixture
 def here(tmp_path, monkeypatch, capsys):
     """Such a folder as the current one, with the command run in this process."""
+    with ExitStack() as stack:  # leaves idle supervisors, so that no command starts its own
+        for _ in range(2):
+            stack.enter_context(shared_pool.borrow())
     made = InProcess(tmp_path / "my contest", monkeypatch, capsys)
     yield made
     made.stop_everything()

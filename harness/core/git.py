@@ -1,4 +1,4 @@
-"""The little that the harness asks of git, which need not be installed."""
+"""Asking git about the current folder. git need not be installed."""
 
 import subprocess
 from pathlib import Path

@@ -14,7 +14,7 @@ SKIP = "_"
 
 
 def input_hash(content: bytes) -> str:
-    """A name for an input, the same whatever its line ends, trailing blanks and empty lines."""
+    """A hash of an input that ignores its line ends, trailing blanks and empty lines."""
     lines = map(bytes.rstrip, content.removeprefix(codecs.BOM_UTF8).splitlines())
     return hashlib.sha256(b"\n".join(filter(None, lines)) + b"\n").hexdigest()[:16]
 

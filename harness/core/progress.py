@@ -1,4 +1,4 @@
-"""The progress bar, on stderr. Where that is no terminal there is none."""
+"""The progress bar, on stderr. It is shown only on a terminal."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -9,8 +9,8 @@ from decimal import Decimal
 from harness.core.records import LARGEST_SCORE
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-# Both patterns begin with a literal, which lets `re` race through a flood of other text, and
-# never go back over a run of blanks. The score is the whole word, so that none is read in part.
+# Both patterns begin with a literal, so that `re` skips other text quickly, and neither
+# backtracks over blanks. The score is the whole word, so that none is read in part.
 SCORE_PATTERN = (
     r"Score(?<!\wScore)[ \t]*+=(?!=)[ \t]*+"
     r"""(?P<score>(?:[^\s,;()\[\]{}"|]|,(?=[0-9])){0,400}+)"""
@@ -39,11 +39,11 @@ class UnreadableScore(Exception):
 
 def plain(text: str) -> str:
     """`text` without its colours, and with plain line ends."""
-    return COLOURS.sub("", text).replace("\r\n", "\n")
+    return (COLOURS.sub("", text) if "\x1b" in text else text).replace("\r\n", "\n")
 
 
 def matches(pattern: str, text: str) -> Iterator[re.Match[str]]:
-    """The matches in `text` without its blank lines, on which `^\\s*` takes quadratic time."""
+    """The matches in `text`. Blank lines go first, since `^\\s*` takes quadratic time on them."""
     text = text.replace("\r\n", "\n") if NAMES_COLOURS.search(pattern) else plain(text)
     return re.finditer(pattern, BLANK_LINES.sub("\n", text), re.MULTILINE)
 
@@ -108,7 +108,7 @@ def read_unsigned_score(pattern: str, text: str) -> int | None:
 
 
 def too_large(score: float) -> str:
-    """Why such a score is a wrong answer."""
+    """The message for a score beyond the limit."""
     return f"the score {score!r} is beyond the limit of ±{LARGEST_SCORE:g}"
 
 
@@ -131,6 +131,8 @@ def _unreadable(text: str, place: int) -> UnreadableScore:
 def find_data(text: str) -> dict[str, float | str]:
     """The last value of each `[DATA]` key, as a number where it is one."""
     data: dict[str, float | str] = {}
+    if "[DATA]" not in text and "\x1b" not in text:  # a colour may stand inside the word
+        return data
     for match in matches(DATA_PATTERN, text):
         if match["key"] in data or len(data) < MAX_DATA_KEYS:
             value = match["value"].strip()

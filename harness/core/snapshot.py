@@ -24,7 +24,7 @@ class Snapshot:
 
     @classmethod
     def read(cls, root: Path, paths: Iterable[Path], *, max_mib: int = MAX_MIB) -> "Snapshot":
-        """Freeze `paths`, by their way from `root`."""
+        """Read `paths`, and name each by its path relative to `root`."""
         files, executables, size = {}, set(), 0
         for path in sorted(set(paths)):
             status = path.stat()
@@ -39,7 +39,7 @@ class Snapshot:
 
     @property
     def hash(self) -> str:
-        """A name for exactly these files."""
+        """A hash of the files' names, contents and executable bits."""
         digest = hashlib.sha256()
         for name, content in sorted(self.files.items()):
             digest.update(repr((name, name in self.executables, len(content))).encode())
@@ -54,12 +54,12 @@ class Snapshot:
         return Snapshot(self.files | other.files, self.executables | other.executables)
 
     def home(self, folder: Path) -> Path:
-        """Where the project's own files go: deep enough in `folder` for those from above it."""
+        """The project's place in `folder`: deep enough that names with `../` stay inside."""
         levels = max((name.split("/").count("..") for name in self.files), default=0)
         return folder.joinpath(*["project"] * levels)
 
     def write(self, folder: Path) -> None:
-        """Put the files under `folder`, around `home`. Each is replaced whole or not at all."""
+        """Write the files, relative to `home(folder)`. Each is replaced whole or not at all."""
         folder = self.home(folder)
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in self.files.items():
@@ -76,5 +76,5 @@ class Snapshot:
 
 
 def digest(value: object) -> str:
-    """A short name for a JSON value."""
+    """A short hash of a JSON value."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

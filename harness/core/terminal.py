@@ -12,9 +12,10 @@ CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def prepare_streams() -> None:
-    """Let any text be printed on any console, and fill the places of closed streams.
+    """Let any text be printed on any console, and open the null device for closed streams.
 
-    Otherwise the next file to be opened would become one. Writing to a closed stdout still fails.
+    Otherwise the next file opened would take a closed stream's descriptor. Writing to a closed
+    stdout still fails.
     """
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         if getattr(sys, name) is None:

@@ -30,12 +30,12 @@ def editable_text(saved: bytes) -> str:
 
 
 def saved_like(saved: bytes, text: str) -> bytes:
-    """`text` in the encoding of the file that it is an edit of."""
+    """Encode `text` in the encoding of `saved`, the file's content before the edit."""
     return text.encode(detect_encoding(saved), "surrogateescape")
 
 
 def printed_text(data: bytes) -> str:
-    """What a program printed, whatever bytes it chose."""
+    """Decode what a program printed, replacing bytes that are not UTF-8."""
     return data.decode(errors="replace")
 
 

@@ -5,61 +5,54 @@ last line that matched each of the sink's patterns, and the end.
 """
 
 import sys
-import threading
-from contextlib import suppress
-from typing import IO
 
 from harness.core.score_lines import MAX_DATA_KEYS, matches
 from harness.core.text import printed_text
-from harness.supervision.protocol import Sink
 
-CHUNK = 1 << 16
 TAIL = 1 << 18
 LONGEST_LINE = 4096
 MARGIN = 60  # characters kept on each side of a match
-DRAIN_SECONDS = 10  # how long to wait for a pipe that a process out of our reach holds open
 
 
 class Capture:
-    """A thread that reads one stream to its end."""
+    """The open file of one `Sink`. Every byte of its stream passes through `write`."""
 
-    def __init__(self, stream: IO[bytes], sink: Sink) -> None:
-        self._sink = sink
-        self._tail_size = min(TAIL, sink.limit // 2)
-        self._head_size = sink.limit - self._tail_size
+    def __init__(self, path: str, limit: int, patterns: tuple[str, ...], echo: bool) -> None:
+        self._limit, self._patterns, self._echo = limit, patterns, echo
+        self._tail_size = min(TAIL, limit // 2)
+        self._head_size = limit - self._tail_size
         self._size = 0
         self._tail = bytearray()
         self._open_line = b""
         self._kept: dict[tuple[str, str | None], str] = {}
-        self._error: OSError | None = None
-        self._thread = threading.Thread(target=self._copy, args=(stream,), daemon=True)
-        self._thread.start()
+        self._file = open(path, "wb", buffering=0)  # noqa: PTH123, SIM115
 
-    def finish(self) -> bool:
-        """Wait for the file to be complete, and say whether the stream was cut."""
-        self._thread.join(DRAIN_SECONDS)
-        if self._error:
-            raise OSError(self._error.errno, self._error.strerror, str(self._sink.path))
-        return self._size > self._sink.limit
+    @property
+    def cut(self) -> bool:
+        """Whether the stream is longer than the file may be."""
+        return self._size > self._limit
 
-    def _copy(self, stream: IO[bytes]) -> None:
+    def write(self, chunk: bytes) -> None:
+        """Take the next part of the stream."""
+        self._save(self._take(chunk))
+        if self._echo:
+            sys.stderr.buffer.write(chunk)
+            sys.stderr.flush()
+
+    def close(self) -> None:
+        """Complete the file."""
+        with self._file:
+            self._save(self._ending())
+
+    def _save(self, data: bytes) -> None:
         try:
-            with self._sink.path.open("wb") as file:
-                while chunk := stream.read(CHUNK):
-                    file.write(self._take(chunk))
-                    file.flush()
-                    if self._sink.echo:
-                        sys.stderr.buffer.write(chunk)
-                        sys.stderr.flush()
-                file.write(self._ending())
+            while data:
+                data = data[self._file.write(data) :]
         except OSError as error:
-            self._error = error
-        finally:
-            with suppress(OSError):
-                stream.close()
+            raise OSError(error.errno, error.strerror, self._file.name) from None
 
     def _take(self, chunk: bytes) -> bytes:
-        """Account for `chunk`, and return the part that belongs to the head."""
+        """Return the part of `chunk` that fits in the head, and keep the rest for the tail."""
         room = max(0, self._head_size - self._size)
         self._size += len(chunk)
         lines = self._open_line + chunk
@@ -71,7 +64,7 @@ class Capture:
         return chunk[:room]
 
     def _remember_matches(self, text: str) -> None:
-        for pattern in self._sink.patterns:
+        for pattern in self._patterns:
             latest = {match.groupdict().get("key"): match for match in matches(pattern, text)}
             for key, match in latest.items():
                 if key is None or (pattern, key) in self._kept or len(self._kept) < MAX_DATA_KEYS:
@@ -81,7 +74,7 @@ class Capture:
                     self._kept[pattern, key] = line[-LONGEST_LINE:]
 
     def _ending(self) -> bytes:
-        if self._size <= self._sink.limit:
+        if not self.cut:
             return bytes(self._tail)
         marker = f"\n[ahc: cut here; the stream had {self._size} bytes]\n"
         middle = (marker + "".join(f"{line}\n" for line in self._kept.values())).encode()

@@ -1,7 +1,8 @@
 """The harness's side: handles on supervisor processes, and a pool of them."""
 
+import atexit
+import marshal
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -14,17 +15,18 @@ from pathlib import Path
 import psutil
 
 from harness.core.errors import HarnessError
-from harness.supervision.protocol import Exit, Launch
+from harness.supervision.protocol import PARAMETER_PREFIX, Exit, Launch, Sink
 
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
+LIBRARIES = Path(psutil.__file__).parents[1]  # named here, because -S makes the start quicker
 BOOT = (
-    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "import sys; sys.path = [sys.argv[1], *sys.path, sys.argv[2]]; "
     "from harness.supervision.server import serve; serve()"
 )
 
 
 class Cancelled(Exception):
-    """The work was called off; it has no result."""
+    """The work was cancelled, and has no result."""
 
 
 class Supervisor:
@@ -35,7 +37,7 @@ class Supervisor:
         if sys.platform == "win32":
             flags = subprocess.CREATE_NEW_PROCESS_GROUP
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", BOOT, str(PACKAGE_ROOT)],
+            [sys.executable, "-P", "-S", "-c", BOOT, PACKAGE_ROOT, LIBRARIES],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is for the harness, which then dismisses us
@@ -44,6 +46,7 @@ class Supervisor:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._dismissed = False
+        self._variables: dict[str, str] | None = None  # those that it was last sent
 
     @property
     def usable(self) -> bool:
@@ -52,26 +55,47 @@ class Supervisor:
 
     def run(self, launch: Launch) -> Exit:
         """Run a process. Raises OSError if it cannot start or its streams cannot be written."""
+        request = marshal.dumps(self._request(launch))
         started, pid = time.perf_counter(), None
         try:
-            self._requests.write(pickle.dumps(launch))
+            self._requests.write(request)
             self._requests.flush()
-            reply = pickle.load(self._replies)
+            reply = marshal.load(self._replies)
             if isinstance(reply, int):
                 pid = reply
-                reply = pickle.load(self._replies)
+                reply = marshal.load(self._replies)
         except (EOFError, OSError, ValueError):  # ValueError: `dismiss` closed the pipe
             reply = None
         if self._dismissed:
             raise Cancelled
-        if isinstance(reply, OSError):
-            raise reply
-        if isinstance(reply, Exit):
-            return reply
+        if isinstance(reply, dict):
+            return Exit(**reply)
+        if reply:
+            self._variables = None  # it may have refused them
+            raise OSError(*reply)
         if pid is None:
             raise HarnessError("a supervisor process died before it could start its program")
         _kill_orphan(pid)
         return Exit(self._process.wait() or 1, time.perf_counter() - started)
+
+    def _request(self, launch: Launch) -> dict[str, object]:
+        """`launch` as plain values. The supervisor may have started in another folder."""
+        variables = {k: v for k, v in os.environ.items() if not k.startswith(PARAMETER_PREFIX)}
+        variables |= launch.env
+        changed, self._variables = variables != self._variables, variables
+        solver = launch.interactive
+        return {
+            "argv": list(map(str, launch.argv)),
+            "folder": str(launch.folder.absolute()),
+            "stdin": str(launch.stdin.absolute()) if launch.stdin else os.devnull,
+            "sinks": [_plain(sink) for sink in (launch.stdout, launch.stderr) if sink],
+            "variables": variables if changed else None,
+            "time_limit": float(launch.time_limit or "inf"),
+            "memory_limit": float(launch.memory_limit or "inf"),
+            "stack_mib": launch.stack_mib and float(launch.stack_mib),
+            "solver": solver
+            and (solver.argv, str(solver.folder.absolute()), _plain(solver.stderr)),
+        }
 
     @contextmanager
     def pinned(self, cpus: list[int]) -> Iterator[None]:
@@ -98,6 +122,11 @@ class Supervisor:
         self._replies.close()
 
 
+def _plain(sink: Sink) -> tuple[object, ...]:
+    """The arguments of the sink's `Capture`."""
+    return str(sink.path.absolute()), sink.limit, sink.patterns, sink.echo
+
+
 def _kill_orphan(pid: int) -> None:
     """Kill the program of a supervisor that was itself killed."""
     with suppress(psutil.Error):
@@ -111,7 +140,10 @@ def _kill_orphan(pid: int) -> None:
 
 
 class SupervisorPool:
-    """Supervisors, lent to threads. Work comes in named batches, which can be called off."""
+    """Lends supervisors to threads. Work comes in named batches, which can be cancelled.
+
+    Before it starts a supervisor, it borrows one that is idle in `shared_pool`.
+    """
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
@@ -126,9 +158,7 @@ class SupervisorPool:
         with self._changed:
             if self._closed or batch in self._cancelled:
                 raise Cancelled
-            while self._idle and not self._idle[-1].usable:
-                self._idle.pop().close()
-            supervisor = self._idle.pop() if self._idle else Supervisor()
+            supervisor, home = self._take()
             self._busy[supervisor] = batch
         reusable = False
         try:
@@ -139,9 +169,18 @@ class SupervisorPool:
                 del self._busy[supervisor]  # first, so that a Ctrl-C below cannot leave it there
                 self._changed.notify_all()
                 if reusable and supervisor.usable:
-                    self._idle.append(supervisor)
+                    home.append(supervisor)
                 else:
                     supervisor.close()
+
+    def _take(self) -> tuple[Supervisor, list[Supervisor]]:
+        """An idle or a new supervisor, and the list to return it to."""
+        for idle in self._idle, shared_pool._idle:
+            with suppress(IndexError):  # `pop` is atomic, so the other pool's lock is not needed
+                while not (supervisor := idle.pop()).usable:
+                    supervisor.close()
+                return supervisor, idle
+        return Supervisor(), self._idle
 
     def cancel(self, batch: str) -> None:
         """Kill the processes of `batch`, and refuse it new ones."""
@@ -160,3 +199,15 @@ class SupervisorPool:
             self._changed.wait_for(lambda: not self._busy)
             while self._idle:
                 self._idle.pop().close()
+
+    def _disown(self) -> None:
+        """In a forked process, leave the idle supervisors to the parent."""
+        while self._idle:
+            self._idle.pop().dismiss()  # closes only this process's copy of the pipe
+        self._changed, self._busy = threading.Condition(), {}
+
+
+shared_pool = SupervisorPool()  # lasts as long as the process
+atexit.register(shared_pool.close)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=shared_pool._disown)

@@ -1,13 +1,10 @@
-"""What a started program takes over from its supervisor: a stack limit, and a lifeline."""
+"""What a program inherits from its supervisor: variables, a stack limit and a lifeline."""
 
 import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-
-import psutil
 
 from harness.supervision.protocol import MIB
 
@@ -15,9 +12,11 @@ from harness.supervision.protocol import MIB
 SHARE_OF_MEMORY, SHARE_OF_ADDRESSES = 2, 32
 
 
-@cache
-def _memory_bytes() -> int:
-    return psutil.virtual_memory().total
+def set_environment(variables: dict[str, str]) -> None:
+    """Make these the only variables of this process, and so of the programs that it starts."""
+    for name in os.environ.keys() - variables.keys():
+        del os.environ[name]
+    os.environ.update(variables.items() - os.environ.items())
 
 
 @contextmanager
@@ -30,7 +29,8 @@ def stack_limit(mib: float | None) -> Iterator[None]:
 
     soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
     addresses, _ = resource.getrlimit(resource.RLIMIT_AS)
-    bounds = [round(mib) * MIB, _memory_bytes() // SHARE_OF_MEMORY // MIB * MIB]
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    bounds = [round(mib) * MIB, memory // SHARE_OF_MEMORY // MIB * MIB]
     if hard != resource.RLIM_INFINITY:
         bounds.append(hard)
     if addresses != resource.RLIM_INFINITY:
@@ -68,6 +68,6 @@ class Lifeline:
                     fcntl.fcntl(reader, fcntl.F_SETFL, os.O_ASYNC)
 
     def close(self) -> None:
-        """Let go, once the program has ended."""
+        """Close the pipe, once the program has ended."""
         for end in self._ends:
             os.close(end)

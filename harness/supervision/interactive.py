@@ -10,8 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness.supervision.capture import Capture
-from harness.supervision.protocol import SHELL_SIGNAL_BASE, InteractiveSolver
+from harness.supervision.pipes import Pipes, Receiver
+from harness.supervision.protocol import SHELL_SIGNAL_BASE
 
 SHELL_WRAPPER = 'cd "$1"; exec 2>"$2"; s=$3; shift 3; "$@"; c=$?; echo $c >"$s"; exit $c'
 PYTHON_WRAPPER = (
@@ -22,10 +22,10 @@ PYTHON_WRAPPER = (
 
 
 class Wrapper:
-    """The wrapper around one guest. `argv` is the command to hand to the tester."""
+    """The wrapper around one solver. `argv` is the command to hand to the tester."""
 
-    def __init__(self, interactive: InteractiveSolver) -> None:
-        self._sink = interactive.stderr
+    def __init__(self, argv: list[str], folder: str, pipes: Pipes, receiver: Receiver) -> None:
+        self._pipes, self._receiver = pipes, receiver
         self._scratch = tempfile.TemporaryDirectory(prefix="ahc-", ignore_cleanup_errors=True)
         self._stderr = Path(self._scratch.name, "stderr")
         self._status = Path(self._scratch.name, "status")
@@ -35,24 +35,24 @@ class Wrapper:
         else:
             os.mkfifo(self._stderr)
             reader = os.open(self._stderr, os.O_RDONLY | os.O_NONBLOCK)
-            self._writer = os.open(self._stderr, os.O_WRONLY)  # holds off the end of the stream
-            os.set_blocking(reader, True)
-            self._capture = Capture(os.fdopen(reader, "rb", buffering=0), self._sink)
+            self._writer = os.open(self._stderr, os.O_WRONLY)  # or the stream would end at once
+            pipes.add(reader, receiver)
             program = ["/bin/sh", "-c", SHELL_WRAPPER, "sh"]
-        self.argv = [
-            *program,
-            *map(str, (interactive.folder, self._stderr, self._status)),
-            *interactive.argv,
-        ]
+        self.argv = [*program, folder, str(self._stderr), str(self._status), *argv]
 
-    def finish(self) -> int:
-        """Once all processes are gone: the guest's exit code, or 0 if it did not get to exit."""
-        with self._scratch:
-            if sys.platform == "win32":
-                self._capture = Capture(self._stderr.open("rb", buffering=0), self._sink)
-            else:
-                os.close(self._writer)
-            self._capture.finish()
-            code = int(self._status.read_text().strip() or 0) if self._status.exists() else 0
+    def end_stream(self) -> None:
+        """Once all processes are gone, let the solver's stderr be read to its end."""
+        if sys.platform == "win32":
+            self._pipes.add(os.open(self._stderr, os.O_RDONLY | os.O_BINARY), self._receiver)
+        else:
+            os.close(self._writer)
+
+    def close(self) -> None:
+        """Delete the wrapper's files."""
+        self._scratch.cleanup()
+
+    def exit_code(self) -> int:
+        """The solver's exit code, or 0 if it did not get to exit."""
+        code = int(self._status.read_text().strip() or 0) if self._status.exists() else 0
         signalled = os.name != "nt" and 0 < code - SHELL_SIGNAL_BASE < signal.NSIG
         return SHELL_SIGNAL_BASE - code if signalled else code

@@ -32,7 +32,10 @@ class InteractiveSolver:
 
 @dataclass(frozen=True)
 class Launch:
-    """One process to run. A guest's command is appended to `argv`."""
+    """One process to run. It sees the caller's variables, without the parameters, and `env`.
+
+    The command of an `interactive` solver is appended to `argv`.
+    """
 
     argv: list[str]
     folder: Path
@@ -56,11 +59,11 @@ class Exit:
     memory_mib: float = 0.0
     stdout_cut: bool = False
     solver_code: int = 0
-    frozen_seconds: float = 0.0  # the longest that the supervisor itself stood still
+    frozen_seconds: float = 0.0  # the longest pause of the supervisor itself, as in a suspend
 
 
 def was_sent(code: int) -> bool:
-    """Whether an exit code, a shell's too, tells of a signal that no program brings on itself."""
+    """Whether a program's or a shell's exit code means a signal that was sent from outside."""
     number = -code if code < 0 else code - SHELL_SIGNAL_BASE
     return any(number == getattr(signal, name, None) for name in SENT_SIGNALS)
 

@@ -1,148 +1,204 @@
-"""The supervisor process. It reads pickled launches on stdin and runs them one at a time.
+"""The supervisor process: one loop that runs the launches on its stdin, one at a time.
 
-For each it writes the child's pid, then an `Exit`; or an `OSError` in place of either. When
-stdin closes, it kills what is running and exits.
+Messages are plain values in `marshal` format. To each launch it answers with the child's pid, then
+with the fields of an `Exit`; the arguments of an `OSError` may come in place of either. When stdin
+closes, it kills what is running and exits.
 """
 
-import math
+import errno
+import marshal
 import os
-import pickle
-import queue
 import signal
 import subprocess
 import sys
 import threading
 import time
 from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
 
 from harness.supervision.capture import Capture
-from harness.supervision.inheritance import Lifeline, stack_limit
-from harness.supervision.interactive import Wrapper
-from harness.supervision.protocol import MIB, PARAMETER_PREFIX, Exit, Launch
-from harness.supervision.tree import Tree, adopt_orphans
+from harness.supervision.inheritance import Lifeline, set_environment, stack_limit
+from harness.supervision.pipes import interruptible_pipes
+from harness.supervision.protocol import MIB
+from harness.supervision.tree import Tree, adopt_orphans, peak_of
 
 GRACE_SECONDS = 0.1  # a case that is only just late shows by how much
 FIRST_SAMPLE_SECONDS = 0.005
 SAMPLE_SECONDS = 0.05
+DRAIN_SECONDS = 10  # how long to wait for a pipe that a process out of our reach holds open
 
-dismissed = threading.Event()
 
-
-def reply(message: int | Exit | OSError) -> None:
+def _reply(message: Any) -> None:
     """Send `message` to the harness, if it is still there."""
     with suppress(OSError):
-        os.write(sys.stdout.fileno(), pickle.dumps(message))
+        os.write(sys.stdout.fileno(), marshal.dumps(message))
 
 
 def _idle_clocks() -> tuple[float, float]:
     """Two clocks that leave out our own work. On some systems the first stops during sleep."""
-    return time.perf_counter() - time.process_time(), time.time() - time.process_time()
+    work = time.process_time()
+    return time.perf_counter() - work, time.time() - work
 
 
-def watch(tree: Tree, launch: Launch, started: float) -> Exit:
-    """Wait for the root's exit, and kill the tree if it passes a limit or we are dismissed."""
-    endings: list[tuple[int, float]] = []
-    waiter = threading.Thread(target=lambda: endings.append((tree.wait(), time.perf_counter())))
-    waiter.start()
-    deadline = started + (launch.time_limit or math.inf) + GRACE_SECONDS
-    limit_bytes = (launch.memory_limit or math.inf) * MIB
-    pause = FIRST_SAMPLE_SECONDS
-    frozen, looked = 0.0, _idle_clocks()
-    while True:
-        waiter.join(pause)
-        before, looked = looked, _idle_clocks()
-        frozen = max(
-            frozen, *(now - then - pause for now, then in zip(looked, before, strict=True))
-        )
-        if not waiter.is_alive():
-            break
-        tree.weigh(limit_bytes)
-        left = deadline - time.perf_counter()
-        if left <= 0 or tree.peak_bytes > limit_bytes or dismissed.is_set():
-            tree.kill()
-        pause = max(FIRST_SAMPLE_SECONDS, min(2 * pause, SAMPLE_SECONDS, left))
-    tree.settle()
-    tree.clear()
-    code, ended = endings[0]
-    return Exit(
-        code, ended - started, tree.cpu_seconds, tree.peak_bytes / MIB, frozen_seconds=frozen
-    )
+class Server:
+    """The state of this process. A `launch` is what `Supervisor.run` sent."""
 
+    def __init__(self) -> None:
+        self._proc_lists_all = adopt_orphans()
+        peak_of(os.getpid())  # where this needs psutil, load it before anything is timed
+        self._tree: Tree | None = None
+        self._request = bytearray()
+        self._receive = self._request.extend
+        self._pipes, self._wake_up = interruptible_pipes()
+        self._pipes.add(os.dup(sys.stdin.fileno()), self._receive)
+        self.signals: list[int] = []
+        if sys.platform != "win32":
+            for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
+                if signal.getsignal(number) != signal.SIG_IGN:
+                    signal.signal(number, lambda number, _: self.signals.append(number))
+            signal.signal(signal.SIGCHLD, self._on_sigchld)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
 
-def run(launch: Launch, lifeline: Lifeline) -> Exit:
-    """Run one process to its end, with its streams on disk."""
-    with ExitStack() as stack:
-        stdin = stack.enter_context(launch.stdin.open("rb")) if launch.stdin else subprocess.DEVNULL
-        env = os.environ | launch.env if launch.env else None
-        stack.enter_context(stack_limit(launch.stack_mib))
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            launch.argv,
-            bufsize=0,
-            cwd=launch.folder,
-            env=env,
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE if launch.stderr else subprocess.STDOUT,
-            start_new_session=True,
-            pass_fds=lifeline.inherited,
-        )
-        lifeline.tie(process.pid)
-    reply(process.pid)
-    streams = (process.stdout, launch.stdout), (process.stderr, launch.stderr)
-    captures = [Capture(stream, sink) for stream, sink in streams if stream and sink]
-    ended = watch(Tree(process), launch, started)
-    cuts = [capture.finish() for capture in captures]
-    return replace(ended, stdout_cut=cuts[0])
+    def _on_sigchld(self, *_: object) -> None:
+        """Note the time of the exit at once, also while the loop is busy."""
+        if self._tree:
+            self._tree.reap()
 
+    @property
+    def _dismissed(self) -> bool:
+        return bool(self.signals) or self._receive not in self._pipes.open
 
-def run_interactive(launch: Launch, lifeline: Lifeline) -> Exit:
-    """Like `run`, for a launch that may have a guest."""
-    if not launch.interactive:
-        return run(launch, lifeline)
-    wrapper = Wrapper(launch.interactive)
-    try:
-        ended = run(replace(launch, argv=launch.argv + wrapper.argv), lifeline)
-    finally:
-        solver_code = wrapper.finish()
-    return replace(ended, solver_code=solver_code)
+    def serve(self) -> None:
+        """Answer launches until the harness closes the pipe or dies, or a signal comes."""
+        while not self._dismissed:
+            try:
+                launch = SimpleNamespace(**marshal.loads(self._request))
+            except EOFError:  # not all of it is here yet
+                self._pipes.read(None)
+                continue
+            self._request.clear()
+            try:
+                ended = self._run(launch)
+                if not self.signals:
+                    _reply(ended)
+            except OSError as error:
+                _reply((error.errno, error.strerror, str(error.filename or launch.argv[0])))
+            except ValueError as error:  # such as a null byte in an argument
+                _reply((errno.EINVAL, str(error), launch.argv[0]))
 
+    def _run(self, launch: SimpleNamespace) -> dict[str, float]:
+        """Run one launch to its end, with its streams on disk."""
+        with ExitStack() as files:
+            captures = [self._capture(sink, files) for sink in launch.sinks]
+            if launch.solver:
+                from harness.supervision.interactive import Wrapper
 
-def listen(launches: "queue.SimpleQueue[Launch | None]") -> None:
-    """Pass on the harness's launches until it closes the pipe, or dies."""
-    with suppress(EOFError, OSError, pickle.UnpicklingError):
+                argv, folder, sink = launch.solver
+                stderr = self._capture(sink, files)
+                wrapper = Wrapper(argv, folder, self._pipes, stderr.write)
+                files.callback(wrapper.close)
+                launch.argv += wrapper.argv
+            try:
+                ended = self._run_process(launch, captures)
+            finally:
+                if launch.solver:
+                    wrapper.end_stream()
+            if launch.solver:
+                ended["solver_code"] = wrapper.exit_code()
+                captures.append(stderr)
+            deadline = time.perf_counter() + DRAIN_SECONDS
+            for capture in captures:
+                while capture.write in self._pipes.open and time.perf_counter() < deadline:
+                    self._pipes.read(SAMPLE_SECONDS)
+        return ended | {"stdout_cut": captures[0].cut}
+
+    def _capture(self, sink: tuple[Any, ...], files: ExitStack) -> Capture:
+        capture = files.enter_context(closing(Capture(*sink)))
+        files.callback(self._pipes.remove, capture.write)
+        return capture
+
+    def _run_process(self, launch: SimpleNamespace, captures: list[Capture]) -> dict[str, float]:
+        """Start the program, wait for its exit, and kill what it leaves behind."""
+        if launch.variables is not None:
+            set_environment(launch.variables)
+        with closing(Lifeline()) as lifeline:
+            with ExitStack() as inherited:
+                streams = [os.open(launch.stdin, os.O_RDONLY)]
+                inherited.callback(os.close, streams[0])
+                for capture in captures:
+                    reader, writer = os.pipe()
+                    self._pipes.add(reader, capture.write)
+                    inherited.callback(os.close, writer)
+                    streams.append(writer)
+                inherited.enter_context(stack_limit(launch.stack_mib))
+                started = time.perf_counter()
+                process = subprocess.Popen(
+                    launch.argv,
+                    cwd=launch.folder,
+                    stdin=streams[0],
+                    stdout=streams[1],
+                    stderr=streams[-1],
+                    start_new_session=True,
+                    pass_fds=lifeline.inherited,
+                )
+                tree = self._tree = Tree(process, self._proc_lists_all)
+                lifeline.tie(process.pid)
+            try:
+                tree.peak_bytes = peak_of(process.pid)
+                self._await_exit(tree)
+                _reply(process.pid)
+                frozen = self._watch(tree, started + launch.time_limit, launch.memory_limit * MIB)
+            finally:
+                self._tree = None
+                tree.clear()
+        assert tree.ended is not None
+        return {
+            "code": process.returncode,
+            "seconds": tree.ended - started,
+            "cpu_seconds": tree.cpu_seconds,
+            "memory_mib": tree.final_peak() / MIB,
+            "frozen_seconds": frozen,
+        }
+
+    def _await_exit(self, tree: Tree) -> None:
+        """Make sure that the root's exit is recorded and wakes the loop."""
+
+        def wait() -> None:
+            tree.reap()
+            os.write(self._wake_up, b".")
+
+        if sys.platform == "win32":
+            threading.Thread(target=wait, daemon=True).start()
+        else:
+            tree.reap()  # its SIGCHLD may have come before the handler knew of it
+
+    def _watch(self, tree: Tree, deadline: float, limit_bytes: float) -> float:
+        """Copy the streams until the root exits, and kill it at a limit or if we are dismissed.
+
+        Returns the longest time for which this process stood still.
+        """
+        pause, frozen, looked = FIRST_SAMPLE_SECONDS, 0.0, _idle_clocks()
         while True:
-            launches.put(pickle.load(sys.stdin.buffer))
-    dismissed.set()
-    launches.put(None)
+            next_sample = time.perf_counter() + pause
+            while tree.ended is None and (left := next_sample - time.perf_counter()) > 0:
+                self._pipes.read(left)
+            before, looked = looked, _idle_clocks()
+            frozen = max(frozen, looked[0] - before[0] - pause, looked[1] - before[1] - pause)
+            if tree.ended is not None:
+                return frozen
+            tree.measure(limit_bytes)
+            left = deadline + GRACE_SECONDS - time.perf_counter()
+            if left <= 0 or tree.peak_bytes > limit_bytes or self._dismissed:
+                tree.kill()
+            pause = max(FIRST_SAMPLE_SECONDS, min(2 * pause, SAMPLE_SECONDS, left))
 
 
 def serve() -> None:
-    """Be a supervisor."""
-    adopt_orphans()
-    for name in [name for name in os.environ if name.startswith(PARAMETER_PREFIX)]:
-        del os.environ[name]
-    launches: queue.SimpleQueue[Launch | None] = queue.SimpleQueue()
-    signals: list[int] = []
-
-    def end_by(number: int, _: object) -> None:
-        signals.append(number)
-        dismissed.set()
-        launches.put(None)
-
-    for name in "SIGTERM", "SIGINT", "SIGHUP":
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), end_by)
-    threading.Thread(target=listen, args=(launches,), daemon=True).start()
-    while (launch := launches.get()) and not dismissed.is_set():
-        try:
-            with closing(Lifeline()) as lifeline:
-                ended = run_interactive(launch, lifeline)
-            if not signals:
-                reply(ended)
-        except OSError as error:
-            reply(OSError(error.errno, error.strerror, error.filename or launch.argv[0]))
-    if signals:  # now that the program is gone
-        signal.signal(signals[0], signal.SIG_DFL)
-        signal.raise_signal(signals[0])
+    """Be a supervisor. After a signal, die of it once the program is gone."""
+    server = Server()
+    server.serve()
+    for number in server.signals:
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+    os._exit(0)  # the harness is waiting, and nothing is left to tidy up

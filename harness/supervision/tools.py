@@ -1,14 +1,14 @@
-"""Running a single program that is no case, such as a compiler, and reading what it prints."""
+"""Running a helper program, such as a compiler, and reading what it prints."""
 
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.core.command_line import BUILD_SECONDS
 from harness.core.text import read_stream
-from harness.supervision.client import Supervisor
+from harness.supervision.client import Supervisor, shared_pool
 from harness.supervision.protocol import MIB, Exit, Launch, Sink, describe
 
 PRINTED_MIB = 64
@@ -51,7 +51,7 @@ def run_tool(
     """
     with (
         tempfile.TemporaryDirectory(prefix="ahc-") as scratch,
-        nullcontext(supervisor) if supervisor else closing(Supervisor()) as supervisor,
+        nullcontext(supervisor) if supervisor else shared_pool.borrow() as supervisor,
     ):
         out, err = (Sink(Path(scratch, name), PRINTED_MIB * MIB) for name in ("out", "err"))
         out = Sink(log, MIB) if log else out

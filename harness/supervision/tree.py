@@ -1,87 +1,113 @@
-"""A process and all that it starts: waiting for it, weighing it and killing it."""
+"""A process and all that it starts: waiting for it, measuring its memory and killing it.
+
+On Linux /proc answers, which is far quicker than pathlib and psutil.
+"""
+
+# ruff: noqa: PTH110, PTH123, PTH208
 
 import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
-from pathlib import Path
-
-import psutil
+from typing import TYPE_CHECKING
 
 from harness.supervision.protocol import MIB
 
+if TYPE_CHECKING:
+    import psutil
+
 PR_SET_CHILD_SUBREAPER = 36
-PROC_LISTS_CHILDREN = Path(f"/proc/self/task/{os.getpid()}/children").exists()
 
 
-def adopt_orphans() -> None:
-    """On Linux, become the parent of descendants that outlive their own parent."""
+def adopt_orphans() -> bool:
+    """Become the parent of descendants that outlive their own; say if /proc then lists them all."""
+    adopted = False
     if sys.platform == "linux":
         import ctypes
 
-        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        adopted = ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0
+    return adopted and os.path.exists(f"/proc/self/task/{os.getpid()}/children")
+
+
+def _read(path: str) -> bytes:
+    """A file of /proc, or nothing if its process is gone."""
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        return file.read()
+    return b""
 
 
 def peak_of(pid: int) -> int:
     """A live process's peak resident bytes (on macOS, its present ones); 0 if it is gone."""
-    with suppress(OSError, psutil.Error, IndexError):
-        if sys.platform == "linux":
-            status = Path(f"/proc/{pid}/status").read_bytes()
-            return int(status.split(b"VmHWM:")[1].split()[0]) * 1024
-        else:
+    if sys.platform == "linux":
+        words = _read(f"/proc/{pid}/status").partition(b"VmHWM:")[2].split(maxsplit=1)
+        return int(words[0]) * 1024 if words else 0
+    else:
+        import psutil
+
+        with suppress(OSError, psutil.Error):
             memory = psutil.Process(pid).memory_info()
             return int(getattr(memory, "peak_wset", memory.rss))
+        return 0
+
+
+def _unshared_bytes(pid: int) -> int:
+    """Resident bytes, without counting pages that forked processes share many times."""
+    import psutil
+
+    with suppress(psutil.Error):
+        memory = psutil.Process(pid).memory_full_info()
+        return int(getattr(memory, "pss", memory.uss))
     return 0
 
 
-def descendants(pid: int) -> list[int]:
-    """The processes below `pid`. Where /proc lists children, this spares psutil's full scan."""
+def _descendants(pid: int) -> list[int]:
     found: list[int] = []
-    if PROC_LISTS_CHILDREN:
-        with suppress(OSError):
-            for thread in Path(f"/proc/{pid}/task").iterdir():
-                with suppress(OSError):
-                    found += map(int, (thread / "children").read_bytes().split())
-        return found + [below for child in found for below in descendants(child)]
-    with suppress(psutil.Error):
-        found = [child.pid for child in psutil.Process(pid).children(recursive=True)]
-    return found
+    with suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            found += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
+    return found + [below for child in found for below in _descendants(child)]
 
 
 class Tree:
     """The one process that this supervisor runs at a time, with everything below it."""
 
-    def __init__(self, root: "subprocess.Popen[bytes]") -> None:
-        self._root = root
-        self._seen: dict[int, psutil.Process] = {}  # psutil guards against reused pids
-        self.peak_bytes = peak_of(root.pid)
+    def __init__(self, root: "subprocess.Popen[bytes]", proc_lists_all: bool) -> None:
+        self._root, self._proc_lists_all = root, proc_lists_all
+        self._seen: set[psutil.Process] = set()
+        self.ended: float | None = None  # when the root exited, by `time.perf_counter`
+        self.peak_bytes = self._kernel_peak = 0
         self.cpu_seconds = 0.0
 
-    def wait(self) -> int:
-        """Block until the root exits, and return its exit code."""
+    def reap(self) -> None:
+        """Record the root's exit, if it has come; on Windows, wait for it. Safe in a handler."""
         if sys.platform == "win32":
-            return self._root.wait()
-        else:
-            _, status, self._usage = os.wait4(self._root.pid, 0)
-            self._root.returncode = os.waitstatus_to_exitcode(status)
-            return self._root.returncode
+            self._root.wait()
+            self.ended = time.perf_counter()
+        elif self.ended is None:
+            with suppress(ChildProcessError):  # a handler that interrupted us has reaped it
+                pid, status, usage = os.wait4(self._root.pid, os.WNOHANG)
+                if pid:
+                    self.ended = time.perf_counter()
+                    self._root.returncode = os.waitstatus_to_exitcode(status)
+                    self.cpu_seconds = usage.ru_utime + usage.ru_stime
+                    self._kernel_peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
-    def settle(self) -> None:
-        """After `wait`: take the kernel's exact figures where it gives them."""
-        if sys.platform != "win32":
-            self.cpu_seconds = self._usage.ru_utime + self._usage.ru_stime
-            peak = self._usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-            if peak > peak_of(os.getpid()) + MIB:  # a smaller figure may be ours, inherited
-                self.peak_bytes = max(self.peak_bytes, peak)
-
-    def weigh(self, limit_bytes: float) -> None:
+    def measure(self, limit_bytes: float) -> None:
         """Raise `peak_bytes` to the largest process, or to all together if they pass the limit."""
         members = self._members()
-        peaks = [peak_of(member.pid) for member in members]
+        peaks = list(map(peak_of, members))
         self.peak_bytes = max([self.peak_bytes, *peaks])
         if self.peak_bytes <= limit_bytes < sum(peaks):
-            self.peak_bytes = max(self.peak_bytes, sum(map(_own_bytes, members)))
+            self.peak_bytes = max(self.peak_bytes, sum(map(_unshared_bytes, members)))
+
+    def final_peak(self) -> int:
+        """The peak in bytes. The kernel's exact figure counts unless it may be ours, inherited."""
+        exact = (
+            self._kernel_peak > self.peak_bytes and self._kernel_peak > peak_of(os.getpid()) + MIB
+        )
+        return self._kernel_peak if exact else self.peak_bytes
 
     def kill(self) -> None:
         """Kill whatever still runs."""
@@ -89,34 +115,31 @@ class Tree:
         if sys.platform != "win32":
             with suppress(OSError):
                 os.killpg(self._root.pid, signal.SIGKILL)
-        for member in members:
-            with suppress(psutil.Error):
-                member.kill()
+        for pid in members:
+            with suppress(OSError):  # on Windows, any signal but the console's terminates
+                os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     def clear(self) -> None:
-        """After `wait`: kill what the root left behind, and wait until adopted ones are gone."""
-        self.kill()
-        if sys.platform != "win32":
-            with suppress(ChildProcessError):
-                while True:
-                    os.wait()
-                    self.kill()
+        """Kill all that is left, and wait until our own and adopted children are gone."""
+        with suppress(ChildProcessError):
+            if sys.platform != "win32" and self._proc_lists_all:
+                os.waitpid(-1, os.WNOHANG)  # raises in the usual case, that nothing is left
+            self.kill()
+            while sys.platform != "win32":
+                os.wait()
+                self.kill()
 
-    def _members(self) -> list[psutil.Process]:
-        self._seen = {pid: member for pid, member in self._seen.items() if member.is_running()}
-        own = os.getpid()
-        # On Windows the supervisor's other children include its console host.
-        for pid in [self._root.pid, *descendants(self._root.pid if os.name == "nt" else own)]:
-            if pid not in self._seen and (pid != self._root.pid or self._root.returncode is None):
-                with suppress(psutil.Error):
-                    self._seen[pid] = psutil.Process(pid)
-        return list(self._seen.values())
+    def _members(self) -> list[int]:
+        if self._proc_lists_all:
+            return _descendants(os.getpid())
+        import psutil
 
-
-def _own_bytes(process: psutil.Process) -> int:
-    """Resident bytes, without counting pages that forked processes share many times."""
-    try:
-        memory = process.memory_full_info()
-    except psutil.Error:
-        return 0
-    return int(getattr(memory, "pss", memory.uss))
+        # Orphans drop out of the family, so remember them. psutil guards against reused pids.
+        self._seen = {member for member in self._seen if member.is_running()}
+        with suppress(psutil.Error):
+            if sys.platform != "win32":
+                self._seen.update(psutil.Process().children(recursive=True))
+            else:  # the supervisor's other children include its console host
+                root = psutil.Process(self._root.pid)
+                self._seen.update([root], root.children(recursive=True))
+        return [member.pid for member in self._seen]

@@ -1,14 +1,11 @@
 """Capped streams, and the lines that are read from them."""
 
-import io
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.core.score_lines import DATA_PATTERN, SCORE_PATTERN, find_data, find_score, last_line
 from harness.supervision.capture import Capture
-from harness.supervision.protocol import Sink
 
 LIMIT = 1024
 lines = (
@@ -18,22 +15,15 @@ lines = (
 )
 
 
-class Trickle(io.BytesIO):
-    def __init__(self, content, step):
-        super().__init__(content)
-        self.step = step
-
-    def read(self, size):
-        return super().read(self.step)
-
-
 @given(st.lists(lines, min_size=3, max_size=30), st.sampled_from([1, 7, 300, 5000]))
 def test_a_capped_stream_says_what_the_whole_one_does(tmp_path_factory, parts, step):
     whole, path = "\n".join(parts), tmp_path_factory.getbasetemp() / "captured"
-    sink = Sink(path, LIMIT, (SCORE_PATTERN, DATA_PATTERN))
-    cut = Capture(Trickle(whole.encode(), step), sink).finish()
+    capture = Capture(str(path), LIMIT, (SCORE_PATTERN, DATA_PATTERN), echo=False)
+    for start in range(0, len(whole), step):
+        capture.write(whole[start : start + step].encode())
+    capture.close()
     kept = path.read_text()
-    assert cut == (len(whole) > LIMIT) == (kept != whole)
+    assert capture.cut == (len(whole) > LIMIT) == (kept != whole)
     assert len(kept) <= LIMIT
     assert find_score(SCORE_PATTERN, kept) == find_score(SCORE_PATTERN, whole)
     assert find_data(kept) == find_data(whole)

@@ -1,0 +1,80 @@
+"""Reading several pipes at once, and handing what arrives to a function for each."""
+
+import os
+import queue
+import select
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+CHUNK = 1 << 16
+Receiver = Callable[[bytes], object]
+
+
+class Pipes:
+    """Open pipes, by their receivers. Each is closed at its end, and leaves `open`."""
+
+    def __init__(self) -> None:
+        self.open: dict[Receiver, int] = {}
+
+    def add(self, pipe: int, receiver: Receiver) -> None:
+        """Take over a pipe's reading end."""
+        self.open[receiver] = pipe
+
+    def remove(self, receiver: Receiver) -> None:
+        """Stop reading for `receiver`, if its pipe has not ended yet."""
+        if receiver in self.open:
+            os.close(self.open.pop(receiver))
+
+    def read(self, timeout: float | None) -> None:
+        """Wait until something arrives, and hand it over."""
+        ready, _, _ = select.select(self.open.values(), [], [], timeout)
+        for receiver, pipe in list(self.open.items()):
+            if pipe in ready:
+                if chunk := os.read(pipe, CHUNK):
+                    receiver(chunk)
+                else:
+                    self.remove(receiver)
+
+
+class ThreadedPipes(Pipes):
+    """The same with a thread for each pipe, because Windows has no `select` on pipes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._arrived: queue.Queue[tuple[Receiver, bytes]] = queue.Queue(16)
+
+    def add(self, pipe: int, receiver: Receiver) -> None:
+        def forward() -> None:
+            with suppress(OSError):
+                while receiver in self.open and (chunk := os.read(pipe, CHUNK)):
+                    self._arrived.put((receiver, chunk))
+            os.close(pipe)
+            self._arrived.put((receiver, b""))
+
+        super().add(pipe, receiver)
+        threading.Thread(target=forward, daemon=True).start()
+
+    def remove(self, receiver: Receiver) -> None:
+        self.open.pop(receiver, None)
+
+    def read(self, timeout: float | None) -> None:
+        with suppress(queue.Empty):
+            receiver, chunk = self._arrived.get(timeout=timeout)
+            if not chunk:
+                self.remove(receiver)
+            elif receiver in self.open:
+                receiver(chunk)
+
+
+def interruptible_pipes() -> tuple[Pipes, int]:
+    """Pipes whose `read` returns on a signal, and a descriptor to write to for the same effect."""
+    pipes = ThreadedPipes() if sys.platform == "win32" else Pipes()
+    reader, writer = os.pipe()
+    pipes.add(reader, lambda _: None)
+    if sys.platform != "win32":
+        os.set_blocking(writer, False)
+        signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+    return pipes, writer
