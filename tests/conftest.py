@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from harness.cli import main
 from harness.store import Store
-from harness.supervision.client import shared_pool
+from harness.supervision.client import SupervisorPool, shared_pool
 from tests.harness import releases
 from tests.harness.project import InProcess, Project
 from tests.paths import ROOT
@@ -43,8 +43,10 @@ def no_parameters_from_the_shell(monkeypatch):
 
 
 @pytest.fixture
-def project(tmp_path):
+def project(tmp_path, monkeypatch):
     """An empty folder, with a space in its path, in which to run the real command."""
+    # Tests that count processes must not meet the idle supervisors of earlier tests.
+    monkeypatch.setattr("harness.supervision.client.shared_pool", SupervisorPool())
     made = Project(tmp_path / "my contest")
     yield made
     made.stop_everything()
