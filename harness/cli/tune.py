@@ -84,12 +84,12 @@ def execute(args: argparse.Namespace) -> int:
     with options.open_store(args) as store:
         reader, name = options.reader(args, store), target.contest.name
         seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
-        findings = tuning.run(target, reader, dict(args.env or ()), seeds)
+        result = tuning.run(target, reader, dict(args.env or ()), seeds)
     if args.json:
-        print_json(findings.to_json())
+        print_json(result.to_json())
     else:
-        print(findings.text())
-    return 0 if findings.study.best else 1
+        print(result.text())
+    return 0 if result.study.best else 1
 
 
 def _fresh_count(text: str) -> int:

@@ -1,3 +1,3 @@
-"""Tuning. `tuning` leads: `target` says what to tune, `search` fills a `study` with trials,
-`validation` tests the best of them on fresh seeds, and `findings` and `pictures` tell the user.
+"""Tuning. `tuning` runs the steps: `target` says what to tune, `search` adds trials to a `study`,
+`validation` tests the best of them on fresh seeds, and `result` and `pictures` report.
 """

@@ -9,7 +9,7 @@ from harness.tune.study import Study, Trial
 
 
 def follow(study: Study, budget: Budget, steps: Iterable[Trial | None]) -> None:
-    """Drive a search to its end, and show how it goes."""
+    """Run a search to its end, and show its progress."""
     before = len(study.trials)
     note(
         f"Study {study.name}: {count(len(study.seeds), 'seed')}, {count(before, 'trial')} so far, "
@@ -21,10 +21,8 @@ def follow(study: Study, budget: Budget, steps: Iterable[Trial | None]) -> None:
                 note(_line(study, trial))
             done, best = len(study.trials) - before, study.best
             text = f"{count(done, 'trial')}, {count(cases, 'case')}"
-            show(
-                budget.used(done),
-                text + (f", best {study.scale.show(best.mean or 0)}" if best else ""),
-            )
+            best_mean = f", best {study.scale.show(best.mean or 0)}" if best else ""
+            show(budget.used(done), text + best_mean)
 
 
 def _line(study: Study, trial: Trial) -> str:

@@ -16,7 +16,7 @@ from harness.plots import style
 from harness.tune.study import FOLDER, Study, Trial
 
 COLUMNS = 4
-LEVEL_LETTERS = 28  # of choices' names that fit side by side under a panel
+LABEL_LETTERS = 28  # of choices' names that fit side by side under a panel
 SHOWN_SHARE = 0.85  # of the trials; the worst would squeeze all the others into a line
 
 
@@ -92,7 +92,7 @@ def _panel(axes: Axes, study: Study, parameter: Parameter) -> None:
         labels = [style.one_line(format_value(choice), 14) for choice in parameter.choices]
         axes.set_xticks(range(len(labels)), labels, parse_math=False, family=style.fonts())
         axes.set_xlim(-0.5, len(labels) - 0.5)
-        if sum(map(len, labels)) > LEVEL_LETTERS:
+        if sum(map(len, labels)) > LABEL_LETTERS:
             axes.tick_params(axis="x", labelrotation=90)
     else:
         _span_range(axes, parameter)
@@ -114,7 +114,7 @@ def _span_range(axes: Axes, parameter: Parameter) -> None:
 
 
 def _scatter(axes: Axes, study: Study, x_of: Callable[[Trial], float]) -> None:
-    """Every trial: at its mean, or along the worse edge if it failed or is far behind."""
+    """Plot every trial at its mean, or along the worse edge if it failed or is far behind."""
     area, limit = style.dot_area(len(study.trials)), _worst_shown(study)
     shown = [t for t in study.trials if t.mean is not None and study.sign * t.mean >= limit]
     groups = (
@@ -143,10 +143,10 @@ def _scatter(axes: Axes, study: Study, x_of: Callable[[Trial], float]) -> None:
 
 
 def _worst_shown(study: Study) -> float:
-    """The lowest mean, times the study's sign, that the scale holds; all complete trials fit."""
-    merits = [study.sign * trial.mean for trial in study.trials if trial.mean is not None]
-    if not merits:
+    """Return the worst mean on the y axis, times the study's sign. All complete trials fit."""
+    signed = [study.sign * trial.mean for trial in study.trials if trial.mean is not None]
+    if not signed:
         return 0
-    most = float(np.quantile(merits, 1 - SHOWN_SHARE, method="lower"))
+    most = float(np.quantile(signed, 1 - SHOWN_SHARE, method="lower"))
     complete = (study.sign * (trial.mean or 0) for trial in study.ranked("complete"))
-    return min(most - (max(merits) - most) / 4, *complete)
+    return min(most - (max(signed) - most) / 4, *complete)

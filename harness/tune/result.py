@@ -1,4 +1,4 @@
-"""What a tuning came to, as text and as JSON."""
+"""The result of a tuning, as text and as JSON."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,7 @@ from harness.contests.parameters.space import format_value
 from harness.core.seeds import format_seeds
 from harness.core.terminal import count, printable, table
 from harness.tune.study import URL, Study, Trial
-from harness.tune.validation import Result, Validation
+from harness.tune.validation import RoundResult, Validation
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class TuneResult:
 
     @property
     def best(self) -> Trial | None:
-        """The trial whose gain is real, or else the best on the study's own seeds."""
+        """The trial that won on fresh seeds, or else the best on the study's own seeds."""
         if self.validation and self.validation.final.verdict == "better":
             return next(t for t in self.study.trials if t.number == self.validation.final.trial)
         return self.study.best
@@ -36,7 +36,7 @@ class TuneResult:
         return sum(trial.cases for trial in self.study.trials)
 
     def to_json(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
+        """Return the object that `--json` prints."""
         study, best = self.study, self.best
         return {
             "study": study.name,
@@ -60,23 +60,12 @@ class TuneResult:
         }
 
     def text(self) -> str:
-        """The report for the terminal."""
+        """Write the report for the terminal."""
         parts = [table(self._summary(), "<<")]
         if validation := self.validation:
             parts += [self._parameters(validation), _rounds(validation, self.study.scale)]
-        return printable(
-            "\n\n".join(
-                filter(
-                    None,
-                    [
-                        *parts,
-                        self.diff,
-                        *(f"Warning: {text}" for text in self.warnings),
-                        self._conclusion(),
-                    ],
-                )
-            )
-        )
+        parts += [self.diff, *(f"Warning: {text}" for text in self.warnings), self._conclusion()]
+        return printable("\n\n".join(filter(None, parts)))
 
     def _summary(self) -> list[tuple[str, str]]:
         study, trials = self.study, len(self.study.trials)
@@ -111,13 +100,10 @@ class TuneResult:
             return f"No trial other than the defaults has a score yet; {advice}"
         final = self.validation.final
         if self.study.is_flat and final.verdict == "unclear":
+            question = f"Does the built solver use {', '.join(target.defaults)}?"
             if names := ", ".join(target.environment(target.defaults)):
-                return (
-                    f"All trials scored alike. Does the solver read {names} from its environment?"
-                )
-            return (
-                f"All trials scored alike. Does the built solver use {', '.join(target.defaults)}?"
-            )
+                question = f"Does the solver read {names} from its environment?"
+            return f"All trials scored alike. {question}"
         trial = f"Trial {final.trial}"
         if final.verdict != "better":
             reasons = {
@@ -136,7 +122,7 @@ class TuneResult:
 
 
 def _rounds(validation: Validation, scale: Scale) -> str:
-    def row(title: str, result: Result) -> tuple[str, ...]:
+    def row(title: str, result: RoundResult) -> tuple[str, ...]:
         interval = " to ".join(scale.show(end, signed=True) for end in result.interval)
         failed = f"{result.failed}"
         if result.defaults_failed:

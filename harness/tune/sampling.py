@@ -1,7 +1,7 @@
-"""What optuna is asked: which values to try next, when to give up on them, and what matters.
+"""The uses of optuna: choosing values, pruning trials, and the importance of parameters.
 
-Seeds differ far more than trials do, so a mean over some seeds is never set against a mean over
-others: a trial is compared seed by seed, and a pruned one counts by its estimated full mean.
+Scores vary far more between seeds than between trials. So trials are compared seed by seed,
+and a pruned trial is ranked by an estimate of its mean over all the seeds.
 """
 
 import warnings
@@ -29,13 +29,13 @@ class Sampler:
         self._copy = _copy_of(study)
 
     def ask(self) -> tuple[int, Values]:
-        """A ticket for `tell`, and the values to try, rounded as `--apply` would write them."""
+        """Return a ticket for `tell`, and values to try, rounded as `--apply` would write them."""
         asked = self._copy.ask(self._study.distributions)
         space = self._study.target.space
         return asked.number, {each.name: each.rounded(asked.params[each.name]) for each in space}
 
     def ask_defaults(self) -> tuple[int, Values]:
-        """The same for the present defaults."""
+        """Return a ticket for `tell`, and the present defaults."""
         self._copy.enqueue_trial(self._study.target.defaults)
         return self.ask()[0], self._study.target.defaults
 
@@ -47,17 +47,17 @@ class Sampler:
 class Pruner:
     """The WilcoxonPruner, on gains over the best trial.
 
-    It spares a trial whose mean so far beats the best trial's full mean, which with plain scores
-    would be any trial that began on high-scoring seeds. As gains, the best trial is all zeros.
+    Optuna never prunes a trial whose mean so far beats the best trial's full mean. On raw scores
+    that would spare any trial that began on high-scoring seeds. On gains, that full mean is 0.
     """
 
     def __init__(self, study: Study) -> None:
         self._study = study
         with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
             self._pruner = optuna.pruners.WilcoxonPruner(p_threshold=P_THRESHOLD)
-        self._level = optuna.create_study(direction="maximize")
+        self._zero_gains = optuna.create_study(direction="maximize")
         zeros = dict.fromkeys(range(len(study.seeds)), 0.0)
-        self._level.add_trial(create_trial(value=0, intermediate_values=zeros))
+        self._zero_gains.add_trial(create_trial(value=0, intermediate_values=zeros))
 
     def should_prune(self, scores: dict[int, float]) -> bool:
         """Whether a trial with these scores is probably worse than the best."""
@@ -68,13 +68,13 @@ class Pruner:
         steps = dict(enumerate(untied(gains)))
         trial = create_trial(state=TrialState.RUNNING, intermediate_values=steps)
         with warnings.catch_warnings(action="ignore"):  # scipy's, about small samples
-            return self._pruner.prune(self._level, trial)
+            return self._pruner.prune(self._zero_gains, trial)
 
     is_hopeless = should_prune  # its released name
 
 
 def untied(gains: list[float]) -> list[float]:
-    """The gains, nudged so that no two have one size and none is 0; zeros take turns at the sign.
+    """Nudge the gains so that none is 0 and no two have the same size. Zeros alternate in sign.
 
     With a tie among 13 gains or fewer, scipy tries every pattern of signs, which takes over a
     second, and no case starts meanwhile.
@@ -84,21 +84,19 @@ def untied(gains: list[float]) -> list[float]:
 
 
 def estimate_full_mean(study: Study, scores: dict[int, float]) -> float:
-    """A pruned trial's mean, corrected for its seeds by how the complete trials did on them.
+    """Estimate a pruned trial's mean over all seeds, from its gains over the complete trials.
 
-    It lost to the best trial, so it is given at most that one's mean minus the loss.
+    The estimate is never better than the one from the best trial alone, to which it lost.
     """
-    complete = study.ranked("complete")
-
-    def by(other: Trial) -> float:
-        gain = fmean(score - other.scores[seed] for seed, score in scores.items())
-        return (other.mean or 0) + gain
-
-    return min(fmean(map(by, complete)), by(complete[0]), key=lambda mean: study.sign * mean)
+    estimates = [
+        (other.mean or 0) + fmean(score - other.scores[seed] for seed, score in scores.items())
+        for other in study.ranked("complete")
+    ]
+    return min(fmean(estimates), estimates[0], key=lambda mean: study.sign * mean)
 
 
 def importance(study: Study) -> dict[str, float]:
-    """Each parameter's share by PED-ANOVA, the largest first; empty if the trials cannot tell."""
+    """Rank the parameters by their PED-ANOVA shares; empty with too few or all-equal trials."""
     scored = sum(trial.state != "failed" for trial in study.trials)
     if scored < FEWEST_FOR_IMPORTANCE or study.is_flat:
         return {}

@@ -1,4 +1,4 @@
-"""The search: trials take turns at the free slots, a case at a time, until the budget is spent."""
+"""The search: give each free slot to a trial, one case at a time, until the budget is spent."""
 
 import random
 import time
@@ -24,7 +24,7 @@ class Budget:
     began: float = field(default_factory=time.monotonic)
 
     def used(self, trials: int) -> float:
-        """The share that is gone after so many trials; 1 or more when it is spent."""
+        """Return the share used after so many trials; 1 or more means that it is spent."""
         by_time = (time.monotonic() - self.began) / self.seconds if self.seconds else 0
         return max(by_time, trials / self.trials if self.trials else 0)
 
@@ -40,14 +40,14 @@ class RunningTrial:
     started: datetime = field(default_factory=datetime.now)
     accepted: list[Case] = field(default_factory=list)
     scores: dict[int, float] = field(default_factory=dict)  # on the study's scale
-    running: int = 0
+    in_flight: int = 0
     cases: int = 0
     pruned: bool = False
     failure: str = ""
 
     @property
     def tag(self) -> int:
-        """What its requests go by."""
+        """The tag of its requests and its build."""
         return DEFAULTS if self.is_defaults else self.ticket
 
     @property
@@ -57,13 +57,13 @@ class RunningTrial:
 
     @property
     def wants_slot(self) -> bool:
-        """Whether one more case is likely to count: the longer it survives, the more at once."""
-        return self.has_work and self.running < max(FEWEST_CASES - self.cases, 1, self.cases // 4)
+        """Whether to start another case now. The longer a trial lasts, the more run at once."""
+        return self.has_work and self.in_flight < max(FEWEST_CASES - self.cases, 1, self.cases // 4)
 
 
 class Search:
-    """Adds trials to a study. No case is killed, and a slot that one trial cannot use starts
-    the next, so pruning saves as much on many slots as on one.
+    """Adds trials to a study. Pruning kills no case. A slot that no running trial needs goes to
+    a new trial, so pruning saves as much on many slots as on one.
     """
 
     def __init__(
@@ -74,80 +74,80 @@ class Search:
         self.lowest = self.highest = 0.0  # of all scores, and 0
         self._sampler, self._pruner = Sampler(study), Pruner(study)
         self._random = random.Random(len(study.trials))
-        self._attempts: dict[int, RunningTrial] = {}
+        self._running: dict[int, RunningTrial] = {}
         self._begun = 0
 
     def run(self) -> Iterator[Trial | None]:
-        """Yields after each case: the trial that it ended, if any."""
+        """Play cases. After each, yield the trial that it finished, or None."""
         if self._study.of_defaults is None:
             self._begin(*self._sampler.ask_defaults(), is_defaults=True)
         with self._builds.scheduler.batch() as batch:
             while True:
-                while batch.has_room() and (attempt := self._next_in_line()):
-                    attempt.running += 1
-                    seed = attempt.waiting.pop()
-                    batch.start(self._builds.request(attempt.tag, attempt.values, seed))
+                while batch.has_room() and (trial := self._next_to_play()):
+                    trial.in_flight += 1
+                    seed = trial.waiting.pop()
+                    batch.start(self._builds.request(trial.tag, trial.values, seed))
                 if not batch.running:
                     return
                 request, case = batch.take()
-                yield self._record(self._attempts[request.tag], case)
+                yield self._record(self._running[request.tag], case)
 
-    def _next_in_line(self) -> RunningTrial | None:
-        attempts = self._attempts.values()
-        if keen := next((each for each in attempts if each.wants_slot), None):
-            return keen
+    def _next_to_play(self) -> RunningTrial | None:
+        trials = self._running.values()
+        if ready := next((each for each in trials if each.wants_slot), None):
+            return ready
         # Nothing can be pruned before the defaults have their scores, so they run alone.
         may_begin = not self._begun or self._budget.used(self._begun) < 1
-        if may_begin and not any(each.is_defaults for each in attempts):
+        if may_begin and not any(each.is_defaults for each in trials):
             return self._begin(*self._sampler.ask(), is_defaults=False)
-        return next((each for each in attempts if each.has_work), None)
+        return next((each for each in trials if each.has_work), None)
 
     def _begin(self, ticket: int, values: Values, *, is_defaults: bool) -> RunningTrial:
         seeds = self._random.sample(self._study.seeds, len(self._study.seeds))
-        attempt = RunningTrial(ticket, values, seeds, is_defaults)
-        self._attempts[attempt.tag] = attempt
+        trial = RunningTrial(ticket, values, seeds, is_defaults)
+        self._running[trial.tag] = trial
         self._begun += 1
-        return attempt
+        return trial
 
-    def _record(self, attempt: RunningTrial, case: Case) -> Trial | None:
-        attempt.running -= 1
-        attempt.cases += 1
+    def _record(self, trial: RunningTrial, case: Case) -> Trial | None:
+        trial.in_flight -= 1
+        trial.cases += 1
         self.lowest, self.highest = min(self.lowest, case.score), max(self.highest, case.score)
         scale = self._study.scale
-        if attempt.is_defaults:
+        if trial.is_defaults:
             scale.check(case)
         if not case.accepted:
-            attempt.failure = attempt.failure or f"seed {case.seed}: {case.verdict}: {case.message}"
+            trial.failure = trial.failure or f"seed {case.seed}: {case.verdict}: {case.message}"
         elif not scale.takes(case.score):
-            attempt.failure = attempt.failure or scale.refusal(case.seed, case.score)
+            trial.failure = trial.failure or scale.refusal(case.seed, case.score)
         else:
-            attempt.accepted.append(case)
-            self._measure(attempt)
-            attempt.pruned = not attempt.is_defaults and self._pruner.should_prune(attempt.scores)
-        return None if attempt.running or attempt.has_work else self._finish(attempt)
+            trial.accepted.append(case)
+            self._score(trial)
+            trial.pruned = not trial.is_defaults and self._pruner.should_prune(trial.scores)
+        return None if trial.in_flight or trial.has_work else self._finish(trial)
 
-    def _measure(self, attempt: RunningTrial) -> None:
-        """Value its cases, as soon as the study has a yardstick."""
+    def _score(self, trial: RunningTrial) -> None:
+        """Put its cases on the study's scale, once that is frozen or needs no freezing."""
         study = self._study
-        if not study.frozen_scale.is_ready and len(attempt.accepted) == len(study.seeds):
-            study.freeze(self._entrants(), attempt.accepted)
-        for case in attempt.accepted[len(attempt.scores) :] if study.frozen_scale.is_ready else ():
-            attempt.scores[case.seed] = study.frozen_scale.value(case)
+        if not study.frozen_scale.is_ready and len(trial.accepted) == len(study.seeds):
+            study.freeze(self._entrants(), trial.accepted)
+        for case in trial.accepted[len(trial.scores) :] if study.frozen_scale.is_ready else ():
+            trial.scores[case.seed] = study.frozen_scale.value(case)
 
-    def _finish(self, attempt: RunningTrial) -> Trial:
+    def _finish(self, trial: RunningTrial) -> Trial:
         state: State
-        if attempt.failure:
+        if trial.failure:
             state, mean = "failed", None
-        elif attempt.waiting:
-            state, mean = "pruned", estimate_full_mean(self._study, attempt.scores)
+        elif trial.waiting:
+            state, mean = "pruned", estimate_full_mean(self._study, trial.scores)
         else:
-            state, mean = "complete", fmean(attempt.scores.values())
+            state, mean = "complete", fmean(trial.scores.values())
         number = len(self._study.trials)
-        trial = Trial(
-            number, attempt.values, state, mean, attempt.scores, attempt.cases, attempt.failure
+        finished = Trial(
+            number, trial.values, state, mean, trial.scores, trial.cases, trial.failure
         )
-        self._study.add(trial, attempt.started)
-        self._sampler.tell(attempt.ticket, trial)
-        self._builds.release(attempt.tag)
-        del self._attempts[attempt.tag]
-        return trial
+        self._study.add(finished, trial.started)
+        self._sampler.tell(trial.ticket, finished)
+        self._builds.release(trial.tag)
+        del self._running[trial.tag]
+        return finished

@@ -2,11 +2,11 @@
 so a kill leaves nothing to repair.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Literal
 
 import optuna
 from optuna import distributions
@@ -23,6 +23,8 @@ from harness.core.records import Case
 from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.snapshot import digest
 from harness.core.terminal import note
+from harness.execution.bench import Bench
+from harness.execution.selection import SeedFilter
 from harness.store import RESULTS
 from harness.store.entrants import Entrants
 from harness.tune.frozen_scale import FrozenScale
@@ -42,15 +44,12 @@ STATES: dict[State, TrialState] = {
 
 @dataclass(frozen=True)
 class Trial:
-    """One set of values. `mean` is over all the seeds: estimated if pruned, None if failed.
-
-    It and `scores` are on the study's scale.
-    """
+    """One set of values. `mean` and `scores` are on the study's scale."""
 
     number: int
     values: Values
     state: State
-    mean: float | None
+    mean: float | None  # over all the seeds: an estimate if pruned, None if failed
     scores: dict[int, float]  # of the accepted cases, by seed
     cases: int
     failure: str = ""
@@ -94,11 +93,11 @@ class Study:
         return all(t.state != "failed" and t.scores.items() <= scores for t in self.trials)
 
     def freeze(self, stored: Entrants, cases: Iterable[Case]) -> None:
-        """Fix the yardstick, with the cases of the first complete trial."""
+        """Freeze the scale, with the cases of the first complete trial."""
         self.stored.set_user_attr("entrants", self.frozen_scale.freeze(stored, cases))
 
     def add(self, trial: Trial, started: datetime) -> None:
-        """Keep a trial. Its intermediate values are its scores, by the seed's place in `seeds`."""
+        """Store a trial. Its scores become intermediate values, by the seed's index in `seeds`."""
         steps = ((step, seed) for step, seed in enumerate(self.seeds) if seed in trial.scores)
         frozen = optuna.trial.create_trial(
             state=STATES[trial.state],
@@ -129,23 +128,25 @@ def _distribution(parameter: Parameter) -> distributions.BaseDistribution:
     return distributions.FloatDistribution(low, high, log=parameter.is_log)
 
 
-class Inputs(Protocol):
-    """What beginning or continuing a study needs to know of its seeds."""
+@dataclass(frozen=True)
+class Inputs:
+    """The seeds' inputs. The bench opens at its first use, so most refusals need no build."""
 
-    def select(self, seeds: list[int]) -> list[int]:
-        """Those that it is to play."""
+    bench: Callable[[], Bench]
+    seed_filter: SeedFilter
 
     def digest(self, seeds: list[int]) -> str:
-        """A name for their inputs as they are now."""
+        """Hash the inputs of `seeds` as they are now."""
+        return digest([case.input_hash for case in self.bench().inputs(seeds).values()])
 
 
 @contextmanager
 def open_study(
     target: Target, identity: dict[str, str], seeds: list[int] | None, inputs: Inputs | None
 ) -> Iterator[Study]:
-    """The study with this identity, for this process alone; without `seeds`, the newest such.
+    """Lock the studies, and open the one with this identity.
 
-    Without `inputs`, none is begun.
+    Without `seeds`, take those of the newest match. Without `inputs`, never start a new study.
     """
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     with locked(FOLDER / "studies.lock", refusal=f"{FOLDER}: another `ahc tune` is running here"):
@@ -167,16 +168,14 @@ def _find(
     studies = storage.get_all_studies()
     older = {each.study_name: each.user_attrs for each in studies if "identity" in each.user_attrs}
 
-    def alike(*apart_from: str) -> list[str]:
-        return [
-            n for n in older if not set(_changes(older[n]["identity"], identity)) - {*apart_from}
-        ]
+    def matching(*ignored: str) -> list[str]:
+        return [n for n in older if set(_changes(older[n]["identity"], identity)) <= {*ignored}]
 
     if seeds is None:
-        same = alike("seeds", "inputs")
+        same = matching("seeds", "inputs")
         seeds = parse_seeds(older[same[-1]]["identity"]["seeds"] if same else contest.seeds)
     identity = identity | {"seeds": format_seeds(seeds := sorted(seeds))}
-    same, now = alike("inputs"), inputs.digest(seeds) if inputs else None
+    same, now = matching("inputs"), inputs.digest(seeds) if inputs else None
     for name in reversed(same):
         if now is None or older[name].get("inputs", now) == now:  # format 1 did not note them
             stored = optuna.load_study(study_name=name, storage=storage)
@@ -191,7 +190,7 @@ def _find(
         change = f"the {' and the '.join(parts)} changed since the last study"
     if not inputs:
         raise HarnessError(f"--trials 0: {change or 'there is no study yet'}; run some trials")
-    played = inputs.select(seeds)
+    played = inputs.seed_filter.select(inputs.bench(), seeds)
     if change:
         note(f"Starting a new study, because {change}. The old trials stay apart.")
     rising = SCALES[contest.scoring](contest.objective).sign > 0
@@ -203,7 +202,7 @@ def _find(
     )
     stored.set_user_attr("seeds", format_seeds(played))
     stored.set_user_attr("inputs", now)
-    stored.set_user_attr("identity", identity)  # last, for it marks the study as whole
+    stored.set_user_attr("identity", identity)  # last, since it marks the study as complete
     return stored
 
 

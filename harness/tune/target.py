@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 from harness.contests.base import Contest
-from harness.contests.parameters import marks
 from harness.contests.parameters.files import MarkedSource, ParameterFile, marked_sources
+from harness.contests.parameters.marks import EXAMPLE, MARKS
 from harness.contests.parameters.space import NothingToTune, Values
 from harness.core.diffs import source_diff
 from harness.core.errors import HarnessError
@@ -22,7 +22,7 @@ NAMED_WHEN_USED = C_SUFFIXES | {".py", ".rs"}  # Go and C#, say, take in a whole
 class Target:
     """`source` is frozen, so that edits during a tuning do not reach its trials.
 
-    `code` holds digests of all that scores depend on, which the parameters' defaults are not.
+    `code` holds digests of everything that scores depend on, except the parameters' defaults.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class Target:
         return ", ".join(self._saved)
 
     def identity(self, fixed: dict[str, str]) -> dict[str, str]:
-        """All that a trial's scores depend on, which the defaults are not, as a digest by name."""
+        """Return named digests of everything that scores depend on, except the defaults."""
         return self._code | {
             "search space": digest({parameter.name: parameter.domain for parameter in self.space}),
             "time limit": digest(self.contest.time_limit),
@@ -53,11 +53,11 @@ class Target:
         }
 
     def environment(self, values: Values) -> dict[str, str]:
-        """Those of `values` that the solver gets as variables."""
+        """Return those of `values` that the solver gets as environment variables."""
         return {name: text for f in self.files for name, text in f.environment(values).items()}
 
     def variant(self, values: Values) -> Snapshot | None:
-        """The source with `values` on its marked lines, if it has any."""
+        """Return the source with `values` on its marked lines, or None if it has none."""
         marked: list[ParameterFile] = [f for f in self.files if isinstance(f, MarkedSource)]
         return self.source | Snapshot(self._rewritten(marked, values)) if marked else None
 
@@ -94,14 +94,14 @@ def load_target(contest: Contest, project: Path = Path()) -> Target:
     source = contest.snapshot(project.resolve())
     paths = {name: contest.source_path(project, name) for name in source.files}
     marked = _in_use(list(marked_sources(source, paths)), contest, source, project.resolve())
-    texts = {f.name: marks.code_only(editable_text(source.files[f.name]), f.name) for f in marked}
+    texts = {f.name: MARKS.code_only(editable_text(source.files[f.name]), f.name) for f in marked}
     code = source | Snapshot({name: text.encode(errors="replace") for name, text in texts.items()})
     try:
         variables = contest.parameter_file(project, code)
     except NothingToTune as error:
         if not marked:
             raise HarnessError(
-                f"{error}, and no line of the source is marked like {marks.EXAMPLE}, "
+                f"{error}, and no line of the source is marked like {EXAMPLE}, "
                 "so there is nothing to tune"
             ) from None
         digests = {"solver": code.hash, "contest": contest.rules_digest(project)}
@@ -112,7 +112,7 @@ def load_target(contest: Contest, project: Path = Path()) -> Target:
 def _in_use(
     marked: list[MarkedSource], contest: Contest, source: Snapshot, project: Path
 ) -> list[MarkedSource]:
-    """The marked files that the solver is made of. A trial's copy of each must be what it reads."""
+    """Keep the marked files that the solver uses, and refuse one reached by an absolute path."""
     if not marked:
         return []
     commands = [*(step.command for step in contest.build_steps(source)), contest.solve_command]
@@ -135,7 +135,7 @@ def _in_use(
 
 
 def _mentioned(source: Snapshot, commands: str) -> set[str]:
-    """The files that the commands name, and that those name in turn."""
+    """Find the files that the commands name, and those that such files name in turn."""
     if "Cargo.toml" in source.files and "cargo" in commands:
         commands += " src"
     found, texts = set[str](), [commands]

@@ -1,4 +1,4 @@
-"""The solvers that play for trials: the built one with variables, or a rewritten copy of it."""
+"""The build that a trial plays with: the solver's own, or that of a copy with other values."""
 
 from functools import partial
 
@@ -11,16 +11,16 @@ DEFAULTS = -1  # the tag of the solver as it is
 
 
 class TrialBuilds:
-    """Each set of values goes by a tag, and keeps its build until it is released."""
+    """A tag names each set of values, whose build is kept until `release`."""
 
     def __init__(self, bench: Bench, target: Target) -> None:
         self.scheduler, self._bench, self._target = bench.scheduler, bench, target
         self._variants: dict[int, Solver | None] = {}
-        if not bench.contest.in_place:  # there the solver as it is would feel later edits
+        if not bench.contest.in_place:  # an in-place build would pick up later edits
             self._variants[DEFAULTS] = None
 
     def request(self, tag: int, values: Values, seed: int) -> Request:
-        """A case for these values."""
+        """Make the request for one case with these values."""
         if tag not in self._variants:
             source = self._target.variant(values)
             add = partial(self.scheduler.add, self._bench.contest, variant=True)

@@ -29,11 +29,11 @@ FINALISTS = 3
 USUAL_FRESH = 50
 FEWEST_SEEDS = 8  # for both rounds together
 UNPLAYED = "a [DATA] feature is known only for seeds that a run has played"
-PATIENCE = 100  # seeds that are looked at, for each one that `--where` is to select
+SCAN_LIMIT = 100  # seeds scanned for each one that `--where` is to select
 
 
 @dataclass(frozen=True)
-class Result:
+class RoundResult:
     """A trial against the defaults, seed by seed. A gain above 0 is always better."""
 
     trial: int
@@ -58,28 +58,28 @@ class Validation:
 
     trials: int
     defaults: Values
-    heat: list[Result]  # of the qualifier
-    final: Result
+    heat: list[RoundResult]  # the qualifier, under its name in stored studies and `--json`
+    final: RoundResult
 
     def to_json(self) -> dict[str, Any]:
-        """The validation, as `--json` gives it."""
+        """Return the validation as `--json` gives it."""
         heat = [asdict(result) for result in self.heat]
         return asdict(self.final) | {"verdict": self.final.verdict, "heat": heat}
 
 
 def kept_validation(study: Study, fresh: int | None, first: int | None) -> Validation | None:
-    """The last validation, if it still answers: to repeat one until it passes would be cheating."""
-    kept = study.stored.user_attrs.get("validation")
-    if not kept or kept["trials"] != len(study.trials) or first is not None:
+    """Return the last validation if it still applies, so that none is repeated until it passes."""
+    stored = study.stored.user_attrs.get("validation")
+    if not stored or stored["trials"] != len(study.trials) or first is not None:
         return None
-    final = Result(**kept["final"])
+    final = RoundResult(**stored["final"])
     applied = final.verdict == "better" and study.target.defaults == final.parameters
-    if study.target.defaults != kept["defaults"] and not applied:
+    if study.target.defaults != stored["defaults"] and not applied:
         return None
     if fresh not in (None, len(parse_seeds(final.seeds))):
         return None
-    heat = [Result(**result) for result in kept["heat"]]
-    return Validation(kept["trials"], kept["defaults"], heat, final)
+    heat = [RoundResult(**result) for result in stored["heat"]]
+    return Validation(stored["trials"], stored["defaults"], heat, final)
 
 
 def fresh_seeds(
@@ -88,24 +88,24 @@ def fresh_seeds(
     first: int | None,
     matching: Callable[[list[int]], list[int]] | None = None,
 ) -> tuple[list[int], list[int]]:
-    """Seeds for the qualifier and the final: from `first`, or after all that the study has used.
+    """Pick seeds for the qualifier and the final, from `first` or after all the study has used.
 
-    Ready-made inputs run out. Then earlier rounds' seeds serve again, and fewer than usual will do.
-    `matching` leaves those of some seeds that `--where` selects.
+    If ready-made inputs run out, reuse earlier rounds' seeds, or take fewer than usual.
+    `matching` keeps the seeds that `--where` selects.
     """
     wanted, tuned = math.ceil(1.5 * (fresh or USUAL_FRESH)), set(study.seeds)
     earliest = max(tuned) + 1 if first is None else first
     unseen = study.stored.user_attrs.get("next_fresh_seed", earliest) if first is None else first
     for start in dict.fromkeys([unseen, earliest]):
         untried = (seed for seed in count(start) if seed not in tuned)
-        seeds, looked, lack = _playable(study.target.contest, untried, wanted, matching)
+        seeds, scanned, reason = _playable(study.target.contest, untried, wanted, matching)
         if len(seeds) == wanted:
             break
     if len(seeds) < (wanted if fresh else FEWEST_SEEDS):
-        which = "those that --where selects among " * bool(matching)
+        which = "those that --where selects among " if matching else ""
         raise HarnessError(
-            f"the gain is measured on {which}the fresh seeds {format_seeds(looked)}, but "
-            f"{lack or f'they are only {len(seeds)} ({UNPLAYED})'}; "
+            f"the gain is measured on {which}the fresh seeds {format_seeds(scanned)}, but "
+            f"{reason or f'they are only {len(seeds)} ({UNPLAYED})'}; "
             "leave some out of --seeds, or see --fresh and --fresh-from"
         )
     if start != unseen or len(seeds) < wanted:
@@ -121,27 +121,27 @@ def _playable(
     wanted: int,
     matching: Callable[[list[int]], list[int]] | None,
 ) -> tuple[list[int], list[int], str]:
-    """Up to `wanted` seeds, all those that were looked at, and why the next cannot be played."""
+    """Return up to `wanted` seeds, all the seeds scanned, and why the next cannot be played."""
     seeds: list[int] = []
-    looked: list[int] = []
-    while len(seeds) < wanted and len(looked) < PATIENCE * wanted:
-        looked += (more := list(islice(untried, wanted)))
-        there = list(takewhile(lambda seed: not _lack(contest, seed), more))
-        seeds += matching(there) if matching else there
-        if there != more:
-            return seeds[:wanted], looked, _lack(contest, more[len(there)])
-    return seeds[:wanted], looked, ""
+    scanned: list[int] = []
+    while len(seeds) < wanted and len(scanned) < SCAN_LIMIT * wanted:
+        scanned += (more := list(islice(untried, wanted)))
+        playable = list(takewhile(lambda seed: not _why_unplayable(contest, seed), more))
+        seeds += matching(playable) if matching else playable
+        if playable != more:
+            return seeds[:wanted], scanned, _why_unplayable(contest, more[len(playable)])
+    return seeds[:wanted], scanned, ""
 
 
-def _lack(contest: Contest, seed: int) -> str:
-    """Why the seed cannot be played, or the empty string."""
+def _why_unplayable(contest: Contest, seed: int) -> str:
+    """Say why the seed cannot be played; return the empty string if it can."""
     if seed > MAX_SEED:
         return f"the largest seed is {MAX_SEED}"
     return contest.missing_input(Path(), seed)
 
 
 def finalists(study: Study) -> list[Trial]:
-    """The best few that differ from the defaults and each other; complete trials come first."""
+    """Pick the best few that differ from the defaults and each other, complete trials first."""
     seen = [study.target.defaults, *(trial.values for trial in study.ranked("failed"))]
     chosen: list[Trial] = []
     for trial in study.ranked("complete") + study.ranked("pruned"):
@@ -158,15 +158,15 @@ def validate(
     qualifier: list[int],
     final: list[int],
 ) -> Validation | None:
-    """Run both rounds, and keep the result. None if the defaults have no rival."""
-    rivals, results = finalists(study), []
-    if not rivals:
+    """Run both rounds, and store the result. None if no trial differs from the defaults."""
+    candidates, results = finalists(study), []
+    if not candidates:
         return None
-    if len(rivals) > 1:
-        results = list(_round(study, builds, entrants, rivals, qualifier, "Qualifier"))
+    if len(candidates) > 1:
+        results = list(_round(study, builds, entrants, candidates, qualifier, "Qualifier"))
         winner = max(results, key=lambda result: (-result.failed, result.gain))
-        rivals = [rivals[results.index(winner)]]
-    (result,) = _round(study, builds, entrants, rivals, final, "Final")
+        candidates = [candidates[results.index(winner)]]
+    (result,) = _round(study, builds, entrants, candidates, final, "Final")
     validation = Validation(len(study.trials), study.target.defaults, results, result)
     used = study.stored.user_attrs.get("next_fresh_seed", 0)
     study.stored.set_user_attr("next_fresh_seed", max(used, final[-1] + 1))
@@ -178,19 +178,19 @@ def _round(
     study: Study,
     builds: TrialBuilds,
     entrants: Callable[[], Entrants],
-    rivals: list[Trial],
+    candidates: list[Trial],
     seeds: list[int],
     title: str,
-) -> Iterator[Result]:
-    """All sides play a seed at about the same time, so that a change of load hits them alike."""
-    sides = [(DEFAULTS, study.target.defaults), *((each.number, each.values) for each in rivals)]
+) -> Iterator[RoundResult]:
+    """Play one round. All sides play a seed back to back, so that load affects them alike."""
+    sides = [(DEFAULTS, study.target.defaults), *((t.number, t.values) for t in candidates)]
     plan = [
         builds.request(tag, values, seed)
         for seed in seeds
         for tag, values in (sides[::-1] if seed % 2 else sides)
     ]
     cases: dict[int, list[Case]] = {tag: [] for tag, _ in sides}
-    names = ", ".join(f"trial {trial.number}" for trial in rivals)
+    names = ", ".join(f"trial {trial.number}" for trial in candidates)
     note(f"{title}: {names} and the defaults on the fresh seeds {format_seeds(seeds)}.")
     with progress_bar() as show, closing(builds.scheduler.play(plan)) as played:
         for done, (request, case) in enumerate(played, 1):
@@ -204,7 +204,7 @@ def _round(
         builds.release(tag)
         for case in side:
             scale.add(case)
-    for trial in rivals:
+    for trial in candidates:
         old, new = cases[DEFAULTS], cases[trial.number]
         paired = pair_cases(old, new, scale)
         if paired.left_out.different_inputs:
@@ -212,7 +212,7 @@ def _round(
                 "the generator gives different inputs for one seed, so no gain can be measured"
             )
         change = paired.estimate
-        yield Result(
+        yield RoundResult(
             trial.number,
             trial.values,
             format_seeds(seeds),

@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from harness.contests.parameters import block, marks
+from harness.contests.parameters.block import BLOCK
+from harness.contests.parameters.marks import LINE, MARKS, Mark
 from harness.contests.parameters.space import (
     NothingToTune,
     Parameter,
@@ -26,7 +27,7 @@ LONGEST_LINE = 100  # as ruff checks it in this project
 class ParameterFile(ABC):
     """The file at `path`, which messages and snapshots call `name`."""
 
-    prefix: str | None = ""  # of the variables that carry a trial's values; None: the source does
+    prefix: str | None = ""  # of the variables' names; None if values go into the source
     after_apply = ""  # what is left for the user to do
     space: list[Parameter]  # there is at least one
 
@@ -35,10 +36,10 @@ class ParameterFile(ABC):
 
     @abstractmethod
     def with_values(self, text: str, values: Values) -> str:
-        """The file's text with other defaults."""
+        """Return the file's text with `values` as its defaults."""
 
     def environment(self, values: Values) -> dict[str, str]:
-        """This file's share of `values`, as the solver's environment holds it."""
+        """Return this file's parameters as environment variables for the solver."""
         if self.prefix is None:
             return {}
         return {self.prefix + each.name: format_value(values[each.name]) for each in self.space}
@@ -47,7 +48,7 @@ class ParameterFile(ABC):
 class VariableFile(ParameterFile):
     """Values reach the solver as environment variables, so that no trial needs a build."""
 
-    code: dict[str, str]  # digests of all that scores depend on, which the defaults are not
+    code: dict[str, str]  # digests of everything that scores depend on, except the defaults
 
 
 class ParameterBlock(VariableFile):
@@ -58,12 +59,12 @@ class ParameterBlock(VariableFile):
     def __init__(self, path: Path, name: str, source: Snapshot) -> None:
         super().__init__(path, name)
         text = editable_text(source.files[name])
-        self.space = [entry.parameter for entry in block.read_block(text, name)]
-        self.code = {"solver": digest(block.code_only(text, name))}
+        self.space = [mark.parameter for mark in BLOCK.read(text, name)]
+        self.code = {"solver": digest(BLOCK.code_only(text, name))}
 
     def with_values(self, text: str, values: Values) -> str:
-        edited = block.with_values(text, self.name, values)
-        sides = block.LINE.findall(text), block.LINE.findall(edited)
+        edited = BLOCK.with_values(text, self.name, values)
+        sides = LINE.findall(text), LINE.findall(edited)
         for number, (old, new) in enumerate(zip(*sides, strict=True), 1):
             if len(old.rstrip()) <= LONGEST_LINE < len(new.rstrip()):
                 place = f"{self.name}: line {number}"
@@ -98,19 +99,19 @@ class MarkedSource(ParameterFile):
 
     prefix = None
 
-    def __init__(self, path: Path, name: str, found: list[marks.Mark]) -> None:
+    def __init__(self, path: Path, name: str, found: list[Mark]) -> None:
         super().__init__(path, name)
         self.space = [mark.parameter for mark in found]
 
     def with_values(self, text: str, values: Values) -> str:
-        return marks.with_values(text, self.name, values)
+        return MARKS.with_values(text, self.name, values)
 
 
 def marked_sources(source: Snapshot, paths: dict[str, Path]) -> Iterator[MarkedSource]:
-    """Those of the source's files that have marked lines. `paths` says where each is now."""
+    """Yield the source's files that have marked lines. `paths` says where each is on disk."""
     for name, content in source.files.items():
         with suppress(UnicodeDecodeError):  # a program, or other data
             text = editable_text(content)
             is_code = "\0" not in text and Path(name).suffix not in (".md", ".toml")
-            if is_code and "tune" in text.lower() and (found := marks.read_marks(text, name)):
+            if is_code and "tune" in text.lower() and (found := MARKS.read(text, name)):
                 yield MarkedSource(paths[name], name, found)

@@ -2,12 +2,14 @@
 
 constexpr double HEAT = 2.5;  // tune [log 0.1 10]
 const WIDTH: usize = 30;  // tune [int 5 200]
+
+A `Dialect` is one way to write such lines. `MARKS` is this one, and `block.BLOCK` the other.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from harness.contests.parameters.block import LINE
 from harness.contests.parameters.space import (
     RANGES,
     WHOLE_LOG,
@@ -21,6 +23,7 @@ from harness.core.errors import HarnessError
 
 EXAMPLE = "`const int WIDTH = 30;  // tune [int 5 200]`"
 LONGEST_LINE = 1000
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 MARK = re.compile(r"(?://|/\*|\(\*|--|[#;%!])\s*+(?i:tune):?\s*+\[(?P<range>[^]]*)(?P<closed>]?)")
 COMMENTED_OUT = re.compile(r"[\s\ufeff]*(?://|/\*|\*|--|[;%!]|#(?!\s*define\b))")
 ASSIGNMENT = re.compile(
@@ -33,49 +36,58 @@ NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 @dataclass(frozen=True)
 class Mark:
-    """A marked line: where its number and its range stand, and how the number is written."""
+    """A tunable line, with the places of its value and its range in the file's text."""
 
     parameter: Parameter
-    line: int
-    number: slice
+    value: slice
     range: slice
-    form: str  # "float", "int" or "hex"
+    form: str = ""  # "float", "int" or "hex", if the literal must keep that type
+    placeholder: str = ""  # what `code_only` writes from the value to the end of the range
 
-    def spelled(self, value: Value) -> str:
-        """`value` as a literal of the same type."""
+    def literal(self, value: Value) -> str:
+        """Write `value` in this line's form."""
         if self.form == "float":
             return re.sub(r"^(-?\d+)e", r"\1.0e", format_value(float(value)))
-        return f"{int(value):#x}" if self.form == "hex" else str(int(value))
+        if self.form == "hex":
+            return f"{int(value):#x}"
+        return format_value(int(value) if self.form == "int" else value)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A syntax for tunable lines. `read(text, file)` finds them, in order."""
+
+    read: Callable[[str, str], list[Mark]]
+    trimmed: str  # the characters that `code_only` drops from both ends
+
+    def with_values(self, text: str, file: str, values: Values) -> str:
+        """Put `values` on their lines, and leave every other character as it was."""
+        for mark in reversed(self.read(text, file)):
+            if (value := values[mark.parameter.name]) != mark.parameter.default:
+                text = text[: mark.value.start] + mark.literal(value) + text[mark.value.stop :]
+        return text
+
+    def code_only(self, text: str, file: str) -> str:
+        """Drop values, ranges and trailing blanks. Stored studies hold a digest of the result."""
+        for mark in reversed(self.read(text, file)):
+            text = text[: mark.value.start] + mark.placeholder + text[mark.range.stop :]
+        return "\n".join(line.rstrip() for line in LINE.findall(text)).strip(self.trimmed)
 
 
 def read_marks(text: str, file: str) -> list[Mark]:
-    """The marked lines, in order."""
-    marks = []
-    for number, line in enumerate(LINE.finditer(text), 1):
-        mark = MARK.search(text, *line.span())
-        if mark and not COMMENTED_OUT.match(line[0]):
-            marks.append(_read_mark(text, line, mark, number, file))
-    return marks
+    """Find the lines with a `tune [...]` comment."""
+    return [
+        _read_mark(text, line, mark, file, f"{file}: line {number}")
+        for number, line in enumerate(LINE.finditer(text), 1)
+        if (mark := MARK.search(text, *line.span())) and not COMMENTED_OUT.match(line[0])
+    ]
 
 
-def with_values(text: str, file: str, values: Values) -> str:
-    """`text` with new literals, and every other character as it was."""
-    for mark in reversed(read_marks(text, file)):
-        if (value := values[mark.parameter.name]) != mark.parameter.default:
-            text = text[: mark.number.start] + mark.spelled(value) + text[mark.number.stop :]
-    return text
+MARKS = Dialect(read_marks, trimmed="\n")
 
 
-def code_only(text: str, file: str) -> str:
-    """`text` without the marked numbers and their ranges, and however it was saved."""
-    for mark in reversed(read_marks(text, file)):
-        between = text[mark.number.stop : mark.range.start]
-        text = text[: mark.number.start] + mark.form + between + text[mark.range.stop :]
-    return "\n".join(line.rstrip() for line in LINE.findall(text)).strip("\n")
-
-
-def _read_mark(text: str, line: re.Match[str], mark: re.Match[str], number: int, file: str) -> Mark:
-    place, words = f"{file}: line {number}", mark["range"].replace(",", " ").split()
+def _read_mark(text: str, line: re.Match[str], mark: re.Match[str], file: str, place: str) -> Mark:
+    words = mark["range"].replace(",", " ").split()
     if not mark["closed"] or len(words) != 3 or words[0] not in RANGES:
         raise HarnessError(f"{place}: expected `tune [float|log|int LOW HIGH]`")
     short = mark.start() - line.start() <= LONGEST_LINE
@@ -102,11 +114,12 @@ def _read_mark(text: str, line: re.Match[str], mark: re.Match[str], number: int,
     parameter = Parameter(name, kind, default, low, high)
     if fault := parameter.fault():
         raise HarnessError(f"{place}: {fault}")
-    return Mark(parameter, number, slice(*code.span("number")), slice(*mark.span("range")), form)
+    value, bounds = slice(*code.span("number")), slice(*mark.span("range"))
+    return Mark(parameter, value, bounds, form, form + text[value.stop : bounds.start])
 
 
 def _name(head: str, sign: str, file: str) -> str | None:
-    """The name in `const int N`, `const N: usize`, `"N"`, `self.n` or `#define N`."""
+    """Find the name in `const int N`, `const N: usize`, `"N"`, `self.n` or `#define N`."""
     if not sign and not re.fullmatch(r"\s*#\s*define\s+\w+", head):
         return None
     if sign in ("{", "(", ":") and re.search(r"[(,]", head):  # an argument among others

@@ -1,6 +1,4 @@
-"""The search space: each parameter's kind, range and default. `ahc run` reads it too, so it
-loads no optuna.
-"""
+"""The search space: each parameter's kind, range and default. Quick to import: no optuna."""
 
 import math
 import re
@@ -44,7 +42,7 @@ class Parameter:
         return " ".join([self.kind, *(map(format_value, self.choices) if self.choices else ends)])
 
     def rounded(self, value: Value) -> Value:
-        """`value` within the range, to the few digits that place it there to a thousandth."""
+        """Round `value` to about a thousandth of the range, and keep it within the range."""
         if self.kind not in ("float", "log"):
             return value
         width = self.high - self.low
@@ -53,7 +51,7 @@ class Parameter:
         return min(max(short, self.low), self.high) + 0.0  # a float, and never -0.0
 
     def fault(self) -> str:
-        """Why it cannot be tuned, or the empty string."""
+        """Say why it cannot be tuned; return the empty string if it can."""
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", self.name):
             return "the name must be that of an environment variable: letters, digits and _"
         return self._choice_fault() if self.kind == "categorical" else self._range_fault()
@@ -64,9 +62,8 @@ class Parameter:
                 return f"a choice is a string, a number, true or false, not {choice!r:.60}"
         if len(self.choices) < 2 or len(set(self.choices)) < len(self.choices):
             return "there must be at least two choices, all different"
-        if self.default not in self.choices or format_value(self.default) not in map(
-            format_value, self.choices
-        ):
+        written = [(choice, format_value(choice)) for choice in self.choices]  # 1 is not true
+        if (self.default, format_value(self.default)) not in written:
             return f"the default {self.default!r:.60} is not among the choices"
         return ""
 
@@ -86,11 +83,11 @@ class Parameter:
 
 
 class NothingToTune(HarnessError):
-    """A file declares no parameter, which is a fault only if no other does."""
+    """A file declares no parameter. That is an error only if no other file declares one."""
 
 
 def read_number(word: str, place: str) -> float:
-    """A value or an end of a range, as it stands in a source file."""
+    """Parse a value, or an end of a range, from a source file."""
     try:
         return int(word) if re.fullmatch(r"[-+]?[0-9_]+", word) else float(word)
     except ValueError:
@@ -98,14 +95,14 @@ def read_number(word: str, place: str) -> float:
 
 
 def format_value(value: Value) -> str:
-    """A value as the solver's environment holds it. Numbers are valid Python and TOML too."""
+    """Write a value for the solver's environment. Numbers are valid Python and TOML too."""
     if isinstance(value, str):
         return value
     return repr(value).lower().replace("e+", "e")
 
 
 def read_space(tune: Table) -> list[Parameter]:
-    """The parameters of a config's `[tune]` table."""
+    """Read the parameters of a config's `[tune]` table."""
     space = [_read_parameter(name, tune.table(name)) for name in tune.values]
     for parameter in space:
         if fault := parameter.fault():

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from harness.cli import main
+from tests.harness.tune.fake_backend import FakeBackend
 
 
 class Tuner:
@@ -46,3 +47,9 @@ def tuner(project, monkeypatch, capsys):
     monkeypatch.chdir(project.folder)
     monkeypatch.setenv("MARKS", str(project.marks))
     return Tuner(project, capsys)
+
+
+@pytest.fixture
+def fake_backend(monkeypatch):
+    """Play the cases in this process."""
+    monkeypatch.setattr("harness.execution.bench.LocalBackend", FakeBackend)

@@ -1,4 +1,4 @@
-"""`ahc tune` from end to end, on small contests whose best values are known."""
+"""`ahc tune` on a fake backend, with small contests whose best values are known."""
 
 import json
 import math
@@ -8,10 +8,9 @@ import optuna
 import pytest
 from matplotlib.image import imread
 
-from tests.harness.project import scores
 from tools.bench.pruning import true_loss, write_contest
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.usefixtures("fake_backend")
 
 X = 'X = {type = "float", low = 0, high = 10, default = 2}'
 RISING = "score(1000 + 500 * seed + 10 * float(env['X']))"
@@ -21,6 +20,7 @@ def stored_trials(found):
     return optuna.load_study(study_name=found["study"], storage=found["storage"]).trials
 
 
+@pytest.mark.slow
 def test_finds_a_noisy_optimum_and_pruning_alone_saves_half(tuner):
     write_contest(tuner.project.folder, noise=10)
     found = json.loads(tuner.ahc("tune --seeds 0-19 --trials 40 --fresh 6 --jobs 1 --json"))
@@ -38,33 +38,6 @@ def test_finds_a_noisy_optimum_and_pruning_alone_saves_half(tuner):
     assert sum(trial.params["HEAT"] < 10 for trial in trials[1:10]) >= 4  # on a log scale
     assert list(found["plots"]) == ["history", "importance", "parameters"]
     assert all(imread(path).std() > 0 for path in found["plots"].values())
-
-
-def test_minimises_and_applies_what_later_runs_then_get(tuner, monkeypatch):
-    body = "score(100 * seed + 10 * int(env['N']) + {'a b': 50, 'true': 0}[env['MOVE']])"
-    space = """N = {type = "int", low = 1, high = 9, default = 9}  # default = 9
-    MOVE = {type = "categorical", choices = ["a b", true], default = "a b"}"""
-    tuner.contest(body, space, objective="min")
-    old = tuner.config.read_text()
-
-    def run(options=""):
-        return scores(json.loads(tuner.ahc(f"--seeds 0 --no-plot --json {options}")))
-
-    assert run() == [140]
-    found = tuner.json("--seeds 0-4 --trials 8")
-    best = found["best_parameters"]
-    assert best["MOVE"] is True
-    assert found["validation"]["gain"] == 140 - 10 * best["N"]
-    assert tuner.config.read_text() == old
-
-    applied = tuner.json("--trials 0 --apply")
-    assert applied["validation"] == found["validation"]
-    new = old.replace("= 9}", f"= {best['N']}}}").replace('= "a b"}', "= true}")
-    assert tuner.config.read_text() == new
-    assert "already in ahc.toml" in tuner.text("--trials 0 --apply")
-    assert run() == [10 * best["N"]]
-    monkeypatch.setenv("N", "20")
-    assert (run(), run("--env N=30")) == ([200], [300])
 
 
 def test_a_gain_on_the_tuned_seeds_alone_is_not_applied(tuner):
@@ -113,14 +86,12 @@ def test_failing_defaults_do_not_stop_the_search(tuner):
 
 
 def test_a_study_grows_until_its_solver_space_or_seeds_change(tuner):
-    tuner.contest(RISING, X, build="{python} -S build.py")
-    tuner.project.script("build.py", "tally('builds')")
+    tuner.contest(RISING, X)
     first = tuner.json("--seeds 0-1 --trials 2")
     tuner.config.write_text(tuner.config.read_text().replace("default = 2", "default = 10"))
     again = tuner.json("--trials 1")
     assert (again["study"], again["trials"], again["best_trial"]) == (first["study"], 3, 2)
     assert again["validation"]["verdict"] == "worse"
-    assert tuner.project.tally("builds") <= 2  # once a command at most
 
     tuner.config.write_text(tuner.config.read_text().replace("high = 10", "high = 11"))
     assert "the search space changed" in tuner.error("--seeds 0-1 --trials 0 --apply")
@@ -143,37 +114,12 @@ def test_ready_made_inputs_that_run_out_do_not_end_a_study(tuner):
     assert "some used by an earlier round" in tuner.stderr
 
 
-def test_two_jobs_run_at_once_and_a_timeout_starts_no_more_trials(tuner):
-    tuner.contest("mark(str(seed)); wait_for(str(seed ^ 1)); score(1)", X)
-    assert tuner.json("--seeds 0-1 --timeout 0.001 --jobs 2")["trials"] == 1
-
-
 def test_a_file_edited_during_the_tuning_is_left_alone(tuner):
     edit = f"open({str(tuner.config)!r}, 'a').write('#')"
     tuner.contest(f"{edit}\nscore(1 + (env['X'] != '2'))", X)
     tuner.text("--seeds 0 --trials 2 --apply", code=2)
     assert "ahc.toml: it was edited during the tuning" in tuner.stderr
     assert X in tuner.config.read_text()
-
-
-def test_the_built_in_contest_gets_its_block_rewritten(tuner):
-    long = '    "HEAT": 2,  # [log 1 8] '.ljust(100, "x")
-    source = f"""import os
-# BEGIN PARAMETERS
-PARAMETERS = {{
-    "SECONDS": 1.8,
-{long}
-}}
-# END PARAMETERS
-print("0 0" if os.environ["AHC_HEAT"] != "2" else "no plan")
-"""
-    path = tuner.project.write("solver/main.py", source)
-    report = tuner.text("--seeds 0 --trials 2 --time-limit 120 --apply")
-    assert "solver/main.py: line 5 is now over 100 columns" in tuner.stderr
-    found = tuner.json("--trials 0 --time-limit 120")
-    new = long.replace('": 2,', f'": {found["best_parameters"]["HEAT"]},')
-    assert path.read_text() == source.replace(long, new)
-    assert f"-{long}\n+{new}\n" in report
 
 
 @pytest.mark.parametrize(

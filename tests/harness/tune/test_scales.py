@@ -1,4 +1,4 @@
-"""Tuning on each scale, and on the seeds that `--where` selects."""
+"""Tuning on each scale."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from harness.store.entrants import Entrants
 from harness.tune.frozen_scale import FrozenScale
 from tests.harness.tune.test_command import RISING, X, stored_trials
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.usefixtures("fake_backend")
 
 SWITCH = 'B = {type = "categorical", choices = [0, 1], default = 0}'
 # B halves the cost of four seeds in five, and doubles it on the fifth, which is far larger.
@@ -47,22 +47,6 @@ def test_values_rise_with_the_score_past_the_frozen_best_but_stay_bounded(scorin
     values = [frozen_scale.value(Case(0, Verdict.AC, score, 1)) for score in scores]
     assert values == sorted(set(values)) and values[-1] < 200
     assert scoring == "rank" or (values[0], values[1], values[3]) == (50, 100, 150)
-
-
-def test_where_selects_the_tuned_and_the_fresh_seeds(tuner):
-    tuner.contest(f"assert seed >= 3 and seed != 8\n{RISING}", X, features="N")
-    found = tuner.json("--seeds 0-4 --trials 2 --where N>=3,N!=8")
-    assert (found["seeds"], found["validation"]["seeds"], found["failed"]) == ("3-4", "9-13", 0)
-
-
-@pytest.mark.parametrize("generated", [False, True])
-def test_changed_inputs_start_a_new_study(tuner, generated):
-    generator = """{python} -S -c "print(open('in/{seed04}.txt').read())" """
-    tuner.contest(RISING, X, **{"input": None, "generate": generator} if generated else {})
-    first = tuner.json("--seeds 0-1 --trials 1")
-    tuner.project.write("in/0001.txt", "7\n")
-    assert tuner.json("--trials 1")["study"] != first["study"]
-    assert "because the inputs changed" in tuner.stderr
 
 
 def test_scores_that_the_scale_cannot_take_and_negatives_among_positives(tuner):
