@@ -136,7 +136,7 @@ class Board {
   }
 }
 
-/** A lane for each bit, bit 0 on top, shaded by how much of each moment the bit is 1. */
+/** A lane for each bit, bit 0 on top, shaded by the share of the time that the bit is 1. */
 function drawTimeline(canvas, route) {
   const pen = sharpen(canvas);
   const lane = canvas.height / route.kinds;

@@ -53,22 +53,22 @@ class Player {
     new ResizeObserver(() => this.plan && this.layOut()).observe(this.canvas);
   }
 
-  /** Show a maze and plan, or nothing if there is none. Another plan for the same seed goes on
-   * from the same moment, which a shorter route in between does not lose. */
+  /** Show a maze and plan, or nothing if there is none. Another plan for the same seed keeps
+   * the time, even after a route that was too short to reach it. */
   load(plan, isSameSeed = false) {
     if (plan && plan === this.plan) return;
     if (!isSameSeed || !plan) this.pause();
-    const moment = !isSameSeed ? 0 : this.time === this.carried?.shown ? this.carried.moment : this.time;
+    const wanted = !isSameSeed ? 0 : this.time === this.carried?.shown ? this.carried.wanted : this.time;
     this.plan = plan;
     this.root.hidden = !plan;
-    this.time = moment;
+    this.time = wanted;
     if (!plan) return this.point(null);
     this.route = new Route(plan);
     this.slider.max = this.route.length;
     this.lamps.replaceChildren(...this.route.pressesOf.map((_, bit) => this.lamp(bit)).reverse());
     for (const control of this.root.querySelectorAll("button, #slider")) control.disabled = !this.route.length;
     this.layOut();
-    this.carried = { moment, shown: this.time };
+    this.carried = { wanted, shown: this.time };
     if (this.pointer) this.point(this.pointer);
   }
 

@@ -1,7 +1,7 @@
 // The reader's choices, kept after the # of the address, so that a reload or a link keeps them.
 
 const address = {
-  writes: [], // When; browsers ignore a page that rewrites its address too often.
+  writes: [], // The times of recent writes; browsers ignore a page that rewrites its address too often.
   timer: null,
 
   read() {

@@ -5,7 +5,7 @@ const player = typeof Player === "undefined" ? null : new Player(byId("replay"))
 /** The run whose case is shown, and the other one. */
 const sides = () => (view.other ? [view.base, view.run] : [view.run, view.base]);
 
-let caseShown = {}; // A late answer for another case is dropped, and an update leaves this one alone.
+let caseShown = {}; // Lets a late answer for another case be dropped, and spares a redraw of this one.
 
 function drawFacts(element, facts) {
   element.replaceChildren(...facts
@@ -14,7 +14,7 @@ function drawFacts(element, facts) {
 }
 
 function drawCase() {
-  const [run, rival] = sides();
+  const [run, otherRun] = sides();
   const row = run?.bySeed.get(view.seed);
   byId("case").hidden = !row;
   if (!row) {
@@ -22,24 +22,24 @@ function drawCase() {
     player?.load(undefined);
     return;
   }
-  const rivalRow = rival?.bySeed.get(row.seed);
+  const otherRow = otherRun?.bySeed.get(row.seed);
   byId("case-title").replaceChildren(`Seed ${row.seed} · `, make("span", { className: view.other ? "base" : "" }, `run ${run.run}`),
     " · ", make("span", { className: accepted(row) ? "good" : "bad" }, row.verdict));
   Object.assign(byId("flip"), {
-    hidden: !rival, disabled: !rivalRow, textContent: `${rivalRow ? "See" : "Not in"} run ${rival?.run}`,
+    hidden: !otherRun, disabled: !otherRow, textContent: `${otherRow ? "See" : "Not in"} run ${otherRun?.run}`,
   });
   drawFacts(byId("case-facts"), [
     ["score", scoreOf(row)],
     [view.scale.name, isScaled() ? showValue(row.value) : undefined],
-    [view.other ? `run ${view.run.run} minus this` : "difference", showChange(change(row)) || (rivalRow && "not paired")],
+    [view.other ? `run ${view.run.run} minus this` : "difference", showChange(change(row)) || (otherRow && "not paired")],
     ["time", seconds(row.seconds)],
   ]);
   drawFacts(byId("case-data"), [...Object.entries(row.data), ["memory", row.memory ? `${row.memory} MiB` : undefined]]);
   Object.assign(byId("case-message"), { hidden: !row.message, textContent: row.message ?? "" });
 
-  const beside = !player && rivalRow && choices.beside !== "no";
-  byId("beside-choice").hidden = Boolean(player) || !rivalRow;
-  const key = `${run.run} ${row.seed} ${beside && rival.run}`;
+  const beside = !player && otherRow && choices.beside !== "no";
+  byId("beside-choice").hidden = Boolean(player) || !otherRow;
+  const key = `${run.run} ${row.seed} ${beside && otherRun.run}`;
   if (caseShown.key === key) return;
   const isSameSeed = caseShown.seed === row.seed;
   const mine = caseShown = { key, seed: row.seed };
@@ -55,9 +55,9 @@ function drawCase() {
       player.load(drawing.replay, isSameSeed);
     }, isWanted);
   } else {
-    const shown = beside ? [[run, row], [rival, rivalRow]] : [[run, row]];
+    const shown = beside ? [[run, row], [otherRun, otherRow]] : [[run, row]];
     byId("pictures").hidden = false;
-    byId("pictures").replaceChildren(...shown.map(([each, its]) => pictureOf(each, its, isWanted)));
+    byId("pictures").replaceChildren(...shown.map(([each, eachRow]) => pictureOf(each, eachRow, isWanted)));
   }
 }
 

@@ -8,7 +8,7 @@
 
 const MARGIN = { left: 62, right: 12, top: 8, bottom: 20 };
 const LANE = 12;
-const REACH = 30; // How many pixels from a point the pointer still means it.
+const REACH = 30; // The pointer picks a point within this many pixels.
 
 function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -47,8 +47,8 @@ function padded(values, share) {
   return [low - room, high + room];
 }
 
-/** A test for the few far-off values that would flatten a chart; as in harness/plots/strays.py. */
-function strayTest(values) {
+/** A test for the few far-off values that would flatten a chart; as in harness/plots/outliers.py. */
+function outlierTest(values) {
   const ordered = Float64Array.from(values).sort();
   const tail = Math.floor(ordered.length / 20);
   const [low, high] = [ordered[tail], ordered.at(-1 - tail)];
@@ -108,20 +108,20 @@ class Chart {
   }
 
   /** Draw anew. The caption is a list of [text, className]. */
-  draw({ caption, axis, layers, lines, isStray = () => false }) {
+  draw({ caption, axis, layers, lines, isOutlier = () => false }) {
     const width = Math.max(this.figure.clientWidth, 200);
     const lanes = layers.filter(({ points }) => points[0]?.y === null);
     const [left, right, ground] = [MARGIN.left, width - MARGIN.right, this.height - MARGIN.bottom];
     const foot = ground - lanes.length * LANE;
     const heights = layers.flatMap(({ points }) => points.map(({ y }) => y)).filter((y) => y !== null);
     const ends = lines.flatMap((line) => [line.from[1], line.to[1]]);
-    const [low, high] = padded([...heights.filter((y) => !isStray(y)), ...ends], 0.1);
+    const [low, high] = padded([...heights.filter((y) => !isOutlier(y)), ...ends], 0.1);
     const [start, end] = axis.span;
     const toX = (x) => left + ((x - start) / (end - start)) * (right - left);
     const share = (y) => Math.min(1, Math.max(0, (y - low) / (high - low)));
     const toY = (y) => foot - share(y) * (foot - MARGIN.top);
     const barWidth = Math.min(7, 0.8 * (toX(1) - toX(0)));
-    const arrowOf = (y) => y !== null && isStray(y) && (y < (low + high) / 2 ? "down" : "up");
+    const arrowOf = (y) => y !== null && isOutlier(y) && (y < (low + high) / 2 ? "down" : "up");
 
     this.picture = svg("svg", { width, height: this.height, role: "img", "aria-label": caption[0][0] });
     for (const [value, text] of numberTicks(low, high, this.height / 26)) {
@@ -151,8 +151,8 @@ class Chart {
       this.picture.append(svg("path", { class: className, d: `M${x1} ${toY(from[1])}L${x2} ${toY(to[1])}` }));
     }
     this.rings = this.picture.appendChild(svg("g", {}));
-    const strays = heights.filter(isStray).length;
-    const remark = strays ? [[`${show(strays)} off the scale`]] : [];
+    const outliers = heights.filter(isOutlier).length;
+    const remark = outliers ? [[`${show(outliers)} off the scale`]] : [];
     const words = [...caption, ...remark].map(([text, className = ""]) => make("span", { className }, text));
     this.figure.replaceChildren(make("figcaption", {}, ...words), this.picture);
   }

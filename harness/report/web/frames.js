@@ -1,18 +1,21 @@
 // A visualiser's picture, in a sandboxed frame: its scripts run, but cannot reach the page.
 
-/** Runs inside the frame. It fits the picture to the width, tells its height, and hands keys on. */
+/** Runs inside the frame. It fits the picture to the width, reports its shape, and forwards keys. */
 function fitPicture() {
   const root = document.documentElement;
   const fit = () => {
     const { body } = document;
+    // A frame can load before it has a size. Nothing can be measured until the resize that follows.
+    if (!innerWidth || !body.getClientRects().length) return;
+    body.style.width = "max-content";
+    if (body.scrollWidth < 50) body.style.width = "800px"; // It has no width of its own.
     const scale = innerWidth / Math.max(body.scrollWidth, 1);
     body.style.transform = `scale(${scale})`;
     parent.postMessage({ shape: Math.max(body.scrollWidth, 1) / Math.max(body.scrollHeight, 1) }, "*");
   };
   addEventListener("load", () => {
     root.style.cssText += "overflow:hidden;height:100%";
-    document.body.style.cssText += "margin:0;display:flow-root;width:max-content;max-width:1600px;transform-origin:0 0";
-    if (document.body.scrollWidth < 50) document.body.style.width = "800px"; // It has no width of its own.
+    document.body.style.cssText += "margin:0;display:flow-root;max-width:1600px;transform-origin:0 0";
     new ResizeObserver(fit).observe(document.body);
     addEventListener("resize", fit);
     fit();

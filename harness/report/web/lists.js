@@ -83,7 +83,7 @@ let runsShown = [];
 
 function drawRuns() {
   drawHistory();
-  const wanted = [source.runs, view.listing, view.lens];
+  const wanted = [source.runs, view.listing, view.reading];
   if (wanted.every((each, index) => each === runsShown[index])) return;
   runsShown = wanted;
   const figure = (name, value, text) => ({

@@ -27,25 +27,25 @@ function chosenRuns() {
 /** Fetch and draw what the choices name. With `keepPlace`, the same runs have only gained cases. */
 function load({ keepPlace = false } = {}) {
   const wanted = { ...chosenRuns(), where: choices.where ?? REPORT.where, scoring: choices.scoring };
-  const ticket = ++loading;
+  const request = ++loading;
   drawMenus(wanted);
   notify("empty", wanted.run ? undefined : "There are no runs yet. Start one, with `ahc --seeds 0-9`, and it appears here.");
   if (!wanted.run) return document.body.classList.add("empty");
   remember({ run: String(wanted.run), base: choices.base === "" ? "" : wanted.base?.toString() });
   if (!keepPlace) document.body.ariaBusy = "true";
   source.view(wanted, (answer) => {
-    if (ticket !== loading) return;
+    if (request !== loading) return;
     document.body.ariaBusy = null;
     notify("view", answer.error);
     if (!answer.error || !keepPlace) document.body.classList.toggle("empty", Boolean(answer.error));
     if (answer.error) return;
-    const lens = `${answer.scale.name} ${wanted.where}`;
-    if (view.lens !== lens) Object.assign(view, { lens, listing: undefined });
+    const reading = `${answer.scale.name} ${wanted.where}`;
+    if (view.reading !== reading) Object.assign(view, { reading, listing: undefined });
     drawView(answer, keepPlace);
     const { runs } = source;
     if (view.listing && view.listed === runs) return;
     source.listing(wanted, (listing) => {
-      if (view.lens !== lens || listing.isLost) return;
+      if (view.reading !== reading || listing.isLost) return;
       Object.assign(view, { listing, listed: runs });
       drawRuns();
     });
@@ -89,7 +89,7 @@ function chooseSeed(seed, other = false, { scroll = true } = {}) {
   drawCase();
 }
 
-/** The same for a click. In a narrow window, the case then comes up over the tables. */
+/** Show a seed that was clicked. In a narrow window, the case then covers the tables. */
 function pickSeed(seed, other) {
   byId("case").classList.add("raised");
   chooseSeed(seed, other);
@@ -185,7 +185,7 @@ function connectControls() {
   on("copy-input", "click", () => copyFile("input"));
   on("copy-output", "click", () => copyFile("output"));
   byId("key-list").append(...KEYS.flatMap(([keys, effect]) => [make("dt", {}, keys), make("dd", {}, effect)]));
-  byId("lens").hidden = !REPORT.live;
+  byId("reading-options").hidden = !REPORT.live;
   fillMenu(byId("scoring"), (REPORT.scorings ?? []).map((name) => [name, name]));
 
   new ResizeObserver(() => {
@@ -199,7 +199,7 @@ function connectControls() {
 
 connectControls();
 followAddress();
-let isFirstLook = true;
+let isFirstUpdate = true;
 source.watch((error) => {
   notify("runs", error);
   if (error) return;
@@ -208,7 +208,7 @@ source.watch((error) => {
     location.replace("/"); // Another contest has begun, which may have another viewer.
     return;
   }
-  if (REPORT.live) drawProgress(isFirstLook);
-  isFirstLook = false;
+  if (REPORT.live) drawProgress(isFirstUpdate);
+  isFirstUpdate = false;
   load({ keepPlace: chosenRuns().run === view.run?.run && !document.body.ariaBusy });
 });

@@ -43,7 +43,7 @@ const scaleWords = () => `${view.scale.label} (${view.scale.sign > 0 ? "higher" 
 
 /** Add to a chart the trend of some points on a numeric axis, or else their mean. */
 function addSummary(chart, points, className) {
-  const line = chart.axis.isNumeric && trend(points.filter((point) => !chart.isStray(point.y)));
+  const line = chart.axis.isNumeric && trend(points.filter((point) => !chart.isOutlier(point.y)));
   if (line) {
     chart.lines.push({ ...line, className });
     chart.caption.push([`r = ${line.r.toFixed(2)}`, className]);
@@ -55,7 +55,7 @@ function addSummary(chart, points, className) {
 function scoreChart(axis) {
   const caption = [[capitalised(scaleWords())]];
   const values = [view.run, view.base].flatMap((run) => run?.cases.map(valueOf) ?? []);
-  const chart = { axis, caption, layers: [], lines: [], isStray: strayTest(values.filter((y) => y !== undefined)) };
+  const chart = { axis, caption, layers: [], lines: [], isOutlier: outlierTest(values.filter((y) => y !== undefined)) };
   const sides = [[view.base, "base", "base"], [view.run, "shown", "bad"]].filter(([run]) => run);
   for (const [run, className] of sides) {
     const points = pointsOf(run.cases, axis, valueOf, (row) => `run ${run.run}: ${showValue(valueOf(row))}`, run === view.base);
@@ -77,8 +77,8 @@ function differenceChart(axis) {
   const layers = ["muted", "good", "bad"].map((className) =>
     ({ points: points.filter((point) => tone(point.y, view.scale.sign) === className), className, shape }));
   const title = `Run ${view.run.run} minus run ${view.base.run}, on the ${show(points.length)} seeds in both`;
-  const isStray = strayTest(points.map((point) => point.y));
-  const chart = { axis, caption: [[title]], layers, lines: [level(0, "muted")], isStray };
+  const isOutlier = outlierTest(points.map((point) => point.y));
+  const chart = { axis, caption: [[title]], layers, lines: [level(0, "muted")], isOutlier };
   addSummary(chart, points, "shown");
   return chart;
 }

@@ -43,15 +43,15 @@ class FileSource {
   }
 }
 
-const POLL = { least: 1000, most: 10_000, rest: 6 }; // Milliseconds; and rest for each one of work.
+const POLL = { least: 1000, most: 10_000, rest: 6 }; // Milliseconds; `rest` is the pause as a multiple of the work.
 const KEPT_DRAWINGS = 12;
 
 class ServerSource {
   runs = [];
   version = "";
   drawings = new Map();
-  making = 0; // Drawings that are asked for.
-  pending = new Set(); // Answers that a change of the runs has set off.
+  making = 0; // How many drawings the server is making.
+  pending = new Set(); // Views and listings that have not been answered yet.
 
   canOpen() {
     return true;
@@ -95,7 +95,7 @@ class ServerSource {
     this.ask(`case/${run.run}/${row.seed}`).then(then);
   }
 
-  /** While one is being made only the newest wish waits, so a held key starts no crowd of visualisers. */
+  /** At most two are drawn at once, and those no longer wanted are skipped, as when a key is held down. */
   async drawing(run, row, then, isWanted) {
     const key = `${run.run}/${row.seed}`;
     if (!this.drawings.has(key)) {

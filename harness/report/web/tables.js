@@ -1,10 +1,10 @@
 // A sortable table. Rows enter the page a batch at a time, as it is scrolled.
 //
 // A column is {name, value(row), text(row)?, className(row)?, isText?}. It sorts by its value,
-// and rows without one come last. One row is a stop for Tab; the arrows move on from there.
+// and rows without one come last. Tab stops at one row only; the arrow keys move between rows.
 
 const BATCH = REPORT.live ? 40 : 200; // The live page fills its tables again at every update.
-const FARTHEST = 2000; // Rows that are added to reach a chosen one.
+const FARTHEST = 2000; // The most rows that are added to scroll to a chosen one.
 
 class Table {
   /** `key(row)` names a row; `look(row)` gives further properties of its element. */
