@@ -11,21 +11,21 @@ A bench stores nothing; `ahc run` is a bench plus the store.
 
 import os
 from collections.abc import Container, Generator, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from harness.contests.base import Contest
 from harness.core.errors import HarnessError
-from harness.core.locks import locked
 from harness.core.machine import cpus_by_core, physical_cores
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
 from harness.execution.local import LocalBackend
 from harness.execution.scheduler import Backend, Request, Scheduler, Solver
+from harness.execution.workspace import Workspace
+from harness.execution.workspace import alone_in_project as alone_in_project
 from harness.store import RESULTS
-from harness.store.builds import using
 from harness.supervision.protocol import PARAMETER_PREFIX
 
 
@@ -80,12 +80,6 @@ class Bench:
             yield from (case for _, case in played)
 
 
-def alone_in_project(builds: Path) -> AbstractContextManager[None]:
-    """The turn of a contest that is built and played in the project folder."""
-    waiting = "Waiting for the other run in this folder: the two would share files."
-    return locked(builds / "project.lock", waiting=waiting)
-
-
 def _cores_for(jobs: int) -> list[list[int]]:
     cores = cpus_by_core()
     if not cores:
@@ -121,18 +115,12 @@ def open_bench(
     address of a dask scheduler. `pin` gives each job a physical core of its own.
     """
     project = project.resolve()
-    builds = project / RESULTS / "builds"
-    defaults = contest.default_parameters()
+    workspace, defaults = (
+        Workspace(project, project / RESULTS / "builds"),
+        contest.default_parameters(),
+    )
     backend: Backend
     with ExitStack() as stack:
-        if contest.in_place and not cluster:
-            stack.enter_context(alone_in_project(builds))
-            if source and not source.files.items() <= contest.snapshot(project).files.items():
-                raise HarnessError(
-                    "the source has changed, and this contest runs in the project folder; "
-                    "`ahc restore RUN` brings the run's source back"
-                )
-        source = source or contest.snapshot(project)
         if cluster:
             from harness.execution.cluster import ClusterBackend
 
@@ -140,7 +128,15 @@ def open_bench(
         else:
             jobs = jobs or contest.jobs or physical_cores()
             cores = _cores_for(jobs) if pin else []
-            stack.enter_context(using(builds))
-            backend = stack.enter_context(closing(LocalBackend(project, builds, jobs, cores)))
+            stack.enter_context(workspace.claimed(contest))
+            if source and contest.in_place and not workspace.can_build_in_place(contest, source):
+                raise HarnessError(
+                    "the source has changed, and this contest runs in the project folder; "
+                    "`ahc restore RUN` brings the run's source back"
+                )
+            backend = stack.enter_context(
+                closing(LocalBackend(project, workspace.builds, jobs, cores))
+            )
+        source = source or contest.snapshot(project)
         parameters = ambient_parameters(defaults) if parameters is None else parameters
         yield Bench(contest, source, {**defaults, **parameters}, Scheduler(backend))

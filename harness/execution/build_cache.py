@@ -8,7 +8,8 @@ from pathlib import Path
 
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Verdict
-from harness.execution.built_solver import BuildFailure, BuiltSolver
+from harness.execution.built_solver import BuiltSolver
+from harness.execution.workspace import BuildFailure
 
 
 class BuildCache:
@@ -20,8 +21,8 @@ class BuildCache:
         self._playing = self._waiting_to_build = 0
 
     @contextmanager
-    def turn(self, solver: str, build: Callable[[], BuiltSolver]) -> Iterator[BuiltSolver]:
-        """The solver with this id, for one case. The first case builds it; a failure is final."""
+    def acquire(self, solver: str, build: Callable[[], BuiltSolver]) -> Iterator[BuiltSolver]:
+        """Yield the solver with this id for one case. The first builds it; a failure is final."""
         with self._changed:
             if solver not in self._built:
                 self._build_alone(solver, build)
@@ -57,7 +58,4 @@ class BuildCache:
 
 def unbuilt_case(seed: int, failure: BuildFailure) -> Case:
     """The case of a variant that does not build, which fails its trial and not the tuning."""
-    summary, *log = str(failure).splitlines()
-    cause = next((line for line in log if "error" in line.lower()), log[-1] if log else "")
-    message = f"{summary.partition('; the log is')[0]}: {cause.strip()[:200]}"
-    return Case(seed, Verdict.RE, 0, 0, message=message.removesuffix(": "))
+    return Case(seed, Verdict.RE, 0, 0, message=failure.in_one_line())

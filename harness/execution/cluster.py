@@ -36,9 +36,9 @@ class ClusterBackend:
 
     def __init__(self, address: str, project: Path) -> None:
         self._address, self._project = address, project
-        self._slots, self._counted, self._staffed = 0, 0.0, time.monotonic()
+        self._slots, self._counted, self._had_workers = 0, 0.0, time.monotonic()
         self.warnings: list[str] = []
-        self._bundles: dict[Solver, Any] = {}
+        self._uploads: dict[Solver, Any] = {}
         self._unsent_inputs: dict[object, tuple[Path, str]] = {}
         for name in ["asyncio", *logging.root.manager.loggerDict]:  # errors reach us as values
             if name.startswith(("distributed", "tornado", "asyncio")):
@@ -62,8 +62,8 @@ class ClusterBackend:
                 slots = sum(self._client.nthreads().values())
             self._counted = time.monotonic()
             if slots:
-                self._staffed = self._counted
-            elif self._counted - self._staffed > PATIENCE_SECONDS:
+                self._had_workers = self._counted
+            elif self._counted - self._had_workers > PATIENCE_SECONDS:
                 raise HarnessError(f"{self._address}: no worker for {PATIENCE_SECONDS} s")
             elif self._slots or first:
                 note(f"Waiting for a worker to join {self._address}.")
@@ -72,12 +72,12 @@ class ClusterBackend:
 
     def prepare(self, solver: Solver) -> None:
         source, tools = solver.source or Snapshot(), solver.contest.tool_files(self._project)
-        bundle = worker.SolverUpload(solver.id, solver.contest, source, tools, solver.variant)
+        upload = worker.SolverUpload(solver.id, solver.contest, source, tools, solver.variant)
         with self._explained():
-            self._bundles[solver] = self._client.submit(worker.hold, bundle, pure=False)
+            self._uploads[solver] = self._client.submit(worker.hold, upload, pure=False)
 
     def drop(self, solver: Solver) -> None:
-        del self._bundles[solver]
+        del self._uploads[solver]
         with suppress(HarnessError), self._explained():
             if self._client.status == "running":
                 self._client.run(worker.drop, solver.id, on_error="ignore")
@@ -88,12 +88,12 @@ class ClusterBackend:
             raise HarnessError(f"{lack} for seed {seed}")
         path = contest.ready_input(self._project, seed)
         inputs, keep = contest.seed_files(self._project, seed), request.keep is not None
-        order = worker.CaseRequest(
+        to_play = worker.CaseRequest(
             seed, inputs, request.parameters, batch, keep, request.input_only
         )
         with self._explained():
-            bundle = self._bundles[request.solver]
-            future = self._client.submit(worker.play, bundle, order, pure=False, retries=RETRIES)
+            upload = self._uploads[request.solver]
+            future = self._client.submit(worker.play, upload, to_play, pure=False, retries=RETRIES)
         if path and not inputs.files:  # outside the project, so the worker must have its own
             self._unsent_inputs[future.key] = path, input_hash(path.read_bytes())
         return future
@@ -130,7 +130,7 @@ class ClusterBackend:
 
     def close(self) -> None:
         """Leave the cluster, which goes on running."""
-        for solver in [solver for solver in self._bundles if solver.variant]:
+        for solver in [solver for solver in self._uploads if solver.variant]:
             self.drop(solver)
         with suppress(OSError):
             self._client.close(timeout=CONNECT_SECONDS)

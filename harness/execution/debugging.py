@@ -1,4 +1,4 @@
-"""`ahc debug`: one case in the open, with no time limit and no stored run."""
+"""`ahc debug`: one case with its stderr live, no time limit and no stored run."""
 
 import shlex
 import sys
@@ -9,10 +9,8 @@ from pathlib import Path
 from harness.contests.base import Contest
 from harness.core.locks import locked
 from harness.core.records import Case, CaseFiles
-from harness.execution.bench import alone_in_project
-from harness.execution.built_solver import build_apart, build_in_place
+from harness.execution.workspace import Workspace
 from harness.store import RESULTS
-from harness.store.builds import using
 from harness.supervision.client import Supervisor
 from harness.supervision.protocol import Exit, Launch
 
@@ -27,7 +25,7 @@ KEYS_BESIDE_TESTER = "open('/dev/tty')"
 
 
 @dataclass(frozen=True)
-class Debugged:
+class DebugResult:
     """The case, its files, and the shell command that repeats it under a debugger."""
 
     case: Case
@@ -35,7 +33,7 @@ class Debugged:
     command: str
 
 
-class _Watching(Supervisor):
+class _EchoingSupervisor(Supervisor):
     """Shows the solver's stderr as it comes, and remembers how the solver was started."""
 
     solver: Launch | None = None
@@ -56,27 +54,27 @@ class _Watching(Supervisor):
 
 def debug_case(
     contest: Contest, seed: int, parameters: dict[str, str], *, sanitize: bool
-) -> Debugged:
+) -> DebugResult:
     """Build the solver, and play `seed`. Checks take memory, so with them it has no limit."""
     contest, project = replace(contest, time_limit=None), Path.cwd().resolve()
     if sanitize:
         contest = replace(contest.with_checks(), memory_limit=None)
-    builds, files = project / RESULTS / "builds", CaseFiles.under(FOLDER, seed)
+    workspace, files = (
+        Workspace(project, project / RESULTS / "builds"),
+        CaseFiles.under(FOLDER, seed),
+    )
     env = contest.default_parameters() | parameters
     with ExitStack() as stack:
-        stack.enter_context(using(builds))
-        if contest.in_place:
-            stack.enter_context(alone_in_project(builds))
+        stack.enter_context(workspace.claimed(contest))
         refusal = f"another `ahc debug` is playing seed {seed}"
         stack.enter_context(locked(FOLDER / f".{seed}.lock", refusal=refusal))
-        supervisor = stack.enter_context(closing(_Watching()))
-        build = build_in_place if contest.in_place else build_apart
-        built = build(contest, contest.snapshot(project), project, builds, supervisor)
+        supervisor = stack.enter_context(closing(_EchoingSupervisor()))
+        built = workspace.build(contest, contest.snapshot(project), supervisor)
         for path in files.paths:
             path.unlink(missing_ok=True)
         case = replace(built, warm_marker=None).play(seed, project / FOLDER, env, supervisor)
     launch = supervisor.solver
-    return Debugged(case, files, debugger_command(launch) if launch else "")
+    return DebugResult(case, files, debugger_command(launch) if launch else "")
 
 
 def debugger_command(launch: Launch) -> str:

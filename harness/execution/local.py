@@ -7,11 +7,10 @@ from pathlib import Path
 
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
-from harness.execution import built_solver
 from harness.execution.build_cache import BuildCache, unbuilt_case
-from harness.execution.built_solver import BuildFailure, BuiltSolver
+from harness.execution.built_solver import BuiltSolver
 from harness.execution.scheduler import Request, Solver
-from harness.store.builds import VARIANTS
+from harness.execution.workspace import BuildFailure, Workspace
 from harness.supervision.client import Supervisor, SupervisorPool
 
 
@@ -22,7 +21,7 @@ class LocalBackend:
     """
 
     def __init__(self, project: Path, builds: Path, jobs: int, cores: list[list[int]]) -> None:
-        self._project, self._builds, self._jobs, self._pins = project, builds, jobs, bool(cores)
+        self._workspace, self._jobs, self._pins = Workspace(project, builds), jobs, bool(cores)
         self._supervisors, self._build_cache = SupervisorPool(), BuildCache()
         self._threads = ThreadPoolExecutor(jobs)
         self.warnings: list[str] = []
@@ -38,13 +37,13 @@ class LocalBackend:
         if solver.variant:
             self._variants.add(solver)
         else:
-            with self._supervisors.borrow() as supervisor, self._turn(solver, supervisor) as built:
+            with self._supervisors.borrow() as supervisor, self._built(solver, supervisor) as built:
                 self.warnings += filter(None, [built.warning])
                 solver.contest.warm_up()
 
     def drop(self, solver: Solver) -> None:
         self._variants.discard(solver)
-        self._build_cache.remove(solver.id, self._builds / VARIANTS / solver.id)
+        self._build_cache.remove(solver.id, self._workspace.variant_folder(solver.id))
 
     def submit(self, request: Request, batch: str) -> Future[Case]:
         return self._threads.submit(self._play, request, batch)
@@ -64,28 +63,25 @@ class LocalBackend:
         for solver in list(self._variants):
             self.drop(solver)
 
-    def _turn(self, solver: Solver, supervisor: Supervisor) -> AbstractContextManager[BuiltSolver]:
+    def _built(self, solver: Solver, supervisor: Supervisor) -> AbstractContextManager[BuiltSolver]:
         def build() -> BuiltSolver:
-            contest, source, project = solver.contest, solver.source, self._project
-            if source is None:
+            contest, project = solver.contest, self._workspace.project
+            if solver.source is None:
                 return BuiltSolver(contest, project, solver.folder or project)
-            if solver.variant:
-                folder = self._builds / VARIANTS / solver.id
-                return built_solver.build_afresh(contest, source, project, folder, supervisor)
-            how = built_solver.build_in_place if contest.in_place else built_solver.build_apart
-            return how(contest, source, project, self._builds, supervisor)
+            variant = solver.id if solver.variant else ""
+            return self._workspace.build(contest, solver.source, supervisor, variant)
 
-        return self._build_cache.turn(solver.id, build)
+        return self._build_cache.acquire(solver.id, build)
 
     def _play(self, request: Request, batch: str) -> Case:
         solver, seed = request.solver, request.seed
         with self._supervisors.borrow(batch) as supervisor, ExitStack() as stack:
             try:
-                built = stack.enter_context(self._turn(solver, supervisor))
+                built = stack.enter_context(self._built(solver, supervisor))
             except BuildFailure as failure:
                 return unbuilt_case(seed, failure)
-            if solver.variant and solver.contest.in_place:
-                inputs = solver.contest.seed_files(self._project, seed).files
+            if built.project != self._workspace.project:  # a copy gets the inputs that it needs
+                inputs = solver.contest.seed_files(self._workspace.project, seed).files
                 lacking = {n: inputs[n] for n in inputs if not (built.project / n).exists()}
                 Snapshot(lacking).write(built.project)
             if self._pins:

@@ -9,12 +9,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 from harness.analysis.reader import RunReader
-from harness.contests.case_context import STDERR_MIB, joined
-from harness.contests.private_folder import PICTURES, private_folder
+from harness.contests.case_context import STDERR_MIB
+from harness.contests.project_copy import PICTURES, private_folder
+from harness.contests.score_rule import joined
 from harness.contests.viewer import NothingToDraw, Visualiser
 from harness.core.command_line import fill, find_program, portable_path
 from harness.core.errors import HarnessError
@@ -22,7 +22,7 @@ from harness.core.records import CaseFiles, Run
 from harness.core.score_lines import last_line
 from harness.core.snapshot import digest
 from harness.core.text import read_stream
-from harness.execution.built_solver import run_build
+from harness.execution.workspace import run_build
 from harness.languages import tool_build
 from harness.store import Store
 from harness.store.builds import BUILT
@@ -33,7 +33,6 @@ from harness.supervision.tools import tool_failure
 SECONDS = 60
 PICTURE_MIB = 32
 AT_ONCE = 2  # visualisers; a run may be going beside them
-MOST_LINKS = 500  # for one subfolder of the project
 CACHE = "pictures"  # in a run's folder
 HINT = 'name one in ahc.toml, like visualise = "tools/target/release/vis {input} {output}"'
 
@@ -83,7 +82,7 @@ class VisualiserRunner:
 
     def __init__(self, seconds: float = SECONDS) -> None:
         self._project, self._seconds = Path.cwd(), seconds
-        self._supervisors, self._turns = SupervisorPool(), threading.Semaphore(AT_ONCE)
+        self._supervisors, self._slots = SupervisorPool(), threading.Semaphore(AT_ONCE)
 
     def close(self) -> None:
         """Kill any visualiser that is still running."""
@@ -99,7 +98,7 @@ class VisualiserRunner:
             for path in map(stem.with_suffix, PICTURES):
                 if is_kept(reader.store, run, path):
                     return Picture(path.read_bytes(), path)
-            with self._turns:
+            with self._slots:
                 content, suffix = self._render(visualiser, home, files, seed)
         except (HarnessError, OSError) as error:
             raise NothingToDraw(str(error).partition("\n")[0]) from None
@@ -144,21 +143,20 @@ class VisualiserRunner:
         self, visualiser: Visualiser, home: Path, files: CaseFiles, seed: int
     ) -> tuple[bytes, str]:
         command, project = visualiser.command, self._project
+        steps = [replace(step, folder=visualiser.folder) for step in tool_build(command)]
         with (
             self._supervisors.borrow() as supervisor,
-            private_folder(project, command, visualiser.folder) as folder,
+            private_folder(project, command, visualiser.folder, own_subfolders=not steps) as (
+                top,
+                folder,
+            ),
         ):
-            top = next(p for p in (folder, *folder.parents) if p.parent == _temporary())
             ours = Path(tempfile.mkdtemp(dir=top))
             copies, log = CaseFiles.under(ours, seed), ours / "said.txt"
             copies.clear()
             shutil.copyfile(files.input, copies.input)  # the stored one is shared among runs
             shutil.copyfile(files.output, copies.output)
-            if steps := tool_build(command):
-                steps = [replace(step, folder=visualiser.folder) for step in steps]
-                run_build(steps, project, project, log, supervisor, what="")
-            else:
-                _unfold(folder)
+            run_build(steps, project, project, log, supervisor, ours)
             values = self._values(seed) | {"input": copies.input, "output": copies.output}
             argv = command.argv(project / portable_path(visualiser.folder), values, elsewhere=home)
             sink = Sink(log, STDERR_MIB * MIB)
@@ -169,28 +167,13 @@ class VisualiserRunner:
             if failure and (path is None or ended.code < 0 or ended.seconds > self._seconds):
                 raise NothingToDraw(joined(command.origin, "the visualiser failed", failure, said))
             if path is None:
-                cause = f"it wrote no HTML, SVG or PNG file{f' (it said: {said})' * bool(said)}"
+                cause = "it wrote no HTML, SVG or PNG file" + (
+                    f" (it said: {said})" if said else ""
+                )
                 raise NothingToDraw(f"{command.origin}: {cause}; if it is no visualiser, {HINT}")
             if path.stat().st_size > PICTURE_MIB * MIB:
                 raise NothingToDraw(f"{command.origin}: the picture is over {PICTURE_MIB} MiB")
             return path.read_bytes(), path.suffix.lower()
-
-
-def _temporary() -> Path:
-    return Path(tempfile.gettempdir())
-
-
-def _unfold(folder: Path) -> None:
-    """Make linked subfolders real, so that a picture written into one stays out of the project."""
-    for link in [path for path in folder.iterdir() if path.is_symlink() and path.is_dir()]:
-        with suppress(OSError):
-            entries = list(islice(link.resolve().iterdir(), MOST_LINKS + 1))
-            if len(entries) <= MOST_LINKS and not link.name.startswith("."):
-                link.unlink()
-                link.mkdir()
-                for path in entries:
-                    if path.suffix.lower() not in PICTURES:
-                        (link / path.name).symlink_to(path, path.is_dir())
 
 
 def _pictures(top: Path) -> Iterator[Path]:

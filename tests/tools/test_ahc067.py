@@ -24,9 +24,9 @@ def test_the_empty_plan_scores_as_with_the_official_tools(project):
     assert report["peak_memory_mib"] < 50  # the harness, with numba loaded, is far larger
 
 
-def test_one_illegal_plan_voids_the_submission(project):
-    project.write("bad.py", "print('1\\n0 0 0 20\\n0')")
-    report = project.run("7", "--solver", "bad.py", *PATIENT, code=1)
+def test_one_illegal_plan_voids_the_submission(here):
+    here.write("bad.py", "print('1\\n0 0 0 20\\n0')")
+    report = here.run("7", "--solver", "bad.py", *PATIENT, code=1)
     assert (verdicts(report), report["judge_total"]) == (["WA"], 0)
     assert report["cases"][0]["message"].startswith("output line 2: ")
 
@@ -40,14 +40,14 @@ def test_one_illegal_plan_voids_the_submission(project):
         ("utf-32", "is UTF-32"),
     ],
 )
-def test_a_plan_that_is_not_printed_as_plain_utf8_is_wrong(project, encoding, cause):
-    project.write("wide.py", f"import sys; sys.stdout.buffer.write('0 0'.encode({encoding!r}))")
-    (case,) = project.run("0", "--solver", "wide.py", *PATIENT, code=1)["cases"]
+def test_a_plan_that_is_not_printed_as_plain_utf8_is_wrong(here, encoding, cause):
+    here.write("wide.py", f"import sys; sys.stdout.buffer.write('0 0'.encode({encoding!r}))")
+    (case,) = here.run("0", "--solver", "wide.py", *PATIENT, code=1)["cases"]
     assert (case["verdict"], case["score"]) == ("WA", 0)
     assert cause in case["message"]
 
 
-def test_the_compile_phase_runs_once_and_its_files_are_there(project):
+def test_the_compile_phase_runs_once_and_its_files_are_there(here):
     body = """
     built = pathlib.Path(__file__).with_name("built")
     if sys.argv[1:] == ["ONLINE_JUDGE"]:
@@ -55,26 +55,26 @@ def test_the_compile_phase_runs_once_and_its_files_are_there(project):
     else:
         print(built.read_text())
     """
-    project.script("solver/main.py", body)
+    here.script("solver/main.py", body)
     for _ in range(2):
-        assert verdicts(project.run("0-1", *PATIENT)) == ["AC", "AC"]
-    assert project.tally("builds") == 1
-    assert [path.name for path in (project.folder / "solver").iterdir()] == ["main.py"]
+        assert verdicts(here.run("0-1", *PATIENT)) == ["AC", "AC"]
+    assert here.tally("builds") == 1
+    assert [path.name for path in (here.folder / "solver").iterdir()] == ["main.py"]
 
 
 @needs_cpp
-def test_a_cpp_solver_from_outside_the_folder(project, tmp_path):
+def test_a_cpp_solver_from_outside_the_folder(here, tmp_path):
     (tmp_path / "a b.cpp").write_text('#include <cstdio>\nint main() { puts("0 0"); }')
-    assert scores(project.run("0", "--solver", tmp_path / "a b.cpp", *PATIENT)) == [1_000_000]
+    assert scores(here.run("0", "--solver", tmp_path / "a b.cpp", *PATIENT)) == [1_000_000]
 
 
-def test_solvers_that_cannot_run_are_refused(project):
-    project.write("typo.py", "print(")
-    assert "SyntaxError" in project.ahc("--solver", "typo.py", code=2).stderr
-    assert "absent.py: no such file" in project.error("--solver", "absent.py")
-    assert "ahc init" in project.error("--solver", "main.rs")
-    project.contest()
-    assert "ahc.toml names the solver" in project.error("--solver", "main.py")
+def test_solvers_that_cannot_run_are_refused(here):
+    here.write("typo.py", "print(")
+    assert "SyntaxError" in here.ahc("--solver", "typo.py", code=2).stderr
+    assert "absent.py: no such file" in here.error("--solver", "absent.py")
+    assert "ahc init" in here.error("--solver", "main.rs")
+    here.contest()
+    assert "ahc.toml names the solver" in here.error("--solver", "main.py")
 
 
 @pytest.mark.parametrize(("rank", "total"), STANDINGS[:-1])

@@ -10,8 +10,9 @@ import evaluator
 import gen
 from harness import languages
 from harness.contests.base import Contest, Standing
-from harness.contests.case_context import CaseContext, wrong
+from harness.contests.case_context import CaseContext
 from harness.contests.parameters.files import ParameterBlock
+from harness.contests.score_rule import wrong
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.records import Case
@@ -23,6 +24,8 @@ from tools.ahc067.replay import PlanViewer
 NAME = "ahc067"
 SOLVER = "solver/main.py"
 PACKAGED_SOLVER = Path(__file__).resolve().parents[2] / SOLVER
+CPP_SUFFIXES = (".cpp", ".cc", ".cxx")
+IDLE_PHASE_SECONDS = 3  # for the compile phase of a solver that knows of none
 JUDGE_CASES = 150
 ENTRANTS = 736
 # (rank, total) in the contest; ranks 74 and 368 are its 90th percentile and its median.
@@ -91,8 +94,10 @@ class Ahc067(Contest):
     def play(self, context: CaseContext) -> Case:
         self.make_input(context)
         maze = evaluator.parse_maze(read_stream(context.files.input))
-        ended = context.solve(self.solve)
-        case = context.unscored(ended)
+        folder, files = context.workspace, context.files
+        argv = self.solve.argv(folder, context.placeholders)
+        ended = context.solve(argv, folder, files.input, context.limits.seconds)
+        case = context.unscored(ended, read_stream(files.stderr))
         case = replace(case, data=case.data | evaluator.features(maze))
         if not case.accepted:
             return case

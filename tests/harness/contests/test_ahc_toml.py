@@ -22,23 +22,23 @@ score(0)
 MINIMAL = 'solve = "./a.out"\ninput = "in/{seed04}.txt"\n'
 
 
-def test_a_minimising_task_with_its_own_pattern(project):
-    project.contest(
+def test_a_minimising_task_with_its_own_pattern(here):
+    here.contest(
         "seed == 3 and sys.exit(1); print(f'cost: {seed * 1.5}')",
         objective="min",
         score_pattern="^cost: (.+)$",
         zero_is_wrong=False,
     )
-    report = project.run("0-3", code=1)
+    report = here.run("0-3", code=1)
     assert (scores(report), report["mean"]) == ([0, 1.5, 3, 0], 1.5)
     assert report["worst_seeds"] == [3, 2, 1, 0]
 
 
 @pytest.mark.slow
-def test_an_interactive_task(project):
-    project.contest(tester="{python} -S tools/tester.py", objective="min")
-    project.script("tools/tester.py", GUESSING_TESTER)
-    project.script(
+def test_an_interactive_task(here):
+    here.contest(tester="{python} -S tools/tester.py", objective="min")
+    here.script("tools/tester.py", GUESSING_TESTER)
+    here.script(
         "main.py",
         """
         for guess in range(int(os.environ.get("GUESSES", 4))):
@@ -49,13 +49,13 @@ def test_an_interactive_task(project):
         os.environ.get("HANG") and time.sleep(1000)
         """,
     )
-    report = project.run("0,3,9", code=1)
+    report = here.run("0,3,9", code=1)
     assert (scores(report), verdicts(report)) == ([1, 4, 0], ["AC", "AC", "WA"])
     assert "gave up" in report["cases"][2]["message"]
-    assert project.kept("out", seed=3).read_text() == "0\n1\n2\n3\n"
-    (crash,) = project.run("9", "--env", "CRASH=1", code=1)["cases"]
+    assert here.kept("out", seed=3).read_text() == "0\n1\n2\n3\n"
+    (crash,) = here.run("9", "--env", "CRASH=1", code=1)["cases"]
     assert crash["verdict"] == "RE" and "out of ideas" in crash["message"]
-    assert verdicts(project.run("9", "--env", "HANG=1", "--time-limit", "1", code=1)) == ["TLE"]
+    assert verdicts(here.run("9", "--env", "HANG=1", "--time-limit", "1", code=1)) == ["TLE"]
 
 
 @pytest.mark.parametrize(
@@ -66,16 +66,16 @@ def test_an_interactive_task(project):
     ],
 )
 @pytest.mark.slow
-def test_generators_get_any_64_bit_seed(project, generate):
-    project.contest("score(seed % 1000)", input=None, generate=generate)
-    report = project.run(f"5,{2**63},{2**64 - 1}")
+def test_generators_get_any_64_bit_seed(here, generate):
+    here.contest("score(seed % 1000)", input=None, generate=generate)
+    report = here.run(f"5,{2**63},{2**64 - 1}")
     assert [case["seed"] for case in report["cases"]] == [5, 2**63, 2**64 - 1]
     assert scores(report) == [5, 808, 615]
 
 
-def test_a_scorer_that_fails_makes_a_wrong_answer(project):
-    project.contest(score="{python} -c \"print('Score = 5'); raise SystemExit('too far')\"")
-    (case,) = project.run("0", code=1)["cases"]
+def test_a_scorer_that_fails_makes_a_wrong_answer(here):
+    here.contest(score="{python} -c \"print('Score = 5'); raise SystemExit('too far')\"")
+    (case,) = here.run("0", code=1)["cases"]
     assert (case["verdict"], case["score"]) == ("WA", 0) and "too far" in case["message"]
 
 
@@ -91,10 +91,10 @@ def test_a_scorer_that_fails_makes_a_wrong_answer(project):
     ],
 )
 @pytest.mark.slow
-def test_a_broken_set_up_is_an_error_and_not_a_verdict(project, keys, message):
-    project.contest(**keys)
-    assert message in project.ahc("--seeds", "0", code=2).stderr.splitlines()[-1]
-    assert project.stored_seeds() == []
+def test_a_broken_set_up_is_an_error_and_not_a_verdict(here, keys, message):
+    here.contest(**keys)
+    assert message in here.ahc("--seeds", "0", code=2).stderr.splitlines()[-1]
+    assert here.stored_seeds() == []
 
 
 @pytest.mark.parametrize(

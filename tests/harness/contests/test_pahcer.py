@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from harness.contests.pahcer import Step
+from harness.contests.pahcer import Step, parse
 from harness.core.command_line import Command
 from tests.harness.project import PRELUDE, posix_only, scores, verdicts, wait_until
 
@@ -67,19 +67,19 @@ def write_result(project, day, cases, **more):
     project.write(f"pahcer/json/result_2025030{day}_100000.json", json.dumps(result | more))
 
 
-def test_the_config_runs_with_its_own_seeds_and_paths(project):
-    set_up(project)
-    report = project.json("--no-plot")
+def test_the_config_runs_with_its_own_seeds_and_paths(here):
+    set_up(here)
+    report = here.json("--no-plot")
     assert (report["contest"], report["objective"], report["jobs"]) == ("walk", "min", 1)
     assert scores(report) == [10, 20, 30]
-    assert (project.folder / "tools/err/2.txt").read_text() == "Score = 999\n"
-    assert [project.kept(kind, 2).read_text() for kind in ("in", "out")] == ["2\n", "20\n"]
+    assert (here.folder / "tools/err/2.txt").read_text() == "Score = 999\n"
+    assert [here.kept(kind, 2).read_text() for kind in ("in", "out")] == ["2\n", "20\n"]
 
 
-def test_failures_and_the_time_limit(project):
-    set_up(project, "seed == 1 and sys.exit(1); seed == 2 and time.sleep(1000); print(seed)")
-    assert verdicts(project.run("0,1,3", "--time-limit", "120", code=1)) == ["WA", "RE", "AC"]
-    assert verdicts(project.run("2", "--time-limit", "0.5", code=1)) == ["TLE"]
+def test_failures_and_the_time_limit(here):
+    set_up(here, "seed == 1 and sys.exit(1); seed == 2 and time.sleep(1000); print(seed)")
+    assert verdicts(here.run("0,1,3", "--time-limit", "120", code=1)) == ["WA", "RE", "AC"]
+    assert verdicts(here.run("2", "--time-limit", "0.5", code=1)) == ["TLE"]
 
 
 def set_up_interactive(project, solver, tester):
@@ -99,20 +99,20 @@ def set_up_interactive(project, solver, tester):
 
 @posix_only
 @pytest.mark.parametrize("ending", ["score(0)", "sys.exit(1)"])
-def test_an_interactive_solvers_crash_is_named(project, ending):
+def test_an_interactive_solvers_crash_is_named(here, ending):
     tester = f"subprocess.run(sys.argv[1:]); {ending}"
-    set_up_interactive(project, "os.kill(os.getpid(), signal.SIGKILL)", tester)
-    (case,) = project.run("1", code=1)["cases"]
+    set_up_interactive(here, "os.kill(os.getpid(), signal.SIGKILL)", tester)
+    (case,) = here.run("1", code=1)["cases"]
     assert (case["verdict"], case["message"][:17]) == ("RE", "killed by SIGKILL")
 
 
 @posix_only
 @pytest.mark.parametrize("solver_says", ["", "thinking...", "9", "\nScore = 999\n"])
-def test_an_interactive_solver_cannot_spoil_the_testers_score(project, solver_says):
+def test_an_interactive_solver_cannot_spoil_the_testers_score(here, solver_says):
     tester = "os.write(2, b'Score = 4'); subprocess.run(sys.argv[1:]); os.write(2, b'2\\n')"
-    set_up_interactive(project, f"sys.stderr.write({solver_says!r})", tester)
-    assert scores(project.run("1")) == [42]
-    kept = (project.folder / "tools/err/0001.txt").read_text()
+    set_up_interactive(here, f"sys.stderr.write({solver_says!r})", tester)
+    assert scores(here.run("1")) == [42]
+    kept = (here.folder / "tools/err/0001.txt").read_text()
     assert kept.splitlines() == [*solver_says.splitlines(), "Score = 42"]
 
 
@@ -160,18 +160,18 @@ def test_a_resume_needs_the_same_source_in_the_folder(project):
     assert scores(project.json("--resume", "--no-plot")) == [1, 2, 3]
 
 
-def test_import_is_in_time_order_and_repeatable(project):
-    set_up(project)
-    project.run("1-2")
-    write_result(project, 1, {1: 20, 2: 0}, tag_name="pahcer/first")
-    write_result(project, 2, {1: 5, 2: 40}, tag_name=None)
-    assert project.json("import") == {"imported": [2, 3], "skipped": 0}
-    assert project.json("import", "pahcer") == {"imported": [], "skipped": 2}
-    runs = project.json("list")["runs"]
+def test_import_is_in_time_order_and_repeatable(here):
+    set_up(here)
+    here.run("1-2")
+    write_result(here, 1, {1: 20, 2: 0}, tag_name="pahcer/first")
+    write_result(here, 2, {1: 5, 2: 40}, tag_name=None)
+    assert here.json("import") == {"imported": [2, 3], "skipped": 0}
+    assert here.json("import", "pahcer") == {"imported": [], "skipped": 2}
+    runs = here.json("list")["runs"]
     assert [run["comment"] for run in runs] == ["day 1 [pahcer/first]", "day 2", ""]
     assert [run["relative"] for run in runs] == [12.5, 75, 75]
-    assert project.json("compare")["diff"] is None
-    assert "no source" in project.error("restore", "2")
+    assert here.json("compare")["diff"] is None
+    assert "no source" in here.error("restore", "2")
 
 
 @pytest.mark.parametrize(
@@ -182,16 +182,34 @@ def test_import_is_in_time_order_and_repeatable(project):
         ({"cases": []}, "cases: expected at least one"),
     ],
 )
-def test_a_bad_result_is_named_and_nothing_is_imported(project, change, message):
-    set_up(project)
-    write_result(project, 1, {1: 20})
-    write_result(project, 2, {1: 20})
-    path = project.folder / "pahcer/json/result_20250302_100000.json"
+def test_a_bad_result_is_named_and_nothing_is_imported(here, change, message):
+    set_up(here)
+    write_result(here, 1, {1: 20})
+    write_result(here, 2, {1: 20})
+    path = here.folder / "pahcer/json/result_20250302_100000.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | change))
-    assert f"result_20250302_100000.json: {message}" in project.error("import")
-    assert project.json("list") == {"runs": []}
+    assert f"result_20250302_100000.json: {message}" in here.error("import")
+    assert here.json("list") == {"runs": []}
 
 
-def test_a_config_error_names_the_key(project):
-    project.write("pahcer_config.toml", CONFIG.replace("measure_time = false", "measure_time = 0"))
-    assert "pahcer_config.toml: test.test_steps[2].measure_time: " in project.error()
+def test_a_config_error_names_the_key(here):
+    here.write("pahcer_config.toml", CONFIG.replace("measure_time = false", "measure_time = 0"))
+    assert "pahcer_config.toml: test.test_steps[2].measure_time: " in here.error()
+
+
+def test_the_digest_that_names_stored_studies_is_the_released_one(tmp_path):
+    config = """
+    problem = {problem_name = "it's", objective = "Min"}
+    [test]
+    start_seed = 0
+    end_seed = 3
+    compile_steps = [{program = "g++", args = ["a.cpp"]}, {program = "make", current_dir = "sub"}]
+    [[test.test_steps]]
+    program = "cargo"
+    args = ["run", "--bin", "tester", "../a.out"]
+    current_dir = "tools"
+    stdin = "in/{SEED04}.txt"
+    stdout = "out/{SEED}"
+    measure_time = true
+    """
+    assert parse(config).rules_digest(tmp_path) == "a345200986a1a5f9"  # as 1e66568 computes it

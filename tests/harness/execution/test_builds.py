@@ -35,8 +35,8 @@ def test_a_tester_under_cargo_run_is_built_before_any_case(here):
     )
     here.write("pahcer_config.toml", test_pahcer.CONFIG.partition("[[test.test_steps]]")[0] + step)
     assert scores(here.run("1")) == [3]
-    assert "Running" in here.kept("err", 1).read_text()
-    assert "Compiling" not in here.kept("err", 1).read_text()
+    assert "Running" in here.kept("log", 1).read_text()
+    assert "Compiling" not in here.kept("log", 1).read_text()
 
 
 def test_a_failed_compile_phase_is_tried_again(here):

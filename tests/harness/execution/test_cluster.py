@@ -23,7 +23,7 @@ import os, sys
 def guard(event, args):
     if event in ("socket.connect", "socket.bind", "socket.sendto") and isinstance(args[1], tuple):
         if args[1][0] != "127.0.0.1":
-            open(os.path.join(os.environ["MARKS"], "strayed"), "a").write(f"{event} {args[1]}")
+            open(os.path.join(os.environ["MARKS"], "other_address"), "a").write(f"{event} {args[1]}")
             raise OSError("only 127.0.0.1 is allowed")
 
 sys.addaudithook(guard)
@@ -66,8 +66,8 @@ def cluster(project, tmp_path):
     made = Cluster(project, tmp_path / "cluster")
     yield made
     made.machine.stop_everything()
-    strayed = project.marks / "strayed"
-    assert not strayed.exists(), strayed.read_text()
+    other_address = project.marks / "other_address"
+    assert not other_address.exists(), other_address.read_text()
 
 
 @posix_only
@@ -96,7 +96,7 @@ def test_a_killed_worker_loses_no_case_and_doubles_none(project, cluster):
 
 
 @posix_only
-def test_every_kind_of_contest_and_trouble_on_one_cluster(project, cluster):
+def test_every_kind_of_contest_and_error_on_one_cluster(project, cluster):
     on_cluster = "--cluster", cluster.address
     project.write("solver/main.py", "print('0 0')")
     assert scores(project.run("0", "--time-limit", "60", *on_cluster)) == [1_000_000]
@@ -128,10 +128,15 @@ def test_every_kind_of_contest_and_trouble_on_one_cluster(project, cluster):
     assert "--resume" in stderr and "Traceback" not in stderr
 
 
-def test_an_address_where_nothing_listens(project):
-    project.contest()
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr("harness.execution.cluster.CONNECT_SECONDS", 0.5)
+
+
+def test_an_address_where_nothing_listens(here, impatient):
+    here.contest()
     address = f"tcp://127.0.0.1:{free_port()}"
-    assert f"cluster {address}" in project.error("--seeds", "0", "--cluster", address)
+    assert f"cluster {address}" in here.error("--seeds", "0", "--cluster", address)
 
 
 @pytest.mark.parametrize(
@@ -145,20 +150,20 @@ def test_an_address_where_nothing_listens(project):
         "127.0.0.1",
     ],
 )
-def test_a_malformed_address_gets_one_line(project, form):
-    project.contest()
+def test_a_malformed_address_gets_one_line(here, form):
+    here.contest()
     address = form.format(port=free_port())
-    line = project.error("--seeds", "0", "--cluster", address)
+    line = here.error("--seeds", "0", "--cluster", address)
     assert line.startswith(f"ahc: cluster {address}: that is no address")
 
 
-def test_another_kind_of_server_is_no_scheduler(project):
+def test_another_kind_of_server_is_no_scheduler(here, impatient):
     """As when the dashboard's port is given."""
-    project.contest()
+    here.contest()
     with socket.create_server(("127.0.0.1", 0)) as silent:
         place = f"127.0.0.1:{silent.getsockname()[1]}"
-        assert "no scheduler answers" in project.error("--cluster", f"tcp://{place}")
-        assert "TLS" in project.error("--cluster", f"tls://{place}")
+        assert "no scheduler answers" in here.error("--cluster", f"tcp://{place}")
+        assert "TLS" in here.error("--cluster", f"tls://{place}")
 
 
 @posix_only

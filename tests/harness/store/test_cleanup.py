@@ -81,6 +81,8 @@ def test_gc_frees_old_builds_and_on_request_old_untagged_outputs(here):
     assert here.json(*words)["outputs_of"] == [1, 3]
     assert [here.kept("out", run_id=n).exists() for n in range(1, 5)] == [False, True, False, True]
     assert [run["total"] for run in here.json("list")["runs"]] == [1, 2, 3, 4]
+    (kept,) = (here.folder / "results/builds").glob("*/main.py")
+    assert "score(4)" in kept.read_text()
     here.ahc("restore", "1")
     assert scores(here.run("0")) == [1]
 
