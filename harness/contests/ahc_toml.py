@@ -1,5 +1,6 @@
 """Reading `ahc.toml`."""
 
+from harness import judge
 from harness.contests.base import OUTPUT_MIB
 from harness.contests.command_contest import CommandContest
 from harness.core.command_line import PLACEHOLDER, Command, split_commands
@@ -44,8 +45,8 @@ def parse(text: str, file: str = FILE) -> CommandContest:
     return CommandContest(
         name=table.get("name", str, "contest"),
         objective=table.objective("objective"),
-        time_limit=table.limit("time_limit", 2),
-        memory_limit=table.limit("memory_limit", 1024),
+        time_limit=table.limit("time_limit", judge.TIME_LIMIT),
+        memory_limit=table.limit("memory_limit", judge.MEMORY_MIB),
         output_limit=table.limit("output_limit", OUTPUT_MIB),
         seeds=_seeds(table),
         sources=table.strings("sources"),

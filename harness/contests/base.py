@@ -107,7 +107,7 @@ class Contest(ABC):
         return f"there is no {path}" if path and not path.is_file() else ""
 
     def negatives_warning(self, lowest: float, highest: float) -> str:
-        """A warning if scores between these two may take an illegal answer for a good one."""
+        """Warn if scores have both signs, since a negative one may mean an illegal answer."""
         if self.negative_is_wrong is not None or not lowest < 0 < highest:
             return ""
         return (
@@ -132,7 +132,7 @@ class Contest(ABC):
         return project / name
 
     def rules_digest(self, project: Path) -> str:
-        """A name for all that decides a case's score, but for the solver and its time limit."""
+        """A hash of what decides a case's score, apart from the solver and its time limit."""
         return digest([self.name, self.recipe.get("config")])
 
     def default_parameters(self) -> dict[str, str]:

@@ -4,6 +4,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness import judge
 from harness.contests.score_rule import joined, wrong
 from harness.core.crash_lines import crash_line
 from harness.core.records import Case, CaseFiles, Verdict
@@ -12,7 +13,6 @@ from harness.supervision.client import Supervisor
 from harness.supervision.protocol import MIB, Exit, InteractiveSolver, Launch, Sink, describe
 
 STDERR_MIB = 1
-USUAL_MEMORY_MIB = 1024
 PAUSE, PAUSE_IF_LATE = 1.0, 0.25  # a case is played again if the machine stood still this long
 
 
@@ -79,7 +79,7 @@ class CaseContext:
             interactive = InteractiveSolver(argv, folder, stderr)
             (argv, folder), stderr = tester, self.log_sink(self.files.log, *patterns)
         output, memory = self.output_sink(self.files.output, *patterns), self.limits.memory_mib
-        stack = memory or USUAL_MEMORY_MIB
+        stack = memory or judge.MEMORY_MIB
         ended = self.supervisor.run(
             Launch(
                 argv, folder, stdin, output, stderr, self.env, seconds, memory, interactive, stack

@@ -39,10 +39,10 @@ def from_rust(pattern: str) -> str:
         elif in_class:
             if token[0] == "[" or pattern[place - 1 : place + 1] in ("&&", "--", "~~"):
                 raise re.error("classes within classes are not supported")
-            parts.append(token + ("", ")")[token == "]"])
+            parts.append("])" if token == "]" else token)
             in_class = token != "]"
         elif token[0] == "[":
-            parts.append(f"(?{'i' * ('i' in scopes[-1])}:{token}")
+            parts.append(f"(?i:{token}" if "i" in scopes[-1] else f"(?:{token}")
             in_class = True
         elif "x" in scopes[-1] and (token.isspace() or token == "#"):
             place = (pattern + "\n").index("\n", place) if token == "#" else place
@@ -76,7 +76,7 @@ def _outside_class(token: str, scopes: list[frozenset[str]]) -> str:
         del scopes[max(1, len(scopes) - 1) :]
     elif token[0] in "*+?" or (token[0] == "{" and len(token) > 1):
         lazy = len(token) > 1 and token.endswith("?")
-        return (token[:-1] if lazy else token) + "?" * (lazy != ("U" in flags))
+        return (token[:-1] if lazy else token) + ("?" if lazy != ("U" in flags) else "")
     elif token in "^$" and "m" not in flags:
         return r"\A" if token == "^" else r"\Z"
     elif token == "." and "s" in flags:

@@ -8,7 +8,7 @@ from typing import Self
 
 import evaluator
 import gen
-from harness import languages
+from harness import judge, languages
 from harness.contests.base import Contest, Standing
 from harness.contests.case_context import CaseContext
 from harness.contests.parameters.files import ParameterBlock
@@ -52,7 +52,11 @@ class Ahc067(Contest):
 
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
         build, solve = languages.file_commands(self.solver, checked=self.checked)
-        return [*map(BuildStep, build), *languages.solver_build(solve, source)]
+        phase = languages.solver_build(solve, source)
+        if not phase and not self.solver.endswith(CPP_SUFFIXES):  # the judge plays it all the same
+            idle = replace(solve, words=(*solve.words, judge.COMPILE_PHASE_ARGUMENT))
+            phase = [BuildStep(idle, on_failure="ignore", time_limit=IDLE_PHASE_SECONDS)]
+        return [*map(BuildStep, build), *phase]
 
     @property
     def solve_command(self) -> Command:
@@ -148,8 +152,8 @@ def _contest(name: str, path: Path) -> Ahc067:
     return Ahc067(
         name=NAME,
         objective="max",
-        time_limit=2.0,
-        memory_limit=1024.0,
+        time_limit=judge.TIME_LIMIT,
+        memory_limit=float(judge.MEMORY_MIB),
         seeds=f"0-{JUDGE_CASES - 1}",
         recipe={"kind": NAME, "solver": name},
         solver=name,

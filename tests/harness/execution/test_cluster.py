@@ -23,7 +23,7 @@ import os, sys
 def guard(event, args):
     if event in ("socket.connect", "socket.bind", "socket.sendto") and isinstance(args[1], tuple):
         if args[1][0] != "127.0.0.1":
-            open(os.path.join(os.environ["MARKS"], "other_address"), "a").write(f"{event} {args[1]}")
+            open(os.path.join(os.environ["MARKS"], "refused"), "a").write(f"{event} {args[1]}")
             raise OSError("only 127.0.0.1 is allowed")
 
 sys.addaudithook(guard)
@@ -66,8 +66,8 @@ def cluster(project, tmp_path):
     made = Cluster(project, tmp_path / "cluster")
     yield made
     made.machine.stop_everything()
-    other_address = project.marks / "other_address"
-    assert not other_address.exists(), other_address.read_text()
+    refused = project.marks / "refused"
+    assert not refused.exists(), refused.read_text()
 
 
 @posix_only
