@@ -34,7 +34,8 @@ class Comparison(Paired):
         a, b, size = self.a.id, self.b.id, self.scale.show(abs(self.estimate.mean))
         scale = "" if self.scale.name == "absolute" else f" on the {self.scale.name} scale"
         if self.verdict == "same":
-            return f"Runs {a} and {b} score the same on every shared seed."
+            equal = all(pair.a.score == pair.b.score for pair in self.pairs)
+            return f"Runs {a} and {b} score the same on every shared seed{'' if equal else scale}."
         if self.verdict != "unclear":
             return f"Run {b} is {self.verdict} than run {a}, by {size} a case{scale}."
         if self.more_seeds is None:
@@ -44,14 +45,14 @@ class Comparison(Paired):
             f"{scale} is real, about {count(self.more_seeds, 'more seed')} in each would settle it."
         )
 
-    def cautions(self) -> list[str]:
-        """What the verdict does not say."""
+    def cautions(self, *, left_out: bool = True) -> list[str]:
+        """Reasons to be careful with the verdict; among them, with `left_out`, unpaired seeds."""
         found = []
         cost = "is worth 0" if self.scale.has_entrants else "counts as a whole score lost"
         for run, side in (self.a, "a"), (self.b, "b"):
             if failed := sum(not getattr(pair, side).accepted for pair in self.pairs):
                 found.append(f"Run {run.id} failed {count(failed, 'case')}; each {cost}.")
-        if different := self.left_out.different_inputs:
+        if left_out and (different := self.left_out.different_inputs):
             found.append(
                 f"Left out: {count(different, 'seed')} whose inputs differ in the two runs."
             )
@@ -100,8 +101,25 @@ def compare(store: Store, a: Run, b: Run, lens: RunReader | None = None) -> Comp
         why = paired.left_out.different_inputs or paired.left_out.not_selected
         lack = f"pair of cases; left out: {paired.left_out}" if why else "finished seed in common"
         raise HarnessError(f"runs {a.id} and {b.id} have no {lack}")
-    doubts = filter(None, [_negatives(reader, paired, b), _other_verdict(reader, paired, b)])
-    return Comparison(paired.pairs, scale, paired.left_out, a, b, tuple(doubts))
+    warnings = (
+        _negatives(reader, paired, b),
+        _lost_to_zero(paired),
+        _other_verdict(reader, paired, b),
+    )
+    return Comparison(paired.pairs, scale, paired.left_out, a, b, tuple(filter(None, warnings)))
+
+
+def _lost_to_zero(paired: Paired) -> str:
+    """Warn of differences that the relative scale hides, as it does if the lowest score is 0."""
+    if paired.scale.name != "relative" or paired.scale.objective != "min":
+        return ""
+    seeds = sum(pair.b.accepted and not paired.scale.value(pair.b) for pair in paired.pairs)
+    if not seeds:
+        return ""
+    return (
+        f"On {count(seeds, 'seed')} a stored run scores 0 or less, so both of these runs are "
+        "worth 0 there; use --scoring rank, or `ahc rm` that run if its scores are wrong."
+    )
 
 
 def _negatives(reader: RunReader, paired: Paired, b: Run) -> str:
@@ -111,7 +129,7 @@ def _negatives(reader: RunReader, paired: Paired, b: Run) -> str:
 
 
 def _other_verdict(reader: RunReader, paired: Paired, b: Run) -> str:
-    """Most long contests score relative to the best, but the default is absolute."""
+    """Warn if the relative scale, which most long contests use, gives another verdict."""
     if paired.scale.name != "absolute" or b.recipe.get("kind") in MODULES:
         return ""
     contest = reader.contest(b)

@@ -3,12 +3,15 @@
 import csv
 import json
 import re
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from harness.analysis.reader import RunReader
 from harness.core.errors import HarnessError
-from harness.core.records import Run
+from harness.core.records import Case, CaseRow, Run
 from harness.core.text import printed_text
 
 RUN_COLUMNS = ("run", "contest", "started", "comment", "git_commit", "source_hash")
@@ -31,33 +34,41 @@ def check_target(path: Path) -> None:
 
 
 def write_json(reader: RunReader, runs: list[Run], file: TextIO) -> None:
-    """One run at a time, so that a large store need not fit in memory."""
+    """Write one run at a time, so that a large store need not fit in memory."""
     file.write(JSON_START)
+    names = (*Case.__slots__, "scaled")
     for index, run in enumerate(runs):
-        about = run.to_json() | {"scoring": reader.scoring_of(run), "cases": _cases(reader, run)}
-        file.write((",\n" if index else "\n") + json.dumps(about))
+        cases = [dict(zip(names, row, strict=True)) for row in _rows(reader, run)]
+        about = run.to_json() | {"scoring": reader.scoring_of(run), "cases": cases}
+        file.write((",\n" if index else "\n") + json.dumps(about, check_circular=False))
     file.write("\n]}\n")
 
 
 def write_csv(reader: RunReader, runs: list[Run], file: TextIO) -> None:
-    """A row for each case."""
-    keys = sorted({key for run in runs for case in reader.cases(run) for key in case.data})
+    """Write a row for each case."""
+    keys = sorted(set[str]().union(*map(reader.feature_names, runs)))
     writer = csv.writer(file)
-    data = (f"data.{key}" for key in keys)
-    writer.writerow([*RUN_COLUMNS, "parameters", *CASE_COLUMNS, *data, *LAST_COLUMNS])
+    data_columns = (f"data.{key}" for key in keys)
+    writer.writerow([*RUN_COLUMNS, "parameters", *CASE_COLUMNS, *data_columns, *LAST_COLUMNS])
     for run in runs:
-        about = [*map(run.to_json().get, RUN_COLUMNS), json.dumps(run.parameters)]
-        for case in _cases(reader, run):
-            last = case["input_hash"], " ".join(run.tags), reader.scoring_of(run), case["scaled"]
-            row = [*about, *map(case.get, CASE_COLUMNS), *map(case["data"].get, keys), *last]
-            writer.writerow(map(_inert, row))
+        if rows := _rows(reader, run):
+            *fields, data, hashes, scaled = zip(*rows, strict=True)
+            features = ([each.get(key) for each in data] for key in keys)
+            about = _inert([*map(run.to_json().get, RUN_COLUMNS), json.dumps(run.parameters)])
+            last = _inert([" ".join(run.tags), reader.scoring_of(run)])
+            columns = *map(_inert, [*fields, *features, hashes]), *map(repeat, last), scaled
+            writer.writerows(zip(*map(repeat, about), *columns, strict=False))
 
 
-def _cases(reader: RunReader, run: Run) -> list[dict[str, Any]]:
-    scale = reader.scale(run)
-    return [c.to_json() | {"scaled": scale.value(c)} for c in reader.selected(reader.cases(run))]
+def _rows(reader: RunReader, run: Run) -> list[tuple[*CaseRow, float | None]]:
+    """The fields of each selected case, and then its value on the scale."""
+    table = reader.table(run)
+    values = dict(zip(map(itemgetter(0), table.keys), reader.scale(run).values(table), strict=True))
+    rows = [(*row, values[row[0]]) for row in reader.rows(run)]
+    return [row for row in rows if reader.where.holds(row[0], row[7])] if reader.where else rows
 
 
-def _inert(value: object) -> object:
-    """Keep a spreadsheet from running text as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+def _inert(values: Sequence[object]) -> Iterable[object]:
+    """Put a quote before each text that a spreadsheet would run as a formula."""
+    formulas = {v: f"'{v}" for v in set(values) if type(v) is str and v.startswith(FORMULA_STARTS)}
+    return map(formulas.get, values, values) if formulas else values  # type: ignore[arg-type]

@@ -9,15 +9,13 @@ from typing import Any, cast
 
 from harness.analysis.pairing import Paired
 from harness.analysis.stats import Estimate, estimate_mean
-from harness.analysis.where import Feature, feature_of
+from harness.analysis.where import Column, Feature, feature_of
 from harness.core.errors import HarnessError
 
 MOST_VALUES = {1: 12, 2: 6}  # that each get a group, for so many features
 RANGES = {1: 5, 2: 4}  # otherwise
 MOST_TEXTS = 24
 UNKNOWN = "unknown"
-
-Column = Sequence[Feature | None]
 
 
 @dataclass(frozen=True)

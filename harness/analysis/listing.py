@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
-from harness.analysis.groups import Column, Group, Grouping
+from harness.analysis.groups import Group, Grouping
 from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale, mean_value
+from harness.analysis.where import Column
 from harness.core.records import Run
 from harness.core.terminal import count
-from harness.store import Totals
-from harness.store.entrants import RunTable
+from harness.store.run_table import RunTable, Totals
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,12 @@ def list_runs(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) ->
     parts = [_selected(reader, run, by) for run in runs]
     grouping = Grouping(by, (columns for _, columns, _ in parts)) if by else None
     entries = []
-    for run, (sheet, columns, warnings) in zip(runs, parts, strict=True):
+    for run, (table, columns, warnings) in zip(runs, parts, strict=True):
         scale = reader.scale(run)
-        values = scale.values(sheet)
-        if None in values and (refusal := _refusal(scale, sheet)):
+        values = scale.values(table)
+        if None in values and (refusal := scale.first_refusal(table)):
             values, warnings = [None] * len(values), [*warnings, f"Run {run.id}: {refusal}."]
-        totals = Totals.of(run, sheet, reader.entrants(run))
+        totals = table.totals(reader.entrants(run).bests(table.keys, run.objective))
         groups = grouping.of_values(columns, values) if grouping else None
         entries.append(ListedRun(run, totals, scale, mean_value(values), groups, warnings))
     return entries
@@ -82,23 +82,17 @@ def mixed_inputs_warning(reader: RunReader, runs: Sequence[Run]) -> str:
 def _selected(
     reader: RunReader, run: Run, by: Sequence[str]
 ) -> tuple[RunTable, list[Column], list[str]]:
-    sheet, conditions = reader.sheet(run), reader.where.conditions
+    table, conditions = reader.table(run), reader.where.conditions
     names = [*by, *(condition.name for condition in conditions)]
-    columns: list[Column] = [*reader.columns(run, names)] if names else []
+    columns = reader.columns(run, names)
     if not conditions:
-        return sheet, columns, []
+        return table, columns, []
     asked = columns[len(by) :]
     tests = (map(each.holds, column) for each, column in zip(conditions, asked, strict=True))
     wanted = list(map(all, zip(*tests, strict=True)))
     lacking = sum(None in row for row in zip(*asked, strict=True))
-    warning = f"Run {run.id}: left out {count(lacking, 'case')} with no value for --where."
+    warnings = [] if any(wanted) else [f"Run {run.id} has no case with {reader.where}."]
+    if lacking:
+        warnings = [f"Run {run.id}: left out {count(lacking, 'case')} with no value for --where."]
     kept: list[Column] = [list(compress(column, wanted)) for column in columns[: len(by)]]
-    nothing = f"Run {run.id} has no case with {reader.where}."
-    return sheet.only(wanted), kept, [warning] if lacking else [] if any(wanted) else [nothing]
-
-
-def _refusal(scale: Scale, sheet: RunTable) -> str:
-    for (seed, _), score in zip(sheet.keys, sheet.scores, strict=True):
-        if score is not None and not scale.takes(score):
-            return scale.refusal(seed, score)
-    return ""
+    return table.only(wanted), kept, warnings

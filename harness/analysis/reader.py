@@ -1,28 +1,32 @@
 """How stored runs are read: on which scale, with which features, and which of their cases."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from harness.analysis.cache import RunCache
 from harness.analysis.scales import SCALES, Scale
-from harness.analysis.where import SEED, Feature, Where, check_names, feature_of
-from harness.contests import built_in
+from harness.analysis.where import SEED, Column, Feature, Where, check_names, feature_of
+from harness.contests import ahc_toml, built_in
 from harness.contests.base import Contest
 from harness.contests.loading import PARSERS, configured_contest, reload_contest
+from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
-from harness.core.inputs import SKIP, leading_features
-from harness.core.records import Case, Objective, Run, Scoring
+from harness.core.inputs import SKIP, leading_features, parse_feature_names
+from harness.core.records import SCORINGS, Case, CaseRow, Objective, Run, Scoring
 from harness.core.terminal import note
+from harness.core.text import read_text
 from harness.store import Store
-from harness.store.entrants import Entrants, RunTable
+from harness.store.entrants import Entrants
+from harness.store.run_table import RunTable
 
 
 @dataclass
 class RunReader:
     """`scoring`, `features` and `where` are the options; without them the config decides.
 
-    It remembers what it has read, so make a new one to see later cases.
+    It keeps what it has read in `cache`, so make a new reader to see later cases.
     """
 
     store: Store
@@ -30,24 +34,23 @@ class RunReader:
     features: tuple[str, ...] | None = None
     where: Where = field(default_factory=Where)
     config: Path | None = None
-    sheets: dict[int, RunTable] = field(default_factory=dict)  # by run; may be handed in
-
-    def __post_init__(self) -> None:
-        self._contests: dict[str, Contest | None] = {}
-        self._entrants: dict[tuple[str, str], Entrants] = {}
-        self._leading: dict[tuple[tuple[str, ...], str], dict[str, Feature]] = {}
-        self._input_columns: dict[tuple[int, tuple[str, ...], str], list[Feature | None]] = {}
+    cache: RunCache = field(default_factory=RunCache)
 
     def contest(self, run: Run) -> Contest | None:
-        """The config that speaks for the run: the folder's, or else its contest's newest."""
-        if run.contest not in self._contests:
-            contest = self._configured
-            if contest is None or contest.name != run.contest:
-                same = (each for each in reversed(self._runs) if each.contest == run.contest)
-                newest = next((each for each in same if each.recipe), run)
-                contest = reload_contest(newest) if newest.recipe.get("kind") in PARSERS else None
-            self._contests[run.contest] = contest
-        return self._contests[run.contest]
+        """The config that applies to the run: the folder's, or else its contest's newest run's."""
+        if self._configured and self._configured.name == run.contest:
+            return self._configured
+
+        def newest_config() -> Contest | None:
+            same = (each for each in reversed(self._runs()) if each.contest == run.contest)
+            newest = next((each for each in same if each.recipe), run)
+            return reload_contest(newest) if newest.recipe.get("kind") in PARSERS else None
+
+        return self.cache.get(("contest", run.contest), newest_config)
+
+    def options_key(self, run: Run) -> Hashable:
+        """A cache key for the run and the way that it is read, by the options or the config."""
+        return run.id, self.scoring_of(run), self._input_numbers(run), self.where
 
     def scoring_of(self, run: Run) -> Scoring:
         """The name of the run's scale."""
@@ -59,104 +62,105 @@ class RunReader:
         return kind(run.objective, self.entrants(run) if kind.has_entrants else None)
 
     def scale_without(self, run: Run) -> Scale:
-        """The scale for a run that is going, which adds its cases as they end."""
+        """The scale without the run's own cases, for a run in progress that adds them itself."""
         kind = SCALES[self.scoring_of(run)]
-        return kind(
-            run.objective, self.read_entrants(*run.kind, run.id) if kind.has_entrants else None
-        )
+        others = self.read_entrants(*run.kind, run.id) if kind.has_entrants else None
+        return kind(run.objective, others)
 
     def entrants(self, run: Run) -> Entrants:
         """All the stored cases of the run's contest."""
-        if run.kind not in self._entrants:
-            self._entrants[run.kind] = self.read_entrants(*run.kind)
-        return self._entrants[run.kind]
+        return self.cache.get(("entrants", run.kind), lambda: self.read_entrants(*run.kind))
 
     def read_entrants(self, contest: str, objective: Objective, without: int = 0) -> Entrants:
-        """A contest's stored cases, but for one run's, for a caller that adds its own."""
-        alike = (
-            run for run in self._runs if run.kind == (contest, objective) and run.id != without
-        )
-        return Entrants(map(self.sheet, alike))
+        """A contest's stored cases, except run `without`'s. The caller may add to the result."""
+        kind = contest, objective
+        runs = (run for run in self._runs() if run.kind == kind and run.id != without)
+        return Entrants(map(self.table, runs))
 
-    def sheet(self, run: Run) -> RunTable:
+    def table(self, run: Run) -> RunTable:
         """All of the run's scores."""
-        if run.id not in self.sheets:
-            self.sheets[run.id] = self.store.sheet(run.id)
-        return self.sheets[run.id]
-
-    def input_features(self, run: Run) -> tuple[str, ...]:
-        """The names that are given to the numbers at the start of the run's inputs."""
-        return tuple(name for name in self._input_numbers(run) if name != SKIP)
+        if run.id not in self.cache.tables:
+            self.cache.tables[run.id] = self.store.table(run.id)
+        return self.cache.tables[run.id]
 
     def contests_features(self, run: Run) -> tuple[str, ...]:
         """The features that come from the contest, and not from a solver."""
+        named = tuple(name for name in self._input_numbers(run) if name != SKIP)
         if self.contest(run):
-            return self.input_features(run)
-        usual = built_in.module(built_in.DEFAULT).load(Path())
-        return *self.input_features(run), *usual.feature_names
+            return named
+        return *named, *built_in.module(built_in.DEFAULT).load(Path()).feature_names
 
-    def cases(self, run: Run) -> Iterator[Case]:
-        """The run's cases, each with its input's features ahead of the solver's own in `data`."""
-        names = self._input_numbers(run)
-        seeds = {seed for seed, _ in self.sheet(run).keys}  # later ones are among no entrants
-        for case in self.store.iter_cases(run.id):
-            if case.seed in seeds:
-                leading = self._leading_features(names, case.input_hash)
-                yield replace(case, data=leading | case.data | leading) if leading else case
+    def rows(self, run: Run) -> Iterator[CaseRow]:
+        """The fields of each case in the run's table. In `data`, the input's features lead."""
+        inputs = self._input_features(run)
+        for row in self.store.case_rows(run.id):
+            leading = inputs.get(row[0])
+            if leading is not None:  # or else the case ended after the table was read
+                yield (*row[:7], leading | row[7] | leading, row[8]) if leading else row
+
+    def cases(self, run: Run) -> list[Case]:
+        """The same as `Case`s."""
+        key = "cases", run.id, self._input_numbers(run)
+        return self.cache.get_large(key, lambda: [Case(*row) for row in self.rows(run)])
 
     def selected(self, cases: Iterable[Case]) -> list[Case]:
         """Those of `cases` that `where` selects."""
         return [case for case in cases if self.where.holds(case.seed, case.data)]
 
-    def columns(self, run: Run, names: Sequence[str]) -> list[list[Feature | None]]:
-        """For each of these features, its value in each row of the run's sheet."""
-        keys, numbers = self.sheet(run).keys, self._input_numbers(run)
-        columns, data = [], None
-        for name in names:
-            if (id(keys), numbers, name) not in self._input_columns:  # runs share their keys
-                values = [self._leading_features(numbers, each).get(name) for _, each in keys]
-                self._input_columns[id(keys), numbers, name] = values
-            column = self._input_columns[id(keys), numbers, name]
-            if None in column:
+    def columns(self, run: Run, names: Sequence[str]) -> list[Column]:
+        """For each of these features, its value in each row of the run's table."""
+        keys, data = self.table(run).keys, None
+        columns = [self._input_column(run, name) for name in names]
+        for index, name in enumerate(names):
+            if None in columns[index]:
                 data = data or self.store.data(run.id, keys)
-                column = [
+                columns[index] = [
                     feature_of(key[0], row, name) if value is None else value
-                    for key, row, value in zip(keys, data, column, strict=True)
+                    for key, row, value in zip(keys, data, columns[index], strict=True)
                 ]
-            columns.append(column)
         return columns
+
+    def feature_names(self, run: Run) -> set[str]:
+        """Every name in the `data` of the run's cases."""
+        stored = self.store.data(run.id, self.table(run).keys)
+        return set[str]().union(*stored, *self._input_features(run).values())
 
     def check_features(self, option: str, names: Iterable[str], runs: Sequence[Run]) -> None:
         """Refuse a feature that no case of these runs has, or a text where it has only numbers."""
-        wanted, known, textual = set(names) - {SEED}, dict[str, None](), set[str]()
-        asked = self.where.asked_for_text if option == "--where" else set()
+        for name in sorted(set(names) - {SEED}):
+            if not self._has_feature(runs, name):
+                named = [each for run in runs[-1:] for each in self._input_numbers(run)]
+                if name in named and name != SKIP:
+                    raise HarnessError(f"{option}: no kept input has a number for {name}")
+                known = [*named, *self.store.usual_data_names(runs)]
+                check_names(option, [name], [n for n in dict.fromkeys(known) if n != SKIP])
+        if option == "--where":
+            asked = self.where.asked_for_text
+            self.where.check_texts([n for n in asked if self._has_feature(runs, n, as_text=True)])
+
+    def _has_feature(self, runs: Sequence[Run], name: str, *, as_text: bool = False) -> bool:
         for run in reversed(runs):
-            if wanted <= known.keys() and asked <= textual:
-                return
-            for case in self.cases(run):
-                known |= dict.fromkeys(case.data)
-                textual.update(name for name in asked if isinstance(case.data.get(name), str))
-        if unread := sorted(wanted.intersection(*map(self.input_features, runs[-1:])) - set(known)):
-            raise HarnessError(f"{option}: no kept input has a number for {unread[0]}")
-        check_names(option, sorted(wanted), known)
-        if asked:
-            self.where.check_texts(textual)
+            column = self._input_column(run, name) if name in self._input_numbers(run) else ()
+            values = set(column) - {None}
+            if any(isinstance(value, str) or not as_text for value in values):
+                return True
+            if self.store.has_data(run, name, as_text=as_text):
+                return True
+        return False
 
-    @cached_property
     def _runs(self) -> list[Run]:
-        return self.store.all_runs()
-
-    @cached_property
-    def _heads(self) -> dict[str, str]:
-        return self.store.input_heads()
+        self.cache.runs = self.cache.runs or self.store.all_runs()
+        return self.cache.runs
 
     @cached_property
     def _configured(self) -> Contest | None:
+        """The folder's contest. Each reader loads it anew, so the live page sees an edit."""
         try:
             return configured_contest(config=self.config)
         except HarnessError as error:
-            if self.config or any(f": {key}: " in str(error) for key in ("scoring", "features")):
+            if self.config:
                 raise
+            _check_reading_keys()
             note(f"Warning: {error}. The config of the newest run is used instead.")
             return None
 
@@ -165,8 +169,31 @@ class RunReader:
             return self.features
         return contest.input_numbers if (contest := self.contest(run)) else ()
 
-    def _leading_features(self, names: tuple[str, ...], input_hash: str) -> dict[str, Feature]:
-        if (names, input_hash) not in self._leading:
-            head = self._heads.get(input_hash, "") if names else ""
-            self._leading[names, input_hash] = leading_features(names, head)
-        return self._leading[names, input_hash]
+    def _input_features(self, run: Run) -> dict[int, dict[str, Feature]]:
+        """The named numbers at the start of each input of the run, by seed."""
+        keys, names = self.table(run).keys, self._input_numbers(run)
+
+        def read() -> dict[int, dict[str, Feature]]:
+            heads = self.cache.get("heads", self.store.input_heads) if names else {}
+            parsed: dict[str, dict[str, Feature]] = self.cache.get(("inputs", names), dict)
+            for name in {name for _, name in keys} - parsed.keys():
+                parsed[name] = leading_features(names, heads.get(name, ""))
+            return {seed: parsed[name] for seed, name in keys}
+
+        return self.cache.get(("input features", keys, names), read)
+
+    def _input_column(self, run: Run, name: str) -> Column:
+        key = "input column", self.table(run).keys, self._input_numbers(run), name
+        return self.cache.get(
+            key, lambda: [f.get(name) for f in self._input_features(run).values()]
+        )
+
+
+def _check_reading_keys() -> None:
+    """Refuse a bad `scoring` or `features`: an older config's would give the wrong figures."""
+    try:
+        table = Table.from_toml(read_text(Path(ahc_toml.FILE)), ahc_toml.FILE)
+    except (HarnessError, OSError):
+        return
+    table.choice("scoring", SCORINGS)
+    parse_feature_names(table.get("features", str, ""), table.origin("features"))

@@ -2,13 +2,15 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import ClassVar
 
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Objective, Scoring
+from harness.core.relative_score import relative_scores
 from harness.core.terminal import number
-from harness.store.entrants import Entrants, Key, RunTable
+from harness.store.entrants import Entrants
+from harness.store.run_table import Key, RunTable
 
 
 class Scale:
@@ -33,10 +35,10 @@ class Scale:
         """Whether an accepted case with this score has a value."""
         return True
 
-    def values(self, sheet: RunTable) -> list[float | None]:
+    def values(self, table: RunTable) -> list[float | None]:
         """What each of a run's cases is worth."""
         failure = 0 if self.objective == "max" else None
-        return [failure if score is None else score for score in sheet.scores]
+        return [failure if score is None else score for score in table.scores]
 
     def worth(self, key: Key, score: float | None) -> float | None:
         """The value of a score on an input; None stands for a failure."""
@@ -84,6 +86,13 @@ class Scale:
         if case.accepted and not self.takes(case.score):
             raise HarnessError(self.refusal(case.seed, case.score))
 
+    def first_refusal(self, table: RunTable) -> str:
+        """The refusal of the first score that the scale does not take, if there is one."""
+        for (seed, _), score in zip(table.keys, table.scores, strict=True):
+            if score is not None and not self.takes(score):
+                return self.refusal(seed, score)
+        return ""
+
     def _cost_of_failure(self, partner: float) -> float:
         return abs(partner) or 1
 
@@ -96,8 +105,8 @@ class LogScale(Scale):
     def takes(self, score: float) -> bool:
         return score > 0
 
-    def values(self, sheet: RunTable) -> list[float | None]:
-        return [math.log10(score) if score and score > 0 else None for score in sheet.scores]
+    def values(self, table: RunTable) -> list[float | None]:
+        return [math.log10(score) if score and score > 0 else None for score in table.scores]
 
     def show(self, value: float, *, signed: bool = False) -> str:
         return _decimals(value, 4, signed)
@@ -116,10 +125,13 @@ class RelativeScale(Scale):
     def takes(self, score: float) -> bool:
         return score > 0 or (score == 0 and self.objective == "max")
 
-    def values(self, sheet: RunTable) -> list[float | None]:
-        rows = zip(sheet.scores, self.entrants.fields(sheet.keys), strict=True)
-        value = _share_of_highest if self.objective == "max" else _share_of_lowest
-        return [0 if score is None else value(score, field.scores) for score, field in rows]
+    def values(self, table: RunTable) -> list[float | None]:
+        scores = table.scores
+        values = relative_scores(scores, self.entrants.bests(table.keys, self.objective))
+        return [
+            value if score is None or score > 0 or self.takes(score) else None
+            for score, value in zip(scores, values, strict=True)
+        ]
 
     def show(self, value: float, *, signed: bool = False) -> str:
         return f"{_decimals(value, 3, signed)}%"
@@ -133,19 +145,19 @@ class RankScale(RelativeScale):
     def takes(self, score: float) -> bool:
         return True
 
-    def values(self, sheet: RunTable) -> list[float | None]:
+    def values(self, table: RunTable) -> list[float | None]:
         values: list[float | None] = []
         rising = self.objective == "max"
-        for score, field in zip(sheet.scores, self.entrants.fields(sheet.keys), strict=True):
+        for score, tried in zip(table.scores, self.entrants.column(table.keys), strict=True):
             if score is None:
                 values.append(0)
                 continue
-            scores, score = field.scores, float(score)
+            scores, score = tried.scores, float(score)
             through = bisect_right(scores, score)
             tied = through > 1 and scores[through - 2] == score
             below = bisect_left(scores, score) if tied else through - 1
             ahead = len(scores) - through if rising else below
-            values.append(100 - 100 * (ahead + (through - below - 1) / 2) / field.entrants)
+            values.append(100 - 100 * (ahead + (through - below - 1) / 2) / tried.entrants)
         return values
 
 
@@ -156,16 +168,6 @@ def mean_value(values: Iterable[float | None]) -> float | None:
     """The mean of those values that count, if any do."""
     counted = [value for value in values if value is not None]
     return math.fsum(counted) / len(counted) if counted else None
-
-
-def _share_of_highest(score: float, scores: Sequence[float]) -> float | None:
-    return None if score < 0 else 100 * (score / best) if (best := scores[-1]) else 100
-
-
-def _share_of_lowest(score: float, scores: Sequence[float]) -> float | None:
-    if score <= 0:
-        return None
-    return 100 * ((scores[0] if scores[0] > 0 else scores[bisect_right(scores, 0)]) / score)
 
 
 def _score(case: Case) -> float | None:

@@ -1,7 +1,7 @@
-"""The numbers behind the plots: runs with their cases, their differences and their features."""
+"""A run's cases by seed, as the plots and the page show them, and which features to show."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +10,7 @@ from statistics import StatisticsError, correlation
 from harness.analysis.pairing import Paired, pair_cases
 from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale
-from harness.analysis.where import Where, feature_of
+from harness.analysis.where import Feature, Where, feature_of
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
 from harness.store import Store
@@ -27,11 +27,17 @@ class Series:
     all_cases: list[Case]
     given_scale: Scale | None = None
     where: Where = field(default_factory=Where)
+    _features: dict[str, dict[int, Feature]] = field(
+        default_factory=dict, init=False, compare=False
+    )
 
     @classmethod
     def read(cls, reader: RunReader, run: Run) -> "Series":
-        """The run as the lens shows it."""
-        return cls(run, list(reader.cases(run)), reader.scale(run), reader.where)
+        """The run as the reader's options show it."""
+        return reader.cache.get_large(
+            ("series", reader.options_key(run)),
+            lambda: cls(run, reader.cases(run), reader.scale(run), reader.where),
+        )
 
     @cached_property
     def scale(self) -> Scale:
@@ -70,13 +76,15 @@ class Series:
 
     def feature(self, name: str) -> dict[int, float | str]:
         """The value of a feature on each accepted seed that has a drawable one."""
-        return {
-            case.seed: value
-            for case in self.cases
-            if (value := feature_of(case.seed, case.data, name)) is not None
-            and case.accepted
-            and is_drawable(value)
-        }
+        if name not in self._features:
+            self._features[name] = {
+                case.seed: value
+                for case in self.cases
+                if (value := feature_of(case.seed, case.data, name)) is not None
+                and case.accepted
+                and is_drawable(value)
+            }
+        return self._features[name]
 
 
 def is_drawable(value: float | str) -> bool:
@@ -116,6 +124,12 @@ def telling_features(series: Sequence[Series], first: Sequence[str] = ()) -> lis
         if len(values) > 1 and (numeric or len(values) <= MOST_CATEGORIES):
             telling.append(name)
     return telling
+
+
+def informative_features(series: Sequence[Series], first: Sequence[str]) -> Iterator[str]:
+    """The features worth a plot, without those of the solver that only restate the score."""
+    telling = telling_features(series, first)
+    return (name for name in telling if name in first or not restates_score(series, name))
 
 
 def restates_score(series: Sequence[Series], name: str) -> bool:

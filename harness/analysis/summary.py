@@ -1,5 +1,6 @@
 """A run's summary, gathered in one pass over its cases."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -75,9 +76,8 @@ class Summary:
         self.peak_memory_mib = max(self.peak_memory_mib, case.memory_mib)
         if self.longest is None or case.seconds > self.longest.seconds:
             self.longest = case
-        self._worst = sorted([*self._worst, (self.scale.badness(case), case)], key=itemgetter(0))[
-            :SHOWN
-        ]
+        insort(self._worst, (self.scale.badness(case), case), key=itemgetter(0))
+        del self._worst[SHOWN:]
         if not case.accepted:
             self.failures = sorted([*self.failures, case], key=attrgetter("seed"))[:SHOWN]
         elif limit := self._run.time_limit:

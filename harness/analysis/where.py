@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from harness.core.errors import HarnessError
 from harness.core.score_lines import parse_number
 
 Feature = float | str
+Column = Sequence[Feature | None]  # one feature of each case
 SEED = "seed"  # a feature of every case
 LONGEST = 2000  # characters
 TESTS: dict[str, Callable[[Any, Any], bool]] = {
@@ -63,11 +64,11 @@ class Where:
 
     @property
     def asked_for_text(self) -> set[str]:
-        """The features that it sets against a text."""
+        """The features that it compares with a text."""
         return {each.name for each in self.conditions if isinstance(each.value, str)}
 
     def check_texts(self, textual: Collection[str]) -> None:
-        """Refuse to set a text against a feature that is not among those that have texts."""
+        """Refuse to compare a feature with a text, unless it is among the `textual` ones."""
         for each in self.conditions:
             if isinstance(each.value, str) and each.name not in textual:
                 raise HarnessError(f"--where: {each.name} has numbers, and {each.value!r} is none")

@@ -46,8 +46,8 @@ def execute(args: argparse.Namespace) -> int:
             raise HarnessError("there is only one run so far; comparing takes two")
         a, b = map(store.find, [*(names or ["last~1"]), "last"][:2])
         reader = options.reader(args, store)
-        comparison = compare(store, a, b, reader)
         reader.check_features("--by", by, [a, b])
+        comparison = compare(store, a, b, reader)
         known = a.source_hash and b.source_hash and not args.no_diff
         diff = run_diff(store, a, b) if known else None
     groups = groups_of_pairs(comparison, by) if by else None

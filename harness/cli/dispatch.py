@@ -101,7 +101,7 @@ def guarded(program: Callable[[], int]) -> int:
     """The exit code of `program`, with its errors as messages instead of tracebacks."""
     prepare_streams()
     try:
-        with _impatient_ctrl_c():
+        with _handling_ctrl_c():
             status = program()
         sys.stdout.flush()
         return status
@@ -122,9 +122,10 @@ def guarded(program: Callable[[], int]) -> int:
 
 
 @contextmanager
-def _impatient_ctrl_c() -> Iterator[None]:
-    """The first Ctrl-C stops in good order. Another must not break into that, and only limits how
-    long it may take: finished cases are stored, and supervisors end their solvers when we exit.
+def _handling_ctrl_c() -> Iterator[None]:
+    """Stop in good order on the first Ctrl-C; after a second, exit within `TIDYING_SECONDS`.
+
+    Exiting loses nothing: finished cases are stored, and the supervisors end their solvers.
     """
     timer = threading.Timer(TIDYING_SECONDS, os._exit, [INTERRUPTED])
     timer.daemon, presses = True, itertools.count()

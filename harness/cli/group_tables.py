@@ -26,7 +26,7 @@ def _rows(groups: Sequence[Group], scale: Scale, heading: str) -> str:
     (name,) = groups[0].bins
     paired = bool(groups[0].verdict)
     reach = max((abs(group.estimate.mean) for group in groups if group.estimate), default=0) or 1
-    rows = [[name, "Cases", heading, "95% interval", *["Verdict", ""] * paired]]
+    rows = [[name, "Cases", heading, "95% interval", *(["Verdict", ""] if paired else [])]]
     for group in groups:
         ends = (group.estimate and group.estimate.interval) or ()
         interval = " to ".join(scale.show(end, signed=paired) for end in ends)

@@ -32,9 +32,9 @@ def execute(args: argparse.Namespace) -> int:
     from harness.analysis.listing import list_runs, mixed_inputs_warning
     from harness.cli.group_tables import group_table
 
-    by, strays = options.by_features(args)
-    if strays:
-        raise HarnessError(f"--by: {strays[0]} is no feature; to list fewer runs, use --last N")
+    by, run_names = options.by_features(args)
+    if run_names:
+        raise HarnessError(f"--by: {run_names[0]} is no feature; to list fewer runs, use --last N")
     with options.open_store(args) as store:
         reader, runs = options.reader(args, store), store.runs()[-(args.last or 0) :]
         entries = list_runs(reader, runs, by)

@@ -128,7 +128,7 @@ def add_reading_options(parser: argparse.ArgumentParser, *, selects: str | None 
     add("--scoring", choices=SCORINGS, help="the scale (default: the config's, or absolute)")
     add("--features", metavar="NAMES", help='of the numbers at the start of an input, like "W _ N"')
     if selects:
-        text = f'only the {selects} whose features are so, like "N>=30, M<5" (repeatable)'
+        text = f'only the {selects} that meet conditions, like "N>=30, M<5" (repeatable)'
         add("--where", action="append", metavar="CONDITIONS", help=text)
 
 
@@ -139,7 +139,7 @@ def add_by(parser: argparse.ArgumentParser) -> None:
 
 
 def by_features(args: argparse.Namespace) -> tuple[list[str], list[str]]:
-    """The features of `--by`, and the runs that it has taken for more, as in `--by N 3 last`."""
+    """Split the words after `--by` into features and runs, as in `--by N 3 last`."""
     first, *rest = args.by or [""]
     runs = [word for word in rest if re.fullmatch(r"[0-9]+|last(~[0-9]+)?", word)]
     words = [first, *(word for word in rest if word not in runs)]

@@ -30,18 +30,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the picture and print its path."""
-    from harness.plots import style
     from harness.plots.choice import choose_features, choose_series
-    from harness.plots.overview import overview_figure
 
     by, more = options.by_features(args)
     with options.open_store(args) as store:
         reader = options.reader(args, store)
-        series = choose_series(reader, [*args.runs, *more] or ["last"])
-        reader.check_features("--by", by, [one.run for one in series])
+        series = choose_series(reader, [*args.runs, *more] or ["last"], by)
         features = (
             choose_features(reader, series, args.feature or ()) if args.feature or not by else []
         )
+    from harness.plots import style  # only now, so that a refusal does not wait for matplotlib
+    from harness.plots.overview import overview_figure
+
     path = args.out or store.folder / "plot.png"
     style.save(overview_figure(series, features, by), path)
     if args.json:

@@ -29,7 +29,7 @@ def execute(args: argparse.Namespace) -> int:
         path = args.out or store.folder / "report.html"
         if path.suffix.lower() not in (".html", ".htm"):
             raise HarnessError(f"{path}: a report's name must end in .html")
-        contents = gather(store, args.runs, reader=options.reader(args, store))
+        contents = gather(store, args.runs, lens=options.reader(args, store))
     path.parent.mkdir(parents=True, exist_ok=True)
     size = path.write_bytes(render(contents).encode())
     for warning in contents.warnings:

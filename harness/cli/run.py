@@ -76,11 +76,11 @@ def execute(args: argparse.Namespace) -> int:
             parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
             ending = recorder.start(contest, seeds, parameters, args.comment or "")
         _report(options.reader(args, store), ending, baseline, args)
-    if ending.trouble:
-        if not isinstance(ending.trouble, StoreLost):
+    if ending.error:
+        if not isinstance(ending.error, StoreLost):
             kept = count(ending.summary.cases, "finished case")
             note(f"Run {ending.run.id} keeps its {kept}; `ahc run --resume` runs the rest.")
-        raise ending.trouble
+        raise ending.error
     return 0 if ending.summary.accepted == ending.summary.cases else 1
 
 
@@ -116,20 +116,20 @@ def _asks_for(run: "Run", store: "Store", args: argparse.Namespace) -> bool:
 def _report(
     reader: "RunReader", ending: "RunEnding", baseline: "Run | None", args: argparse.Namespace
 ) -> None:
-    run, summary, race = ending.run, ending.summary, ending.race
+    run, summary, test = ending.run, ending.summary, ending.test
     folder = reader.store.run_folder(run.id)
     plot = None
-    if not args.no_plot and not ending.trouble:
+    if not args.no_plot and not ending.error:
         from harness.plots.run import draw_stored_run
 
         plot = draw_stored_run(reader.store, run, summary.scale)
     against: dict[str, Any] | None = None
-    if race and baseline:
+    if test and baseline:
         against = {
             "run": baseline.id,
-            "verdict": race.verdict,
-            "pairs": race.pairs,
-            "different_inputs": race.different_inputs,
+            "verdict": test.verdict,
+            "pairs": test.pairs,
+            "different_inputs": test.different_inputs,
         }
     if args.json:
         places = {"folder": str(folder), "plot": plot and str(plot), "against": against}

@@ -6,4 +6,4 @@ class HarnessError(Exception):
 
 
 class TransientError(HarnessError):
-    """Trouble from outside, with nothing to mend in the config: trying again may be enough."""
+    """An error whose cause is not in the config, so that trying again may be enough."""

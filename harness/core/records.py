@@ -14,7 +14,7 @@ RunState = Literal["unfinished", "finished", "stopped"]  # stopped: `--against` 
 
 
 class Verdict(StrEnum):
-    """The judge's word on one case."""
+    """How one case ended."""
 
     AC = "AC"
     WA = "WA"
@@ -50,6 +50,10 @@ class Case:
         return {name: getattr(self, name) for name in self.__slots__}
 
 
+# A `Case`'s fields in their order, for code that reads too many cases to make an object of each.
+CaseRow = tuple[int, Verdict, float, float, float, float, str, dict[str, float | str], str]
+
+
 @dataclass(frozen=True)
 class Run:
     """What was run, when and how. The store gives it its `id`."""
@@ -72,7 +76,7 @@ class Run:
 
     @property
     def start_time(self) -> datetime:
-        """`started` as a moment in time."""
+        """`started`, parsed."""
         return datetime.fromisoformat(self.started).astimezone()
 
     @property
@@ -87,7 +91,7 @@ class Run:
 
     @property
     def kind(self) -> tuple[str, Objective]:
-        """What two runs must share for their scores to be set side by side."""
+        """What two runs must share to be comparable."""
         return self.contest, self.objective
 
     def mean(self, total: float, cases: int, accepted: int) -> float:
@@ -112,7 +116,12 @@ class CaseFiles:
     @classmethod
     def under(cls, folder: Path, seed: int) -> "CaseFiles":
         """The files for `seed` in a run's folder."""
-        return cls(*(folder / kind / f"{seed:04}.txt" for kind in ("in", "out", "err", "log")))
+        return cls(*(cls.path_under(folder, kind, seed) for kind in ("in", "out", "err", "log")))
+
+    @staticmethod
+    def path_under(folder: Path, kind: str, seed: int) -> Path:
+        """One of those files."""
+        return folder.joinpath(kind, f"{seed:04}.txt")
 
     def clear(self) -> None:
         """Make room for new files. An old input may be shared, so it is never written into."""

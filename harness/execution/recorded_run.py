@@ -29,17 +29,17 @@ from harness.store.runs import LAST
 
 @dataclass(frozen=True)
 class RunEnding:
-    """How a run ended. `trouble` is what cut it short, if anything did."""
+    """How a run ended. `error` is what cut it short, if anything did."""
 
     run: Run
     summary: Summary
-    race: SequentialTest | None
-    trouble: BaseException | None
+    test: SequentialTest | None
+    error: BaseException | None
 
 
 @dataclass(frozen=True)
 class Recorder:
-    """The store to write to and how to read it, where to run, and the run to race against."""
+    """The store to write to and how to read it, where to run, and the baseline of `--against`."""
 
     reader: RunReader
     jobs: int | None = None
@@ -84,10 +84,10 @@ class Recorder:
             with self._claimed(run):
                 ending = self._play(run, bench)
         never_began = not ending.summary.cases and not self.cluster
-        never_began &= not isinstance(ending.trouble, TransientError | StoreLost)
-        if never_began and isinstance(ending.trouble, HarnessError | OSError):
+        never_began &= not isinstance(ending.error, TransientError | StoreLost)
+        if never_began and isinstance(ending.error, HarnessError | OSError):
             self.store.discard(run)
-            raise ending.trouble
+            raise ending.error
         return ending
 
     def resume(self, run: Run) -> RunEnding:
@@ -124,23 +124,23 @@ class Recorder:
     @contextmanager
     def _claimed(self, run: Run) -> Iterator[None]:
         with held(self.store, [run]):
-            self.store.find(run.id)  # or `ahc rm` came first
+            self.store.find(run.id)  # fails if `ahc rm` has removed it meanwhile
             yield
 
     def _play(self, run: Run, bench: Bench) -> RunEnding:
         seeds, done = parse_seeds(run.seeds), set()
-        summary, race = Summary(run, bench.contest, scale=self.reader.scale_without(run)), None
+        summary, test = Summary(run, bench.contest, scale=self.reader.scale_without(run)), None
         if self.baseline:
             baseline = {case.seed: case for case in self.reader.cases(self.baseline)}
-            race = SequentialTest(baseline, seeds, run.objective, summary.scale)
+            test = SequentialTest(baseline, seeds, run.objective, summary.scale)
         for case in self.store.iter_cases(run.id):
             done.add(case.seed)
             summary.add(case)
-            if race:
-                race.add(case)
+            if test:
+                test.add(case)
         self._announce(run, len(seeds) - len(done), bench.slots, summary.scale.name)
         rest = (seed for seed in seeds if seed not in done)
-        trouble, negative = None, False
+        error, negative = None, False
         try:
             with (
                 run_progress(summary, len(seeds)) as advance,
@@ -151,23 +151,23 @@ class Recorder:
                     summary.add(case)
                     advance(case)
                     negative |= case.score < 0
-                    if race:
-                        race.add(case)
-                        if race.verdict != "unclear":
+                    if test:
+                        test.add(case)
+                        if test.verdict != "unclear":
                             break
             run = self.store.set_state(run, "stopped" if summary.cases < len(seeds) else "finished")
-        except (KeyboardInterrupt, HarnessError, OSError) as error:
-            stored, trouble = self.store.iter_cases(run.id), error
+        except (KeyboardInterrupt, HarnessError, OSError) as caught:
+            stored, error = self.store.iter_cases(run.id), caught
             summary = Summary(run, bench.contest, stored, self.reader.scale_without(run))
         summary.more_warnings += bench.scheduler.warnings
-        if negative and (doubt := bench.contest.negatives_warning(*self.store.score_range(run))):
-            summary.more_warnings.append(doubt)
-        if race and self.baseline and race.different_inputs:
-            left_out = count(race.different_inputs, "seed")
+        if negative and (warning := bench.contest.negatives_warning(*self.store.score_range(run))):
+            summary.more_warnings.append(warning)
+        if test and self.baseline and test.different_inputs:
+            left_out = count(test.different_inputs, "seed")
             summary.more_warnings.append(
                 f"--against left out {left_out} whose inputs differ from run {self.baseline.id}'s."
             )
-        return RunEnding(run, summary, race, trouble)
+        return RunEnding(run, summary, test, error)
 
     def _naming_its_stderr(self, run: Run, case: Case) -> Case:
         """A crash's message has one line of stderr; say where the rest is, if there is more."""
@@ -200,5 +200,5 @@ def baseline_of(store: Store, name: str, resumed: Run | None) -> Run:
     if resumed and (back := LAST.fullmatch(name)) and store.find() == resumed:
         baseline = store.find(f"last~{int(back[1] or 0) + 1}")
     if baseline == resumed:
-        raise HarnessError(f"--against: run {baseline.id} cannot race against itself")
+        raise HarnessError(f"--against: run {baseline.id} cannot be tested against itself")
     return baseline

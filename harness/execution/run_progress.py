@@ -21,6 +21,7 @@ def run_progress(summary: Summary, planned: int) -> Iterator[Callable[[Case], No
                 result = f"{case.verdict:3} {number(case.score):>12} {case.seconds:7.3f} s"
                 note(f"[{done}] seed {case.seed:<4} {result}  {mean}  {case.message}".rstrip())
             failed = summary.cases - summary.accepted
-            show(summary.cases / planned, f"{done} {mean}" + f", {failed} failed" * bool(failed))
+            failures = f", {failed} failed" if failed else ""
+            show(summary.cases / planned, f"{done} {mean}{failures}")
 
         yield advance

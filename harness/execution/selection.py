@@ -17,23 +17,25 @@ class SeedFilter:
 
     def __init__(self, where: Where, contest: Contest, store: Store) -> None:
         self.where = where
-        self.unknown = 0  # seeds that were left out for want of a feature
+        self.unknown = 0  # seeds that were left out because they lack a feature
         self._stored: dict[tuple[int, str], dict[str, Feature]] = {}
-        known = dict.fromkeys(contest.feature_names)
         self._needs_input = set(where.names) != {SEED}
-        if not set(where.names) <= {SEED, *known}:
-            for run in store.runs():
-                for case in store.iter_cases(run.id) if run.contest == contest.name else ():
-                    self._stored.setdefault((case.seed, case.input_hash), {}).update(case.data)
-                    known |= dict.fromkeys(case.data)
-        check_names("--where", where.names, known)
+        if from_solver := [n for n in where.names if n not in (SEED, *contest.feature_names)]:
+            runs = [run for run in store.runs() if run.contest == contest.name]
+            for name in from_solver:
+                if not any(store.has_data(run, name) for run in reversed(runs)):
+                    known = [*contest.feature_names, *store.usual_data_names(runs)]
+                    check_names("--where", [name], dict.fromkeys(known))
+            for run in runs:
+                for seed, *_, data, input_hash in store.case_rows(run.id):
+                    self._stored.setdefault((seed, input_hash), {}).update(data)
 
     def matching(self, bench: Bench, seeds: Iterable[int]) -> list[int]:
         """Those of `seeds` that meet the conditions, in their order."""
         if not self.where or not self._needs_input:
             return [seed for seed in seeds if self.where.holds(seed, {})]
         chosen, seeds, textual = [], list(seeds), set[str]()
-        if self._stored:  # then a seed that was never played cannot be told
+        if self._stored:  # a seed that was never played has no [DATA] to test
             played = {seed for seed, _ in self._stored}
             self.unknown += sum(seed not in played for seed in seeds)
             seeds = [seed for seed in seeds if seed in played]

@@ -14,12 +14,13 @@ MOST_FEATURES = 24
 DEFAULT_FEATURES = 6
 
 
-def choose_series(reader: RunReader, names: Sequence[str]) -> list[Series]:
-    """The named runs, each with something to draw."""
+def choose_series(reader: RunReader, names: Sequence[str], by: Sequence[str] = ()) -> list[Series]:
+    """The named runs, each with something to draw, and with the features in `by`."""
     runs = series.find_runs(reader.store, names)
     if len(runs) > MOST_RUNS:
         raise HarnessError(f"a plot holds at most {MOST_RUNS} runs; `ahc report` takes more")
     reader.check_features("--where", reader.where.names, runs)
+    reader.check_features("--by", by, runs)
     chosen = [Series.read(reader, run) for run in runs]
     for one in chosen:
         if not one.cases:
@@ -37,11 +38,7 @@ def choose_features(reader: RunReader, chosen: Sequence[Series], asked: Sequence
         if len(asked) > MOST_FEATURES:
             raise HarnessError(f"--feature: a plot holds at most {MOST_FEATURES} features")
         return list(dict.fromkeys(asked))
-    first = reader.contests_features(chosen[0].run)
-    telling = series.telling_features(chosen, first)
-    features = [
-        name for name in telling if name in first or not series.restates_score(chosen, name)
-    ]
+    features = list(series.informative_features(chosen, reader.contests_features(chosen[0].run)))
     if rest := features[DEFAULT_FEATURES:]:
         note(f"Not drawn: {', '.join(rest)}. Choose with --feature.")
     return features[:DEFAULT_FEATURES]

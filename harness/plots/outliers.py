@@ -12,7 +12,7 @@ _REACH = 4  # In spans of the middle nine tenths of the values.
 
 
 class Outliers:
-    """The range that a panel draws to scale. Values outside it are strays, shown at its edge."""
+    """The range that a panel draws to scale. Values outside it are shown at its edge."""
 
     def __init__(self, values: Iterable[float]) -> None:
         ordered = sorted(values)
@@ -28,13 +28,13 @@ class Outliers:
 
     @property
     def remark(self) -> str:
-        """The end of a caption that accounts for the strays."""
+        """The end of a caption that accounts for the outliers."""
         return f"   ·   {self.outliers:,} off the scale" if self.outliers else ""
 
     def sift(
         self, axes: Axes, xs: Sequence[float], ys: Sequence[float], colour: str
     ) -> tuple[list[float], list[float]]:
-        """Draw the strays among some points as arrowheads, and return the others' xs and ys."""
+        """Draw the outliers among some points as arrowheads, and return the others' xs and ys."""
         points = list(zip(xs, ys, strict=True))
         below = [x for x, y in points if y < self.low]
         above = [x for x, y in points if y > self.high]

@@ -30,13 +30,15 @@ def overview_figure(
     heights = [max(_SCORES_HEIGHT, _LEGEND_HEIGHT * len(series))]
     heights += [_DIFFERENCE_HEIGHT] * len(others)
     feature_rows = math.ceil(len(features) / _FEATURES_IN_A_ROW) * (2 if others else 1)
-    parts = [sum(heights)] + [_FEATURE_HEIGHT * feature_rows] * bool(features)
-    parts += [_GROUPS_HEIGHT * max(1, len(others))] * bool(by)
+    parts = [sum(heights)]
+    if features:
+        parts.append(_FEATURE_HEIGHT * feature_rows)
+    if by:
+        parts.append(_GROUPS_HEIGHT * max(1, len(others)))
     figure = style.new_figure(11, sum(parts) + 0.4)
     names = "runs " + ", ".join(str(one.run.id) for one in series) if others else base.name
-    style.add_heading(
-        figure, f"{base.run.contest}, {names}" + f", where {base.where}" * bool(base.where)
-    )
+    where = f", where {base.where}" if base.where else ""
+    style.add_heading(figure, f"{base.run.contest}, {names}{where}")
     by_seed, *by_feature = figure.subfigures(len(parts), height_ratios=parts, squeeze=False).flat
 
     panels = by_seed.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)[:, 0]

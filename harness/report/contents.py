@@ -16,7 +16,7 @@ from harness.core.records import Run
 from harness.execution.visualiser import VisualiserRunner, lack_of_files
 from harness.report import figures
 from harness.report.details import picture, replay, stderr_tail
-from harness.report.figures import Json, PageLens
+from harness.report.figures import Json
 from harness.store import Store
 
 BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 90 kB.
@@ -53,14 +53,15 @@ def gather(
     names: Sequence[str],
     *,
     budget: int = BUDGET_BYTES,
-    reader: RunReader | None = None,
+    lens: RunReader | None = None,
 ) -> Contents:
     """The named runs or, with no names, every run of the last run's contest.
 
     Without names, only the newest runs bring their cases. Pictures, replays and stderr then fill
     what is left of the budget: the last run first, and in each run the worst seeds first.
+    `lens` is a reader with other options than the config's.
     """
-    reader, last = PageLens.like(reader or RunReader(store)), store.find()
+    reader, last = lens or RunReader(store), store.find()
     runs = find_runs(store, names) or [run for run in store.runs() if run.kind == last.kind]
     listing = figures.listing(reader, runs)
     finished = [run for run in runs if run.id in listing["figures"]]
@@ -68,7 +69,7 @@ def gather(
         which = f"case with {reader.where}" if reader.where else "finished cases"
         raise HarnessError(f"run {runs[-1].id} has no {which} to report")
     held = _that_fit(reader, finished) if names else _that_fit(reader, finished, budget // 2)
-    series = [reader.series(run) for run in finished if run.id in held]
+    series = [Series.read(reader, run) for run in finished if run.id in held]
     viewer, setting = viewer_of(runs[0]), figures.setting(reader, series)
     data = {
         "contest": runs[0].contest,
@@ -96,11 +97,11 @@ def gather(
     return contents
 
 
-def _that_fit(reader: PageLens, runs: list[Run], budget: int | None = None) -> dict[int, Json]:
+def _that_fit(reader: RunReader, runs: list[Run], budget: int | None = None) -> dict[int, Json]:
     """The figures of all the runs; with a budget, of the last and as many before it as fit."""
     held: dict[int, Json] = {}
     for run in reversed(runs if budget is None else runs[-DEFAULT_RUNS:]):
-        found = reader.series(run).figures
+        found = figures.of_run(reader, run)
         if budget is not None and (budget := budget - len(to_script(found))) < 0 and held:
             break
         held[run.id] = found
@@ -110,7 +111,7 @@ def _that_fit(reader: PageLens, runs: list[Run], budget: int | None = None) -> d
 def _comparisons(
     reader: RunReader, series: Sequence[Series], features: list[str], room: int
 ) -> Json:
-    """By "A B": the last two runs, and as fit, the last with others, neighbours, and the rest."""
+    """Compare as many pairs as fit, by "A B": first those with the last run, then neighbours."""
     last, pairs, found = len(series) - 1, 0, dict[str, Json]()
 
     def urgency(places: tuple[int, ...]) -> tuple[bool, int, int]:

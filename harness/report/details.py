@@ -45,5 +45,5 @@ def stderr_tail(store: Store, run: Run, seed: int, size: int) -> Json:
             text = printed_text(file.read(size))
     except OSError:
         return {}
-    text = "…" * (start > 0) + printable(text.replace("\r\n", "\n")).rstrip()
+    text = ("…" if start else "") + printable(text.replace("\r\n", "\n")).rstrip()
     return {"stderr": text} if text else {}

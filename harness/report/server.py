@@ -9,16 +9,19 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from flask import Flask, Response, abort, request
 from werkzeug.serving import BaseWSGIServer, make_server
 
+from harness.analysis.reader import RunReader
+from harness.analysis.series import Series
 from harness.analysis.where import Where
 from harness.contests.loading import viewer_of
 from harness.contests.viewer import NothingToDraw
 from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS, Run
+from harness.core.seeds import parse_seeds
 from harness.execution.visualiser import VisualiserRunner, is_kept
 from harness.report import details, figures
 from harness.report.contents import Contents, to_script
-from harness.report.figures import Json, PageLens
-from harness.report.live import LiveStore, StoreState
+from harness.report.figures import Json
+from harness.report.live import LiveStore
 from harness.report.page import render
 from harness.store.sources import run_diff
 
@@ -39,10 +42,9 @@ def listening(live: LiveStore, ports: Sequence[int]) -> Iterator[BaseWSGIServer]
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
 
     def read_ahead() -> None:
-        with suppress(HarnessError):  # the page will say so
-            moment = live.now()
-            for run in moment.runs[-1:]:
-                moment.fields[run.kind].fields(moment.sheets[run.id].keys)
+        with suppress(HarnessError), live.reading() as reader:  # the page will show an error
+            for run in reader.cache.runs[-1:]:
+                reader.entrants(run).column(reader.table(run).keys)
 
     with _bound(ports) as listener, closing(VisualiserRunner()) as visualiser_runner:
         threading.Thread(target=read_ahead, daemon=True).start()
@@ -110,14 +112,21 @@ def _json(value: Json) -> Response:
     return Response(to_script(value), mimetype="application/json")
 
 
-def _spelled(where: Where) -> str:
-    """The conditions, such that they parse again."""
+def _where_text(where: Where) -> str:
+    """Write the conditions so that `Where.parse` reads them back."""
 
     def word(value: object) -> str:
         is_plain = not isinstance(value, str) or value.isidentifier()
         return str(value) if is_plain else f"'{value}'" if '"' in str(value) else f'"{value}"'
 
     return ", ".join(f"{word(c.name)}{c.test}{word(c.value)}" for c in where.conditions)
+
+
+def _run(reader: RunReader, run_id: int) -> Run:
+    for run in reader.cache.runs:
+        if run.id == run_id:
+            return run
+    raise HarnessError(f"there is no run {run_id}")
 
 
 class _Answers:
@@ -134,7 +143,7 @@ class _Answers:
             "live": True,
             "contest": last.contest if last else "ahc",
             "objective": last and last.objective,
-            "where": _spelled(self._live.options.where),
+            "where": _where_text(self._live.options.where),
             "scorings": SCORINGS,
             "palette": viewer and viewer.palette,
         }
@@ -142,34 +151,39 @@ class _Answers:
         return Response(render(Contents(data, viewer)), headers=policy, mimetype="text/html")
 
     def runs(self) -> Response:
-        moment = self._live.now()
-        is_known = request.args.get("version") == moment.version
-        return _json({"version": moment.version} if is_known else moment.to_json())
+        """Each run, with how many of its cases are `done` and how many are `planned`."""
+        cache, runs = self._live.now(), []
+        if request.args.get("version") == cache.version:
+            return _json({"version": cache.version})
+        for run in cache.runs:
+            done = len(cache.tables[run.id].keys)
+            planned = done if run.state == "finished" else len(parse_seeds(run.seeds))
+            runs.append(run.to_json() | {"done": done, "planned": planned})
+        return _json({"version": cache.version, "runs": runs})
 
     def listing(self) -> Response:
-        with self._reading() as (moment, reader):
-            key = reader.name(moment.runs[-1]) if moment.runs else ""
-            if key not in moment.listings:
-                moment.listings[key] = figures.listing(reader, moment.runs)
-            return _json(moment.listings[key])
+        with self._reading() as reader:
+            runs = reader.cache.runs
+            key = "listing", *map(reader.options_key, runs[-1:])
+            return _json(reader.cache.get(key, lambda: figures.listing(reader, runs)))
 
     def view(self) -> Response:
         ids = (request.args.get(name, type=int) for name in ("base", "run"))
-        with self._reading() as (moment, reader):
-            runs = [moment.run(run_id) for run_id in ids if run_id] or abort(400)
-            if any(moment.sheets[run.id].keys for run in runs):
+        with self._reading() as reader:
+            runs = [_run(reader, run_id) for run_id in ids if run_id] or abort(400)
+            if any(reader.table(run).keys for run in runs):
                 reader.check_features("--where", reader.where.names, runs)
-            series = [reader.series(run) for run in runs]
+            series = [Series.read(reader, run) for run in runs]
             answer = figures.setting(reader, series)
-            answer["runs"] = [one.run.to_json() | one.figures for one in series]
+            answer["runs"] = [run.to_json() | figures.of_run(reader, run) for run in runs]
             if len(runs) == 2:
                 a, b = runs
                 answer["comparison"] = figures.comparison(reader, a, b, answer["features"])
             return _json(answer)
 
     def diff(self, a: int, b: int) -> Response:
-        with self._live.reading() as (moment, reader):
-            for run in (runs := (moment.run(a), moment.run(b))):
+        with self._live.reading() as reader:
+            for run in (runs := (_run(reader, a), _run(reader, b))):
                 if not run.source_hash:
                     raise HarnessError(f"run {run.id} has no source in the store")
             text = run_diff(reader.store, *runs)
@@ -202,15 +216,15 @@ class _Answers:
                 raise HarnessError(f"{path}: no such file")
         return Response(path.read_bytes(), mimetype="text/plain")
 
-    def _reading(self) -> AbstractContextManager[tuple[StoreState, PageLens]]:
+    def _reading(self) -> AbstractContextManager[RunReader]:
         scoring = next((name for name in SCORINGS if name == request.args.get("scoring")), None)
         where = request.args.get("where", "").strip()
         return self._live.reading(scoring, Where.parse([where] if where else []))
 
     @contextmanager
-    def _case(self, run_id: int, seed: int) -> Iterator[tuple[PageLens, Run]]:
-        with self._live.reading() as (moment, reader):
-            run = moment.run(run_id)
-            if not any(key[0] == seed for key in moment.sheets[run_id].keys):
+    def _case(self, run_id: int, seed: int) -> Iterator[tuple[RunReader, Run]]:
+        with self._live.reading() as reader:
+            run = _run(reader, run_id)
+            if not any(key[0] == seed for key in reader.table(run).keys):
                 raise HarnessError(f"run {run_id} has no case for seed {seed}")
             yield reader, run

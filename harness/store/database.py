@@ -38,7 +38,7 @@ class Database:
         self._identity = self._file_identity()
 
     def close(self) -> None:
-        """Let go of the database."""
+        """Close the database."""
         self._connection.close()
 
     def query(self, query: str, *values: object) -> Iterator[Any]:
@@ -64,7 +64,7 @@ class Database:
 
     @contextmanager
     def explained(self) -> Iterator[None]:
-        """SQLite's errors as messages that name the file."""
+        """Turn SQLite's errors into messages that name the file."""
         try:
             yield
         except sqlite3.Error as error:
@@ -103,7 +103,7 @@ class Database:
         return None
 
     def _rescue(self) -> None:
-        """The open file has lost its name, so whatever we write would vanish when we exit."""
+        """Save a copy and stop: the open file was deleted, so writes to it would be lost."""
         message = f"{self.path}: it was deleted or replaced while in use"
         copy = self.path.with_name(f"runs-rescued-{os.getpid()}.db")
         with suppress(OSError, sqlite3.Error):
@@ -120,7 +120,7 @@ class StoreLost(HarnessError):
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """Make commits cheap. SQLite does not wait its turn for this one statement, so we do."""
+    """Make commits cheap. SQLite does not wait for the lock in this statement, so retry."""
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:

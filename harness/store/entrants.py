@@ -4,25 +4,9 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 from harness.core.records import Objective
-
-Key = tuple[int, str]  # a seed, and its input's hash or else the empty string
-
-
-@dataclass(slots=True)
-class RunTable:
-    """One run's cases as columns, which are far quicker to read than `Case`s."""
-
-    keys: Sequence[Key]
-    scores: Sequence[float | None]  # None for a failed case
-    seconds: Sequence[float]
-
-    def only(self, wanted: Sequence[bool]) -> "RunTable":
-        """The rows that are wanted."""
-        keys, scores = list(compress(self.keys, wanted)), list(compress(self.scores, wanted))
-        return RunTable(keys, scores, list(compress(self.seconds, wanted)))
+from harness.store.run_table import Key, Keys, RunTable
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +18,21 @@ class InputScores:
 
 
 class Entrants(dict[Key, InputScores]):
-    """The field for each input. A case whose input is not known is trusted by its seed: it counts
-    in each field of that seed, and is itself set against the oldest.
+    """The scores on each input.
+
+    A case whose input is not known counts on every input of its seed, and is itself compared with
+    the cases on that seed's oldest input.
     """
 
-    def __init__(self, sheets: Iterable[RunTable] = ()) -> None:
-        """The sheets come oldest first."""
+    def __init__(self, tables: Iterable[RunTable] = ()) -> None:
+        """The tables come from the store, oldest first."""
         self._scores: defaultdict[Key, list[float | None]] = defaultdict(list)
-        self._columns: dict[int, tuple[Sequence[Key], list[InputScores]]] = {}
-        alike: defaultdict[int, list[RunTable]] = defaultdict(list)
-        for sheet in sheets:
-            alike[id(sheet.keys)].append(sheet)
+        self._columns: dict[Keys, list[InputScores]] = {}
+        alike: defaultdict[Sequence[Key], list[RunTable]] = defaultdict(list)
+        for table in tables:
+            alike[table.keys].append(table)
         for group in alike.values():
-            by_input = zip(*(sheet.scores for sheet in group), strict=True)
+            by_input = zip(*(table.scores for table in group), strict=True)
             for key, scores in zip(group[0].keys, by_input, strict=True):
                 self._scores[key] += scores
         self._oldest = {key[0]: key for key in reversed(self._scores) if key[1]}
@@ -64,34 +50,23 @@ class Entrants(dict[Key, InputScores]):
         self.clear()
         self._columns.clear()
 
-    def fields(self, keys: Sequence[Key]) -> list[InputScores]:
-        """The field for each key. It is remembered for a list of keys that many runs share."""
-        if len(keys) == 1:
-            return [self[keys[0]]]
-        if id(keys) not in self._columns:
-            self._columns[id(keys)] = keys, [self[key] for key in keys]  # `keys` keeps its id
-        return self._columns[id(keys)][1]
+    def column(self, keys: Sequence[Key]) -> list[InputScores]:
+        """The scores on each of these inputs."""
+        if not isinstance(keys, Keys):
+            return [self[key] for key in keys]
+        if keys not in self._columns:  # most runs have the same
+            self._columns[keys] = [self[key] for key in keys]
+        return self._columns[keys]
+
+    def bests(self, keys: Sequence[Key], objective: Objective) -> list[float]:
+        """The best score on each of these inputs, or 0 where every case failed."""
+        end = -1 if objective == "max" else 0
+        return [each.scores[end] if each.scores else 0 for each in self.column(keys)]
 
     def __missing__(self, key: Key) -> InputScores:
         known = key if key[1] else self._oldest.get(key[0])
         keys = {known or key, (key[0], "")}
         tried = [score for each in keys for score in self._scores.get(each, ())]
         accepted = sorted([score for score in tried if score is not None])
-        self[key] = InputScores(
-            array("d", accepted), len(tried)
-        )  # in one piece, and so quick to search
+        self[key] = InputScores(array("d", accepted), len(tried))  # an array is quick to search
         return self[key]
-
-    def mean_percentage(self, sheet: RunTable, objective: Objective) -> float:
-        """The sheet's mean percentage of the best scores, whatever their signs; a failure is 0."""
-        end, rows = (
-            -1 if objective == "max" else 0,
-            zip(sheet.scores, self.fields(sheet.keys), strict=True),
-        )
-        ratios = [
-            score / best if (best := field.scores[end]) else float(score == 0)
-            for score, field in rows
-            if score is not None
-        ]
-        shares = [ratio if ratio <= 1 else 1 / ratio for ratio in ratios if ratio > 0]
-        return 100 * sum(shares) / max(1, len(sheet.keys))

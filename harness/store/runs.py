@@ -2,24 +2,25 @@
 
 import hashlib
 import json
-import math
 import re
 import shutil
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from harness.core.errors import HarnessError
 from harness.core.inputs import input_hash, input_head
-from harness.core.records import LARGEST_SCORE, Case, CaseFiles, Run, RunState, Verdict
+from harness.core.records import LARGEST_SCORE, Case, CaseFiles, CaseRow, Run, RunState, Verdict
 from harness.core.score_lines import too_large
 from harness.core.snapshot import Snapshot
 from harness.store.database import Database
-from harness.store.entrants import Entrants, Key, RunTable
+from harness.store.entrants import Entrants
+from harness.store.run_table import Key, Keys, RunTable, Totals
 from harness.store.shared_inputs import share
 
 RESULTS = Path("results")
@@ -29,26 +30,10 @@ LAST = re.compile(r"last(?:~([0-9]{1,9}))?")
 TAG = re.compile(r"(?![0-9]+\Z|last\Z|-)[^\s~]{1,64}")
 BY_SEED = "WHERE run = ? ORDER BY seed < 0, seed"
 COUNTS = f"verdict = 'AC' AND score BETWEEN {-LARGEST_SCORE} AND {LARGEST_SCORE}"
-SHEET = f"SELECT seed, input_hash, CASE WHEN {COUNTS} THEN score END, seconds FROM cases {BY_SEED}"
-
-
-@dataclass(frozen=True)
-class Totals:
-    """One run in a few figures. `relative` is its mean percentage of each input's best score."""
-
-    cases: int = 0
-    accepted: int = 0
-    total: float = 0
-    longest_seconds: float = 0
-    relative: float = 0
-
-    @classmethod
-    def of(cls, run: Run, sheet: RunTable, entrants: Entrants) -> "Totals":
-        """The figures of a run's sheet, or of a part of it."""
-        accepted = len(sheet.scores) - sheet.scores.count(None)
-        total, longest = math.fsum(filter(None, sheet.scores)), max(sheet.seconds, default=0)
-        relative = entrants.mean_percentage(sheet, run.objective)
-        return cls(len(sheet.scores), accepted, total, longest, relative)
+TABLE = f"SELECT seed, input_hash, CASE WHEN {COUNTS} THEN score END, seconds FROM cases {BY_SEED}"
+VERDICTS = {verdict.value: verdict for verdict in Verdict}
+BATCH = 1000  # cases whose data are parsed in one call
+SAMPLE = 20  # cases of each run
 
 
 class Store:
@@ -64,7 +49,7 @@ class Store:
         self.folder, self.path, self.contest = folder, folder / "runs.db", contest
         if create:
             folder.mkdir(parents=True, exist_ok=True)
-        self._keys: dict[str, list[Key]] = {}
+        self._keys: dict[str, Keys] = {}
         self._db = Database(self.path, create, self._catch_up)
 
     def __enter__(self) -> Self:
@@ -74,7 +59,7 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        """Let go of the database."""
+        """Close the database."""
         self._db.close()
 
     def runs(self) -> list[Run]:
@@ -82,7 +67,7 @@ class Store:
         return [run for run in self.all_runs() if self.contest in (None, run.contest)]
 
     def all_runs(self) -> list[Run]:
-        """The same, of all contests."""
+        """Every run of every contest, oldest first."""
         runs, tags = [], defaultdict(list)
         for name, run_id in self._db.rows("SELECT name, run FROM tags ORDER BY name"):
             tags[run_id].append(name)
@@ -113,31 +98,47 @@ class Store:
 
     def iter_cases(self, run_id: int) -> Iterator[Case]:
         """The same as `cases`, one at a time."""
-        query = f"""SELECT seed, verdict, score, seconds, cpu_seconds, memory_mib, message, data,
-                    input_hash FROM cases {BY_SEED}"""
-        for row in self._db.query(query, run_id):
-            seed, verdict, score, wall, cpu, memory, message, data, name = row
-            if abs(score) > LARGEST_SCORE:  # format 1 accepted these
-                verdict, score, message = "WA", 0, too_large(score)
-            costs = wall, cpu, memory
-            yield Case(
-                seed % 2**64, Verdict(verdict), score, *costs, message, json.loads(data), name
-            )
+        return (Case(*row) for row in self.case_rows(run_id))
 
-    def sheet(self, run_id: int) -> RunTable:
+    def case_rows(self, run_id: int) -> Iterator[CaseRow]:
+        """The fields of each of a run's cases, by seed."""
+        query = f"""SELECT data, seed, verdict, score, seconds, cpu_seconds, memory_mib, message,
+                    input_hash FROM cases {BY_SEED}"""
+        rows = self._db.query(query, run_id)
+        while batch := list(islice(rows, BATCH)):
+            for row, data in zip(batch, _parsed_data(batch), strict=True):
+                _, seed, verdict, score, wall, cpu, memory, message, name = row
+                if abs(score) > LARGEST_SCORE:  # format 1 accepted these
+                    verdict, score, message = "WA", 0, too_large(score)
+                yield seed % 2**64, VERDICTS[verdict], score, wall, cpu, memory, message, data, name
+
+    def table(self, run_id: int) -> RunTable:
         """The run's cases as columns. Runs of the same inputs share one list of keys."""
         packed = self._db.rows("SELECT keys, scores, seconds FROM sheets WHERE run = ?", run_id)
-        keys, scores, seconds = packed[0] if packed else _pack(self._db.rows(SHEET, run_id))
+        keys, scores, seconds = packed[0] if packed else _pack(self._db.rows(TABLE, run_id))
         if keys not in self._keys:
-            self._keys[keys] = [(seed, name) for seed, name in json.loads(keys)]
+            self._keys[keys] = Keys((seed, name) for seed, name in json.loads(keys))
         return RunTable(self._keys[keys], json.loads(scores), json.loads(seconds))
+
+    sheet = table  # its released name
 
     def data(self, run_id: int, keys: Sequence[Key]) -> list[dict[str, float | str]]:
         """The `data` of these cases of a run."""
-        rows = self._db.rows("SELECT seed, data FROM cases WHERE run = ?", run_id)
-        parsed = json.loads(f"[{','.join([row[1] for row in rows])}]")
-        by_seed = dict(zip([row[0] % 2**64 for row in rows], parsed, strict=True))
+        rows = self._db.rows("SELECT data, seed FROM cases WHERE run = ?", run_id)
+        by_seed = dict(zip([row[1] % 2**64 for row in rows], _parsed_data(rows), strict=True))
         return [by_seed.get(seed, {}) for seed, _ in keys]
+
+    def has_data(self, run: Run, name: str, *, as_text: bool = False) -> bool:
+        """Whether a case of the run has a value for `name` in its `data`; or a text for it."""
+        start = json.dumps({name: ""})[1 : -2 if as_text else -3]  # spares parsing the other cases
+        query = "SELECT data FROM cases WHERE run = ? AND instr(data, ?)"
+        return any(name in json.loads(data) for (data,) in self._db.query(query, run.id, start))
+
+    def usual_data_names(self, runs: Sequence[Run]) -> list[str]:
+        """The names in the `data` of a few cases of each run, for a message to suggest."""
+        query = f"SELECT data FROM cases WHERE run = ? AND data != '{{}}' LIMIT {SAMPLE}"
+        rows = [row for run in reversed(runs) for row in self._db.rows(query, run.id)]
+        return list(dict.fromkeys(name for data in _parsed_data(rows) for name in data))
 
     def input_heads(self) -> dict[str, str]:
         """The first words of each known input, by its hash."""
@@ -154,11 +155,11 @@ class Store:
         """The figures of every run that has cases, by run id."""
         runs, totals = self.all_runs(), dict[int, Totals]()
         for kind in {run.kind for run in runs}:
-            sheets = [(run, self.sheet(run.id)) for run in runs if run.kind == kind]
-            entrants = Entrants(sheet for _, sheet in sheets)
-            totals |= {
-                run.id: Totals.of(run, sheet, entrants) for run, sheet in sheets if sheet.keys
-            }
+            tables = {run.id: self.table(run.id) for run in runs if run.kind == kind}
+            entrants = Entrants(tables.values())
+            for run_id, table in tables.items():
+                if table.keys:
+                    totals[run_id] = table.totals(entrants.bests(table.keys, kind[1]))
         return dict(sorted(totals.items()))
 
     def source(self, run: Run) -> Snapshot:
@@ -177,7 +178,7 @@ class Store:
 
     def run_folder(self, run_id: int) -> Path:
         """The folder for a run's files and pictures."""
-        return self.folder / "runs" / f"{run_id:04}"
+        return self.folder.joinpath("runs", f"{run_id:04}")
 
     def case_files(self, run_id: int, seed: int) -> CaseFiles:
         """The paths of one case's input, output and stderr."""
@@ -202,16 +203,18 @@ class Store:
                 _insert_case(db, run.id, case)
             if cases:
                 db.execute("INSERT INTO unhashed VALUES (?)", (run.id,))
-                _keep_sheet(db, run.id)
+                _save_table(db, run.id)
         return run
 
     def add_case(self, run_id: int, case: Case) -> None:
         """Commit one finished case, and share its kept input with the other runs that have it."""
-        path = self.case_files(run_id, case.seed).input
-        content = path.read_bytes() if path.is_file() else None
+        path, content = CaseFiles.path_under(self.run_folder(run_id), "in", case.seed), None
+        with suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            content = path.read_bytes()
+        if content is not None and not case.input_hash:
+            case = replace(case, input_hash=input_hash(content))
         with self._db.transaction() as db:
             if content is not None:
-                case = replace(case, input_hash=case.input_hash or input_hash(content))
                 _insert_input(db, case.input_hash, content)
             _insert_case(db, run_id, case)
         if content is not None:
@@ -221,7 +224,7 @@ class Store:
         """Commit how a run ended."""
         with self._db.transaction() as db:
             db.execute("UPDATE runs SET state = ? WHERE id = ?", (state, run.id))
-            _keep_sheet(db, run.id)
+            _save_table(db, run.id)
         return replace(run, state=state)
 
     def set_comment(self, run: Run, comment: str) -> Run:
@@ -259,7 +262,7 @@ class Store:
             for table in "cases", "sheets", "tags", "unhashed":
                 db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             db.executemany("DELETE FROM runs WHERE id = ?", ids)
-            # `holds` must not vouch for content that no run can give back.
+            # Otherwise `holds` would report content that no run can restore.
             db.execute(
                 """DELETE FROM sources WHERE source_hash NOT IN
                    (SELECT source_hash FROM runs WHERE source_hash IS NOT NULL)"""
@@ -269,14 +272,14 @@ class Store:
             shutil.rmtree(self.run_folder(run.id), ignore_errors=True)
 
     def discarded_folders(self) -> list[Path]:
-        """What a kill in the middle of `discard` has left."""
+        """The folders of discarded runs, which remain if `discard` was killed."""
         rows = self._db.rows("SELECT seq FROM sqlite_sequence WHERE name = 'runs'")
         ever = range(1, rows[0][0] + 1) if rows else range(0)  # ids are never given out twice
         gone = set(ever) - {run.id for run in self.all_runs()}
         return list(filter(Path.exists, map(self.run_folder, sorted(gone))))
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
-        """Hash the inputs and pack the sheets of runs that were stored without, a run at a time."""
+        """Hash the inputs and save the tables of runs that were stored without, a run at a time."""
         query = "SELECT run, run IN (SELECT run FROM sheets) FROM unhashed"
         for run_id, packed in db.execute(query).fetchall():
             has_inputs = (self.run_folder(run_id) / "in").is_dir()
@@ -285,7 +288,7 @@ class Store:
                     db.execute("BEGIN IMMEDIATE")
                     if has_inputs:
                         self._hash_inputs(db, run_id)
-                    _keep_sheet(db, run_id)
+                    _save_table(db, run_id)
 
     def _hash_inputs(self, db: sqlite3.Connection, run_id: int) -> None:
         query = "SELECT seed FROM cases WHERE run = ? AND input_hash = ''"
@@ -298,14 +301,19 @@ class Store:
         db.execute("DELETE FROM unhashed WHERE run = ?", (run_id,))
 
 
+def _parsed_data(rows: Iterable[Sequence[str]]) -> list[dict[str, float | str]]:
+    """Parse the first column of all rows in one call, which is several times as quick."""
+    return list(json.loads(f"[{','.join([row[0] for row in rows])}]"))
+
+
 def _pack(rows: list[tuple[int, str, float | None, float]]) -> list[str]:
     keys = [(seed % 2**64, name) for seed, name, _, _ in rows]
     columns = keys, [row[2] for row in rows], [row[3] for row in rows]
     return [json.dumps(column, separators=(",", ":")) for column in columns]
 
 
-def _keep_sheet(db: sqlite3.Connection, run_id: int) -> None:
-    columns = _pack(db.execute(SHEET, (run_id,)).fetchall())
+def _save_table(db: sqlite3.Connection, run_id: int) -> None:
+    columns = _pack(db.execute(TABLE, (run_id,)).fetchall())
     db.execute("REPLACE INTO sheets VALUES (?, ?, ?, ?)", (run_id, *columns))
 
 

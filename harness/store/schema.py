@@ -50,7 +50,7 @@ MIGRATIONS: list[list[str]] = [
         "ALTER TABLE cases ADD COLUMN input_hash TEXT NOT NULL DEFAULT ''",  # empty: not known
         # The first words of each input, from which features are read.
         "CREATE TABLE inputs (hash TEXT PRIMARY KEY, head TEXT NOT NULL) WITHOUT ROWID",
-        # A run's cases again as JSON columns, ten times as quick to read. Any change drops them.
+        # Each run's `RunTable` as JSON, ten times as quick to read. A changed case drops it.
         """CREATE TABLE sheets (
             run INTEGER PRIMARY KEY REFERENCES runs,
             keys TEXT NOT NULL,

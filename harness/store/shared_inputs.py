@@ -10,17 +10,22 @@ FOLDER = "inputs"
 def share(results: Path, path: Path, content: bytes, name: str) -> None:
     """Make the input at `path` the one copy of its `content`, whose hash is `name`.
 
-    `path` is whole at every moment, and stays a file of its own where the system has no links.
+    `path` is whole at all times, and stays a file of its own where the system has no links.
     """
-    shared, draft = results / FOLDER / f"{name}.txt", path.with_suffix(".link")
+    shared = results.joinpath(FOLDER, f"{name}.txt")
     with suppress(OSError):
-        known = shared.exists() and shared.read_bytes() == content
+        try:
+            known = shared.read_bytes() == content
+        except FileNotFoundError:
+            known = False
+            shared.parent.mkdir(exist_ok=True)
         if known and shared.samefile(path):
             return
-        shared.parent.mkdir(exist_ok=True)
+        original, copy = (shared, path) if known else (path, shared)
+        draft = Path(f"{path}.link")
         draft.unlink(missing_ok=True)
-        draft.hardlink_to(shared if known else path)
-        draft.replace(path if known else shared)
+        os.link(original, draft)
+        draft.replace(copy)
         if not known and os.name != "nt":  # an edit would change it for every run
             shared.chmod(0o444)
 

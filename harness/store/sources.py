@@ -56,7 +56,8 @@ def restore(store: Store, run: Run, folder: Path) -> list[Path]:
         )
     for name, content in changed.items():
         inside = Path(os.path.relpath(folder / name, root)).as_posix()
-        Snapshot({inside: content}, frozenset([inside] * (name in source.executables))).write(root)
+        executables = frozenset([inside] if name in source.executables else [])
+        Snapshot({inside: content}, executables).write(root)
     return paths
 
 

@@ -1,8 +1,8 @@
 """What a trial's case is worth on the study's scale. That never changes once the study has begun.
 
 The relative and rank scales need entrants. A study freezes them when its first trial is complete:
-that trial, and the stored runs on the same inputs. Trials may then go past them all, and must
-still be told apart, so the two scales are carried on beyond 100%.
+that trial, and the stored runs on the same inputs. Later trials may beat them all and must
+still differ in value, so both scales continue above 100%.
 """
 
 from bisect import insort
@@ -12,11 +12,11 @@ from harness.analysis.scales import SCALES
 from harness.core.records import Case, Objective, Scoring
 from harness.store.entrants import Entrants, InputScores
 
-FrozenEntrants = dict[str, tuple[list[float], int]]  # by seed: a field's scores and its entrants
+FrozenEntrants = dict[str, tuple[list[float], int]]  # by seed: the scores, and how many tried
 
 
 class FrozenScale:
-    """`frozen` is what `freeze` returned, once it has."""
+    """`frozen` is the result of an earlier `freeze`, or None before the first."""
 
     def __init__(
         self, scoring: Scoring, objective: Objective, frozen: FrozenEntrants | None
@@ -32,9 +32,9 @@ class FrozenScale:
         """Fix the entrants for good. The result is JSON."""
         self._frozen = {}
         for case in cases:
-            field = stored[case.seed, case.input_hash]
-            scores = sorted(filter(self.scale.takes, [*field.scores, case.score]))
-            self._frozen[str(case.seed)] = scores, field.entrants + 1
+            tried = stored[case.seed, case.input_hash]
+            scores = sorted(filter(self.scale.takes, [*tried.scores, case.score]))
+            self._frozen[str(case.seed)] = scores, tried.entrants + 1
         return self._frozen
 
     def value(self, case: Case) -> float:

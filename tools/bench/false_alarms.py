@@ -80,13 +80,13 @@ def scale_false_alarms(
         scale, baseline = SCALES[scoring](objective), play(levels, 1)
         for case in *baseline, *play(levels, 0.7), *play(levels, 1.4):
             scale.add(case)
-        race = SequentialTest(
+        test = SequentialTest(
             {case.seed: case for case in baseline}, range(cases), objective, scale
         )
         for case in play(levels, 1):
             scale.add(case)
-            race.add(case)
-        alarms += race.verdict != "unclear"
+            test.add(case)
+        alarms += test.verdict != "unclear"
     return alarms / runs
 
 

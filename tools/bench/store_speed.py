@@ -1,10 +1,13 @@
-"""The store at size: `list`, `compare` and `--help` on 200 runs of 1,000 cases, and the disk space
-that the inputs of 100 runs of 2,000 seeds take.
+"""The store at size: `list`, `compare` and `--help` on 200 runs of 1,000 cases; `export` and a
+mistyped feature on 200 runs of 2,000; and the disk space of the inputs of 100 runs of 2,000 seeds.
 """
 
 import argparse
+import os
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -28,14 +31,14 @@ def play(store: Store, run: Run, case: Case) -> None:
     store.add_case(run.id, case)
 
 
-def fill(folder: Path) -> None:
+def fill(folder: Path, seeds: int = CASES) -> None:
     """Make a store with the sizes of real scores, data and sources."""
     rng = random.Random(0)
     source = "".join(f"line_{line} = {rng.random()}\n" for line in range(1500))
     (folder / "ahc.toml").write_text(CONFIG)
     with Store(folder / "results", create=True) as store:
         first = store.add_run(RUN)
-        for seed in range(CASES):
+        for seed in range(seeds):
             play(store, first, Case(seed, Verdict.AC, 10**7, 1.9))
         inputs = [case.input_hash for case in store.cases(first.id)]
         for index in range(1, RUNS):
@@ -64,6 +67,26 @@ def times(folder: Path) -> str:
     return f"{table([('Command', *SCORINGS), *rows], '<>>>>')}\n\n{table(helps, '<>')}"
 
 
+def cpu_times(folder: Path, other: Path | None) -> str:
+    """The CPU time of `list`, exports and refusals, here and in an `other` checkout."""
+
+    def cpu(program: list[str], command: str) -> str:
+        before, quiet = os.times(), subprocess.DEVNULL
+        done = subprocess.run([*program, *command.split()], cwd=folder, stdout=quiet, stderr=quiet)
+        if done.returncode != (2 if "typo" in command else 0):
+            raise subprocess.CalledProcessError(done.returncode, command)
+        return f"{sum(os.times()[2:4]) - sum(before[2:4]):.2f} s"
+
+    programs = {"CPU time": AHC}
+    if other:
+        programs[other.name] = [sys.executable, str(other.resolve() / "runner.py")]
+    commands = ["list", "export", "export --json"]
+    commands += [f"{name} --where typo>5" for name in ("list", "compare", "plot", "export", "run")]
+    commands += [f"{name} --by typo" for name in ("list", "compare", "plot")]
+    rows = [(each, *(cpu(program, each) for program in programs.values())) for each in commands]
+    return table([("Command", *programs), *rows], "<" + ">" * len(programs))
+
+
 def inputs_on_disk(folder: Path, runs: int, seeds: int) -> str:
     """How many copies of the inputs there are after so many runs of the same seeds."""
     with Store(folder, create=True) as store:
@@ -81,11 +104,15 @@ def main() -> None:
     """Print the figures."""
     parser = argparse.ArgumentParser(prog="python -m tools.bench.store_speed", description=__doc__)
     parser.add_argument("--input-runs", type=int, default=100, help="0 skips the disk space")
-    runs = parser.parse_args().input_runs
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="for the CPU times")
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         fill(Path(scratch))
         print(times(Path(scratch)), flush=True)
-        if runs:
+        (large := Path(scratch, "large")).mkdir()
+        fill(large, 2 * CASES)
+        print(f"\n{cpu_times(large, args.beside)}", flush=True)
+        if runs := args.input_runs:
             print(f"\n{inputs_on_disk(Path(scratch, 'inputs'), runs, 2000)}")
 
 

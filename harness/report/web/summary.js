@@ -71,7 +71,7 @@ function drawComparison() {
   const { refusal, sentence, verdict, interval, pairs, leftOut, cautions = [] } = against;
   const basis = `${show(pairs)} shared seed${pairs === 1 ? "" : "s"}, ${view.scale.name} scale`
     + `${interval ? `; 95% interval ${interval}` : ""}.${leftOut ? ` Left out: ${leftOut}.` : ""}`;
-  const remarks = refusal ? [] : [basis, ...cautions.filter((text) => !text.startsWith("Left out"))];
+  const remarks = refusal ? [] : [basis, ...cautions];
   byId("verdict").replaceChildren(
     make("b", { className: refusal ? "muted" : TONES[verdict] ?? "" }, refusal ?? sentence),
     make("p", { className: "muted" }, remarks.join(" ")));

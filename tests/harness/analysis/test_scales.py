@@ -81,7 +81,24 @@ def test_a_failure_is_worse_than_a_score_of_0(here):
     assert here.json("compare")["verdict"] == "worse"
 
 
-def test_a_resumed_run_races_the_same_rival(here):
+def test_a_failure_on_the_log_scale_costs_its_partners_value_and_at_least_1(here):
+    here.add_run([1000, 2])
+    here.add_run([None, None])
+    movers = here.json("compare", "--scoring", "log")["scaled"]["movers"]
+    assert [mover["difference"] for mover in movers] == [-3, -1]
+
+
+def test_a_run_has_one_relative_score_also_beside_a_lowest_score_of_0(here):
+    for scores in [0, 10], [5, 20], [4, 20]:
+        here.add_run(scores, objective="min")
+    listed = here.json("list", "--scoring", "relative")["runs"][1]
+    with here.store() as store:
+        assert listed["scaled_mean"] == listed["relative"] == store.totals()[2].relative == 25
+    text = here.ahc("compare", "--scoring", "relative").stdout
+    assert "On 1 seed a stored run scores 0" in text and "seed on the relative scale." in text
+
+
+def test_a_resumed_run_keeps_its_baseline(here):
     here.add_run([1] * 4)
     here.contest("score(1)")
     (here.folder / "in/0002.txt").rename("later")
@@ -129,10 +146,10 @@ def test_the_worst_seeds_follow_the_scale(here):
 
 
 @pytest.mark.parametrize(
-    ("scoring", "objective", "score"),
-    [("log", "max", 0), ("relative", "min", 0), ("relative", "max", -3)],
+    ("scoring", "objective", "score", "other"),
+    [("log", "max", 0, math.log10(5)), ("relative", "min", 0, 50), ("relative", "max", -3, 100)],
 )
-def test_scores_that_a_scale_cannot_take(here, scoring, objective, score):
+def test_scores_that_a_scale_cannot_take(here, scoring, objective, score, other):
     here.contest(f"score({score} if seed else 5)", objective=objective, zero_is_wrong=False)
     cause, option = f"seed 1 scores {score}, but the {scoring} scale needs", ("--scoring", scoring)
     assert cause in here.run("0-1", *option)["warnings"][0]
@@ -141,7 +158,7 @@ def test_scores_that_a_scale_cannot_take(here, scoring, objective, score):
         assert cause in here.error(*words, *option)
     done = here.ahc("list", "--json", *option)
     means = {run["run"]: run["scaled_mean"] for run in json.loads(done.stdout)["runs"]}
-    assert cause in done.stderr and means[1] is None and means[2] in (100, math.log10(5))
+    assert cause in done.stderr and means[1] is None and means[2] == other
     assert here.json("compare", "--scoring", "rank")["pairs"] == 2
 
 

@@ -7,38 +7,38 @@ OLD = [100, 200, 300, 400, 500, 600, 700, 800]
 NEW = [110, 207, 300, 398, 530, 612, 709, 815]
 
 
-def test_the_last_two_runs_by_default(project):
-    project.add_run([1] * 8)
-    project.add_run(OLD, source="a\nb\n")
-    project.add_run([*NEW, 5], source="a\nc\n")
-    report = project.json("compare")
+def test_the_last_two_runs_by_default(here):
+    here.add_run([1] * 8)
+    here.add_run(OLD, source="a\nb\n")
+    here.add_run([*NEW, 5], source="a\nc\n")
+    report = here.json("compare")
     interval = stats.ttest_rel(NEW, OLD).confidence_interval()
     assert (report["a"]["run"], report["b"]["run"], report["pairs"]) == (2, 3, 8)
     assert report["interval"] == pytest.approx(list(interval))
     assert (report["wins"], report["ties"], report["losses"]) == (6, 1, 1)
     assert [mover["seed"] for mover in report["movers"]] == [4, 7, 5, 0, 6]
-    text = project.ahc("compare").stdout
+    text = here.ahc("compare").stdout
     assert "-b\n+c\n" in text
     assert text.endswith("Run 3 is better than run 2, by 10.12 a case.\n")
-    assert project.json("compare", "3", "2")["verdict"] == "worse"
+    assert here.json("compare", "3", "2")["verdict"] == "worse"
 
 
-def test_lower_is_better_when_minimising_and_a_failure_is_a_loss(project):
+def test_lower_is_better_when_minimising_and_a_failure_is_a_loss(here):
     for scores in NEW, OLD, [None] * 8:
-        project.add_run(scores, objective="min")
-    assert project.json("compare", "1", "2")["verdict"] == "better"
-    report = project.json("compare")
+        here.add_run(scores, objective="min")
+    assert here.json("compare", "1", "2")["verdict"] == "better"
+    report = here.json("compare")
     assert (report["verdict"], report["losses"]) == ("worse", 8)
     assert "Run 3 failed 8 cases" in report["warnings"][0]
 
 
-def test_an_unclear_answer_says_how_many_more_seeds(project):
-    project.add_run([100] * 20)
-    project.add_run([111, 91] * 10)
-    report = project.json("compare")
+def test_an_unclear_answer_says_how_many_more_seeds(here):
+    here.add_run([100] * 20)
+    here.add_run([111, 91] * 10)
+    report = here.json("compare")
     # A gain of 1 under a deviation of 10 takes about (2.8 * 10)^2 seeds.
     assert report["verdict"] == "unclear" and 780 < report["more_seeds"] < 900
-    assert f"about {report['more_seeds']} more seeds" in project.ahc("compare").stdout
+    assert f"about {report['more_seeds']} more seeds" in here.ahc("compare").stdout
 
 
 @pytest.mark.parametrize(
@@ -51,33 +51,33 @@ def test_an_unclear_answer_says_how_many_more_seeds(project):
     ],
 )
 @pytest.mark.slow
-def test_too_little_to_go_on(project, old, new, verdict):
-    project.add_run(old)
-    project.add_run(new)
-    assert project.json("compare")["verdict"] == verdict
-    assert verdict in project.ahc("compare").stdout.splitlines()[-1]
+def test_too_little_to_go_on(here, old, new, verdict):
+    here.add_run(old)
+    here.add_run(new)
+    assert here.json("compare")["verdict"] == verdict
+    assert verdict in here.ahc("compare").stdout.splitlines()[-1]
 
 
-def test_runs_that_cannot_be_compared(project):
-    assert "no runs" in project.error("compare")
-    project.add_run([1])
-    assert "only one run" in project.error("compare")
-    project.add_run([1], contest="other")
-    assert "cannot be compared" in project.error("compare")
-    assert "no run '9'" in project.error("compare", "1", "9")
+def test_runs_that_cannot_be_compared(here):
+    assert "no runs" in here.error("compare")
+    here.add_run([1])
+    assert "only one run" in here.error("compare")
+    here.add_run([1], contest="other")
+    assert "cannot be compared" in here.error("compare")
+    assert "no run '9'" in here.error("compare", "1", "9")
 
 
 @pytest.mark.parametrize("sources", [["main.py"], ["main.py", "ahc.toml"]])
 @pytest.mark.slow
-def test_a_changed_config_is_in_the_diff_once(project, sources):
+def test_a_changed_config_is_in_the_diff_once(here, sources):
     for flag in "-S", "-I", "-I":
-        project.contest(solve=f"{{python}} {flag} main.py", sources=sources)
-        project.run("0")
-    diff = project.json("compare", "1", "2")["diff"]
+        here.contest(solve=f"{{python}} {flag} main.py", sources=sources)
+        here.run("0")
+    diff = here.json("compare", "1", "2")["diff"]
     assert [line for line in diff.splitlines() if line[0] in "+-"] == [
         "--- a/ahc.toml",
         "+++ b/ahc.toml",
         '-solve = "{python} -S main.py"',
         '+solve = "{python} -I main.py"',
     ]
-    assert project.json("compare")["diff"] == ""
+    assert here.json("compare")["diff"] == ""

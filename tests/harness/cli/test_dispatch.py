@@ -39,6 +39,6 @@ def test_help_has_an_example_and_quick_commands_import_nothing_heavy(project, wo
         (["--cluster", "tcp://127.0.0.1:1", "--jobs", "2"], "--jobs is for local runs"),
     ],
 )
-def test_bad_arguments_get_one_line_and_write_nothing(project, words, message):
-    assert message in project.error(*words)
-    assert list(project.folder.iterdir()) == []
+def test_bad_arguments_get_one_line_and_write_nothing(here, words, message):
+    assert message in here.error(*words)
+    assert list(here.folder.iterdir()) == []

@@ -7,50 +7,50 @@ import json
 import pytest
 
 
-def test_csv_and_json_hold_the_same_cases(project):
-    project.contest("print(f'[DATA] kind = =A1,\"{seed}\"', file=sys.stderr); score(seed + 0.5)")
-    project.run("0-1", "--comment", "@sum,\nnew")
-    rows = list(csv.DictReader(io.StringIO(project.ahc("export").stdout)))
+def test_csv_and_json_hold_the_same_cases(here):
+    here.contest("print(f'[DATA] kind = =A1,\"{seed}\"', file=sys.stderr); score(seed + 0.5)")
+    here.run("0-1", "--comment", "@sum,\nnew")
+    rows = list(csv.DictReader(io.StringIO(here.ahc("export").stdout)))
     assert [(row["seed"], row["score"]) for row in rows] == [("0", "0.5"), ("1", "1.5")]
     assert (rows[1]["comment"], rows[1]["data.kind"]) == ("'@sum,\nnew", '\'=A1,"1"')
-    project.ahc("export", "--out", "all.json")
-    (run,) = json.loads((project.folder / "all.json").read_text())["runs"]
+    here.ahc("export", "--out", "all.json")
+    (run,) = json.loads((here.folder / "all.json").read_text())["runs"]
     assert (run["comment"], run["cases"][1]["data"]) == ("@sum,\nnew", {"kind": '=A1,"1"'})
 
 
-def test_chosen_runs_and_bad_targets(project):
-    project.add_run([1])
-    project.add_run([2])
-    assert [run["run"] for run in project.json("export", "last~1")["runs"]] == [1]
-    assert "absent" in project.error("export", "--out", "absent/a.csv")
+def test_chosen_runs_and_bad_targets(here):
+    here.add_run([1])
+    here.add_run([2])
+    assert [run["run"] for run in here.json("export", "last~1")["runs"]] == [1]
+    assert "absent" in here.error("export", "--out", "absent/a.csv")
 
 
 @pytest.mark.parametrize("name", ["runs.db", "runs.db-wal", "runs.db-shm", "runs.db-journal"])
-def test_the_store_is_never_written_over(project, name):
-    project.add_run([1, 2])
-    assert f"{name}: that is a database's name" in project.error("export", "-o", f"results/{name}")
-    assert project.stored_seeds() == [0, 1]
+def test_the_store_is_never_written_over(here, name):
+    here.add_run([1, 2])
+    assert f"{name}: that is a database's name" in here.error("export", "-o", f"results/{name}")
+    assert here.stored_seeds() == [0, 1]
 
 
 @pytest.mark.parametrize("name", ["main.py", "ahc.toml", "notes.csv", "weights.json", "link.csv"])
 @pytest.mark.slow
-def test_a_file_that_is_no_export_is_left_alone(project, name):
-    project.add_run([1])
-    path = project.folder / name
+def test_a_file_that_is_no_export_is_left_alone(here, name):
+    here.add_run([1])
+    path = here.folder / name
     if name == "link.csv":
-        path.hardlink_to(project.folder / "results/runs.db")
+        path.hardlink_to(here.folder / "results/runs.db")
     else:
         path.write_text('{"runs": 3}')
     before = path.read_bytes()
-    assert f"{name}: it exists and is no export" in project.error("export", "--out", name)
+    assert f"{name}: it exists and is no export" in here.error("export", "--out", name)
     assert path.read_bytes() == before
 
 
 @pytest.mark.slow
-def test_an_empty_file_or_an_earlier_export_is_replaced(project):
-    project.add_run([1])
-    project.add_run([2])
-    path = project.write("out.txt", "")
+def test_an_empty_file_or_an_earlier_export_is_replaced(here):
+    here.add_run([1])
+    here.add_run([2])
+    path = here.write("out.txt", "")
     for words in ["1"], ["2", "--json"], ["1", "--json"], ["2"]:
-        project.ahc("export", *words, "--out", path)
-        assert path.read_text() == project.ahc("export", *words).stdout
+        here.ahc("export", *words, "--out", path)
+        assert path.read_bytes().decode() == here.ahc("export", *words).stdout

@@ -13,21 +13,21 @@ import pytest
         ("max", [10], [-40], [100, 0]),
     ],
 )
-def test_scores_are_relative_to_the_best_on_each_seed(project, objective, first, second, relative):
-    project.add_run(first, objective=objective)
-    project.add_run(second, objective=objective)
-    project.add_run([1000, 1], objective=objective, contest="another")
-    runs = project.json("list")["runs"]
+def test_scores_are_relative_to_the_best_on_each_seed(here, objective, first, second, relative):
+    here.add_run(first, objective=objective)
+    here.add_run(second, objective=objective)
+    here.add_run([1000, 1], objective=objective, contest="another")
+    runs = here.json("list")["runs"]
     assert [run["relative"] for run in runs] == pytest.approx([*relative, 100])
 
 
-def test_a_comment_stays_one_line_of_text(project):
-    project.add_run([1])
-    project.add_run([1234], comment="[red]two\nlines \x1b[2J 焼きなまし")
-    _, row = project.ahc("list", "--last", "1").stdout.splitlines()
+def test_a_comment_stays_one_line_of_text(here):
+    here.add_run([1])
+    here.add_run([1234], comment="[red]two\nlines \x1b[2J 焼きなまし")
+    _, row = here.ahc("list", "--last", "1").stdout.splitlines()
     assert "1,234" in row and row.endswith("[red]two lines \\x1b[2J 焼きなまし")
 
 
-def test_an_empty_folder_stays_empty(project):
-    assert "no runs yet" in project.ahc("list").stdout
-    assert list(project.folder.iterdir()) == []
+def test_an_empty_folder_stays_empty(here):
+    assert "no runs yet" in here.ahc("list").stdout
+    assert list(here.folder.iterdir()) == []

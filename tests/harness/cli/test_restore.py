@@ -3,41 +3,41 @@
 import subprocess
 
 
-def test_going_back_and_forth_between_runs(project):
-    project.add_run([1], source="old\r\n")
-    project.add_run([1], source="new\n")
+def test_going_back_and_forth_between_runs(here):
+    here.add_run([1], source="old\r\n")
+    here.add_run([1], source="new\n")
     for run, content in ("1", b"old\r\n"), ("2", b"new\n"):
-        assert project.json("restore", run)["written"] == ["main.py"]
-        assert (project.folder / "main.py").read_bytes() == content
-    assert project.json("restore", "2")["written"] == []
+        assert here.json("restore", run)["written"] == ["main.py"]
+        assert (here.folder / "main.py").read_bytes() == content
+    assert here.json("restore", "2")["written"] == []
 
 
-def test_unsaved_work_is_never_overwritten(project):
-    project.add_run([1], source="old")
-    work = project.write("main.py", "an hour of work")
-    assert "main.py: unsaved work" in project.error("restore", "1")
-    project.ahc("restore", "1", "--to", "aside")
-    assert (project.folder / "aside/main.py").read_text() == "old"
+def test_unsaved_work_is_never_overwritten(here):
+    here.add_run([1], source="old")
+    work = here.write("main.py", "an hour of work")
+    assert "main.py: unsaved work" in here.error("restore", "1")
+    here.ahc("restore", "1", "--to", "aside")
+    assert (here.folder / "aside/main.py").read_text() == "old"
     assert work.read_text() == "an hour of work"
 
 
-def test_committed_work_is_saved_work(project):
-    project.add_run([1], source="old")
-    work = project.write("main.py", "committed")
+def test_committed_work_is_saved_work(here):
+    here.add_run([1], source="old")
+    work = here.write("main.py", "committed")
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for words in ["init"], ["add", "main.py"], ["commit", "-m", "work"]:
-        subprocess.run(git + words, cwd=project.folder, check=True, capture_output=True)
+        subprocess.run(git + words, cwd=here.folder, check=True, capture_output=True)
     work.write_text("edited since")
-    assert "unsaved work" in project.error("restore", "1")
+    assert "unsaved work" in here.error("restore", "1")
     work.write_text("committed")
-    project.ahc("restore", "1")
+    here.ahc("restore", "1")
     assert work.read_text() == "old"
 
 
-def test_a_config_that_has_changed_is_shown_and_left_alone(project):
-    project.contest(time_limit=100)
-    project.run("0")
-    assert project.ahc("restore", "1").stderr == ""
-    project.contest(time_limit=200)
-    assert "\n-time_limit = 100\n+time_limit = 200\n" in project.ahc("restore", "1").stderr
-    assert "time_limit = 200" in (project.folder / "ahc.toml").read_text()
+def test_a_config_that_has_changed_is_shown_and_left_alone(here):
+    here.contest(time_limit=100)
+    here.run("0")
+    assert here.ahc("restore", "1").stderr == ""
+    here.contest(time_limit=200)
+    assert "\n-time_limit = 100\n+time_limit = 200\n" in here.ahc("restore", "1").stderr
+    assert "time_limit = 200" in (here.folder / "ahc.toml").read_text()

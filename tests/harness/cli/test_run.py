@@ -26,17 +26,17 @@ def test_each_verdict_and_the_exit_code(project):
     assert report["cases"][2]["message"] == "exit code 3"
 
 
-def test_summary_files_and_plot(project):
-    project.contest("print('answer'); print('[DATA] n = 7', file=sys.stderr); score(seed + 1000)")
-    done = project.ahc("--seeds", "0-2,9", "-m", r"[bold]$\frac{ costs $")
+def test_summary_files_and_plot(here):
+    here.contest("print('answer'); print('[DATA] n = 7', file=sys.stderr); score(seed + 1000)")
+    done = here.ahc("--seeds", "0-2,9", "-m", r"[bold]$\frac{ costs $")
     summary = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert {"Accepted 4 of 4", "Total 4,012", "Mean 1,003"} <= set(summary)
     assert "Worst seeds 0 (1,000), 1 (1,001), 2 (1,002), 9 (1,009)" in summary
     assert "[4/4]" in done.stderr and "\x1b" not in done.stderr
-    kept = [project.kept(kind, 9).read_text() for kind in ("in", "out", "err")]
+    kept = [here.kept(kind, 9).read_text() for kind in ("in", "out", "err")]
     assert kept == ["9\n", "answer\n", "[DATA] n = 7\nScore = 1009\n"]
-    assert (project.folder / "results/runs/0001/scores.png").read_bytes().startswith(b"\x89PNG")
-    assert project.json("export")["runs"][0]["cases"][0]["data"] == {"n": 7}
+    assert (here.folder / "results/runs/0001/scores.png").read_bytes().startswith(b"\x89PNG")
+    assert here.json("export")["runs"][0]["cases"][0]["data"] == {"n": 7}
 
 
 @posix_only
@@ -56,22 +56,22 @@ def test_a_terminal_gets_a_bar_with_the_mean_and_no_markup(project):
 
 
 @pytest.mark.slow
-def test_builds_once_and_again_only_for_new_source(project):
-    project.contest(build="{python} -S build.py")
-    project.script("build.py", "tally('builds')")
-    project.run("0-3", "--jobs", "2")
-    project.run("0")
-    assert project.tally("builds") == 1
-    project.solver("score(5)")
-    assert scores(project.run("0")) == [5]
-    assert project.tally("builds") == 2
+def test_builds_once_and_again_only_for_new_source(here):
+    here.contest(build="{python} -S build.py")
+    here.script("build.py", "tally('builds')")
+    here.run("0-3", "--jobs", "2")
+    here.run("0")
+    assert here.tally("builds") == 1
+    here.solver("score(5)")
+    assert scores(here.run("0")) == [5]
+    assert here.tally("builds") == 2
 
 
-def test_a_failed_build_shows_its_log_and_leaves_no_run(project):
-    project.contest(build="{python} -c \"raise SystemExit('missing semicolon')\"")
-    stderr = project.ahc("--seeds", "0", code=2).stderr
+def test_a_failed_build_shows_its_log_and_leaves_no_run(here):
+    here.contest(build="{python} -c \"raise SystemExit('missing semicolon')\"")
+    stderr = here.ahc("--seeds", "0", code=2).stderr
     assert "ahc.toml: build: the build failed" in stderr and "missing semicolon" in stderr
-    assert project.json("list") == {"runs": []}
+    assert here.json("list") == {"runs": []}
 
 
 def test_parameters_commit_and_comment_are_kept(project):
@@ -96,23 +96,23 @@ def test_parameters_commit_and_comment_are_kept(project):
     ],
 )
 @pytest.mark.slow
-def test_a_run_that_cannot_begin_is_not_kept(project, keys, message):
-    project.contest()
-    project.run("0")
-    project.contest(**keys)
-    done = project.ahc("--seeds", "0", "--json", code=2)
+def test_a_run_that_cannot_begin_is_not_kept(here, keys, message):
+    here.contest()
+    here.run("0")
+    here.contest(**keys)
+    done = here.ahc("--seeds", "0", "--json", code=2)
     assert message in done.stderr.splitlines()[-1]
     assert (done.stdout, "--resume" in done.stderr) == ("", False)
-    assert [run["run"] for run in project.json("list")["runs"]] == [1]
-    assert [path.name for path in (project.folder / "results/runs").iterdir()] == ["0001"]
-    assert project.json("restore", "last", "--to", "old")["written"] == [str(Path("old/main.py"))]
+    assert [run["run"] for run in here.json("list")["runs"]] == [1]
+    assert [path.name for path in (here.folder / "results/runs").iterdir()] == ["0001"]
+    assert here.json("restore", "last", "--to", "old")["written"] == [str(Path("old/main.py"))]
 
 
-def test_the_source_of_a_run_that_was_not_kept_counts_as_unsaved(project):
-    project.add_run([1])
-    project.contest(input="typo/{seed04}.txt")
-    project.ahc("--seeds", "0", code=2)
-    assert "main.py: unsaved work" in project.error("restore", "1")
+def test_the_source_of_a_run_that_was_not_kept_counts_as_unsaved(here):
+    here.add_run([1])
+    here.contest(input="typo/{seed04}.txt")
+    here.ahc("--seeds", "0", code=2)
+    assert "main.py: unsaved work" in here.error("restore", "1")
 
 
 def test_memory_of_several_processes_adds_up(project):
@@ -127,9 +127,9 @@ def test_a_short_spike_of_memory_is_seen(project):
     assert 95 < project.run("0")["peak_memory_mib"] < 130
 
 
-def test_time_runs_from_start_to_exit(project):
-    project.contest("score(1); os.close(1); os.close(2); time.sleep(0.3); os._exit(0)")
-    assert project.run("0")["cases"][0]["seconds"] >= 0.3
+def test_time_runs_from_start_to_exit(here):
+    here.contest("score(1); os.close(1); os.close(2); time.sleep(0.3); os._exit(0)")
+    assert here.run("0")["cases"][0]["seconds"] >= 0.3
 
 
 def test_two_runs_at_once_in_one_folder(project):
@@ -162,21 +162,21 @@ def test_editing_during_a_run_does_not_change_it(project):
     [("max", 5, "better"), ("max", -5, "worse"), ("min", 5, "worse")],
 )
 @pytest.mark.slow
-def test_against_stops_early_once_the_answer_is_clear(project, objective, change, verdict):
-    project.add_run([100 + seed for seed in range(60)], objective=objective)
-    project.contest(f"score(100 + seed + {change})", objective=objective)
-    report = project.json("run", "--against", "last", "--jobs", "1", "--no-plot")
+def test_against_stops_early_once_the_answer_is_clear(here, objective, change, verdict):
+    here.add_run([100 + seed for seed in range(60)], objective=objective)
+    here.contest(f"score(100 + seed + {change})", objective=objective)
+    report = here.json("run", "--against", "last", "--jobs", "1", "--no-plot")
     assert (report["against"]["verdict"], report["state"]) == (verdict, "stopped")
     assert len(report["cases"]) < 20
 
 
 @pytest.mark.slow
-def test_against_an_equal_run_goes_to_the_end(project):
-    project.add_run([100 + seed % 2 * 2 for seed in range(20)])
-    project.contest("score(101)")
-    report = project.json("run", "--against", "1", "--no-plot")
+def test_against_an_equal_run_goes_to_the_end(here):
+    here.add_run([100 + seed % 2 * 2 for seed in range(20)])
+    here.contest("score(101)")
+    report = here.json("run", "--against", "1", "--no-plot")
     assert (report["against"]["verdict"], len(report["cases"])) == ("unclear", 20)
-    assert "none of these seeds" in project.error("--against", "1", "--seeds", "50")
+    assert "none of these seeds" in here.error("--against", "1", "--seeds", "50")
 
 
 @posix_only

@@ -96,3 +96,28 @@ def test_follows_new_cases_new_bests_tags_and_removals(store, serve, call, monke
     assert call("rm", 2, "--yes")[0] == 0
     assert api(address, "view?run=1")["runs"][0]["mean"] == 100
     assert api(address, "view?run=2") == {"error": "there is no run 2"}
+
+
+def test_shows_only_the_contest_of_the_last_run(store, serve):
+    add_run(store, {0: 1000}, contest="other")
+    add_run(store, {0: 1}, objective="min")
+    add_run(store, {0: 10})
+    address = serve()
+    assert [run["run"] for run in api(address, "runs")["runs"]] == [3]
+    assert list(api(address, "listing")["figures"]) == ["3"]
+
+
+def test_each_request_is_read_with_its_own_options_and_the_config_as_it_is(
+    store, serve, monkeypatch
+):
+    configure(monkeypatch)
+    add_run(store, {0: 10, 1: 1000}, state="finished")
+    address = serve()
+
+    def means(options=""):
+        listed = api(address, f"listing?{options}")["figures"]["1"]
+        return {listed["mean"], api(address, f"view?run=1&{options}")["runs"][0]["mean"]}
+
+    assert [means(), means("where=seed%3D0"), means("scoring=rank")] == [{505}, {10}, {100}]
+    configure(monkeypatch, scoring="log")
+    assert means() == {2}

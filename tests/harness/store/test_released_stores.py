@@ -1,20 +1,17 @@
-"""A store that the first release itself writes, taken from git, opens whole and goes on."""
+"""Stores and studies that the releases themselves write, taken from git, open whole and go on."""
 
-import io
 import json
-import subprocess
 import sys
-import tarfile
+from functools import partial
 
 import pytest
 
 from tests.harness.contests import test_pahcer
 from tests.harness.project import scores, wait_until
-from tests.paths import ROOT
+from tests.harness.releases import FIRST, SECOND
 
 pytestmark = pytest.mark.slow
 
-RELEASE = "61493f9"
 SOLVER = """
 if seed == 3 and os.environ.get("STALL") and not (marks / "go").exists():
     mark("stalled"); time.sleep(1000)
@@ -24,14 +21,19 @@ score(os.environ.get("HUGE") or 100 + seed + float(os.environ["X"]))
 SPACE = '[tune]\nX = {type = "float", low = 0, high = 10, default = 2}\n'
 
 
-@pytest.fixture
-def released(tmp_path):
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip("this checkout lacks the release's commit")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
-        tar.extractall(tmp_path / "release", filter="data")
-    return [sys.executable, str(tmp_path / "release" / "runner.py")]
+def program(folder):
+    return [sys.executable, str(folder / "runner.py")]
+
+
+def released_json(here, folder, words):
+    process = here.start(*words.split(), "--json", program=program(folder))
+    return json.loads(here.finish(process).stdout)
+
+
+def check_that_it_goes_on(here, study):
+    assert within(study, here.json("tune", "--trials", "0", "--no-plot"))
+    again = here.json("tune", "--trials", "1", "--fresh", "5", "--no-plot")
+    assert (again["study"], again["trials"]) == (study["study"], study["trials"] + 1)
 
 
 def within(old, new):
@@ -43,45 +45,52 @@ def within(old, new):
     return old == pytest.approx(new)
 
 
-def test_finished_unfinished_and_imported_runs_and_a_study(project, released):
-    def old(words):
-        return json.loads(project.ahc(*words.split(), "--json", program=released).stdout)
-
-    project.contest(SOLVER)
-    config = project.write("ahc.toml", (project.folder / "ahc.toml").read_text() + SPACE)
-    source = (project.folder / "main.py").read_text()
+@pytest.mark.parametrize(("commit", "repeated_inputs"), [(FIRST, 7), (SECOND, 0)])
+def test_finished_unfinished_and_imported_runs_and_a_study(here, release, commit, repeated_inputs):
+    old, released = partial(released_json, here, release(commit)), program(release(commit))
+    here.contest(SOLVER)
+    config = here.write("ahc.toml", (here.folder / "ahc.toml").read_text() + SPACE)
+    source = (here.folder / "main.py").read_text()
     old("--seeds 0-5 --no-plot -m first")
-    stalling = project.start("-s", "0-5", "-j", "1", "--env", "STALL=1", program=released)
-    project.marked("stalled")
+    stalling = here.start("-s", "0-5", "-j", "1", "--env", "STALL=1", program=released)
+    here.marked("stalled")
     wait_until(lambda: len(old("export 2")["runs"][0]["cases"]) == 3)
     stalling.kill()
-    test_pahcer.write_result(project, 1, {0: 51, 1: 0})
+    test_pahcer.write_result(here, 1, {0: 51, 1: 0})
     old("import pahcer")
     study = old("tune --seeds 0-2 --trials 3 --fresh 5 --no-plot")
     before = {words: old(words) for words in ("export", "list", "compare 3 1")}
 
     for words, answer in before.items():
-        assert within(answer, project.json(*words.split()))
-    assert project.json("list", "--features", "N", "--where", "N>=4")["runs"][1]["total"] == 213
-    assert within(study, project.json("tune", "--trials", "0", "--no-plot"))
-    again = project.json("tune", "--trials", "1", "--fresh", "5", "--no-plot")
-    assert (again["study"], again["trials"]) == (study["study"], 4)
+        assert within(answer, here.json(*words.split()))
+    assert here.json("list", "--features", "N", "--where", "N>=4")["runs"][1]["total"] == 213
+    check_that_it_goes_on(here, study)
 
-    (project.marks / "go").touch()
-    project.solver("score(1)")
-    project.run("0")
+    (here.marks / "go").touch()
+    here.solver("score(1)")
+    here.run("0")
     config.unlink()
-    assert scores(project.json("--resume", "--no-plot")) == [102, 103, 104, 105, 106, 107]
-    assert project.json("compare", "1", "2")["verdict"] == "same"
-    project.ahc("restore", "1")
-    assert (project.folder / "main.py").read_text() == source
-    assert project.json("gc")["repeated_inputs"] == 7  # of 13 copies of 6 inputs
-    assert project.kept("in", 2, run_id=1).samefile(project.kept("in", 2, run_id=2))
+    assert scores(here.json("--resume", "--no-plot")) == [102, 103, 104, 105, 106, 107]
+    assert here.json("compare", "1", "2")["verdict"] == "same"
+    here.ahc("restore", "1")
+    assert (here.folder / "main.py").read_text() == source
+    assert here.json("gc")["repeated_inputs"] == repeated_inputs
+    assert here.kept("in", 2, run_id=1).samefile(here.kept("in", 2, run_id=2))
 
 
-def test_scores_that_overflowed_it_work_again(here, released):
+def test_a_study_of_marked_lines_in_a_pahcer_folder(here, release):
+    test_pahcer.set_up(here, "X = 90  # tune [int 1 100]\nprint(X + seed)")
+    for seed in range(5, 20):
+        here.write(f"tools/in/{seed:04}.txt", f"{seed}\n")
+    study = released_json(here, release(SECOND), "tune --trials 3 --fresh 5 --no-plot")
+    check_that_it_goes_on(here, study)
+    here.ahc("tune", "--trials", "0", "--no-plot", "--apply")
+    assert "X = 90 " not in (here.folder / "main.py").read_text()
+
+
+def test_scores_that_overflowed_the_first_release_work_again(here, release):
     here.contest("score(1.79e308 if seed else 5)", objective="min")
-    here.start("--seeds", "0-2", "--jobs", "1", program=released).communicate()
+    here.start("--seeds", "0-2", "--jobs", "1", program=program(release(FIRST))).communicate()
     assert here.json("list")["runs"][0]["mean"] == 5
     assert "1.79e+308" in here.json("export")["runs"][0]["cases"][1]["message"]
     for command in "plot", "report":

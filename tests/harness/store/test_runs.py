@@ -44,9 +44,9 @@ def test_a_failed_migration_changes_nothing(project, monkeypatch):
     assert project.json("list")["runs"][0]["total"] == 5
 
 
-def test_a_damaged_store_is_named_and_left_alone(project):
-    path = project.write("results/runs.db", "not a database, but someone's notes")
-    assert "runs.db: file is not a database" in project.error("--seeds", "0")
+def test_a_damaged_store_is_named_and_left_alone(here):
+    path = here.write("results/runs.db", "not a database, but someone's notes")
+    assert "runs.db: file is not a database" in here.error("--seeds", "0")
     assert path.read_text() == "not a database, but someone's notes"
 
 
@@ -60,3 +60,18 @@ def test_seed_lists(text, seeds):
 @given(st.lists(st.integers(0, 20) | st.integers(0, MAX_SEED), min_size=1, unique=True))
 def test_seed_lists_survive_being_written(seeds):
     assert parse_seeds(format_seeds(seeds)) == seeds
+
+
+def test_a_case_added_to_a_finished_run_is_in_its_table(store):
+    run = store.set_state(store.add_run(RUN, cases=[Case(0, Verdict.AC, 5, 1)]), "finished")
+    assert store.table(run.id).scores == [5]
+    store.add_case(run.id, Case(1, Verdict.AC, 7, 1))
+    assert store.table(run.id).scores == [5, 7]
+
+
+def test_a_name_in_the_data_is_found_in_any_case_and_only_as_a_name(store):
+    data = [{"steps": 1, "note": '"n": 1', 'a"m': 2}] * 50 + [{"é": "late"}]
+    run = store.add_run(RUN, cases=[Case(s, Verdict.AC, 1, 1, data=d) for s, d in enumerate(data)])
+    names = "steps", "note", "é", "n", "m", "step", "Steps"
+    assert [name for name in names if store.has_data(run, name)] == ["steps", "note", "é"]
+    assert [name for name in names if store.has_data(run, name, as_text=True)] == ["note", "é"]
