@@ -4,21 +4,22 @@ BIN := .venv/bin
 # The judge's numba has no build for Python 3.14 and later, which take the newest instead.
 PINS = $(shell $(PYTHON) -c "import sys; print('-c constraints.txt' * (sys.version_info < (3, 14)))")
 
-# The tests start `ahc` hundreds of times, also where Python is told to keep no bytecode.
-COMPILE := $(BIN)/python -m compileall -q evaluator gen harness tools
+# A worker that has finished its share of the tests takes over half of another's.
+PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: run test quick lint
+.PHONY: run test quick release lint
 
 run: .venv/run-ready
 	$(BIN)/python runner.py --seeds $(SEEDS)
 
 test: lint
-	$(COMPILE)
-	$(BIN)/pytest -n auto --dist loadfile
+	$(PYTEST)
 
 quick: .venv/test-ready
-	$(COMPILE)
-	$(BIN)/pytest -n auto -m "not slow"
+	$(PYTEST) -m "not slow and not release"
+
+release: test
+	$(PYTEST) -m release
 
 lint: .venv/test-ready
 	$(BIN)/ruff check .

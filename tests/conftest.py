@@ -1,11 +1,13 @@
 """Settings and fixtures for all tests."""
 
-import functools
+import compileall
 import os
+import shutil
 import signal
 from contextlib import ExitStack
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from harness.cli import main
@@ -25,7 +27,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    reset_signals()
+    if not hasattr(config, "workerinput"):  # once, and not in each parallel worker
+        write_bytecode(ROOT)
+
+
+def write_bytecode(checkout):
+    """The tests start `ahc` hundreds of times, also where Python is told to keep no bytecode."""
+    for package in "evaluator", "gen", "harness", "tools":
+        compileall.compile_dir(checkout / package, quiet=2)
+
+
+def reset_signals():
     """Undo ignored and blocked signals, which `nohup` or `&` would pass on to tested programs."""
     if os.name == "nt":
         return
@@ -82,17 +96,35 @@ def call(capsys):
 
 
 @pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    """Gives the folder of a released commit, and skips the test if the checkout lacks it."""
+def made_once(request, tmp_path_factory):
+    """Gives the folder that `make(folder)` filled, once for the session and all its workers."""
+    base = tmp_path_factory.getbasetemp()
+    shared = (base.parent if hasattr(request.config, "workerinput") else base) / "made once"
+    shared.mkdir(exist_ok=True)
 
-    @functools.cache
-    def release(commit):
-        folder = tmp_path_factory.mktemp(commit)
-        if not releases.unpack(ROOT, commit, folder):
-            pytest.skip("this checkout lacks the release's commit")
+    def made_once(name, make):
+        folder, done = shared / name, shared / f"{name}.done"
+        with FileLock(shared / f"{name}.lock"):
+            if not done.exists():
+                shutil.rmtree(folder, ignore_errors=True)  # what a failed try left
+                folder.mkdir()
+                make(folder)
+                done.touch()
         return folder
 
-    return release
+    return made_once
+
+
+@pytest.fixture(scope="session")
+def release(made_once):
+    """Gives the folder of a released commit, and skips the test if the checkout lacks it."""
+
+    def unpack(folder):
+        if not releases.unpack(ROOT, folder.name, folder):
+            pytest.skip("this checkout lacks the release's commit")
+        write_bytecode(folder)
+
+    return lambda commit: made_once(commit, unpack)
 
 
 @pytest.hookimpl(tryfirst=True)

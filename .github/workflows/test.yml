@@ -19,5 +19,5 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - uses: mamba-org/setup-micromamba@v3 # for the test under the judge's own Python
-      - run: bash .ci/run
+      - run: bash .ci/run release
         shell: bash -el {0}

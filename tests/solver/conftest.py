@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.solver.support import Submission
@@ -5,15 +7,22 @@ from tools.ahc067.packing import with_kernels
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
+def built(made_once, tmp_path_factory):
+    def build(folder):
+        assert Submission(folder).build().stderr == ""
+
     submission = Submission(tmp_path_factory.mktemp("built solver"))
-    assert submission.build().stderr == ""
+    (kernels,) = made_once("kernels", build).glob("kernels_*")
+    shutil.copy(kernels, submission.folder)
     return submission
 
 
 @pytest.fixture(scope="session")
-def packed_source(built):
-    return with_kernels(built.file.read_bytes())
+def packed_source(made_once, built):
+    def pack(folder):
+        (folder / "Main.py").write_bytes(with_kernels(built.file.read_bytes()))
+
+    return (made_once("packed", pack) / "Main.py").read_bytes()
 
 
 @pytest.fixture

@@ -83,7 +83,7 @@ def test_a_kernel_that_does_not_compile_fails_the_build(unbuilt):
     assert list(unbuilt.folder.iterdir()) == [unbuilt.file]
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_the_kernels_compile_for_a_mac(unbuilt):
     done = unbuilt.call("-c", "import Main; Main.compile_kernels(('arm64-apple-darwin23', ''))")
     assert (done.returncode, done.stderr) == (0, "")

@@ -10,7 +10,7 @@ from tests.paths import ROOT
 from tests.solver.support import ADVICE, AMPLE_SECONDS, FULL_COUNTER, Submission, actions
 
 pytestmark = [
-    pytest.mark.slow,
+    pytest.mark.release,
     pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is absent"),
 ]
 INPUT = gen.generate(3)

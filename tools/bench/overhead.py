@@ -1,6 +1,7 @@
 """What the harness costs: time a case beside psytester, memory over many cases, and wall time.
 
 Needs a C compiler, and a POSIX system. psytester is measured if its program is on PATH or named.
+With --beside, other checkouts take turns with this one.
 """
 
 import argparse
@@ -23,9 +24,9 @@ SLEEPER = (
 )
 
 
-def ahc_run(cases: int, *more: str) -> list[str]:
+def ahc_run(cases: int, *more: str, ahc: list[str] = AHC) -> list[str]:
     """The command that runs the trivial contest, one case at a time."""
-    return [*AHC, "--seeds", f"0-{cases - 1}", "--jobs", "1", *more]
+    return [*ahc, "--seeds", f"0-{cases - 1}", "--jobs", "1", *more]
 
 
 def bare_seconds(cases: int, folder: Path) -> float:
@@ -52,17 +53,30 @@ def psytester_run(program: str, cases: int, folder: Path) -> list[str]:
     return [program, "run", "-t", f"0-{cases - 1}", "-m", "1", "benchmark"]
 
 
-def time_per_case(folder: Path, cases: int, rounds: int, psytester: str | None) -> str:
+def own_folder(folder: Path, number: int) -> Path:
+    """A copy of the contest for one command, since releases cannot share a store."""
+    return Path(shutil.copytree(folder, folder.with_name(f"command{number}")))
+
+
+def time_per_case(
+    folder: Path, cases: int, rounds: int, psytester: str | None, beside: list[Path]
+) -> str:
     """Each tool's whole wall time, minus the solver's own, for each case."""
-    commands = {"ahc": ahc_run(cases), "ahc --no-plot": ahc_run(cases, "--no-plot")}
+    runners = {"ahc": AHC} | {str(path): [sys.executable, str(path)] for path in beside}
+    commands = {
+        " ".join([name, *more]): ahc_run(cases, *more, ahc=ahc)
+        for more in ([], ["--no-plot"])
+        for name, ahc in runners.items()
+    }
     if psytester:
         commands["psytester"] = psytester_run(psytester, cases, folder)
+    folders = {name: own_folder(folder, number) for number, name in enumerate(commands)}
     added: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(rounds):
         bare = bare_seconds(cases, folder)
         for name, argv in commands.items():
-            added[name].append((seconds_of(argv, folder) - bare) / cases)
-    rows = [(name, f"{1000 * statistics.median(times):.1f} ms") for name, times in added.items()]
+            added[name].append((seconds_of(argv, folders[name]) - bare) / cases)
+    rows = [(name, f"{1000 * statistics.median(times):.2f} ms") for name, times in added.items()]
     return table([(f"{cases:,} cases", "Added to each"), *rows], "<>")
 
 
@@ -87,11 +101,28 @@ def wall_share(folder: Path, cases: int) -> str:
     return f"AHC067, {cases} cases: {wall:.1f} s, {wall / ideal - 1:.1%} over solver time / jobs"
 
 
+def runner_in(text: str) -> Path:
+    """The runner.py that a path names, or that lies in it."""
+    path = Path(text).resolve()
+    runner = path / "runner.py" if path.is_dir() else path
+    if not runner.is_file():
+        raise argparse.ArgumentTypeError(f"{runner}: no such file")
+    return runner
+
+
 def main() -> None:
     """Print the three measurements."""
     parser = argparse.ArgumentParser(prog="python -m tools.bench.overhead", description=__doc__)
     add = parser.add_argument
     add("--psytester", default=shutil.which("psytester"), metavar="PROGRAM")
+    add(
+        "--beside",
+        type=runner_in,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="another checkout, or its runner.py (repeatable)",
+    )
     add("--cases", type=int, default=1000, help="for the time a case")
     add("--rounds", type=int, default=3)
     add("--memory-cases", type=int, default=10_000, help="0 skips the measurement")
@@ -106,7 +137,9 @@ def main() -> None:
         subprocess.run(compile_c, input=TRIVIAL.encode(), cwd=folder, check=True)
         (folder / "ahc.toml").write_text(CONFIG)
         (folder / "input.txt").write_text("1\n")
-        print(time_per_case(folder, args.cases, args.rounds, args.psytester), flush=True)
+        print(
+            time_per_case(folder, args.cases, args.rounds, args.psytester, args.beside), flush=True
+        )
         if args.memory_cases:
             print(f"\n{memory(folder, args.memory_cases)}", flush=True)
         if args.wall_cases:

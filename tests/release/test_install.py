@@ -5,28 +5,20 @@ except the build backend.
 """
 
 import json
-import os
 import shutil
 import site
-import subprocess
 import sys
-import venv
 from pathlib import Path
 
 import pytest
 
 from tests.harness.project import verdicts
 from tests.paths import ROOT
+from tests.release.support import call, new_environment
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.release
 
 PACKAGED = ["evaluator", "gen", "harness", "solver", "tools"]
-
-
-def call(*words, cwd=None):
-    done = subprocess.run(list(map(str, words)), cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout.strip()
 
 
 def copy_of_the_checkout(folder):
@@ -53,14 +45,12 @@ def git_url(folder):
 @pytest.mark.parametrize("package", [wheel, git_url])
 def test_the_installed_command_runs_the_packaged_solver(project, tmp_path, package):
     source = copy_of_the_checkout(tmp_path / "checkout")
-    venv.create(tmp_path / "env")
-    programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
-    python = shutil.which("python", path=programs)
+    python = new_environment(tmp_path / "env")
     call(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", package(source))
     libraries = call(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))")
     Path(libraries, "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     source.rename(tmp_path / "gone")
-    ahc = {"program": [shutil.which("ahc", path=programs)]}
+    ahc = {"program": [shutil.which("ahc", path=python.parent)]}
 
     project.env["AHC_SECONDS"] = "0.5"
     done = project.ahc("--seeds", "0-3", "--time-limit", "60", "--json", **ahc)
