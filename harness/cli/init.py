@@ -9,12 +9,12 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness import judge
 from harness.cli import options
 from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS
 from harness.core.terminal import note, number, print_json, printable, table
 from harness.setup.prompts import Prompt, feature_names, one_of
-from harness.setup.starters import STARTERS
 
 if TYPE_CHECKING:
     from harness.setup.detection import Detected, InitOptions
@@ -30,11 +30,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "words",
         nargs="*",
         metavar="TOOLS | LANGUAGE",
-        help="the tools' zip or folder, and cpp, python or rust (default: what is here)",
+        help="the tools' zip or folder, and a language such as cpp (default: what is here)",
     )
     add("--objective", choices=OBJECTIVES, help="default: max")
     add("--scoring", choices=SCORINGS, help="how the contest adds up cases (default: absolute)")
-    add("--time-limit", type=options.seconds, metavar="SECONDS", help="default: 2")
+    add(
+        "--time-limit",
+        type=options.seconds,
+        metavar="SECONDS",
+        help=f"default: {judge.TIME_LIMIT:g}",
+    )
     add("--features", type=feature_names, metavar="NAMES", help='of an input\'s start, as "W D N"')
     add("--solver", type=Path, metavar="FILE", help="the solver's main file")
     add("--inputs", type=Path, metavar="DIR", help="ready-made inputs, in place of the generator")
@@ -51,41 +56,39 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the config, unless there is one, and say what was found."""
-    from harness.setup.detection import survey
+    from harness.setup.detection import detect
     from harness.setup.first_case import play_first
 
-    options = _init_options(args)
+    chosen = _init_options(args)
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
-        found = survey(options, Path(scratch))
-        assumed = _settle_unknowns(found, args)
+        found = detect(chosen, Path(scratch))
+        assumed = _settle_prompts(found, args)
         knows_limit = "time_limit" not in assumed
-        first = play_first(found, options.file, Path(scratch), knows_limit=knows_limit)
+        first = play_first(found, chosen.file, Path(scratch), knows_limit=knows_limit)
         first_line = found.first_line
-    with options.file.open("x", encoding="utf-8", errors="replace") as file:
+    with chosen.file.open("x", encoding="utf-8", errors="replace") as file:
         file.write(found.text)
-    if (
-        first.case
-        and first.case.accepted
-        and first.case.seconds > float(str(found.keys["time_limit"]))
-    ):
+    case, limit = first.case, float(str(found.keys["time_limit"]))
+    if case and case.accepted and case.seconds > limit:
         found.warnings.append("The case took longer than the assumed time limit; set `time_limit`.")
     for warning in found.warnings:
         note(f"Warning: {warning}")
     if args.json:
-        print_json(_as_json(options.file, found, first, assumed))
+        print_json(_as_json(chosen.file, found, first, assumed))
     else:
-        print(printable(_report(options.file, found, first, assumed, first_line)))
+        print(printable(_report(chosen.file, found, first, assumed, first_line)))
     return 0
 
 
 def _init_options(args: argparse.Namespace) -> "InitOptions":
+    from harness.languages import LANGUAGES
     from harness.setup.detection import InitOptions
 
-    languages = [word for word in args.words if word in STARTERS]
-    paths = [Path(word) for word in args.words if word not in STARTERS]
+    languages = [word for word in args.words if word in LANGUAGES]
+    paths = [Path(word) for word in args.words if word not in LANGUAGES]
     for path in paths:
         if not path.exists():
-            raise HarnessError(f"{path}: no such zip or folder, nor one of {', '.join(STARTERS)}")
+            raise HarnessError(f"{path}: no such zip or folder, nor one of {', '.join(LANGUAGES)}")
     if len(languages) > 1 or len(paths) > 1:
         raise HarnessError("init takes one zip or folder, and one language; see also --solver")
     return InitOptions(
@@ -99,26 +102,28 @@ def _init_options(args: argparse.Namespace) -> "InitOptions":
     )
 
 
-def _settle_unknowns(found: "Detected", args: argparse.Namespace) -> list[str]:
-    """Give each its option's value, or the user's answer. Returns the keys that were assumed."""
+def _settle_prompts(found: "Detected", args: argparse.Namespace) -> list[str]:
+    """Set the keys that cannot be detected, from options or answers. Return those assumed."""
     start = f"An input begins `{found.first_line}`. " if found.sample else ""
-    unknowns = [
+    prompts = [
         Prompt("objective", "Objective: max or min?", "max", one_of(OBJECTIVES)),
         Prompt("scoring", f"Scoring: {', '.join(SCORINGS)}?", "absolute", one_of(SCORINGS)),
-        Prompt("time_limit", "Time limit in seconds?", 2.0, options.seconds),
+        Prompt("time_limit", "Time limit in seconds?", judge.TIME_LIMIT, options.seconds),
         Prompt("features", f"{start}Names for its first numbers, as W D N?", "", feature_names),
     ]
     if args.objective and found.keys.get("objective", args.objective) != args.objective:
         found.warnings.append(f"{found.converted} has the other objective, so its runs stay apart.")
     asks = not args.json and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
     assumed = []
-    for unknown in unknowns:
-        value = getattr(args, unknown.key)
-        value = found.keys.get(unknown.key) if value is None else value
+    for prompt in prompts:
+        value = getattr(args, prompt.key)
+        value = found.keys.get(prompt.key) if value is None else value
         if value is None and asks:
-            asks = (value := unknown.ask()) is not None
-        assumed += [unknown.key] * (value is None)
-        found.keys[unknown.key] = unknown.usual if value is None else value
+            asks = (value := prompt.ask()) is not None
+        if value is None:
+            assumed.append(prompt.key)
+            value = prompt.default
+        found.keys[prompt.key] = value
     return assumed
 
 
@@ -133,7 +138,7 @@ def _as_json(file: Path, found: "Detected", first: "FirstCase", assumed: list[st
         "config": {key: value for key, value in found.keys.items() if key not in found.off},
         "picture": first.picture,
         "case": first.case and first.case.to_json(),
-        "not_played": first.trouble or None,
+        "not_played": first.error or None,
         "assumed": assumed,
         "warnings": found.warnings,
     }
@@ -144,17 +149,18 @@ def _report(
 ) -> str:
     keys = {key: str(value) for key, value in found.keys.items() if key not in found.off}
     tools, solver, case = found.tools, found.solver, first.case
-    others = ", ".join(map(str, solver.others[:5]))
+    others = ", ".join(map(str, found.other_solvers[:5]))
     remark = f"; not {others}, which --solver would pick" if others else ""
+    new = ", new" if found.is_starter else ""
     rows = {
         "Converted": found.converted and f"{found.converted}, which is left as it is",
-        "Tools": f"{tools.folder}/, {tools.how}" if tools else None,
+        "Tools": f"{tools.folder}/, {tools.status}" if tools else None,
         "Inputs": keys.get("generate") or keys.get("input"),
         "Tester": keys.get("tester"),
         "Scorer": keys.get("score") or (None if "tester" in keys else "none: the solver prints it"),
         "Score line": first.score_line,
         "Picture": first.picture,
-        "FoundSolver": f"{solver.file} ({solver.language}{', new' * found.is_starter}){remark}",
+        "Solver": f"{solver.file} ({solver.language}{new}){remark}",
     }
     if case:
         result = f"score {number(case.score)}" if case.accepted else case.message
@@ -164,10 +170,10 @@ def _report(
         lines.append("No tools were found. Unpack them as tools/ and build them with cargo; or")
         lines.append(f"delete {file} and run `ahc init TOOLS.zip`, which finds out how they work.")
     elif not case:
-        lines.append(f"Seed {found.first_seed} was not played: {first.trouble}")
+        lines.append(f"Seed {found.first_seed} was not played: {first.error}")
     elif not case.accepted and found.is_starter:
         lines.append(f"That is to be expected: the new {solver.file} prints no answer yet.")
-    elif case.message == "the score is 0":
+    elif first.unexplained_zero:
         lines.append("If 0 is a legal score in this task, set `zero_is_wrong = false`.")
     if found.converted and not (case and case.accepted):
         lines.append(f"{found.converted} runs as before with --config, or once {file} is deleted.")

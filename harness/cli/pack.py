@@ -1,7 +1,7 @@
 """Write the one file to submit, with local C++ includes and Rust modules inlined.
 
-It is written only if it is under 512 KiB, builds alone in an empty folder, passes a few seeds with
-none of our variables, and needs nothing that the judge lacks.
+It is written only if it fits the judge's size limit, builds alone in an empty folder, passes a few
+seeds with none of our variables, and needs nothing that the judge lacks.
 """
 
 import argparse
@@ -42,32 +42,33 @@ def execute(args: argparse.Namespace) -> int:
 
     from harness.analysis.seed_choice import choose_seeds
     from harness.contests.loading import load_contest
-    from harness.packing.submission import pack, present_solver, stored_solver
+    from harness.packing.local_solver import present_solver, stored_solver
+    from harness.packing.submission import pack
 
     if args.run and args.solver:
         raise HarnessError("give a RUN or --solver, not both")
     with options.open_store(args) as store:
         if args.run is None:
-            measured = present_solver(store, load_contest(solver=args.solver, config=args.config))
+            solver = present_solver(store, load_contest(solver=args.solver, config=args.config))
         else:
-            measured = stored_solver(store, store.find(args.run))
+            solver = stored_solver(store, store.find(args.run))
         if args.time_limit:
-            contest = replace(measured.contest, time_limit=args.time_limit)
-            measured = replace(measured, contest=contest)
-        reader, name = options.reader(args, store), measured.contest.name
+            contest = replace(solver.contest, time_limit=args.time_limit)
+            solver = replace(solver, contest=contest)
+        reader, name = options.reader(args, store), solver.contest.name
         seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
-        packed = pack(measured, store, args.out, seeds, args.ignore)
+        packed = pack(solver, store, args.out, seeds, args.ignore)
     for warning in packed.warnings:
         note(f"Warning: {warning}")
     if args.json:
-        print_json({"run": measured.run and measured.run.id} | packed.to_json())
+        print_json({"run": solver.run and solver.run.id} | packed.to_json())
     else:
         print(printable(_report(packed)))
     return 0
 
 
 def _report(packed: "Submission") -> str:
-    rows = [("Seed", "Score", "LocalSolver", "Seconds")]
+    rows = [("Seed", "Score", "Measured", "Seconds")]
     for seed, case in packed.cases.items():
         before = number(packed.before[seed].score) if seed in packed.before else "-"
         rows.append((str(seed), number(case.score), before, f"{case.seconds:.2f}"))

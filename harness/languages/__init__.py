@@ -1,23 +1,29 @@
-"""What the harness knows of each language."""
+"""Each language's way to recognise a solver, list its sources, build it and bundle it.
 
-import os
+To add a language, write a subclass of `base.Language` and list it in `registry.py`.
+"""
+
 from pathlib import Path
 
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
-from harness.languages.cargo import CARGO_OPTIONS_WITH_VALUE, cargo_build, split_cargo_run
-from harness.languages.compilers import CHECKING_FLAGS, cpp_flags
-from harness.languages.dependencies import C_SUFFIXES, trace, with_dependencies
-from harness.languages.sources import GENERATED, TOOLS, source_files
+from harness.languages.cpp import C_SUFFIXES
+from harness.languages.paths import GENERATED, TOOLS
+from harness.languages.python import fills_cache_in_first_case
+from harness.languages.registry import LANGUAGES, language_of
+from harness.languages.rust.cargo import CARGO_OPTIONS_WITH_VALUE, split_cargo_run
+from harness.languages.sources import source_files, trace, with_dependencies
 
 __all__ = [
     "CARGO_OPTIONS_WITH_VALUE",
     "C_SUFFIXES",
     "GENERATED",
+    "LANGUAGES",
     "TOOLS",
     "file_commands",
     "fills_cache_in_first_case",
+    "language_of",
     "solver_build",
     "source_files",
     "split_cargo_run",
@@ -26,41 +32,22 @@ __all__ = [
     "with_dependencies",
 ]
 
-IDLE_PHASE_SECONDS = 3  # for the compile phase of a solver that knows of none
-
 
 def tool_build(command: Command) -> list[BuildStep]:
-    """What must run before `command`, or else compiling would count as a case's time."""
-    return list(map(BuildStep, filter(None, [cargo_build(command)])))
+    """List the steps to run before `command`, so that compiling takes none of a case's time."""
+    return [step for language in LANGUAGES.values() for step in language.build_before(command)]
 
 
 def solver_build(solve: Command, source: Snapshot) -> list[BuildStep]:
-    """The same for the command that starts a solver, with the judge's compile phase."""
-    if not solve.words[-1].endswith(".py"):
-        return tool_build(solve)
-    phase = Command((*solve.words, "ONLINE_JUDGE"), solve.origin)
-    if source.mentions(b"ONLINE_JUDGE"):
-        return [BuildStep(phase, on_failure="warn", time_limit=600)]
-    return []
+    """List the steps to run before a solver's cases, the judge's compile phase included."""
+    phases = (language.compile_phase(solve, source) for language in LANGUAGES.values())
+    return tool_build(solve) + [step for phase in phases for step in phase]
 
 
 def file_commands(name: str, *, checked: bool = False) -> tuple[list[Command], Command]:
-    """The judge's build and solve commands for the one-file solver `name`, maybe with checks."""
-    file = f"./{name}"
-    if Path(name).suffix == ".py":
-        if checked:
-            raise HarnessError(f"{name}: --sanitize is for a solver in C++")
-        return [Command(("{python}", "-m", "py_compile", file), name)], Command(
-            ("{python}", file), name
-        )
-    if Path(name).suffix not in (".cpp", ".cc", ".cxx"):
+    """Return the build and solve commands of a one-file solver. `checked` adds sanitizers."""
+    language = language_of(Path(name))
+    commands = language.file_commands(name, checked) if language else None
+    if commands is None:
         raise HarnessError(f"{name}: --solver takes a .py or .cpp file; for others, `ahc init`")
-    compiler = os.environ.get("CXX", "g++")
-    flags = *cpp_flags(compiler), *(CHECKING_FLAGS if checked else ())
-    return [Command((compiler, *flags, "-o", "a.exe", file), name)], Command(("./a.exe",), name)
-
-
-def fills_cache_in_first_case(source: Snapshot) -> bool:
-    """Whether the solver compiles itself when it first runs, and keeps the result."""
-    caches = source.mentions(b"numba") and source.mentions(b"cache=True")
-    return caches and not source.mentions(b"ONLINE_JUDGE")
+    return commands

@@ -1,34 +1,68 @@
-"""Finding the source files in a folder."""
+"""Finding the files of a solver's snapshot. A change in this set changes every study's identity.
 
-import os
+The search prefers too many files to too few: it follows an include inside a comment or an `#if`.
+"""
+
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-SOURCE_SUFFIXES = frozenset(
-    {".py", ".pyx", ".rs", ".go", ".java", ".kt", ".cs", ".csproj", ".nim", ".zig", ".d", ".jl"}
-    | {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".inc"}
-    | {".rb", ".js", ".ts", ".hs", ".ml", ".swift", ".sh", ".bat", ".ps1"}
-)
-BUILD_FILES = frozenset(
-    {"Cargo.toml", "Cargo.lock", "rust-toolchain", "rust-toolchain.toml"}
+from harness.core.command_line import Command, fill
+from harness.languages.base import Language
+from harness.languages.cpp import C_SUFFIXES, RARE_SUFFIXES
+from harness.languages.paths import SYSTEM_FOLDERS, TOOLS, is_file, path_from, walk
+from harness.languages.registry import LANGUAGES
+
+_OWNERS = {
+    kind: language
+    for language in LANGUAGES.values()
+    for kind in (*language.suffixes, *language.other_sources)
+}
+_WITHOUT_MODULE = (
+    {".go", ".java", ".kt", ".cs", ".csproj", ".nim", ".zig", ".d", ".jl", ".rb", ".js", ".ts"}
+    | {".hs", ".ml", ".swift", ".sh", ".bat", ".ps1"}
     | {"Makefile", "CMakeLists.txt", "go.mod", "go.sum"}
 )
-GENERATED = frozenset({"results", "target", "node_modules", "__pycache__"})
-TOOLS = "tools"  # where the official tools unpack
+SOURCES = (_OWNERS.keys() | _WITHOUT_MODULE) - RARE_SUFFIXES  # suffixes and whole file names
 
 
 def source_files(folder: Path, *, skip: Iterable[str] = (TOOLS,)) -> Iterator[Path]:
-    """The source code under `folder`, leaving out hidden, generated and `skip` folders."""
-    unwanted = GENERATED.union(skip)
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [
-            name
-            for name in folders
-            if name not in unwanted
-            and not name.startswith(".")
-            and not Path(parent, name, "pyvenv.cfg").exists()
-        ]
-        for name in names:
-            path = Path(parent, name)
-            if (path.suffix in SOURCE_SUFFIXES or name in BUILD_FILES) and path.is_file():
-                yield path
+    """Yield the source files under `folder`, except in hidden, generated and `skip` folders."""
+    return (path for path in walk(folder, skip) if _kind(path) in SOURCES and path.is_file())
+
+
+def with_dependencies(project: Path, paths: Iterable[Path], build: Iterable[Command]) -> list[Path]:
+    """List `paths`, and the headers, scripts, modules and crates that they and `build` name."""
+    return list(trace(project, paths, build))
+
+
+def trace(project: Path, paths: Iterable[Path], commands: Iterable[Command]) -> dict[Path, bool]:
+    """Map those files to whether an absolute path names them, so that a build reads no copy."""
+    found = dict.fromkeys(paths, False)
+    words = [fill(word, {"project": project}) for command in commands for word in command.words]
+    for word in words:
+        path, absolute = path_from(project, word), Path(word).is_absolute()
+        is_code = path.suffix in (SOURCES if absolute else C_SUFFIXES)
+        if is_code and not word.startswith(SYSTEM_FOLDERS) and is_file(path):
+            found[path] = absolute or found.get(path, False)
+    given = list(found)
+    for language in LANGUAGES.values():
+        folders = language.search_folders(project, words, given)
+        waiting = [path for path in given if _owner(path) is language]
+        while waiting:
+            path = waiting.pop()
+            for named, absolute in language.dependencies(path, found[path], folders):
+                for file in source_files(named, skip=()) if named.is_dir() else [named]:
+                    is_new = file not in found or (absolute and not found[file])
+                    if is_new and file.anchor == project.anchor:
+                        found[file] = absolute
+                        waiting.append(file)
+    return found
+
+
+def _owner(path: Path) -> Language | None:
+    return _OWNERS.get(_kind(path))
+
+
+def _kind(path: Path) -> str:
+    """Return the file's name if that marks it as a source, and else its suffix."""
+    return path.name if path.name in SOURCES and not path.name.startswith(".") else path.suffix

@@ -1,4 +1,4 @@
-"""Playing a few seeds with the packed file, beside the solver that was measured."""
+"""Playing a few seeds with the packed file, and with the local solver for comparison."""
 
 import os
 import sys
@@ -11,22 +11,32 @@ from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.core.machine import physical_cores
 from harness.core.records import Case
+from harness.core.snapshot import Snapshot
 from harness.core.terminal import number
 from harness.execution.bench import alone_in_project, open_bench
 from harness.execution.local import LocalBackend
 from harness.execution.scheduler import Request, Scheduler
-from harness.packing.draft import LocalSolver
+from harness.languages import solver_build
+from harness.packing.local_solver import LocalSolver
 from harness.store import RESULTS
+from harness.supervision.tools import run_tool
 
 Cases = dict[int, Case]
-REPEATS = 2  # a solver that gives the same scores this many times more is taken to be repeatable
-# A contest that plays in the project folder would show the solver the project's files.
+REPEATS = 2  # a solver counts as deterministic if this many replays give the same scores
+# Starts a program in another folder, so that an in-place contest's solver sees no project file.
 IN_FOLDER = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[2:], cwd=sys.argv[1]))"
 
 
-def play_packed(measured: LocalSolver, command: Command, folder: Path, seeds: list[int]) -> Cases:
-    """The cases of the program that is built in `folder`, with none of our variables."""
-    contest, builds = measured.contest, measured.project / RESULTS / "builds"
+def play_compile_phase(command: Command, file: Snapshot, folder: Path) -> None:
+    """Run the packed file's compile phase as `ahc run` does. The judge ignores a failure."""
+    for step in solver_build(command, file):
+        argv = step.command.argv(folder, {"python": sys.executable})
+        run_tool(argv, folder, seconds=step.time_limit)
+
+
+def play_packed(solver: LocalSolver, command: Command, folder: Path, seeds: list[int]) -> Cases:
+    """Play the program that is built in `folder`, without the solver's variables."""
+    contest, builds = solver.contest, solver.project / RESULTS / "builds"
     with ExitStack() as stack:
         if contest.in_place:
             stack.enter_context(alone_in_project(builds))
@@ -34,60 +44,58 @@ def play_packed(measured: LocalSolver, command: Command, folder: Path, seeds: li
             command = Command(
                 (sys.executable, "-ISc", IN_FOLDER, str(folder), *words), command.origin
             )
-        stack.enter_context(without_variables(measured.variables))
-        backend = LocalBackend(measured.project, builds, contest.jobs or physical_cores(), [])
+            folder = solver.project  # where the config's steps have their folders
+        stack.enter_context(without_variables(solver.variables))
+        backend = LocalBackend(solver.project, builds, contest.jobs or physical_cores(), [])
         scheduler = Scheduler(stack.enter_context(closing(backend)))
-        solver = scheduler.add(contest.with_solver(command), None, folder=folder)
-        played = scheduler.play(Request(solver, {}, seed) for seed in seeds)
+        added = scheduler.add(contest.with_solver(command), None, folder=folder)
+        played = scheduler.play(Request(added, {}, seed) for seed in seeds)
         cases = {case.seed: case for _, case in stack.enter_context(closing(played))}
     return {seed: cases[seed] for seed in seeds}
 
 
-def play_measured(measured: LocalSolver, seeds: list[int]) -> Cases:
-    """The cases of the solver as the harness builds and plays it."""
+def play_local(solver: LocalSolver, seeds: list[int]) -> Cases:
+    """Play the solver as `ahc run` builds and plays it."""
     with (
-        open_bench(
-            measured.contest, source=measured.source, parameters=measured.variables
-        ) as bench,
+        open_bench(solver.contest, source=solver.snapshot, parameters=solver.variables) as bench,
         closing(bench.run(seeds)) as cases,
     ):
         return {case.seed: case for case in cases}
 
 
-def can_play(measured: LocalSolver) -> bool:
-    """Whether the measured solver can be built: in the project folder, only the present one."""
-    contest, files = measured.contest, measured.source.files
-    return not contest.in_place or files.items() <= contest.snapshot(measured.project).files.items()
+def can_play(solver: LocalSolver) -> bool:
+    """Tell whether the solver can be built. An in-place contest builds only the present one."""
+    contest, files = solver.contest, solver.snapshot.files
+    return not contest.in_place or files.items() <= contest.snapshot(solver.project).files.items()
 
 
-def check_same(measured: LocalSolver, packed: Cases, replay: Callable[[], Cases]) -> None:
-    """Refuse scores that differ from the measured solver's, if neither's ever change."""
+def check_same(solver: LocalSolver, packed: Cases, replay: Callable[[], Cases]) -> None:
+    """Refuse a packed file whose scores differ from the solver's, if both are deterministic."""
     seeds = list(packed)
-    if not can_play(measured) or not _repeats(packed, replay):
+    if not can_play(solver) or not _repeats(packed, replay):
         return
-    again = partial(play_measured, measured, seeds)
-    ours = again()
-    if scores(ours) != scores(packed) and _repeats(ours, again):
-        seed = next(seed for seed in seeds if ours[seed].score != packed[seed].score)
+    again = partial(play_local, solver, seeds)
+    local = again()
+    if _scores(local) != _scores(packed) and _repeats(local, again):
+        seed = next(seed for seed in seeds if local[seed].score != packed[seed].score)
         raise HarnessError(
             f"on seed {seed} the file always scores {number(packed[seed].score)}, and the measured "
-            f"solver {number(ours[seed].score)}; it needs something that the judge lacks, such as "
+            f"solver {number(local[seed].score)}; it needs something that the judge lacks, such as "
             "a file or a compiler's flag (`--ignore scores` packs it all the same)"
         )
 
 
-def scores(cases: Cases) -> dict[int, float]:
-    """Each seed's score."""
+def _scores(cases: Cases) -> dict[int, float]:
     return {seed: case.score for seed, case in cases.items()}
 
 
 def _repeats(cases: Cases, replay: Callable[[], Cases]) -> bool:
-    return all(scores(replay()) == scores(cases) for _ in range(REPEATS))
+    return all(_scores(replay()) == _scores(cases) for _ in range(REPEATS))
 
 
 @contextmanager
 def without_variables(names: Iterable[str]) -> Iterator[None]:
-    """Hide these variables of the shell, and Python's own path, from programs started within."""
+    """Hide these environment variables and PYTHONPATH from the programs started meanwhile."""
     unwanted = {*names, "PYTHONPATH"} - {"PATH", "HOME"}  # the tools need those two
     hidden = {name: os.environ.pop(name) for name in unwanted & os.environ.keys()}
     try:

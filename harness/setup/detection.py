@@ -1,4 +1,4 @@
-"""Looking over a folder: its tools, its solver and any pahcer config, as the keys of a config."""
+"""Finding a folder's tools, solver and pahcer config, and choosing a new config's keys."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,18 +8,18 @@ from harness.core.errors import HarnessError
 from harness.core.inputs import input_hash
 from harness.core.seeds import parse_seeds
 from harness.core.text import read_stream
-from harness.languages.sources import TOOLS
+from harness.languages import TOOLS
+from harness.languages.base import SolverConfig
 from harness.setup import official_tools, probing, solvers
 from harness.setup.from_pahcer import Conversion
-from harness.setup.new_config import SEARCH_SPACE, Keys, command, render
-from harness.setup.official_tools import Tools
-from harness.setup.starters import write_starter
-from harness.setup.unpacking import bring_tools
+from harness.setup.new_config import SEARCH_SPACE, Keys, command, render, solver_keys
+from harness.setup.official_tools import Tools, ready_inputs
+from harness.setup.unpacking import BUILT, bring_tools
 
 
 @dataclass(frozen=True)
 class InitOptions:
-    """What the user has said; None leaves it to be found."""
+    """The user's choices. Whatever is None is detected."""
 
     file: Path = Path(ahc_toml.FILE)
     tools: Path | None = None
@@ -35,7 +35,8 @@ class Detected:
     """What was found. Keys that are `off` need tools that are not built; `sample` is an input."""
 
     keys: Keys
-    solver: solvers.FoundSolver
+    solver: SolverConfig
+    other_solvers: list[Path]
     is_starter: bool
     tools: Tools | None
     converted: Path | None
@@ -56,14 +57,13 @@ class Detected:
 
     @property
     def first_line(self) -> str:
-        """How an input begins."""
-        return (
-            read_stream(self.sample).strip().partition("\n")[0].strip()[:60] if self.sample else ""
-        )
+        """The start of the sample input."""
+        text = read_stream(self.sample) if self.sample else ""
+        return text.strip().partition("\n")[0].strip()[:60]
 
 
-def survey(options: InitOptions, scratch: Path) -> Detected:
-    """Unpack and build the tools, and find out all that can be found. `scratch` is for trials."""
+def detect(options: InitOptions, scratch: Path) -> Detected:
+    """Unpack and build the tools, and detect the keys. Tools are tried in `scratch`."""
     if options.file.exists() or options.file.is_symlink():
         raise HarnessError(f"{options.file} exists already, and was left as it is")
     if not options.file.parent.is_dir():
@@ -71,9 +71,11 @@ def survey(options: InitOptions, scratch: Path) -> Detected:
     old = options.pahcer or (Path(pahcer.FILE) if Path(pahcer.FILE).exists() else None)
     conversion = Conversion(old) if old else None
     steps = conversion if conversion and conversion.contest.steps else None
-    solver = solvers.describe(options.solver) if options.solver else None
+    solver = solvers.configure(options.solver) if options.solver else None
     solver = solver or (steps.solver() if steps else None)
-    inputs = _ready(options.inputs) if options.inputs else steps.input_keys() if steps else None
+    inputs = (
+        ready_inputs(options.inputs) if options.inputs else steps.input_keys() if steps else None
+    )
 
     folder = bring_tools(options.tools or (steps.tools_folder if steps else None))
     tools = official_tools.prepare(folder) if folder else None
@@ -83,10 +85,13 @@ def survey(options: InitOptions, scratch: Path) -> Detected:
     keys |= inputs or _find_inputs(tools, scratch, warnings)
     keys |= conversion.settings if conversion else {}
 
-    solver = solver or solvers.find_solver(options.language, problem, folder)
-    is_starter = solver is None
-    solver = solver or solvers.describe(write_starter(options.language or "python"))
-    found = Detected(keys | solver.keys, solver, is_starter, tools, old, warnings=warnings)
+    files = [] if solver else solvers.find_solvers(options.language, problem, folder)
+    is_starter = not solver and not files
+    if is_starter:
+        files = [solvers.write_starter(options.language or "python")]
+    solver = solver or solvers.configure(files[0])
+    keys |= solver_keys(solver)
+    found = Detected(keys, solver, files[1:], is_starter, tools, old, warnings=warnings)
     if tools or inputs:
         try:
             (found.sample,) = probing.made_inputs(keys, [found.first_seed], scratch)
@@ -99,13 +104,9 @@ def survey(options: InitOptions, scratch: Path) -> Detected:
     return found
 
 
-def _ready(folder: Path) -> Keys:
-    return dict(zip(("input", "seeds"), official_tools.ready_inputs(folder), strict=True))
-
-
 def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[str]) -> Keys:
     if not tools:
-        return {"generate": f"{TOOLS}/{official_tools.BUILT}/gen {{seed_file}} --dir={{input_dir}}"}
+        return {"generate": f"{TOOLS}/{BUILT}/gen {{seed_file}} --dir={{input_dir}}"}
     folders = tools.input_folders
     if len(folders) > 1:
         raise HarnessError(
@@ -119,16 +120,19 @@ def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[str]) -> Key
             warnings.append(f"The generator's seed 0 is not {given[0]}; it may need more options.")
         return {"generate": generate}
     if not folders:
-        cause = "gen made no input in any usual way" if "gen" in tools.programs else tools.how
+        cause = "gen made no input in any usual way" if "gen" in tools.programs else tools.status
         raise HarnessError(f"{tools.folder}: {cause}, and there is no in/; name one with --inputs")
     if "gen" in tools.programs:
         warnings.append(f"gen made no input in any usual way, so the inputs are {folders[0]}/.")
-    return _ready(folders[0])
+    return ready_inputs(folders[0])
+
+
+def _vis_command(tools: Tools) -> str:
+    return command([tools.word("vis"), "{input}", "{output}"])
 
 
 def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
     tools = found.tools or Tools(Path(TOOLS), {}, "")
-    vis = command([tools.word("vis"), "{input}", "{output}"])
     if interactive and tools.programs and not tools.has("tester"):
         raise HarnessError(f"--interactive: {tools.folder}/ has no tester")
     if "tester" in tools.programs and found.sample:
@@ -136,13 +140,13 @@ def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
     elif interactive or tools.has("tester"):
         found.keys["tester"] = command([tools.word("tester")])
     if tools.has("vis") or not (found.tools or found.sample or interactive):
-        found.keys["visualise" if "tester" in found.keys else "score"] = vis
+        found.keys["visualise" if "tester" in found.keys else "score"] = _vis_command(tools)
     if found.tools and not tools.programs:
         found.off = {"score", "tester", "visualise"}
         found.warnings.append(
-            f"{tools.folder}/: {tools.how}. The inputs are ready-made, and the solver must print "
-            "its own `Score = N`. For the official score, install Rust, delete the config and run "
-            "`ahc init` again."
+            f"{tools.folder}/: {tools.status}. The inputs are ready-made, and the solver must "
+            "print its own `Score = N`. For the official score, install Rust, delete the config "
+            "and run `ahc init` again."
         )
 
 
@@ -150,6 +154,8 @@ def _add_converted_scoring(found: Detected, conversion: Conversion) -> None:
     tools = found.tools
     found.keys |= conversion.scoring_keys(tools)
     if tools and "vis" in tools.programs and not found.keys.keys() & {"score", "visualise"}:
-        found.keys["visualise"] = command([tools.word("vis"), "{input}", "{output}"])
+        found.keys["visualise"] = _vis_command(tools)
     if tools and not tools.programs and conversion.tools_folder:
-        found.warnings.append(f"{tools.folder}/: {tools.how}. Nothing can be scored without them.")
+        found.warnings.append(
+            f"{tools.folder}/: {tools.status}. Nothing can be scored without them."
+        )

@@ -1,37 +1,40 @@
-"""Playing the first seed under a new config, which also shows the score line and the picture."""
+"""Playing the first seed under a new config, to learn the score line and the picture."""
 
+import re
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.contests import ahc_toml
 from harness.core.errors import HarnessError
-from harness.core.records import Case, CaseFiles
-from harness.core.score_lines import SCORE_PATTERN
+from harness.core.records import Case, CaseFiles, Verdict
+from harness.core.score_lines import SCORE_PATTERN, find_score, last_line
 from harness.core.text import read_stream
 from harness.execution.bench import open_bench
 from harness.setup import probing
 from harness.setup.detection import Detected
 
-PATIENCE = 30.0  # seconds for the case, while the time limit is only a guess
+UNKNOWN_LIMIT = 30.0  # seconds for the case, while the time limit is only a guess
+ZERO = re.compile(r"0+(?:\.0*)?")
 
 
 @dataclass
 class FirstCase:
-    """`trouble` says why there is no `case`."""
+    """The first case, or the `error` that kept it from being played."""
 
     case: Case | None = None
-    trouble: str = ""
+    error: str = ""
     score_line: str | None = None
     picture: str | None = None
+    unexplained_zero: bool = False  # the score was 0, and nothing else was printed
 
 
 def play_first(found: Detected, file: Path, scratch: Path, *, knows_limit: bool) -> FirstCase:
-    """Play it, and give `found` the score pattern that the tools turn out to need."""
+    """Play the first seed, and set the score pattern in `found` if the tools need another."""
     if not found.sample:
-        return FirstCase(trouble="there is no input")
+        return FirstCase(error="there is no input")
     if "tester" in found.off and "tester" in found.keys:
-        return FirstCase(trouble="the task is interactive, and its tester is not built")
+        return FirstCase(error="the task is interactive, and its tester is not built")
     first = _play(found, file, scratch, knows_limit)
     files, tools = CaseFiles.under(scratch, found.first_seed), found.tools
     if not tools or not tools.programs:
@@ -44,7 +47,9 @@ def play_first(found: Detected, file: Path, scratch: Path, *, knows_limit: bool)
     if not scorer or "score_pattern" in found.keys:
         return first
     log = read_stream(files.log) if files.log.exists() else ""
-    line = probing.find_score_line(log or said * (scorer == "vis"), tools.source(scorer), said)
+    line = probing.find_score_line(
+        log or (said if scorer == "vis" else ""), tools.source(scorer), said
+    )
     if not line:
         found.warnings.append(
             f"{scorer} showed no score line, so `Score = N` is assumed; else set `score_pattern`."
@@ -58,12 +63,17 @@ def play_first(found: Detected, file: Path, scratch: Path, *, knows_limit: bool)
 
 def _play(found: Detected, file: Path, scratch: Path, knows_limit: bool) -> FirstCase:
     contest = ahc_toml.parse(found.text, file.as_posix())
-    contest = contest if knows_limit else replace(contest, time_limit=PATIENCE)
+    contest = contest if knows_limit else replace(contest, time_limit=UNKNOWN_LIMIT)
     try:
         with (
             open_bench(contest, jobs=1) as bench,
             closing(bench.run([found.first_seed], keep=scratch)) as cases,
         ):
-            return FirstCase(next(cases))
+            case = next(cases)
     except HarnessError as error:
-        return FirstCase(trouble=str(error))
+        return FirstCase(error=str(error))
+    files, pattern = CaseFiles.under(scratch, case.seed), contest.score_pattern
+    streams = [files.log] if files.log.exists() else [files.output, files.stderr]
+    printed = "\n".join(read_stream(path) for path in streams if path.exists())
+    is_zero = case.verdict is Verdict.WA and ZERO.fullmatch(find_score(pattern, printed) or "")
+    return FirstCase(case, unexplained_zero=bool(is_zero) and not last_line(printed, skip=pattern))

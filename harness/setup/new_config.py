@@ -6,10 +6,12 @@ from typing import TypeAlias
 
 import tomlkit
 
+from harness.languages.base import SolverConfig
+
 Keys: TypeAlias = dict[str, str | float | bool | list[str]]
 
 HEAD = "# The contest, for `ahc run`. Commands run without a shell.\n"
-# Each section's heading, and its keys in order with their remarks.
+# Each section's heading, and its keys in order with their comments.
 SECTIONS = {
     "": {
         "name": "",
@@ -37,7 +39,7 @@ SECTIONS = {
         "private_folder": "the tools leave no files in this folder",
     },
 }
-USUAL: Keys = {"zero_is_wrong": True, "negative_is_wrong": True, "private_folder": True}
+DEFAULTS: Keys = {"zero_is_wrong": True, "negative_is_wrong": True, "private_folder": True}
 SEARCH_SPACE = """
 # A parameter for `ahc tune` that reaches the solver as an environment variable:
 # [tune.MOVE]
@@ -48,21 +50,32 @@ SEARCH_SPACE = """
 
 
 def render(keys: Keys, *, off: Collection[str] = (), tail: str = "") -> str:
-    """A config with these keys. Those that are `off` are written as comments."""
-    values: Mapping[str, object] = USUAL | keys
+    """Write a config with these keys. Those that are `off` become comments."""
+    values: Mapping[str, object] = DEFAULTS | keys
     sections = []
-    for heading, remarks in SECTIONS.items():
+    for heading, comments in SECTIONS.items():
         lines = (
-            _line(key, values[key], remark, key in off)
-            for key, remark in remarks.items()
+            _line(key, values[key], comment, key in off)
+            for key, comment in comments.items()
             if key in values
         )
         sections.append(heading + "".join(lines))
     return HEAD + "\n".join(sections) + tail
 
 
+def solver_keys(solver: SolverConfig) -> Keys:
+    """Return the keys that build and start the solver."""
+    keys: Keys = {
+        "sources": list(solver.sources),
+        "build": command(*solver.build),
+        "debug_build": command(*solver.debug_build),
+        "solve": command(solver.solve),
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
 def command(*commands: Iterable[str]) -> str:
-    """Commands as a config writes them."""
+    """Write commands as a config's value."""
     return " && ".join(" ".join(map(_quoted, words)) for words in commands)
 
 
@@ -72,8 +85,8 @@ def _quoted(word: str) -> str:
     return "'" + word.replace("'", "'\"'\"'") + "'"
 
 
-def _line(key: str, value: object, remark: str, is_off: bool) -> str:
-    line = f"{key} = {_literal(value)}" + (f"  # {remark}" if remark else "")
+def _line(key: str, value: object, comment: str, is_off: bool) -> str:
+    line = f"{key} = {_literal(value)}" + (f"  # {comment}" if comment else "")
     return f"# {line}\n" if is_off else f"{line}\n"
 
 

@@ -11,40 +11,40 @@ from harness.core.errors import HarnessError
 from harness.core.seeds import format_seeds
 from harness.core.terminal import note
 from harness.core.text import read_stream
-from harness.setup.unpacking import PROGRAMS
+from harness.setup.new_config import Keys
+from harness.setup.unpacking import BUILT, PROGRAMS
 from harness.supervision.tools import ToolResult, run_tool
 
-BUILT = "target/release"
 TRY_SECONDS = 60
 USUAL_SEEDS = 50
 
 
 @dataclass(frozen=True)
 class Tools:
-    """`programs` has those of gen, vis and tester that start here; `how` says where from."""
+    """`programs` are those of gen, vis and tester that run here. `status` is for the report."""
 
     folder: Path
     programs: dict[str, Path]
-    how: str
+    status: str
 
     def word(self, name: str) -> str:
-        """A program as a config names it; if it is not built yet, as it will be."""
+        """Name a program for a config. An unbuilt one gets the path that cargo will give it."""
         path = self.programs.get(name, self.folder / BUILT / name)
         return path.as_posix() if path.parent.parts else f"./{path}"
 
     def source(self, name: str) -> str:
-        """A program's main file, or the empty string."""
+        """Read a program's main file, or return the empty string."""
         path = self.folder / "src" / "bin" / f"{name}.rs"
         return read_stream(path) if path.is_file() else ""
 
     def has(self, name: str) -> bool:
-        """Whether there is such a program, be it built or not."""
+        """Tell whether the tools have this program, built or not."""
         return bool(self.source(name) or _spellings(self.folder, name) or name in self.programs)
 
-    def attempt(
+    def run(
         self, name: str, *words: object, stdin: Path | None = None
     ) -> tuple[ToolResult, list[str]]:
-        """Run a program in an empty folder. Returns also the names of the files that it leaves."""
+        """Run a program in an empty folder. Return its result and the files that it writes."""
         argv = [str(self.programs[name].absolute()), *map(str, words)]
         with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
             done = run_tool(argv, Path(scratch), stdin=stdin, seconds=TRY_SECONDS)
@@ -52,7 +52,7 @@ class Tools:
 
     @property
     def input_folders(self) -> list[Path]:
-        """`in`; or without that its like, such as `inA` and `inB`."""
+        """The folder `in`, or else those like `inA` and `inB`."""
         folders = sorted(path.parent for path in self.folder.glob("in*/0000.txt"))
         return [folder for folder in folders if folder.name == "in"] or folders
 
@@ -72,17 +72,20 @@ def prepare(folder: Path) -> Tools:
         note(f"Warning: `cargo build --release` failed in {folder}/, so its old programs are used.")
     if programs := _working(folder / BUILT):
         return Tools(folder, programs, "prebuilt")
-    lack = "not built, since there is no cargo" if has_source else "no program that runs here"
-    return Tools(folder, {}, lack)
+    status = "not built, since there is no cargo" if has_source else "no program that runs here"
+    return Tools(folder, {}, status)
 
 
-def ready_inputs(folder: Path) -> tuple[str, str]:
-    """The `input` and the `seeds` of a config for the files in `folder`."""
+def ready_inputs(folder: Path) -> Keys:
+    """Return the keys `input` and `seeds` for the files in `folder`."""
     names = (path.name for path in folder.glob("*.txt"))
     seeds = sorted(int(name[:-4]) for name in names if re.fullmatch(r"[0-9]{4}\.txt", name))
     if not seeds:
         raise HarnessError(f"{folder}: there are no inputs with names like 0000.txt")
-    return f"{folder.as_posix()}/{{seed04}}.txt", format_seeds(seeds[:USUAL_SEEDS])
+    return {
+        "input": f"{folder.as_posix()}/{{seed04}}.txt",
+        "seeds": format_seeds(seeds[:USUAL_SEEDS]),
+    }
 
 
 def _spellings(folder: Path, name: str) -> list[Path]:
@@ -95,7 +98,7 @@ def _working(folder: Path) -> dict[str, Path]:
 
 
 def _starts(program: Path) -> bool:
-    """A program for another system does not."""
+    """Tell whether the program starts, which one built for another system does not."""
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         try:
             run_tool([str(program.absolute())], Path(scratch), seconds=TRY_SECONDS)

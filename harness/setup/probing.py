@@ -26,7 +26,7 @@ PRINTS = re.compile(r'println!\(\s*"([^"\n]*)"\s*(?:,\s*([\w.]*))?')
 
 
 def made_inputs(keys: Keys, seeds: Iterable[int], scratch: Path) -> list[Path]:
-    """The inputs that a config with these keys gives."""
+    """Make the inputs that a config with these keys gives."""
     contest = ahc_toml.parse(render(keys | {"solve": "unused"}))
     with closing(LocalBackend(Path().resolve(), scratch / "builds", 1, [])) as backend:
         scheduler = Scheduler(backend)
@@ -36,7 +36,7 @@ def made_inputs(keys: Keys, seeds: Iterable[int], scratch: Path) -> list[Path]:
 
 
 def find_generator(tools: Tools, scratch: Path) -> str | None:
-    """The first way to call `gen` that gives two seeds two inputs; a usage text is always one."""
+    """Find a call of `gen` that gives two seeds different inputs, unlike a usage message."""
     for style in GENERATOR_STYLES:
         generate = command([tools.word("gen"), *style])
         with suppress(HarnessError):
@@ -47,12 +47,12 @@ def find_generator(tools: Tools, scratch: Path) -> str | None:
 
 
 def find_tester(tools: Tools, sample: Path, scratch: Path) -> str:
-    """The first way to call `tester` in which it starts the program that it is given."""
+    """Find a call of `tester` in which it starts the program that it is given."""
     mark = scratch / "started"
     for style in TESTER_STYLES:
-        before = [sample for _ in style]
+        before = [sample] if style else []
         solver = sys.executable, "-ISc", LEAVE_MARK, mark
-        done, _ = tools.attempt("tester", *before, *solver, stdin=sample)
+        done, _ = tools.run("tester", *before, *solver, stdin=sample)
         if mark.exists():
             return command([tools.word("tester"), *style])
     raise HarnessError(
@@ -62,10 +62,10 @@ def find_tester(tools: Tools, sample: Path, scratch: Path) -> str:
 
 
 def find_score_line(printed: str, source: str, other: str) -> tuple[str, str] | None:
-    """A pattern for the score, and how its line looks.
+    """Return a pattern for the score, and a description of its line.
 
-    `printed` is what the scoring program said of a case. For a wrong answer that may be no score,
-    so its `source` counts too, and last what an `other` tool said.
+    `printed` is the scorer's output for a case. A wrong answer may get no score line, so the
+    scorer's `source` is searched next, and then the output of an `other` tool.
     """
     formats = PRINTS.findall(source)
     would_print = "\n".join(re.sub(r"\{[^}]*\}", "1", text) for text, _ in formats)
@@ -73,25 +73,25 @@ def find_score_line(printed: str, source: str, other: str) -> tuple[str, str] | 
     if any(find_score(SCORE_PATTERN, text) for text in texts[:2]):
         return SCORE_PATTERN, "Score = N"
     for text in texts:
-        labels = [found for found in LABELLED.findall(text) if _is_score(found[0])]
+        labels = [found for found in LABELLED.findall(text) if _likeness(found[0])]
         if labels:
-            label, sign = max(labels, key=lambda found: _is_score(found[0]))
+            label, sign = max(labels, key=lambda found: _likeness(found[0]))
             pattern = rf"^\s*{label}\s*{sign}\s*(?P<score>\S+)"
             return pattern, f"{label}{' =' if sign == '=' else ':'} N"
-    prints_bare = any(_is_score(value) if text == "{}" else False for text, value in formats)
+    prints_bare = any(text == "{}" and _likeness(value) for text, value in formats)
     if prints_bare or find_score(BARE, printed):
         return r"^\s*(?P<score>-?[\d.]+)\s*$", "a bare number"
     return None
 
 
-def _is_score(label: str) -> int:
-    """How much a label sounds like the score: 0 if not at all."""
+def _likeness(label: str) -> int:
+    """Rate how likely the label names the score; 0 means not at all."""
     words = label.lower()
     return 4 * ("score" in words) + 2 * ("total" in words) + bool(re.search("cost|point", words))
 
 
 def try_visualiser(tools: Tools, sample: Path, output: Path) -> tuple[str | None, str]:
-    """The name of the picture that `vis` writes, and what it prints."""
-    done, left = tools.attempt("vis", sample, output)
+    """Run `vis`. Return the name of its picture, and what it prints."""
+    done, left = tools.run("vis", sample, output)
     named = re.findall(r'"([\w.]+)"', tools.source("vis"))  # for a wrong answer it may write none
     return next((name for name in [*left, *named] if name.endswith(PICTURES)), None), done.printed

@@ -1,4 +1,4 @@
-"""What only the task's statement says: the keys that `init` is given, asks for or assumes."""
+"""Asking the user for the keys that only the task's statement gives."""
 
 import sys
 from argparse import ArgumentTypeError
@@ -12,29 +12,31 @@ from harness.core.terminal import note, printable
 
 @dataclass(frozen=True)
 class Prompt:
-    """A key, its question, what is assumed without an answer, and the reader of an answer."""
+    """A question about one key. `read` parses an answer."""
 
     key: str
     question: str
-    usual: str | float
+    default: str | float
     read: Callable[[str], str | float]
 
     def ask(self) -> str | float | None:
-        """Ask until the answer can be read. An empty one takes the usual value; None is no more."""
+        """Ask until the answer is valid. An empty one is the default; end of input gives None."""
         while True:
-            usual = f"{self.usual:g}" if isinstance(self.usual, float) else self.usual or "none"
-            print(printable(f"{self.question} [{usual}] "), end="", file=sys.stderr, flush=True)
+            default = (
+                f"{self.default:g}" if isinstance(self.default, float) else self.default or "none"
+            )
+            print(printable(f"{self.question} [{default}] "), end="", file=sys.stderr, flush=True)
             if not (line := sys.stdin.readline()):
                 note("")
                 return None
             try:
-                return self.read(line.strip()) if line.strip() else self.usual
+                return self.read(line.strip()) if line.strip() else self.default
             except (ArgumentTypeError, HarnessError) as error:
                 note(str(error))
 
 
 def one_of(choices: Sequence[str]) -> Callable[[str], str]:
-    """A reader that takes one of `choices`, or enough of its start."""
+    """Make a parser that takes one of `choices`, or an unambiguous start of one."""
 
     def read(text: str) -> str:
         fitting = [choice for choice in choices if choice.startswith(text.lower())]
@@ -46,5 +48,5 @@ def one_of(choices: Sequence[str]) -> Callable[[str], str]:
 
 
 def feature_names(text: str) -> str:
-    """Names like `W D N`, checked."""
+    """Check and normalise names like `W D N`."""
     return " ".join(parse_feature_names(text, "--features"))

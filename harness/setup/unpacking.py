@@ -12,23 +12,24 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from harness.core.errors import HarnessError
 from harness.core.terminal import count, note
-from harness.languages.sources import TOOLS
+from harness.languages import TOOLS
 
 PROGRAMS = ("gen", "vis", "tester")
+BUILT = "target/release"  # where cargo puts them
 MAX_MIB = 1024
 MAX_FILES = 50_000
-BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
 
 
 def holds_tools(folder: Path) -> bool:
-    """Whether `folder` has the tools' source, their programs or their inputs."""
+    """Tell whether `folder` has the tools' source, their programs or their inputs."""
     names = [f"{name}{ending}" for name in PROGRAMS for ending in ("", ".exe")]
-    places = ["Cargo.toml", *names, *(f"target/release/{name}" for name in names)]
+    places = ["Cargo.toml", *names, *(f"{BUILT}/{name}" for name in names)]
     return any((folder / place).is_file() for place in places) or any(folder.glob("in*/0000.txt"))
 
 
 def bring_tools(given: Path | None) -> Path | None:
-    """The tools' folder in the project, from a zip or a folder; by default from what is here."""
+    """Bring in the tools from a zip or a folder, or find them here. Return their folder."""
     if given is None:
         if holds_tools(Path(TOOLS)):
             return Path(TOOLS)
@@ -42,13 +43,13 @@ def bring_tools(given: Path | None) -> Path | None:
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         try:
             _extract(given, Path(scratch))
-        except BROKEN as error:
+        except ZIP_ERRORS as error:
             raise HarnessError(f"{given}: not a whole zip file: {error}") from None
         return _install(_root(Path(scratch), given), given)
 
 
 def _is_tools_zip(path: Path) -> bool:
-    with suppress(OSError, *BROKEN), zipfile.ZipFile(path) as archive:
+    with suppress(OSError, *ZIP_ERRORS), zipfile.ZipFile(path) as archive:
         return any(name.endswith(("src/bin/gen.rs", "gen.exe")) for name in archive.namelist())
     return False
 
@@ -94,7 +95,7 @@ def _install(root: Path, given: Path) -> Path:
         name
         for name in (path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file())
         if name.parts[0] not in ("target", ".git")
-        or (name.parent == Path("target/release") and name.name.removesuffix(".exe") in PROGRAMS)
+        or (name.parent == Path(BUILT) and name.name.removesuffix(".exe") in PROGRAMS)
     ]
     _check_size(given, [(root / name).stat().st_size for name in names])
     new = [name for name in names if not os.path.lexists(TOOLS / name)]

@@ -14,6 +14,6 @@ def programs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stand-ins")
     shutil.copytree(STAND_INS, folder / "src/bin")
     (folder / "src/bin/lib.rs").rename(folder / "src/lib.rs")
-    (folder / "Cargo.toml").write_text(f"{MANIFEST}[profile.dev]\nstrip = true\n")
+    (folder / "Cargo.toml").write_text(f"{MANIFEST}[profile.dev]\nstrip = true\ndebug = false\n")
     subprocess.run(["cargo", "build", "-q", "--target-dir", "target"], cwd=folder, check=True)
     return folder / "target/debug"

@@ -60,47 +60,48 @@ FOLDERS = {
 }
 
 
-def test_the_name_the_objective_and_the_past_runs_are_kept(project):
-    set_up(project)
-    write_result(project, 1, {1: 20, 2: 40})
-    before = project.json("run", "--no-plot")
-    found = project.json("init")
+def test_the_name_the_objective_and_the_past_runs_are_kept(here):
+    set_up(here)
+    write_result(here, 1, {1: 20, 2: 40})
+    before = here.json("run", "--no-plot")
+    found = here.json("init")
     assert (found["case"]["seed"], found["case"]["score"]) == (1, 10)
     assert "objective" not in found["assumed"]
-    after = project.json("run", "--no-plot")
+    after = here.json("run", "--no-plot")
     for key in "contest", "objective", "seeds":
         assert after[key] == before[key]
     assert scores(after) == scores(before) == [10, 20, 30]
-    assert project.json("import")["imported"] == [3]
-    project.ahc("compare", "3", "2")
+    assert here.json("import")["imported"] == [3]
+    here.ahc("compare", "3", "2")
 
 
 @needs_cpp
 @pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed")
 @pytest.mark.parametrize("name", FOLDERS)
-def test_the_usual_templates(project, name):
+def test_the_usual_templates(here, programs, name):
     files, steps = FOLDERS[name]
     for file, text in files.items():
-        project.write(file, text)
-    with zipfile.ZipFile(tools_zip(project, "gen_dir vis_usual tester_usual")) as archive:
-        archive.extractall(project.folder)
-    project.write("b.toml", HEAD + steps)
-    assert project.json("init", "--pahcer", "b.toml")["case"]["score"] == 9
-    report = project.json("run", "--no-plot")
+        here.write(file, text)
+    prebuilt = None if name == "cpp" else programs  # building the tools once is enough
+    with zipfile.ZipFile(tools_zip(here, "gen_dir vis_usual tester_usual", prebuilt)) as archive:
+        archive.extractall(here.folder)
+    here.write("b.toml", HEAD + steps)
+    assert here.json("init", "--pahcer", "b.toml")["case"]["score"] == 9
+    report = here.json("run", "--no-plot")
     assert (report["contest"], report["objective"], scores(report)) == ("old", "min", [9, 16])
-    assert "cargo run" not in (project.folder / "ahc.toml").read_text()
+    assert "cargo run" not in (here.folder / "ahc.toml").read_text()
 
 
-def test_a_solver_that_prints_its_score_and_a_generating_step(project):
-    project.write("main.py", "print('cost', input())")
-    project.write("make.py", "import sys; print(int(sys.argv[1]) * 3)")
+def test_a_solver_that_prints_its_score_and_a_generating_step(here):
+    here.write("main.py", "print('cost', input())")
+    here.write("make.py", "import sys; print(int(sys.argv[1]) * 3)")
     steps = step("test", "PYTHON make.py {SEED}", stdout="in/{SEED}")
     steps += step("test", "PYTHON main.py", stdin="in/{SEED}", measure_time=True)
     head = HEAD.replace("[test]", "score_regex = 'cost (?<score>[[:digit:]]+)'\n[test]")
-    project.write("pahcer_config.toml", head + steps)
-    project.ahc("init")
-    assert "score" not in config(project)
-    assert scores(project.json("run", "--no-plot")) == [3, 6]
+    here.write("pahcer_config.toml", head + steps)
+    here.ahc("init")
+    assert "score" not in config(here)
+    assert scores(here.json("run", "--no-plot")) == [3, 6]
 
 
 @pytest.mark.parametrize(
@@ -111,11 +112,11 @@ def test_a_solver_that_prints_its_score_and_a_generating_step(project):
         step("test", "PYTHON judge.py tools/out/{SEED04}.txt err/{SEED}"),
     ],
 )
-def test_what_cannot_be_converted_is_left_alone(project, second):
-    project.write("tools/in/0001.txt", "1")
+def test_what_cannot_be_converted_is_left_alone(here, second):
+    here.write("tools/in/0001.txt", "1")
     steps = (
         step("test", "PYTHON main.py", measure_time=True, stderr="err/{SEED}", **STREAMS) + second
     )
-    project.write("pahcer_config.toml", HEAD + steps)
-    assert "cannot be converted, but runs as it is" in project.error("init")
-    assert not (project.folder / "ahc.toml").exists()
+    here.write("pahcer_config.toml", HEAD + steps)
+    assert "cannot be converted, but runs as it is" in here.error("init")
+    assert not (here.folder / "ahc.toml").exists()

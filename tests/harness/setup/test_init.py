@@ -32,37 +32,37 @@ SHAPES = {
 }
 
 
-def config(project, name="ahc.toml"):
-    return tomllib.loads((project.folder / name).read_text())
+def config(here, name="ahc.toml"):
+    return tomllib.loads((here.folder / name).read_text())
 
 
 @needs_cargo
 @needs_cpp
-def test_from_the_zip_to_the_submission(project):
-    project.write("main.cpp", CPP % '#include "../lib/square.hpp"')
-    project.write("../lib/square.hpp", HEADER)
-    said = project.ahc("init", tools_zip(project)).stdout
-    assert "built with cargo" in said and "score 4" in said
+def test_from_the_zip_to_the_submission(here):
+    here.write("main.cpp", CPP % '#include "../lib/square.hpp"')
+    here.write("../lib/square.hpp", HEADER)
+    said = here.ahc("init", tools_zip(here)).stdout
+    assert "built with cargo" in said and "score 4" in said and "\nSolver " in said
     assert 'objective = "max"' in said and "an input begins `2 7`" in said
-    assert len((project.folder / "ahc.toml").read_text().splitlines()) < 25
-    assert scores(project.run("0-2,1000")) == [4, 9, 16, 1002**2]
-    assert scores(project.json("pack", "--out", "submit.cpp")) == [4, 9, 16]
+    assert len((here.folder / "ahc.toml").read_text().splitlines()) < 25
+    assert scores(here.run("0-2,1000")) == [4, 9, 16, 1002**2]
+    assert scores(here.json("pack", "--out", "submit.cpp")) == [4, 9, 16]
     names = {"ahc.toml", "main.cpp", "results", "submit.cpp", "tools"}
-    assert set(listing(project.folder)) == names
+    assert set(listing(here.folder)) == names
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("has_solver", [True, False])
-def test_each_shape_is_found_with_or_without_a_right_answer(project, programs, shape, has_solver):
+def test_each_shape_is_found_with_or_without_a_right_answer(here, programs, shape, has_solver):
     if has_solver:
-        project.write("main.py", SQUARE)
-    found = project.json("init", tools_zip(project, shape, programs, source=not has_solver))
+        here.write("main.py", SQUARE)
+    found = here.json("init", tools_zip(here, shape, programs, source=not has_solver))
     arguments, picture = SHAPES[shape]
     assert found["config"]["generate"].replace(".exe", "") == f"tools/gen{arguments}"
     assert (found["picture"], found["warnings"]) == (picture, [])
     assert found["case"]["verdict"] == ("AC" if has_solver else "WA")
-    project.write("main.py", SQUARE)
-    assert scores(project.run("0,7")) == [4, 81]
+    here.write("main.py", SQUARE)
+    assert scores(here.run("0,7")) == [4, 81]
 
 
 @pytest.mark.parametrize(
@@ -78,54 +78,63 @@ def test_each_shape_is_found_with_or_without_a_right_answer(project, programs, s
     ],
 )
 @needs_cpp
-def test_the_solver_is_found(project, programs, files, solver):
+def test_the_solver_is_found(here, programs, files, solver):
     for name, text in files.items():
-        project.write(name, text)
-    found = project.json("init", tools_zip(project, programs=programs))
+        here.write(name, text)
+    found = here.json("init", tools_zip(here, programs=programs))
     assert (found["solver"], found["not_played"]) == (solver, None)
     assert (found["case"]["score"], found["wrote_solver"]) == (4, False)
     assert ("debug_build" in found["config"]) == (found["language"] != "python")
 
 
 @pytest.mark.parametrize("language", ["python", pytest.param("cpp", marks=needs_cpp), "rust"])
-def test_a_minimal_solver_is_written_and_its_verdict_explained(project, programs, language):
-    said = project.ahc("init", language, tools_zip(project, programs=programs)).stdout
+def test_a_minimal_solver_is_written_and_its_verdict_explained(here, programs, language):
+    said = here.ahc("init", language, tools_zip(here, programs=programs)).stdout
     assert "WA" in said and "that is no square" in said and "prints no answer yet" in said
 
 
-def test_without_cargo_the_inputs_are_the_ready_made_ones(project):
-    project.write("main.py", "import sys; print('Score =', input().split()[0], file=sys.stderr)")
-    project.env["PATH"] = str(project.marks)
-    done = project.ahc("init", tools_zip(project))
+@pytest.mark.parametrize("reason", ["", "too long"])
+def test_a_zero_without_a_reason_may_be_a_legal_score(here, reason):
+    here.write("in/0000.txt", "1")
+    here.write("main.py", f"print({reason!r}); print('Score = 0')")
+    assert ("zero_is_wrong = false" in here.ahc("init", "--inputs", "in").stdout) == (not reason)
+
+
+def test_a_generator_that_does_not_give_the_ready_made_input_gets_a_warning(here, programs):
+    here.write("main.py", SQUARE)
+    here.write("tools/in/0000.txt", "3 7\n")
+    (warning,) = here.json("init", tools_zip(here, programs=programs))["warnings"]
+    assert "generator's seed 0 is not" in warning
+
+
+def test_without_cargo_the_inputs_are_the_ready_made_ones(here, monkeypatch):
+    here.write("main.py", "import sys; print('Score =', input().split()[0], file=sys.stderr)")
+    monkeypatch.setenv("PATH", str(here.marks))
+    done = here.ahc("init", tools_zip(here))
     assert "there is no cargo" in done.stderr and "score 2" in done.stdout
-    assert scores(project.json("run", "--no-plot")) == [2, 3, 4, 5, 6]
+    assert scores(here.json("run", "--no-plot")) == [2, 3, 4, 5, 6]
 
 
 @needs_cargo
-def test_tools_that_do_not_build_leave_no_config(project):
-    project.write("tools/src/lib.rs", "this is no Rust")
-    assert (
-        "`cargo build --release` failed" in project.ahc("init", tools_zip(project), code=2).stderr
-    )
-    assert listing(project.folder) == ["tools"]
+def test_tools_that_do_not_build_leave_no_config(here):
+    here.write("tools/src/lib.rs", "this is no Rust")
+    assert "`cargo build --release` failed" in here.ahc("init", tools_zip(here), code=2).stderr
+    assert listing(here.folder) == ["tools"]
 
 
-def test_a_solver_that_does_not_build_still_gets_its_config(project, programs):
-    project.write("main.rs", "fn main() { oops }")
-    assert (
-        "the build failed"
-        in project.json("init", tools_zip(project, USUAL, programs))["not_played"]
-    )
-    project.write("main.rs", RUST)
-    assert scores(project.run("0")) == [4]
+def test_a_solver_that_does_not_build_still_gets_its_config(here, programs):
+    here.write("main.rs", "fn main() { oops }")
+    assert "the build failed" in here.json("init", tools_zip(here, USUAL, programs))["not_played"]
+    here.write("main.rs", RUST)
+    assert scores(here.run("0")) == [4]
 
 
-def test_the_options_say_what_cannot_be_found(project, programs):
-    project.write("main.py", SQUARE)
+def test_the_options_say_what_cannot_be_found(here, programs):
+    here.write("main.py", SQUARE)
     options = "--objective", "min", "--scoring", "rank", "--time-limit", "30", "--features", "N,K"
-    found = project.json("init", tools_zip(project, programs=programs), *options)
+    found = here.json("init", tools_zip(here, programs=programs), *options)
     assert (found["assumed"], found["config"]["features"]) == ([], "N K")
-    contest = parse((project.folder / "ahc.toml").read_text())
+    contest = parse((here.folder / "ahc.toml").read_text())
     assert (contest.objective, contest.scoring, contest.time_limit) == ("min", "rank", 30)
 
 
@@ -142,41 +151,41 @@ def test_on_a_terminal_it_asks_for_the_rest(project, programs):
     assert answers == ["min", "absolute", 3, "N K"]
 
 
-def test_problems_a_and_b_get_a_config_and_a_name_each(project):
+def test_problems_a_and_b_get_a_config_and_a_name_each(here):
     for problem, number in ("A", 3), ("B", 5):
-        project.write(f"tools/in{problem}/0000.txt", f"{number}\n")
-        project.write(f"{problem.lower()}.py", f"print('Score =', input() + '{number}')")
-    assert "tools/inA, tools/inB" in project.error("init").replace("\\", "/")
+        here.write(f"tools/in{problem}/0000.txt", f"{number}\n")
+        here.write(f"{problem.lower()}.py", f"print('Score =', input() + '{number}')")
+    assert "tools/inA, tools/inB" in here.error("init").replace("\\", "/")
     for problem, score in ("A", 33), ("B", 55):
         file = f"{problem.lower()}.toml"
-        project.ahc("init", "--config", file, "--inputs", f"tools/in{problem}")
-        report = project.json("run", "--no-plot", "--config", file)
+        here.ahc("init", "--config", file, "--inputs", f"tools/in{problem}")
+        report = here.json("run", "--no-plot", "--config", file)
         assert (scores(report), report["contest"]) == ([score], f"my contest-{file[0]}")
 
 
 @pytest.mark.parametrize("language", ["python", pytest.param("cpp", marks=needs_cpp), "rust"])
-def test_with_no_tools_the_config_expects_the_usual_ones(project, programs, language):
+def test_with_no_tools_the_config_expects_the_usual_ones(here, programs, language):
     files = {
         "python": {"main.py": SQUARE},
         "cpp": {"main.cpp": CPP % HEADER},
         "rust": {"Cargo.toml": CARGO, "src/main.rs": RUST},
     }
     for name, text in files[language].items():
-        project.write(name, text)
-    assert project.json("init")["language"] == language
-    (project.folder / "tools/target/release").mkdir(parents=True)
+        here.write(name, text)
+    assert here.json("init")["language"] == language
+    (here.folder / "tools/target/release").mkdir(parents=True)
     for variant in USUAL.split():
         built = shutil.which(variant, path=programs)
-        shutil.copy(built, project.folder / "tools/target/release" / variant[:3])
-    assert scores(project.run("0-2", "--time-limit", "60")) == [4, 9, 16]
-    text = (project.folder / "ahc.toml").read_text()
-    assert "exists already" in project.error("init")
-    assert (project.folder / "ahc.toml").read_text() == text
+        shutil.copy(built, here.folder / "tools/target/release" / variant[:3])
+    assert scores(here.run("0-2", "--time-limit", "60")) == [4, 9, 16]
+    text = (here.folder / "ahc.toml").read_text()
+    assert "exists already" in here.error("init")
+    assert (here.folder / "ahc.toml").read_text() == text
 
 
-def test_an_interactive_minimising_task_with_a_search_space(project):
-    project.ahc("init", "cpp", "--objective", "min", "--interactive")
-    head, marker, tail = (project.folder / "ahc.toml").read_text().partition("# [tune.")
+def test_an_interactive_minimising_task_with_a_search_space(here):
+    here.ahc("init", "cpp", "--objective", "min", "--interactive")
+    head, marker, tail = (here.folder / "ahc.toml").read_text().partition("# [tune.")
     contest = parse(head + (marker + tail).replace("\n#", "\n").removeprefix("#"))
     assert (contest.objective, contest.score, bool(contest.tester)) == ("min", None, True)
     assert contest.tune["MOVE"]["choices"] == ["swap", "insert"]

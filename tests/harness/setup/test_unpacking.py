@@ -12,12 +12,9 @@ from harness.setup.unpacking import bring_tools
 from tests.harness.project import posix_only
 from tests.harness.setup.shapes import listing, write_zip
 
+pytestmark = pytest.mark.usefixtures("here")
+
 FILES = {"tools/Cargo.toml": "new", "tools/src/bin/gen.rs": "", "tools/in/0000.txt": "1"}
-
-
-@pytest.fixture(autouse=True)
-def in_project(project, monkeypatch):
-    monkeypatch.chdir(project.folder)
 
 
 def link(name):
@@ -29,25 +26,25 @@ def link(name):
 @pytest.mark.parametrize(
     "name", ["../x", "tools/../../x", "tools\\..\\..\\x", "C:x", link("tools/x")]
 )
-def test_a_member_that_could_leave_the_project_stops_everything(project, name):
+def test_a_member_that_could_leave_the_project_stops_everything(here, name):
     write_zip("../t.zip", FILES | {name: ".."})
-    assert "t.zip" in project.error("init", "../t.zip")
+    assert "t.zip" in here.error("init", "../t.zip")
     assert listing() == []
 
 
-def test_an_absolute_name_is_refused(project):
+def test_an_absolute_name_is_refused(here):
     with pytest.raises(HarnessError, match="outside the project"):
-        bring_tools(write_zip(Path("../t.zip"), FILES | {str(project.marks / "x"): ""}))
-    assert listing(project.marks) == []
+        bring_tools(write_zip(Path("../t.zip"), FILES | {str(here.marks / "x"): ""}))
+    assert listing(here.marks) == []
 
 
 @posix_only
-def test_nothing_is_written_through_a_link(project):
+def test_nothing_is_written_through_a_link(here):
     Path("tools").mkdir()
-    Path("tools/in").symlink_to(project.marks)
+    Path("tools/in").symlink_to(here.marks)
     with pytest.raises(HarnessError, match="a link leads out"):
         bring_tools(write_zip(Path("../t.zip"), FILES))
-    assert (listing(project.marks), listing("tools")) == ([], ["in"])
+    assert (listing(here.marks), listing("tools")) == ([], ["in"])
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_MIB", 1), ("MAX_FILES", 3)])
@@ -58,18 +55,18 @@ def test_a_zip_past_a_limit_is_refused(monkeypatch, limit, value):
     assert listing() == []
 
 
-def test_a_broken_or_foreign_zip_gets_one_line(project):
+def test_a_broken_or_foreign_zip_gets_one_line(here):
     whole = write_zip(Path("../t.zip"), FILES).read_bytes()
     for content in b"", whole[:-30], whole[:46] + b"\xff\xff" + whole[48:]:
         Path("../t.zip").write_bytes(content)
-        assert "not a whole zip" in project.error("init", "../t.zip")
-    assert "no tools are there" in project.error("init", write_zip("../t.zip", {"a.txt": ""}))
-    assert "no such zip" in project.error("init", "java")
+        assert "not a whole zip" in here.error("init", "../t.zip")
+    assert "no tools are there" in here.error("init", write_zip("../t.zip", {"a.txt": ""}))
+    assert "no such zip" in here.error("init", "java")
     assert listing() == []
 
 
-def test_a_file_that_is_there_is_kept_with_a_warning(project, capsys):
-    mine = project.write("tools/Cargo.toml", "mine")
+def test_a_file_that_is_there_is_kept_with_a_warning(here, capsys):
+    mine = here.write("tools/Cargo.toml", "mine")
     bring_tools(write_zip(Path("../t.zip"), FILES))
     assert (mine.read_text(), Path("tools/in/0000.txt").read_text()) == ("mine", "1")
     assert "kept your tools/Cargo.toml," in capsys.readouterr().err
@@ -83,9 +80,9 @@ def test_a_lone_zip_in_the_folder_becomes_tools(top):
     assert listing("tools") == ["Cargo.toml", "in", "src"]
 
 
-def test_a_folder_is_used_where_it_is_or_copied_in(project):
+def test_a_folder_is_used_where_it_is_or_copied_in(here):
     for name in "official/Cargo.toml", "../down/tools/Cargo.toml", "../down/tools/target/junk":
-        project.write(name, "")
+        here.write(name, "")
     assert bring_tools(Path("official")) == Path("official")
     assert bring_tools(Path("../down")) == Path("tools")
     assert listing("tools") == ["Cargo.toml"]

@@ -1,4 +1,4 @@
-"""Packing C++, with the real compiler as the witness."""
+"""Packing C++, checked with the real compiler."""
 
 import random
 import subprocess
@@ -7,21 +7,24 @@ from pathlib import Path
 import pytest
 
 from harness.core.snapshot import Snapshot
-from harness.packing.cpp_includes import Inliner
-from harness.packing.draft import LocalSolver
+from harness.languages.bundle import SolverSource
+from harness.languages.cpp.inlining import Inliner
 from tests.harness.packing.support import packed, refusal, set_up
 from tests.harness.project import needs_cpp
 
 pytestmark = [needs_cpp, pytest.mark.slow]
-MAIN = '\n#include <cstdio>\nint main() { printf("Score = %d\\n", (int)(VALUE)); }\n'
+MAIN = r"""
+extern "C" int printf(const char *, ...);
+int main() { printf("Score = %d\n", (int)(VALUE)); }
+"""
 
 
-def cpp(project, head, files=(), flags=""):
+def cpp(here, head, files=(), flags=""):
     build = f"g++ -O2 {flags} -o a.exe main.cpp"
-    set_up(project, {"main.cpp": head + MAIN, **dict(files)}, build=build, solve="./a.exe")
+    set_up(here, {"main.cpp": head + MAIN, **dict(files)}, build=build, solve="./a.exe")
 
 
-def test_includes_in_all_their_forms(project):
+def test_includes_in_all_their_forms(here):
     head = r"""
     // #include "missing.hpp" \
     #include "bad.hpp"
@@ -61,8 +64,8 @@ def test_includes_in_all_their_forms(project):
         "../above/a.hpp": '#ifndef A\n#define A\n#include "b.hpp"\nint a = 1;\n#endif // A',
         "../above/b.hpp": '#pragma once\n#include "a.hpp"\nint b = 2;',
     }
-    cpp(project, head, files, "-I sub")
-    score, text, warnings = packed(project)
+    cpp(here, head, files, "-I sub")
+    score, text, warnings = packed(here)
     assert (score, warnings) == (51115, "")
     assert "never" not in text and "int dsu" not in text and "\ufeff" not in text
     assert text.count("int once") == text.count("int mine") == 1
@@ -80,7 +83,9 @@ def test_random_headers_expand_as_the_compiler_expands_them(tmp_path, seed):
             body += rng.choice(forms).format(include)
         files[f"{index}.h"] = kind.format(body).encode()
     files["main.cpp"] = b'#if 0\n#include "0.h"\n#endif\n#include "1.h"\n#include "2.h"\n'
-    text = Inliner(LocalSolver(None, Snapshot(files), {}, tmp_path), [], []).inlined("main.cpp")
+    text = Inliner(SolverSource(Snapshot(files), tmp_path, [], None, None), [], []).inlined(
+        "main.cpp"
+    )
     Snapshot(files | {"alone/one.cpp": text.encode()}).write(tmp_path)
     old, new = (
         subprocess.check_output(["g++", "-E", "-P", Path(tmp_path, name)]).split()
@@ -93,15 +98,15 @@ def test_random_headers_expand_as_the_compiler_expands_them(tmp_path, seed):
     ("condition", "flags", "name"),
     [("ifdef WIDE", "-D WIDE=2", "WIDE"), ("ifndef ONLINE_JUDGE", "", "ONLINE_JUDGE")],
 )
-def test_a_macro_that_the_judge_sets_otherwise(project, condition, flags, name):
-    cpp(project, f"#{condition}\n#define VALUE 2\n#else\n#define VALUE 1\n#endif", flags=flags)
-    assert refusal(project).endswith(f"add --ignore {name}\n")
-    assert packed(project, "--ignore", name)[0] == 1
+def test_a_macro_that_the_judge_sets_otherwise(here, condition, flags, name):
+    cpp(here, f"#{condition}\n#define VALUE 2\n#else\n#define VALUE 1\n#endif", flags=flags)
+    assert refusal(here).endswith(f"add --ignore {name}\n")
+    assert packed(here, "--ignore", name)[0] == 1
 
 
-def test_a_macro_that_changes_nothing_and_a_flag_that_might(project):
-    cpp(project, "// LOCAL\n#define VALUE 1", flags="-DLOCAL -O3 -Wall")
-    assert "passes -O3, which" in packed(project)[2]
+def test_a_macro_that_changes_nothing_and_a_flag_that_might(here):
+    cpp(here, "// LOCAL\n#define VALUE 1", flags="-DLOCAL -O3 -Wall")
+    assert "passes -O3, which" in packed(here)[2]
 
 
 @pytest.mark.parametrize(
@@ -115,13 +120,13 @@ def test_a_macro_that_changes_nothing_and_a_flag_that_might(project):
         ("#include <cassert>\nvoid f() { assert(0); }", {}, "-DNDEBUG", "--ignore NDEBUG"),
     ],
 )
-def test_what_cannot_be_packed(project, head, files, flags, cause):
-    cpp(project, f"{head}\n#define VALUE 1", files, flags)
-    assert cause in refusal(project)
+def test_what_cannot_be_packed(here, head, files, flags, cause):
+    cpp(here, f"{head}\n#define VALUE 1", files, flags)
+    assert cause in refusal(here)
 
 
-def test_a_run_is_packed_with_the_headers_that_it_had(project):
-    cpp(project, '#include "../lib/v.h"', {"../lib/v.h": "#define VALUE 5"})
-    project.run("1")
-    project.write("../lib/v.h", "#define VALUE 6")
-    assert (packed(project, "1")[0], packed(project)[0]) == (5, 6)
+def test_a_run_is_packed_with_the_headers_that_it_had(here):
+    cpp(here, '#include "../lib/v.h"', {"../lib/v.h": "#define VALUE 5"})
+    here.run("1")
+    here.write("../lib/v.h", "#define VALUE 6")
+    assert (packed(here, "1")[0], packed(here)[0]) == (5, 6)

@@ -3,12 +3,11 @@
 import posixpath
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 
 from harness.core.errors import HarnessError
 from harness.core.text import printed_text
-from harness.languages.cargo import joined_path
-from harness.packing.draft import LocalSolver, check_growth, place
+from harness.languages.bundle import Inlining, place
+from harness.languages.paths import joined_path
 
 TOKEN = re.compile(
     r"""(?P<skip>\s+|//[^\n]*)|(?P<comment>/\*)
@@ -39,7 +38,7 @@ class Code:
         return self.words[index] if 0 <= index < len(self.words) else ""
 
     def has(self, index: int, *words: str) -> bool:
-        """Whether these tokens come from `index` on."""
+        """Tell whether these tokens start at `index`."""
         return index >= 0 and tuple(self.words[index : index + len(words)]) == words
 
     def replace(self, index: int, text: str, length: int = 1) -> None:
@@ -47,7 +46,7 @@ class Code:
         self._new |= dict.fromkeys(range(index, index + length), "") | {index: text}
 
     def edited(self) -> str:
-        """The text with the replacements."""
+        """Return the text with the replacements made."""
         pieces, done = list[str](), 0
         for index, new in sorted(self._new.items()):
             pieces += self.text[done : self.starts[index]], new
@@ -55,11 +54,11 @@ class Code:
         return "".join([*pieces, self.text[done:]])
 
     def strings(self) -> set[str]:
-        """What the string literals hold."""
+        """Collect the contents of the string literals."""
         return {match[2] for match in map(STRING.fullmatch, self.words) if match}
 
     def opening(self, index: int) -> int:
-        """Where the bracket that closes at `index` opens."""
+        """Find the bracket that the one at `index` closes."""
         depth = 0
         for start in range(index, -1, -1):
             depth += (self[start] in CLOSING) - (self[start] in OPENING)
@@ -68,7 +67,7 @@ class Code:
         return start
 
     def attributes(self, index: int) -> list[range]:
-        """The tokens of each `#[...]` on the item whose keyword is at `index`."""
+        """Find the tokens of each `#[...]` on the item whose keyword is at `index`."""
         end = self.opening(index - 1) if self[index - 1] == ")" else index
         end -= self[end - 1] == "pub"
         found = []
@@ -78,24 +77,16 @@ class Code:
         return found
 
 
-@dataclass
-class Inliner:
-    """`parts` gathers the files that have gone in."""
-
-    measured: LocalSolver
-    parts: list[str] = field(default_factory=list)
-    _open: list[str] = field(default_factory=list)
-    _size: int = 0
+class Inliner(Inlining):
+    """Inlines `mod` files and the `include!` macros."""
 
     def inlined(self, name: str, own_folder: str = "") -> str:
-        """The file with its modules in it. Those of a file like `a.rs` are in `own_folder`."""
-        if name in self._open:
-            raise HarnessError(f"{name}: it takes itself in: {' -> '.join([*self._open, name])}")
-        code = Code(re.sub(r"\A#!/.*", "", self.measured.text(name)))
-        self._size += len(code.text) + 1
-        check_growth(name, self._size)
-        self.parts += [name] * (name not in self.parts)
-        self._open.append(name)
+        """Return the file with its modules inlined. Those of `a.rs` are in `own_folder`, `a`."""
+        if name in self.chain:
+            raise HarnessError(f"{name}: it includes itself: {' -> '.join([*self.chain, name])}")
+        code = Code(re.sub(r"\A#!/.*", "", self.read(name)))
+        self.add_part(name)
+        self.chain.append(name)
         beside = posixpath.dirname(name)
         # For each open bracket: where a module's file is, and where a `#[path]` starts from.
         scopes = [(joined_path(beside, own_folder), beside)]
@@ -111,14 +102,12 @@ class Inliner:
                 scopes.append((inner, inner) if inner else scopes[-1])
             elif word in CLOSING and len(scopes) > 1:
                 del scopes[-1], are_modules[-1]
-        self._open.pop()
+        self.chain.pop()
         return code.edited().rstrip("\n") + "\n"
 
     def _module(self, name: str, code: Code, index: int, folder: str, base: str) -> None:
-        module, where = (
-            code[index + 1].removeprefix("r#"),
-            place(name, code.text, code.starts[index]),
-        )
+        module = code[index + 1].removeprefix("r#")
+        where = place(name, code.text, code.starts[index])
         attributes = [code.words[each.start : each.stop] for each in code.attributes(index)]
         if any(words[2] == "cfg_attr" and "path" in words for words in attributes):
             raise HarnessError(f"{where}: a path that cfg_attr chooses cannot be packed")
@@ -128,25 +117,23 @@ class Inliner:
             stem = joined_path(folder, module)
             choices = {f"{stem}.rs": module, f"{stem}/mod.rs": ""}
         for file, own_folder in choices.items():
-            if (file := self.measured.name_of(file)) in self.measured.source.files:
+            if (file := self.source.name_of(file)) in self.source.files:
                 code.replace(index + 2, f" {{\n{self.inlined(file, own_folder)}}}")
                 return
-        if not any(words[2] == "cfg" for words in attributes):  # or the judge may never look
+        if not any(words[2] == "cfg" for words in attributes):  # a `cfg` may leave it unused
             raise HarnessError(f"{where}: mod {module}: the source has no {' or '.join(choices)}")
 
     def _include(self, name: str, code: Code, index: int, in_module: bool) -> None:
-        where, literal = (
-            place(name, code.text, code.starts[index]),
-            STRING.fullmatch(code[index + 3]),
-        )
+        where = place(name, code.text, code.starts[index])
+        literal = STRING.fullmatch(code[index + 3])
         end = index + 4 + (code[index + 4] == ",")
         if not literal or code[end] not in CLOSING:
             raise HarnessError(f"{where}: {code[index]}! can be packed only with a plain path")
-        file = self.measured.name_of(literal[2], posixpath.dirname(name))
-        if file not in self.measured.source.files:
+        file = self.source.name_of(literal[2], posixpath.dirname(name))
+        if file not in self.source.files:
             raise HarnessError(f"{where}: {code[index]}!: the source has no {file}")
         start = index - 2 if code[index - 1] == "::" else index  # as in `std::include_str!`
-        content = self.measured.source.files[file]
+        content = self.source.files[file]
         if code[index] == "include_bytes":
             text = 'b"' + repr(b"'" + b'"' + content)[5:-1].replace('"', '\\"') + '"'
         elif code[index] == "include_str":
@@ -156,12 +143,12 @@ class Inliner:
             text, end = self.inlined(file), end + (code[end + 1] == ";")
         else:
             text = f"({self.inlined(file)})"
-        self.parts += [file] * (file not in self.parts)
+        self.add_part(file)
         code.replace(start, text, end + 1 - start)
 
 
 def exported_macros(text: str) -> list[str]:
-    """The names of the macros that `#[macro_export]` puts at the root of the crate."""
+    """List the macros that `#[macro_export]` puts at the root of the crate."""
     code = Code(text)
     return [
         code[index + 2]
@@ -174,10 +161,10 @@ def exported_macros(text: str) -> list[str]:
 def relinked(
     text: str, own: str, libraries: Mapping[str, str], root_macros: Collection[str] = ()
 ) -> str:
-    """A crate's text for a file in which libraries are modules of the root.
+    """Rewrite a crate's paths for a file in which each library is a module of the root.
 
-    `own` is the crate's module, and empty for the root. `libraries` gives the module for each name
-    that the crate knows one by. `root_macros` are at the root already, and must not be imported.
+    `own` is the crate's module, and empty for the root. `libraries` maps the crate's name for each
+    library to its module. `root_macros` are at the root already, and must not be imported.
     """
     code, depth, importing = Code(text), 0, False
     for index, word in enumerate(code.words):
@@ -191,7 +178,7 @@ def relinked(
                 if code[each.start + 2] == "macro_use":
                     code.replace(each.start, "", len(each))
             alias = after == "as" or depth or own or word != libraries[word]
-            new = f"use crate::{libraries[word]}" + f" as {word}" * (after != "as")
+            new = f"use crate::{libraries[word]}" + ("" if after == "as" else f" as {word}")
             code.replace(index - 2, new if alias else "", 3 if alias else 4)
         elif word in libraries and (after == "::" or (before, after) == ("use", "as")):
             is_global = before == "::" and not _ends_path(code[index - 2])
@@ -209,7 +196,7 @@ def _ends_path(word: str) -> bool:
 
 
 def _inner_folder(code: Code, index: int, folder: str, base: str) -> str:
-    """The folder of the module that is written out at `index`."""
+    """Return the folder of the inline module at `index`."""
     path = _take_path(code, index)
     return joined_path(base, path) if path else joined_path(folder, code[index + 1].split("#")[-1])
 
@@ -225,7 +212,7 @@ def _take_path(code: Code, index: int) -> str:
 
 
 def _comment_end(text: str, start: int) -> int:
-    """Block comments nest."""
+    """Find the end of the block comment at `start`, which may hold others."""
     depth = 0
     for mark in COMMENT_MARK.finditer(text, start):
         depth += 1 if mark[0] == "/*" else -1

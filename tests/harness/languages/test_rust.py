@@ -1,4 +1,4 @@
-"""Packing Rust, with the real compiler as the witness."""
+"""Packing Rust, checked with the real compiler."""
 
 import shutil
 
@@ -21,12 +21,12 @@ def main(value, head=""):
     return f'{head}\nfn main() {{ println!("Score = {{}}", {value}); }}\n'
 
 
-def rust(project, files, rest="", options=""):
+def rust(here, files, rest="", options=""):
     files = {"Cargo.toml": manifest("a", rest)} | files
-    set_up(project, files, build=f"{BUILD} {options}", solve="./bin/a")
+    set_up(here, files, build=f"{BUILD} {options}", solve="./bin/a")
 
 
-def test_modules_in_all_their_forms(project):
+def test_modules_in_all_their_forms(here):
     head = r"""
     // mod missing;
     /* /* nested */ mod missing; */
@@ -55,14 +55,14 @@ def test_modules_in_all_their_forms(project):
     }
     others = "flat/child", "n", "folder/child", "inline/type", "inline/p"
     files |= {f"src/{name}.rs": "pub const V: usize = 10000;" for name in others}
-    rust(project, files | {"../above/x.rs": "pub const V: usize = 300000;"})
-    assert packed(project)[::2] == (1 + 50000 + 300000 + 1000 + 6 + 5 + 255, "")
+    rust(here, files | {"../above/x.rs": "pub const V: usize = 300000;"})
+    assert packed(here)[::2] == (1 + 50000 + 300000 + 1000 + 6 + 5 + 255, "")
 
 
 @pytest.mark.parametrize(
     "start", ["use my_lib::{twice, a::f};", "#[macro_use] extern crate my_lib; use my_lib::a::f;"]
 )
-def test_the_library_of_a_program_in_bin_and_a_local_crate(project, start):
+def test_the_library_of_a_program_in_bin_and_a_local_crate(here, start):
     head = f"//! Mine.\n#![allow(unused)]\n{start}\nmod m {{ pub use ::my_lib::ONE; }}"
     files = {
         "Cargo.toml": manifest("my-lib", '[dependencies]\nfar = { path = "../far" }'),
@@ -74,33 +74,33 @@ def test_the_library_of_a_program_in_bin_and_a_local_crate(project, start):
         "../far/Cargo.toml": manifest("far"),
         "../far/src/lib.rs": "pub const TEN: i32 = 10;",
     }
-    rust(project, files)
-    assert packed(project)[::2] == (40 + 1 + 200 + 10, "")
+    rust(here, files)
+    assert packed(here)[::2] == (40 + 1 + 200 + 10, "")
 
 
-def test_a_crate_of_the_judges_stays_a_crate(project):
+def test_a_crate_of_the_judges_stays_a_crate(here):
     files = {
         "src/main.rs": main("rand::FOUR"),
         "../rand/Cargo.toml": manifest("rand"),
         "../rand/src/lib.rs": "pub const FOUR: i32 = 4;",
     }
-    rust(project, files, '[dependencies]\nrand = { path = "../rand", version = "0.1" }')
-    score, text, warnings = packed(project)
+    rust(here, files, '[dependencies]\nrand = { path = "../rand", version = "0.1" }')
+    score, text, warnings = packed(here)
     assert (score, text) == (4, files["src/main.rs"])
     assert "rand 0.1, but the judge has 0.9" in warnings
 
 
-def test_a_feature_is_off_on_the_judge(project):
+def test_a_feature_is_off_on_the_judge(here):
     files = {"src/main.rs": main('1 + cfg!(feature = "wide") as i32')}
-    rust(project, files, '[features]\nlocal = ["wide"]\nwide = []', "--features local")
-    assert refusal(project).endswith("add --ignore wide\n")
-    assert packed(project, "--ignore", "wide")[0] == 1
+    rust(here, files, '[features]\nlocal = ["wide"]\nwide = []', "--features local")
+    assert refusal(here).endswith("add --ignore wide\n")
+    assert packed(here, "--ignore", "wide")[0] == 1
 
 
-def test_code_that_the_judges_edition_rejects_gets_a_warning(project):
+def test_code_that_the_judges_edition_rejects_gets_a_warning(here):
     files = {"main.rs": main("m::gen()", "mod m;"), "m.rs": "pub fn gen() -> i32 { 3 }"}
-    set_up(project, files, build="rustc --edition=2021 -o a.exe main.rs", solve="./a.exe")
-    score, _, warnings = packed(project)
+    set_up(here, files, build="rustc --edition=2021 -o a.exe main.rs", solve="./a.exe")
+    score, _, warnings = packed(here)
     assert score == 3 and "not in the judge's edition" in warnings
 
 
@@ -109,12 +109,12 @@ def test_code_that_the_judges_edition_rejects_gets_a_warning(project):
     [
         ("use rayon::prelude::*;", {}, '[dependencies]\nrayon = "1"', "rayon: the judge has no"),
         ("mod gone;", {}, "", "src/main.rs: line 1: mod gone"),
-        ('#[path = "main.rs"] mod again;', {}, "", "takes itself in"),
+        ('#[path = "main.rs"] mod again;', {}, "", "includes itself"),
         ('#[cfg_attr(unix, path = "u.rs")] mod m;', {}, "", "cfg_attr"),
         ('include!(concat!("a", ".rs"));', {}, "", "only with a plain path"),
         ("", {"build.rs": ""}, "", "a build script"),
     ],
 )
-def test_what_cannot_be_packed(project, head, files, rest, cause):
-    rust(project, {"src/main.rs": main(1, head)} | files, rest)
-    assert cause in refusal(project)
+def test_what_cannot_be_packed(here, head, files, rest, cause):
+    rust(here, {"src/main.rs": main(1, head)} | files, rest)
+    assert cause in refusal(here)

@@ -4,15 +4,16 @@ import posixpath
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from harness.core.command_line import Command
 from harness.core.config_reader import Table
+from harness.core.text import read_text
+from harness.languages.paths import joined_path, walk
 
 MANIFEST = "Cargo.toml"
 FOUND_BINARY = re.compile(r"src/bin/([^/]+)(?:\.rs|/main\.rs)")
-
-
 CARGO_OPTIONS_WITH_VALUE = frozenset(
     {"--bin", "--example", "-p", "--package", "--manifest-path", "-F", "--features", "--target"}
     | {"--target-dir", "--profile", "-j", "--jobs", "--config", "-Z", "--color", "--message-format"}
@@ -21,7 +22,7 @@ CARGO_OPTIONS_WITH_VALUE = frozenset(
 
 @dataclass(frozen=True)
 class Package:
-    """Paths start from the project folder and have forward slashes; `files` are those there are."""
+    """A package among the project's `files`. All paths are named as in a snapshot."""
 
     folder: str
     manifest: Table
@@ -29,7 +30,7 @@ class Package:
 
     @classmethod
     def parse(cls, text: str, folder: str, files: Collection[str]) -> "Package":
-        """The package whose manifest, in `folder`, has this text."""
+        """Read the text of the manifest in `folder`."""
         return cls(folder, Table.from_toml(text, joined_path(folder, MANIFEST)), files)
 
     @property
@@ -57,7 +58,7 @@ class Package:
         return {name: file for name, file in found.items() if file in self.files}
 
     @property
-    def usual_binary(self) -> str | None:
+    def default_binary(self) -> str | None:
         """The program that a plain `cargo run` starts."""
         only = next(iter(self.binaries)) if len(self.binaries) == 1 else None
         return self.manifest.table("package").get("default-run", str, "") or only
@@ -77,22 +78,31 @@ class Package:
         return {key: spec if isinstance(spec, dict) else {"version": spec} for key, spec in values}
 
     def section(self, key: str) -> Table:
-        """A table of the manifest, empty if it is absent."""
+        """Return a table of the manifest, or an empty one."""
         present = key in self.manifest.values
         return self.manifest.table(key) if present else Table({}, self.path(MANIFEST))
 
     def path(self, name: str) -> str:
-        """A path that the manifest gives."""
+        """Turn a path in the manifest into a path from the project folder."""
         return joined_path(self.folder, name)
 
 
-def joined_path(*parts: str) -> str:
-    """A path as a snapshot names its files."""
-    return posixpath.normpath(posixpath.join(*(part.replace("\\", "/") for part in parts)))
+def package_in(folder: Path) -> Package | None:
+    """Read the package whose manifest is in `folder`."""
+    if not (folder / MANIFEST).is_file():
+        return None
+    names = {path.as_posix() for path in walk(folder) if path.suffix == ".rs"}
+    package = Package.parse(read_text(folder / MANIFEST), folder.as_posix(), names)
+    return package if "package" in package.manifest.values else None
+
+
+def package_of(file: Path) -> Package | None:
+    """Find the nearest package above `file`."""
+    return next(filter(None, map(package_in, file.parents)), None)
 
 
 def split_cargo_run(command: Command) -> tuple[Command, tuple[str, ...]] | None:
-    """For `cargo run ...`: cargo's own part, and the arguments of the program that it runs."""
+    """Split `cargo run ...` into cargo's own words and the program's arguments."""
     words = command.words
     end = 2 if len(words) > 1 and words[1].startswith("+") else 1  # past a toolchain
     if command.program != "cargo" or words[end : end + 1] not in (("run",), ("r",)):
@@ -103,10 +113,7 @@ def split_cargo_run(command: Command) -> tuple[Command, tuple[str, ...]] | None:
     return replace(command, words=words[:end]), words[end:]
 
 
-def cargo_build(command: Command) -> Command | None:
-    """For `cargo run ...`, the command that only builds; or the compile would count as a case."""
-    if not (parts := split_cargo_run(command)):
-        return None
-    words = [word for word in parts[0].words if word != "--"]
-    words[2 if words[1].startswith("+") else 1] = "build"
-    return replace(command, words=tuple(words))
+def program_arguments(command: Command) -> tuple[str, ...]:
+    """Return the arguments that the program gets, whether or not `cargo run` starts it."""
+    parts = split_cargo_run(command)
+    return parts[1] if parts else command.words[1:]

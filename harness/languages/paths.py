@@ -1,0 +1,44 @@
+"""Naming and listing a project's files."""
+
+import glob
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from harness.core.command_line import portable_path
+
+GENERATED = frozenset({"results", "target", "node_modules", "__pycache__"})
+TOOLS = "tools"  # where the official tools unpack
+SYSTEM_FOLDERS = ("/usr/", "/opt/homebrew/", "/Library/")  # their files are not the solver's
+
+is_file = os.path.isfile  # unlike Path.is_file, it takes any text, such as a name that is too long
+
+
+def walk(folder: Path, skip: Iterable[str] = (TOOLS,)) -> Iterator[Path]:
+    """Yield the files under `folder`, except in hidden, generated and `skip` folders."""
+    unwanted = GENERATED.union(skip)
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            name
+            for name in folders
+            if name not in unwanted
+            and not name.startswith(".")
+            and not Path(parent, name, "pyvenv.cfg").exists()
+        ]
+        yield from (Path(parent, name) for name in names)
+
+
+def path_from(folder: Path, name: str) -> Path:
+    """Return the path that `name` means in `folder`, without following links."""
+    return Path(os.path.normpath(folder / portable_path(name)))
+
+
+def joined_path(*parts: str) -> str:
+    """Join `parts` into a name with forward slashes, as a snapshot has them."""
+    return posixpath.normpath(posixpath.join(*(part.replace("\\", "/") for part in parts)))
+
+
+def glob_pattern(path: Path) -> str:
+    """Write `path` for the `sources` key. Only the parts with a `*` stay patterns."""
+    return "/".join(part if "*" in part else glob.escape(part) for part in path.parts)

@@ -1,0 +1,111 @@
+"""`ahc pack` in any language: what it checks, and where it writes. The solvers are in Python."""
+
+import pytest
+
+from tests.harness.contests import test_pahcer
+from tests.harness.packing.support import packed, refusal, set_up
+from tests.harness.project import scores
+
+pytestmark = pytest.mark.slow
+
+READS = "import os\nprint('Score =', os.environ.get('HEAT', 32))\n"
+TUNE = '[tune.HEAT]\ntype = "int"\nlow = 1\nhigh = 99\ndefault = 81\n'
+
+
+def test_the_present_source_or_a_runs(here):
+    set_up(here, {"main.py": "print('Score =', int(input()) + 10)\r\n"})
+    here.run("5-9")
+    here.write("main.py", "print('Score = 3')")
+    assert packed(here) == (3, "print('Score = 3')", "")
+    assert here.ahc("pack", "--out", "out.txt").stdout.split()[:3] == ["Seed", "Score", "Measured"]
+    report = here.json("pack", "1", "--out", "out.txt")
+    assert scores(report) == [case["score"] for case in report["measured"]] == [15, 16, 17]
+    assert (here.folder / "out.txt").read_bytes().endswith(b"+ 10)\r\n")
+
+
+@pytest.mark.parametrize("way", ["tune", "env", "prefix", "shell"])
+def test_variables_that_the_judge_lacks_are_named(here, monkeypatch, way):
+    name = "AHC_HEAT" if way == "prefix" else "HEAT"
+    set_up(here, {"main.py": READS.replace("HEAT", name)})
+    if way == "tune":
+        here.write("ahc.toml", (here.folder / "ahc.toml").read_text() + TUNE)
+    if way in ("prefix", "shell"):
+        monkeypatch.setenv(name, "81")
+    assert scores(here.run("1", *(["--env", "HEAT=81"] if way == "env" else []))) == [81]
+    assert f"{name}=81" in refusal(here)
+    assert f"{name}=81" in refusal(here, "1")
+    if way != "shell":
+        assert f"{name}=81" in here.ahc("restore", "1").stderr
+    score, _, warnings = packed(here, "1", "--ignore", name)
+    assert score == 32 and "not the measured ones" in warnings
+
+
+def test_a_variable_that_is_never_read_is_only_a_warning(here):
+    set_up(here, {"main.py": "print('Score = 3')"})
+    here.run("1", "--env", "HEAT=2")
+    assert "HEAT=2" in packed(here, "1")[2]
+    assert here.ahc("restore", "1").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("files", "keys", "cause"),
+    [
+        ({"main.py": "import lib.a", "lib/a.py": ""}, {}, "imports lib/a.py"),
+        ({"main.py": "try:\n from b import c\nexcept: 0", "b.py": ""}, {}, "imports b.py"),
+        ({"main.py": "import sys; sys.path.append('../x')"}, {}, "sys.path"),
+        ({"main.py": "open('./w.bin')", "w.bin": ""}, {}, "./w.bin: the source names this file"),
+        ({"main.py": ""}, {"solve": "{python} main.py 0.5"}, "gets `0.5`"),
+        ({"main.py": "#" * (512 << 10)}, {}, "524,288 bytes"),
+        ({"main.py": "def"}, {}, "main.py: line 1"),
+        ({"main.py": "print('Score = 0')"}, {}, "WA on seed 1, as the solver does"),
+        ({"main.rb": ""}, {"solve": "ruby main.rb"}, "pack takes a Python script, or"),
+        (
+            {"main.py": "import os; print('Score =', 1 + os.path.exists('w' * 2))", "ww": ""},
+            {},
+            "always scores 1, and the measured solver 2",
+        ),
+    ],
+)
+def test_what_would_not_be_the_measured_solver_is_refused(here, files, keys, cause):
+    set_up(here, files, **keys)
+    assert cause in refusal(here)
+
+
+def test_a_solver_whose_scores_vary_is_packed_with_a_warning(here):
+    set_up(here, {"main.py": "import time; print('Score =', time.time_ns())"})
+    assert "watches the clock" in packed(here)[2]
+
+
+def test_only_an_untouched_packed_file_is_ever_replaced(here):
+    set_up(here, {"main.py": "print('Score = 3')"})
+    for name in "main.py", "ahc.toml", "in/0001.txt", "in", "no/such.py":
+        assert "--out" in here.error("pack", "--out", name)
+    good = packed(here)[1]
+    here.write("main.py", "print('Score = 0')")
+    here.ahc("pack", "--out", "out.txt", code=2)
+    assert (here.folder / "out.txt").read_text() == good
+    here.write("main.py", "print('Score = 4')")
+    assert packed(here)[0] == 4
+    here.write("out.txt", "edited")
+    assert "may be your work" in here.error("pack", "--out", "out.txt")
+
+
+def test_in_a_pahcer_folder_the_file_does_not_see_the_project(here):
+    test_pahcer.set_up(here)
+    config = (here.folder / "pahcer_config.toml").read_text()
+    here.write("pahcer_config.toml", config.replace('"./a.out"', '"main.py"'))
+    here.write("main.py", "print(int(input()) * 10)")
+    here.run("1")
+    here.write("main.py", "import os; print(1 + os.path.exists('tools'))")
+    assert "always scores 1" in refusal(here)
+    assert packed(here, "1")[0] == 10
+
+
+def test_ahc067_is_packed_with_its_kernels(here):
+    source = """\
+        import sys
+        print("#|kernels" if sys.argv[1:] == ["PRINT_PACKED_KERNELS"] else "0 0")
+    """
+    here.write("tiny.py", source)
+    text = packed(here, "--solver", "tiny.py", "--time-limit", "120")[1]
+    assert text.endswith('"0 0")\n\n#|kernels\n')
