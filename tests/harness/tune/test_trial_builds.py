@@ -116,16 +116,16 @@ def test_a_mark_that_the_build_would_read_from_the_real_file_is_refused(tuner, b
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the test's cluster needs POSIX")
-def test_on_a_cluster_and_with_where(project, tmp_path):
+def test_on_a_cluster_and_with_where(tuner, project, tmp_path):
     from tests.harness.execution.test_cluster import Cluster
 
     cluster = Cluster(project, tmp_path / "cluster")
     words = f"tune -s 0-5 --trials 3 --fresh 5 --no-plot --features N --cluster {cluster.address}"
     try:
         pahcer_folder(project)
-        in_place = project.json(*words.split(), "--where", "N>=4")
+        in_place = json.loads(tuner.ahc(f"{words} --where N>=4 --json"))
         project.contest("X = 90  # tune [int 1 99]\nscore(X + seed)", objective="min")
-        apart = project.json(*words.split(), "--where", "N>=4")
+        apart = json.loads(tuner.ahc(f"{words} --where N>=4 --json"))
     finally:
         cluster.machine.stop_everything()
     for found in in_place, apart:
