@@ -88,8 +88,7 @@ def _selected(
     if not conditions:
         return table, columns, []
     asked = columns[len(by) :]
-    tests = (map(each.holds, column) for each, column in zip(conditions, asked, strict=True))
-    wanted = list(map(all, zip(*tests, strict=True)))
+    wanted = reader.where.selects(asked)
     lacking = sum(None in row for row in zip(*asked, strict=True))
     warnings = [] if any(wanted) else [f"Run {run.id} has no case with {reader.where}."]
     if lacking:

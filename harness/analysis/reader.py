@@ -1,7 +1,7 @@
 """How stored runs are read: on which scale, with which features, and which of their cases."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from harness.contests.loading import PARSERS, configured_contest, reload_contest
 from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.inputs import SKIP, leading_features, parse_feature_names
-from harness.core.records import SCORINGS, Case, CaseRow, Objective, Run, Scoring
+from harness.core.records import SCORINGS, Case, Objective, Run, Scoring
 from harness.core.terminal import note
 from harness.core.text import read_text
 from harness.store import Store
@@ -51,6 +51,10 @@ class RunReader:
     def options_key(self, run: Run) -> Hashable:
         """A cache key for the run and the way that it is read, by the options or the config."""
         return run.id, self.scoring_of(run), self._input_numbers(run), self.where
+
+    def input_key(self, run: Run) -> Hashable:
+        """A cache key for the features of the run's inputs, which many runs share."""
+        return self.table(run).keys, self._input_numbers(run)
 
     def scoring_of(self, run: Run) -> Scoring:
         """The name of the run's scale."""
@@ -90,18 +94,18 @@ class RunReader:
             return named
         return *named, *built_in.module(built_in.DEFAULT).load(Path()).feature_names
 
-    def rows(self, run: Run) -> Iterator[CaseRow]:
-        """The fields of each case in the run's table. In `data`, the input's features lead."""
-        inputs = self._input_features(run)
-        for row in self.store.case_rows(run.id):
-            leading = inputs.get(row[0])
-            if leading is not None:  # or else the case ended after the table was read
-                yield (*row[:7], leading | row[7] | leading, row[8]) if leading else row
-
     def cases(self, run: Run) -> list[Case]:
-        """The same as `Case`s."""
-        key = "cases", run.id, self._input_numbers(run)
-        return self.cache.get_large(key, lambda: [Case(*row) for row in self.rows(run)])
+        """The cases in the run's table, with the input's features ahead of the rest in `data`."""
+
+        def read() -> list[Case]:
+            inputs = self.input_features(run)
+            return [
+                replace(case, data=leading | case.data | leading) if leading else case
+                for case in self.store.iter_cases(run.id)
+                if (leading := inputs.get(case.seed)) is not None  # or it is newer than the table
+            ]
+
+        return self.cache.get_large(("cases", run.id, self._input_numbers(run)), read)
 
     def selected(self, cases: Iterable[Case]) -> list[Case]:
         """Those of `cases` that `where` selects."""
@@ -119,11 +123,6 @@ class RunReader:
                     for key, row, value in zip(keys, data, columns[index], strict=True)
                 ]
         return columns
-
-    def feature_names(self, run: Run) -> set[str]:
-        """Every name in the `data` of the run's cases."""
-        stored = self.store.data(run.id, self.table(run).keys)
-        return set[str]().union(*stored, *self._input_features(run).values())
 
     def check_features(self, option: str, names: Iterable[str], runs: Sequence[Run]) -> None:
         """Refuse a feature that no case of these runs has, or a text where it has only numbers."""
@@ -169,7 +168,7 @@ class RunReader:
             return self.features
         return contest.input_numbers if (contest := self.contest(run)) else ()
 
-    def _input_features(self, run: Run) -> dict[int, dict[str, Feature]]:
+    def input_features(self, run: Run) -> dict[int, dict[str, Feature]]:
         """The named numbers at the start of each input of the run, by seed."""
         keys, names = self.table(run).keys, self._input_numbers(run)
 
@@ -180,13 +179,11 @@ class RunReader:
                 parsed[name] = leading_features(names, heads.get(name, ""))
             return {seed: parsed[name] for seed, name in keys}
 
-        return self.cache.get(("input features", keys, names), read)
+        return self.cache.get(("input features", self.input_key(run)), read)
 
     def _input_column(self, run: Run, name: str) -> Column:
-        key = "input column", self.table(run).keys, self._input_numbers(run), name
-        return self.cache.get(
-            key, lambda: [f.get(name) for f in self._input_features(run).values()]
-        )
+        key = "input column", self.input_key(run), name
+        return self.cache.get(key, lambda: [f.get(name) for f in self.input_features(run).values()])
 
 
 def _check_reading_keys() -> None:

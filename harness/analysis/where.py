@@ -77,6 +77,11 @@ class Where:
         """Whether a case is selected."""
         return all(each.holds(feature_of(seed, features, each.name)) for each in self.conditions)
 
+    def selects(self, columns: Sequence[Column]) -> list[bool]:
+        """Whether each case is selected, given a column for each condition."""
+        tests = (map(each.holds, c) for each, c in zip(self.conditions, columns, strict=True))
+        return list(map(all, zip(*tests, strict=True)))
+
 
 def feature_of(seed: int, features: Mapping[str, Feature], name: str) -> Feature | None:
     """A case's value for a feature, if it has one."""

@@ -50,10 +50,6 @@ class Case:
         return {name: getattr(self, name) for name in self.__slots__}
 
 
-# A `Case`'s fields in their order, for code that reads too many cases to make an object of each.
-CaseRow = tuple[int, Verdict, float, float, float, float, str, dict[str, float | str], str]
-
-
 @dataclass(frozen=True)
 class Run:
     """What was run, when and how. The store gives it its `id`."""

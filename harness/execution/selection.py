@@ -27,8 +27,8 @@ class SeedFilter:
                     known = [*contest.feature_names, *store.usual_data_names(runs)]
                     check_names("--where", [name], dict.fromkeys(known))
             for run in runs:
-                for seed, *_, data, input_hash in store.case_rows(run.id):
-                    self._stored.setdefault((seed, input_hash), {}).update(data)
+                for case in store.iter_cases(run.id):
+                    self._stored.setdefault((case.seed, case.input_hash), {}).update(case.data)
 
     def matching(self, bench: Bench, seeds: Iterable[int]) -> list[int]:
         """Those of `seeds` that meet the conditions, in their order."""

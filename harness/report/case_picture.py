@@ -96,6 +96,6 @@ def _case_of_seed(reader: RunReader, runs: list[Run], name: str) -> tuple[Run, C
     (seed,) = parse_seeds(name)
     for run in runs:
         if any(key[0] == seed for key in reader.table(run).keys):
-            return run, next(Case(*row) for row in reader.rows(run) if row[0] == seed)
+            return run, next(case for case in reader.cases(run) if case.seed == seed)
     nowhere = f"run {runs[0].id} has no" if len(runs) == 1 else "no run has a"
     raise HarnessError(f"{nowhere} case for seed {seed}; try `ahc --seeds {seed}`")

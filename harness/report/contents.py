@@ -165,7 +165,7 @@ def _add_pictures(contents: Contents, reader: RunReader, places: list[Place], ro
         contents.left_out = len(places) - done
     else:
         contents.data["note"] = misses[-1]
-        if "the visualiser failed" in misses[-1] or "cannot find" in misses[-1]:
+        if (contest := reader.contest(places[0][0])) and contest.visualiser():
             contents.warnings.append(misses[-1])
 
 

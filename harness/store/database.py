@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,11 @@ class Database:
         """The rows, one at a time."""
         with self.explained():
             yield from self._connection.execute(query, values)
+
+    def batches(self, query: str, *values: object) -> Iterator[list[Any]]:
+        """The rows, some thousands at a time."""
+        with self.explained():
+            yield from iter(partial(self._connection.execute(query, values).fetchmany, 5000), [])
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """The rows, all at once."""

@@ -9,13 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
-from itertools import islice
+from operator import itemgetter
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from harness.core.errors import HarnessError
 from harness.core.inputs import input_hash, input_head
-from harness.core.records import LARGEST_SCORE, Case, CaseFiles, CaseRow, Run, RunState, Verdict
+from harness.core.records import LARGEST_SCORE, Case, CaseFiles, Run, RunState, Verdict
 from harness.core.score_lines import too_large
 from harness.core.snapshot import Snapshot
 from harness.store.database import Database
@@ -25,14 +25,13 @@ from harness.store.shared_inputs import share
 
 RESULTS = Path("results")
 RUN_COLUMNS = [column.name for column in fields(Run) if column.name != "tags"]
+CASE_COLUMNS = [column.name for column in fields(Case)]
 JSON_COLUMNS = ("parameters", "recipe")
 LAST = re.compile(r"last(?:~([0-9]{1,9}))?")
 TAG = re.compile(r"(?![0-9]+\Z|last\Z|-)[^\s~]{1,64}")
 BY_SEED = "WHERE run = ? ORDER BY seed < 0, seed"
 COUNTS = f"verdict = 'AC' AND score BETWEEN {-LARGEST_SCORE} AND {LARGEST_SCORE}"
 TABLE = f"SELECT seed, input_hash, CASE WHEN {COUNTS} THEN score END, seconds FROM cases {BY_SEED}"
-VERDICTS = {verdict.value: verdict for verdict in Verdict}
-BATCH = 1000  # cases whose data are parsed in one call
 SAMPLE = 20  # cases of each run
 
 
@@ -98,19 +97,22 @@ class Store:
 
     def iter_cases(self, run_id: int) -> Iterator[Case]:
         """The same as `cases`, one at a time."""
-        return (Case(*row) for row in self.case_rows(run_id))
+        for columns in self.case_columns(run_id):
+            columns["verdict"] = list(map(Verdict, columns["verdict"]))
+            columns["data"] = parse_data(columns["data"])
+            yield from map(Case, *columns.values())
 
-    def case_rows(self, run_id: int) -> Iterator[CaseRow]:
-        """The fields of each of a run's cases, by seed."""
-        query = f"""SELECT data, seed, verdict, score, seconds, cpu_seconds, memory_mib, message,
-                    input_hash FROM cases {BY_SEED}"""
-        rows = self._db.query(query, run_id)
-        while batch := list(islice(rows, BATCH)):
-            for row, data in zip(batch, _parsed_data(batch), strict=True):
-                _, seed, verdict, score, wall, cpu, memory, message, name = row
-                if abs(score) > LARGEST_SCORE:  # format 1 accepted these
-                    verdict, score, message = "WA", 0, too_large(score)
-                yield seed % 2**64, VERDICTS[verdict], score, wall, cpu, memory, message, data, name
+    def case_columns(self, run_id: int) -> Iterator[dict[str, Sequence[Any]]]:
+        """Yield a run's cases in batches, with a column for each field. `data` is JSON text."""
+        query = f"SELECT {', '.join(CASE_COLUMNS)} FROM cases {BY_SEED}"
+        for rows in self._db.batches(query, run_id):
+            if max(map(abs, map(itemgetter(2), rows))) > LARGEST_SCORE:
+                rows = list(map(_refusing_a_huge_score, rows))
+            columns: dict[str, Sequence[Any]]
+            columns = dict(zip(CASE_COLUMNS, zip(*rows, strict=True), strict=True))
+            if columns["seed"][-1] < 0:
+                columns["seed"] = [seed % 2**64 for seed in columns["seed"]]
+            yield columns
 
     def table(self, run_id: int) -> RunTable:
         """The run's cases as columns. Runs of the same inputs share one list of keys."""
@@ -124,9 +126,15 @@ class Store:
 
     def data(self, run_id: int, keys: Sequence[Key]) -> list[dict[str, float | str]]:
         """The `data` of these cases of a run."""
-        rows = self._db.rows("SELECT data, seed FROM cases WHERE run = ?", run_id)
-        by_seed = dict(zip([row[1] % 2**64 for row in rows], _parsed_data(rows), strict=True))
+        rows = self._db.rows("SELECT seed, data FROM cases WHERE run = ?", run_id)
+        seeds = [row[0] % 2**64 for row in rows]
+        by_seed = dict(zip(seeds, parse_data(map(itemgetter(1), rows)), strict=True))
         return [by_seed.get(seed, {}) for seed, _ in keys]
+
+    def data_names(self, run: Run) -> set[str]:
+        """Every name in the `data` of a run's cases."""
+        ((texts,),) = self._db.rows("SELECT group_concat(data) FROM cases WHERE run = ?", run.id)
+        return set[str]().union(*parse_data([texts or ""]))
 
     def has_data(self, run: Run, name: str, *, as_text: bool = False) -> bool:
         """Whether a case of the run has a value for `name` in its `data`; or a text for it."""
@@ -138,7 +146,9 @@ class Store:
         """The names in the `data` of a few cases of each run, for a message to suggest."""
         query = f"SELECT data FROM cases WHERE run = ? AND data != '{{}}' LIMIT {SAMPLE}"
         rows = [row for run in reversed(runs) for row in self._db.rows(query, run.id)]
-        return list(dict.fromkeys(name for data in _parsed_data(rows) for name in data))
+        return list(
+            dict.fromkeys(name for data in parse_data(map(itemgetter(0), rows)) for name in data)
+        )
 
     def input_heads(self) -> dict[str, str]:
         """The first words of each known input, by its hash."""
@@ -301,9 +311,17 @@ class Store:
         db.execute("DELETE FROM unhashed WHERE run = ?", (run_id,))
 
 
-def _parsed_data(rows: Iterable[Sequence[str]]) -> list[dict[str, float | str]]:
-    """Parse the first column of all rows in one call, which is several times as quick."""
-    return list(json.loads(f"[{','.join([row[0] for row in rows])}]"))
+def parse_data(texts: Iterable[str]) -> list[dict[str, float | str]]:
+    """Parse the `data` of many cases in one call, which is several times as quick as one each."""
+    return list(json.loads(f"[{','.join(texts)}]"))
+
+
+def _refusing_a_huge_score(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Format 1 accepted scores whose sums overflow; they read as wrong answers."""
+    seed, _, score, *costs, _, data, name = row
+    return (
+        (seed, "WA", 0, *costs, too_large(score), data, name) if abs(score) > LARGEST_SCORE else row
+    )
 
 
 def _pack(rows: list[tuple[int, str, float | None, float]]) -> list[str]:
@@ -327,7 +345,8 @@ def _insert_case(db: sqlite3.Connection, run_id: int, case: Case) -> None:
 
 
 def _insert_input(db: sqlite3.Connection, name: str, content: bytes) -> None:
-    db.execute("INSERT OR IGNORE INTO inputs VALUES (?, ?)", (name, input_head(content)))
+    if not db.execute("SELECT 1 FROM inputs WHERE hash = ?", (name,)).fetchone():
+        db.execute("INSERT INTO inputs VALUES (?, ?)", (name, input_head(content)))
 
 
 def _insert_source(db: sqlite3.Connection, source: Snapshot) -> None:

@@ -6,6 +6,9 @@ import json
 
 import pytest
 
+from harness.analysis.reader import RunReader
+from harness.analysis.where import Where
+
 
 def test_csv_and_json_hold_the_same_cases(here):
     here.contest("print(f'[DATA] kind = =A1,\"{seed}\"', file=sys.stderr); score(seed + 0.5)")
@@ -54,3 +57,29 @@ def test_an_empty_file_or_an_earlier_export_is_replaced(here):
     for words in ["1"], ["2", "--json"], ["1", "--json"], ["2"]:
         here.ahc("export", *words, "--out", path)
         assert path.read_bytes().decode() == here.ahc("export", *words).stdout
+
+
+@pytest.mark.parametrize(
+    "words", [[], ["--features", "N M"], ["--features", "N", "--where", "N>1"]]
+)
+def test_the_text_is_what_the_standard_encoders_write(here, words):
+    odd = [{}, {"N": 1, "M": 2, "a": 1.0}, {"a": '%s,"é"\n'}, {"a": 1, "N": 9}, {"b": "=1"}]
+    inputs = ["0 x", "1 2", "2.5", "3 4", ""]
+    here.add_run([1, 2.0, None, 1e-7, 10**17], inputs=inputs.__getitem__, data=odd.__getitem__)
+    here.add_run([3, 4, 5], inputs=inputs.__getitem__, data=odd[::2].__getitem__, comment="5%, 6%")
+    here.add_run([3, 4], inputs=inputs.__getitem__, data=lambda seed: {"a": seed})
+    text = here.ahc("export", "--json", *words).stdout
+    runs = json.loads(text)["runs"]
+    assert text == '{"runs": [\n' + ",\n".join(map(json.dumps, runs)) + "\n]}\n"
+    with here.store() as store:
+        where = Where.parse(words[3:])
+        reader = RunReader(store, features=tuple("".join(words[1:2]).split()), where=where)
+        cases = [case for run in store.runs() for case in reader.selected(reader.cases(run))]
+    expected = [case.to_json() | {"scaled": case.score} for case in cases]
+    assert json.dumps([case for run in runs for case in run["cases"]]) == json.dumps(expected)
+    rows = list(csv.DictReader(io.StringIO(here.ahc("export", *words).stdout, newline="")))
+    assert {row["comment"] for row in rows} == {"", "5%, 6%"}
+    for row, case in zip(rows, cases, strict=True):
+        cells = {name[5:]: cell for name, cell in row.items() if name[:5] == "data." and cell}
+        assert cells == {name: str(value).replace("=1", "'=1") for name, value in case.data.items()}
+        assert row["score"] == row["scaled"] == str(case.score)
