@@ -16,7 +16,7 @@ KEYS = (
     *("name", "objective", "time_limit", "memory_limit", "output_limit", "seeds"),
     *("sources", "build", "solve", "generate", "input", "score", "tester", "tools"),
     *("score_pattern", "zero_is_wrong", "negative_is_wrong", "scoring", "features"),
-    *("debug_build", "visualise", "private_folder", "tune"),
+    *("debug_build", "visualise", "private_folder", "failure_voids", "tune"),
 )
 CASE_PLACEHOLDERS = ("python", "project", "seed", "seed04", "input")
 PLACEHOLDERS = {
@@ -69,6 +69,7 @@ def parse(text: str, file: str = FILE) -> CommandContest:
         debug_build=tuple(_commands(table, "debug_build")),
         visualise=_command(table, "visualise"),
         private_folder=table.get("private_folder", bool, False),
+        failure_voids=table.get("failure_voids", bool, False),
         recipe=recipe(FILE, file, text),
     )
 

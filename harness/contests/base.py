@@ -41,6 +41,8 @@ class Contest(ABC):
     scoring: Scoring = "absolute"
     input_numbers: tuple[str, ...] = ()  # the names of the numbers at the start of an input
     negative_is_wrong: bool | None = True  # None: the config does not say
+    failure_voids: bool = False  # one failed case makes the whole submission worth 0
+    assumed: tuple[str, ...] = ()  # of "objective" and "scoring", those that `init` only guessed
     recipe: dict[str, str] = field(default_factory=dict)  # see `loading.reload_contest`
 
     # True if the solver is built and run in the project folder, instead of in a snapshot's.

@@ -21,7 +21,16 @@ from harness.languages import with_dependencies
 
 # Keys that change no case's score, so that a study goes on when they change.
 NEUTRAL_KEYS = frozenset(
-    {"tune", "seeds", "time_limit", "scoring", "features", "visualise", "debug_build"}
+    {
+        "tune",
+        "seeds",
+        "time_limit",
+        "scoring",
+        "features",
+        "visualise",
+        "debug_build",
+        "failure_voids",
+    }
 )
 
 

@@ -155,6 +155,7 @@ def _contest(name: str, path: Path) -> Ahc067:
         time_limit=judge.TIME_LIMIT,
         memory_limit=float(judge.MEMORY_MIB),
         seeds=f"0-{JUDGE_CASES - 1}",
+        failure_voids=True,
         recipe={"kind": NAME, "solver": name},
         solver=name,
         path=path.absolute(),
