@@ -766,6 +766,7 @@ UNSOUND_PRICE = 25  # of a walk that misses the entrance or the guard, or may me
 LONGEST_SLIDE, LONGEST_JUMP = 10, 8  # links
 PARTNER_TRIES = 3  # to find the place of the other door of a pair
 MOST_CHANGES = 4  # in one move
+MOVE_KINDS = SLIDE, DROP, JUMP, ADD = 0, 1, 2, 3
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
 
 
@@ -822,6 +823,9 @@ class Move:
     link: Annotated[Ints, "i2", MOST_CHANGES]
     was: Annotated[Ints, "i1", MOST_CHANGES]
     touched: int  # one bit for each stage; bit 62 stands for all later ones too
+    kind: int
+    tried: Annotated[Ints, "i8", len(MOVE_KINDS)]  # moves of each kind, since the last trace
+    accepted: Annotated[Ints, "i8", len(MOVE_KINDS)]
 
 
 @kernel
@@ -1024,7 +1028,7 @@ def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
     adding = rules.drop_weight + rules.jump_weight + rules.add_weight
     pick = uniform(rules) * (adding + 1) if walk.doors else adding
     if pick > adding:
-        link = walk.door_link[below(rules, walk.doors)]
+        link, move.kind = walk.door_link[below(rules, walk.doors)], SLIDE
         target = stroll(walk, rules, link, few(rules, LONGEST_SLIDE))
         shut = walk.shut[link]
         change_door(walk, held, move, link, walk.shut[target])
@@ -1032,7 +1036,7 @@ def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
         return
     tries = PARTNER_TRIES if uniform(rules) < rules.pair_chance else 0
     if pick < rules.drop_weight + rules.jump_weight:
-        link = walk.door_link[below(rules, walk.doors)]
+        link, move.kind = walk.door_link[below(rules, walk.doors)], DROP
         opposite = 3 - walk.shut[link]
         change_door(walk, held, move, link, 0)
         for attempt in range(2 * tries):
@@ -1042,6 +1046,7 @@ def change_walk(walk: Walk, held: Chain, move: Move, rules: Rules) -> None:
                 break
     if pick > rules.drop_weight:
         link, shut = below(rules, walk.links), 1 + below(rules, 2)
+        move.kind = JUMP if move.changes else ADD
         if move.changes:
             link = stroll(walk, rules, move.link[0], 1 + below(rules, LONGEST_JUMP))
         change_door(walk, held, move, link, shut)
@@ -1081,9 +1086,11 @@ def anneal_walk(
         ):
             hold_chain(walk, trial, held)
             value = held.trip - door_cost(walk, rules, held)
+            move.accepted[move.kind] += 1
         else:
             for i in range(move.changes - 1, -1, -1):
                 set_door(walk, move.link[i], move.was[i])
+        move.tried[move.kind] += 1
         walk.steps += 1
         walk.form += (value - walk.form) * max(rules.form_rate, 1 / walk.steps)
 
@@ -1464,6 +1471,12 @@ class Site:
 # the best. The exact BFS checks the leader now and then, and the best it confirms is kept.
 
 
+def log(line: str) -> None:
+    """Write a line on stderr, if that is open. `print` would fall back on stdout, or raise."""
+    with contextlib.suppress(OSError):
+        os.write(2, line.encode(errors="replace") + b"\n")
+
+
 class Clock:
     """The search's budget, in seconds or in steps, and how much of it is spent."""
 
@@ -1471,7 +1484,7 @@ class Clock:
         self.steps = parameters["STEPS"]
         self.ring_steps, self.walk_steps, self.walk_seconds = 0, 0, 0.0
         self.slice = 1000 if is_built() else 25  # steps between looks at the clock
-        self.began = time.perf_counter()
+        self.started, self.began = started, time.perf_counter()
         end = math.inf if self.steps else started + parameters["SECONDS"]
         left = end - self.began
         self.seconds = max(0.02, left - 0.02 if is_built() else 0.6 * left)  # the BFS has the rest
@@ -1499,8 +1512,8 @@ class Rings:
         maze.guard[:] = [cell in guard.behind or cell == guard.gate for cell in range(CELLS)]
         maze.guard_doors, maze.guard_cost = len(guard.edges), min(guard.cost, NEVER)
 
-    def collect(self, clock: Clock) -> Iterator[None]:
-        """Make many short runs, pausing after each. While none has done well, look farther."""
+    def collect(self, clock: Clock) -> Iterator[float]:
+        """Make many short runs, and yield the best cost. While it is poor, look farther."""
         parameters, rules, goals = self.parameters, self.rules, self.maze.max_goals
         until, reach, dice = parameters["RING_SHARE"], 20.0, random.Random(parameters["SEED"])
         while clock.progress() < until or not clock.ring_steps:
@@ -1519,7 +1532,7 @@ class Rings:
                     rules.goal_price *= best / self.POOR * dice.uniform(1, 2)
             guard = 0.6 if self.guard.cost + self.FREE < best else 0.0
             rules.style = dice.choices(STYLES, (1 - away, away * (1 - guard), away * guard))[0]
-            yield
+            yield best
 
     def anneal(self, clock: Clock, reach: int, until: float) -> None:
         """One annealing run, from a new sketch."""
@@ -1559,11 +1572,16 @@ class Member(NamedTuple):
     site: Site
     walk: Walk
 
+    def promise(self) -> float:
+        """The T to expect of its best doors."""
+        return self.site.actions(self.walk.best_trip) if self.walk.best_trip else 0.0
+
 
 class Search:
     """The population of walks. `plan` is at all times the best to print, and `actions` its T."""
 
     CHECK_EVERY = 4  # generations
+    TRACE_EVERY = 0.02  # of the search, while rings are sought; later, every generation
     LEAST_TRUST = 0.6  # a ring that leaks loses half of T, or more
 
     def __init__(self, maze: Maze, parameters: dict[str, float], started: float) -> None:
@@ -1592,9 +1610,13 @@ class Search:
             self.evolve(self.members(int(self.parameters["FIRST_POPULATION"]), until=0.75))
 
     def collect_rings(self) -> None:
-        for _ in self.rings.collect(self.clock):
+        due = 0.0
+        for cost in self.rings.collect(self.clock):
             if not self.has_counter() and is_built():
                 self.members(1, until=0.0)  # to hold a real counter as early as can be
+            if self.clock.progress() >= due:
+                due = self.clock.progress() + self.TRACE_EVERY
+                self.trace({"ring.best": cost, "ring.last": self.rings.held.cost}, self.actions)
 
     def members(self, count: int, until: float) -> list[Member]:
         """Walks for the best rings of the album: `count` of them, or fewer once `until` is past."""
@@ -1657,6 +1679,7 @@ class Search:
             done = self.clock.progress() >= 1 or generation == generations - 1
             if done or generation % self.CHECK_EVERY == 1:
                 self.confirm_best(members)
+            self.trace_walks(members)
             if done:
                 break
 
@@ -1669,12 +1692,8 @@ class Search:
 
     def confirm_best(self, members: list[Member]) -> None:
         """Have the BFS check the members that promise to beat the plan, the best first."""
-
-        def promise(member: Member) -> float:
-            return member.site.actions(member.walk.best_trip)
-
-        for member in sorted(members, key=promise, reverse=True):
-            if promise(member) > self.actions + 1 and member.walk.best_trip:
+        for member in sorted(members, key=Member.promise, reverse=True):
+            if member.promise() > self.actions + 1:
                 self.confirm(member)
 
     def confirm(self, member: Member) -> None:
@@ -1690,6 +1709,27 @@ class Search:
         bet = actions == RUNNING and not self.plan.doors and not site.may_leak
         if (bet or actions > self.actions) and len(plan.doors) <= self.maze.max_doors:
             self.plan, self.actions = plan, actions
+
+    def trace(self, curves: dict[str, float], actions: float) -> None:
+        """Print a point of each curve for `ahc trace`. `best` is the score of a T of `actions`."""
+        point = {"t": time.perf_counter() - self.clock.started} | curves
+        if actions > CELLS:
+            point["best"] = round(1e6 * math.log2(actions / self.maze.side))
+        pairs = [f"{key}={round(value, 4)}" for key, value in point.items() if value < math.inf]
+        log(" ".join(["[TRACE]", *pairs]))
+
+    def trace_walks(self, members: list[Member]) -> None:
+        """Trace a generation, and start to count moves afresh."""
+        curves = {
+            "walk.best": max(member.walk.best_trip for member in members),
+            "walk.mean": sum(member.walk.form for member in members) / len(members),
+            "heat": self.rules.heat,
+        }
+        for kind, name in enumerate(("slide", "drop", "jump", "add")):
+            if self.move.tried[kind]:
+                curves["accept." + name] = self.move.accepted[kind] / self.move.tried[kind]
+            self.move.tried[kind] = self.move.accepted[kind] = 0
+        self.trace(curves, max(self.actions, *map(Member.promise, members)))
 
 
 # ==== Input and output ========================================================================
@@ -1805,7 +1845,7 @@ def main() -> None:
         doors, kinds, rows = read_grid(sys.stdin.buffer.read(1 << 20))
         if not load_kernels():
             advice = f"to build them, run: python {sys.argv[0]} ONLINE_JUDGE"
-            print(f"no kernels are built, so this plan is weaker; {advice}", file=sys.stderr)
+            log(f"no kernels are built, so this plan is weaker; {advice}")
         parameters = read_parameters()
     except BadInput as error:
         sys.exit(str(error))
@@ -1825,7 +1865,7 @@ def main() -> None:
         "first_step": round(clock.began - started, 3),
         "search_seconds": round(time.perf_counter() - clock.began, 3),
     }
-    print("\n".join(f"[DATA] {key} = {value}" for key, value in facts.items()), file=sys.stderr)
+    log("\n".join(f"[DATA] {key} = {value}" for key, value in facts.items()))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 """The solver as a process: the clock, falling back, parameters and input."""
 
+import math
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -20,6 +23,31 @@ def test_a_built_run_never_imports_numba(built):
     assert not {"numba", "numpy"} & imported(done)
     assert ADVICE not in done.stderr
     assert f"[DATA] actions = {actions(INPUT, done.stdout)}" in done.stderr.splitlines()
+
+
+def test_the_curves_go_from_the_rings_to_the_plans_score(built):
+    done = built.solve(INPUT, AHC_STEPS=200_000)
+    lines = [line.split()[1:] for line in done.stderr.splitlines() if line.startswith("[TRACE] ")]
+    rows = [{key: float(value) for key, value in (p.split("=") for p in line)} for line in lines]
+    assert 15 <= len(rows) <= 70
+    assert all(line[0].startswith("t=") for line in lines)
+    assert [row["t"] for row in rows] == sorted(row["t"] for row in rows)
+    assert all(math.isfinite(value) for row in rows for value in row.values())
+    assert "ring.last" in rows[0]
+    first, *_, last = (row for row in rows if "heat" in row)
+    assert first["heat"] > last["heat"] and first["walk.best"] < last["walk.best"]
+    for move in "slide", "drop", "jump", "add":
+        assert 0 < last["accept." + move] < first["accept." + move] < 1
+    assert last["best"] == pytest.approx(1e6 * math.log2(actions(INPUT, done.stdout) / 20), abs=3e4)
+
+
+@pytest.mark.parametrize("form", ["built", "unbuilt"])
+@pytest.mark.parametrize("redirect", ["2>&-", "2</dev/null"])
+def test_a_stderr_that_takes_nothing_leaves_the_plan_as_it_is(request, form, redirect):
+    submission = request.getfixturevalue(form)
+    command = ["sh", "-c", f'AHC_STEPS=1000 "$@" {redirect}', "sh", sys.executable, submission.file]
+    done = subprocess.run(command, input=SMALL, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, submission.solve(SMALL, AHC_STEPS=1000).stdout)
 
 
 def test_steps_and_seed_decide_the_plan(built):
