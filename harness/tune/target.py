@@ -1,22 +1,18 @@
 """What is tuned: a contest's solver as it is now, and the files that declare its parameters."""
 
-import os
-import re
 from collections import Counter
 from pathlib import Path
 
 from harness.contests.base import Contest
 from harness.contests.parameters.files import MarkedSource, ParameterFile, marked_sources
 from harness.contests.parameters.marks import EXAMPLE, MARKS
+from harness.contests.parameters.reach import Reach
 from harness.contests.parameters.space import NothingToTune, Values
 from harness.core.diffs import source_diff
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
-from harness.core.text import editable_text, printed_text, saved_like
-from harness.languages import C_SUFFIXES, trace
-
-NAMED_WHEN_USED = C_SUFFIXES | {".py", ".rs"}  # Go and C#, say, take in a whole folder
+from harness.core.text import editable_text, saved_like
 
 
 class Target:
@@ -115,34 +111,16 @@ def _in_use(
     """Keep the marked files that the solver uses, and refuse one reached by an absolute path."""
     if not marked:
         return []
-    commands = [*(step.command for step in contest.build_steps(source)), contest.solve_command]
-    paths = {name: Path(os.path.normpath(project / name)) for name in source.files}
-    by_absolute = trace(project, filter(Path.is_file, paths.values()), commands)
-    used = _mentioned(source, " ".join(word for command in commands for word in command.words))
-    used |= {name for name in paths if paths[name].suffix not in NAMED_WHEN_USED}
-    chosen = [file for file in marked if file.name in used] or marked
+    reach = Reach(contest, project, source)
+    chosen = [file for file in marked if file.name in reach.used] or marked
     for file in marked:
         if file not in chosen:
             note(
                 f"The marks in {file.name} are left alone, since the solver never names that file."
             )
-        elif by_absolute.get(paths[file.name]):
+        elif file.name in reach.absolute:
             raise HarnessError(
                 f"{file.name}: its marks cannot be tuned, since the solver reaches it by an "
                 "absolute path, past a trial's copy; use a relative one, like -I../lib"
             )
     return chosen
-
-
-def _mentioned(source: Snapshot, commands: str) -> set[str]:
-    """Find the files that the commands name, and those that such files name in turn."""
-    if "Cargo.toml" in source.files and "cargo" in commands:
-        commands += " src"
-    found, texts = set[str](), [commands]
-    while texts:
-        words = set(re.findall(r"[\w-]+", texts.pop()))
-        for name in source.files.keys() - found:
-            if words & {*Path(name).parent.parts, *re.findall(r"[\w-]+", Path(name).stem)[:1]}:
-                found.add(name)
-                texts.append(printed_text(source.files[name]))
-    return found

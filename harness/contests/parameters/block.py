@@ -2,7 +2,7 @@
 
 # BEGIN PARAMETERS
 PARAMETERS = {
-    "SECONDS": 1.85,  # not tuned
+    "SECONDS": 1.85,  # not searched, but `--set` can change it
     "FIRST_HEAT": 2.6,  # [log 1 8] temperature at the start
 }
 # END PARAMETERS
@@ -10,8 +10,10 @@ PARAMETERS = {
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from harness.contests.parameters import marks
+from harness.contests.parameters.literals import Constant, read_constant
 from harness.contests.parameters.space import RANGES, NothingToTune, Parameter, read_number
 from harness.core.errors import HarnessError
 
@@ -36,6 +38,18 @@ def read_block(text: str, file: str) -> list[marks.Mark]:
             f"{file}: no line of the parameter block has a range like `# [log 1 8]`"
         )
     return list(found.values())
+
+
+def block_constants(text: str, file: str) -> Iterator[Constant]:
+    """Find the block's lines that give a name a literal, with or without a range."""
+    for _, line in _block_lines(text, file):
+        code, _, comment = line[0].partition("#")
+        constant = read_constant(text, line.start(), line.start() + len(code), file)
+        if constant and constant.form != "name" and code.lstrip().startswith(('"', "'")):
+            is_real = re.match(r"\s*\[\s*(?:float|log)\b", comment) and constant.form == "int"
+            is_whole = constant.is_whole or bool(re.match(r"\s*\[\s*int\b", comment))
+            form = "float" if is_real else constant.form
+            yield replace(constant, form=form, is_whole=is_whole and not is_real)
 
 
 BLOCK = marks.Dialect(read_block, trimmed="\ufeff\n")

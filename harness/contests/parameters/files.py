@@ -1,12 +1,13 @@
 """The files that declare a search space and hold its defaults."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from harness.contests.parameters.block import BLOCK
+from harness.contests.parameters.literals import Constant
 from harness.contests.parameters.marks import LINE, MARKS, Mark
 from harness.contests.parameters.space import (
     NothingToTune,
@@ -107,11 +108,26 @@ class MarkedSource(ParameterFile):
         return MARKS.with_values(text, self.name, values)
 
 
-def marked_sources(source: Snapshot, paths: dict[str, Path]) -> Iterator[MarkedSource]:
-    """Yield the source's files that have marked lines. `paths` says where each is on disk."""
+def code_texts(source: Snapshot, word: str) -> Iterator[tuple[str, str]]:
+    """Yield the name and the text of each file of code that holds `word`, in any case."""
     for name, content in source.files.items():
         with suppress(UnicodeDecodeError):  # a program, or other data
             text = editable_text(content)
             is_code = "\0" not in text and Path(name).suffix not in (".md", ".toml")
-            if is_code and "tune" in text.lower() and (found := MARKS.read(text, name)):
-                yield MarkedSource(paths[name], name, found)
+            if is_code and word.lower() in text.lower():
+                yield name, text
+
+
+def marked_sources(source: Snapshot, paths: dict[str, Path]) -> Iterator[MarkedSource]:
+    """Yield the source's files that have marked lines. `paths` says where each is on disk."""
+    for name, text in code_texts(source, "tune"):
+        if found := MARKS.read(text, name):
+            yield MarkedSource(paths[name], name, found)
+
+
+def with_literals(text: str, constants: list[Constant], values: Mapping[str, str]) -> str:
+    """Write `values` in place of those of the text's `constants` that they name."""
+    by_start = {each.span.start: each for each in constants if each.name in values}
+    for _, each in sorted(by_start.items(), reverse=True):
+        text = text[: each.span.start] + each.literal(values[each.name]) + text[each.span.stop :]
+    return text

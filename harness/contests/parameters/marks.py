@@ -2,36 +2,45 @@
 
 constexpr double HEAT = 2.5;  // tune [log 0.1 10]
 const WIDTH: usize = 30;  // tune [int 5 200]
+const bool GREEDY = true;  // tune [bool]
+MOVE = "swap"  # tune [choice swap insert]
+SECONDS = 1.9  # tune
 
+The last has no range: `--set` can change it, but it is not searched.
 A `Dialect` is one way to write such lines. `MARKS` is this one, and `block.BLOCK` the other.
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
+from harness.contests.parameters.literals import (
+    BOOL_FORMS,
+    NUMBER_FORMS,
+    QUOTES,
+    Constant,
+    read_constant,
+    write_literal,
+)
 from harness.contests.parameters.space import (
     RANGES,
     WHOLE_LOG,
     Parameter,
     Value,
     Values,
-    format_value,
     read_number,
 )
 from harness.core.errors import HarnessError
 
 EXAMPLE = "`const int WIDTH = 30;  // tune [int 5 200]`"
-LONGEST_LINE = 1000
+CHOICE_KINDS = ("choice", "choices", "categorical")
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
-MARK = re.compile(r"(?://|/\*|\(\*|--|[#;%!])\s*+(?i:tune):?\s*+\[(?P<range>[^]]*)(?P<closed>]?)")
-COMMENTED_OUT = re.compile(r"[\s\ufeff]*(?://|/\*|\*|--|[;%!]|#(?!\s*define\b))")
-ASSIGNMENT = re.compile(
-    r"""(?P<head>[^=]*?[\w"'\]>])\s*(?P<sign>:?=|<-|[:{(]|(?<=\s))\s*"""
-    r"(?P<number>[-+]?(?:0[xX][0-9a-fA-F_']++|(?:\d[\d_']*?\.?[\d_']*?|\.\d[\d_']*?)(?:[eE][-+]?\d+)?))"
-    r"(?P<suffix>[_']?(?:[iuf](?:\d+|size)|[uUlLzZ]{1,3}|[fFdDmMn])|)\s*[)}]?\s*[;,]?\s*"
+MARK = re.compile(
+    r"(?://|/\*|\(\*|--|[#;%!])\s*+(?i:tune):?\s*+"
+    r"(?:\[(?P<range>[^]]*)(?P<closed>]?)|\Z|\*[/)]|//|#)"
 )
-NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+COMMENTED_OUT = re.compile(r"[\s\ufeff]*(?://|/\*|\*|--|[;%!]|#(?!\s*define\b))")
+WORD = re.compile(r""""[^"\\]*"|'[^'\\]*'|[^\s,]+""")
 
 
 @dataclass(frozen=True)
@@ -41,16 +50,12 @@ class Mark:
     parameter: Parameter
     value: slice
     range: slice
-    form: str = ""  # "float", "int" or "hex", if the literal must keep that type
+    form: str = ""  # of the literal, if it must keep its type
     placeholder: str = ""  # what `code_only` writes from the value to the end of the range
 
     def literal(self, value: Value) -> str:
         """Write `value` in this line's form."""
-        if self.form == "float":
-            return re.sub(r"^(-?\d+)e", r"\1.0e", format_value(float(value)))
-        if self.form == "hex":
-            return f"{int(value):#x}"
-        return format_value(int(value) if self.form == "int" else value)
+        return write_literal(self.form, value)
 
 
 @dataclass(frozen=True)
@@ -74,34 +79,75 @@ class Dialect:
         return "\n".join(line.rstrip() for line in LINE.findall(text)).strip(self.trimmed)
 
 
+@dataclass(frozen=True)
+class MarkedLine:
+    """A line with a `tune` comment. `constant` is None unless it gives one name one literal."""
+
+    place: str
+    code: str
+    comment: re.Match[str]
+    constant: Constant | None
+
+    @property
+    def fault(self) -> str:
+        """The message for a line with no constant."""
+        return f"{self.place}: a marked line must give one name one number, like {EXAMPLE}"
+
+
+def marked_lines(text: str, file: str) -> Iterator[MarkedLine]:
+    """Find the lines with a `tune` comment, with or without a range, however malformed."""
+    for number, line in enumerate(LINE.finditer(text), 1):
+        comments = [] if COMMENTED_OUT.match(line[0]) else list(MARK.finditer(text, *line.span()))
+        if not comments:
+            continue
+        comment = min(comments, key=lambda each: each["range"] is None)
+        constant = read_constant(text, line.start(), comment.start(), file)
+        kind, *rest = WORD.findall(comment["range"] or "") or [""]
+        if constant and kind in CHOICE_KINDS:
+            constant = replace(constant, choices=tuple(map(_unquoted, rest)))
+        elif constant and constant.form == "name":  # another constant, and so no literal
+            constant = None
+        elif constant and kind == "int":
+            constant = replace(constant, is_whole=True)
+        code = text[line.start() : comment.start()]
+        yield MarkedLine(f"{file}: line {number}", code, comment, constant)
+
+
 def read_marks(text: str, file: str) -> list[Mark]:
     """Find the lines with a `tune [...]` comment."""
-    return [
-        _read_mark(text, line, mark, file, f"{file}: line {number}")
-        for number, line in enumerate(LINE.finditer(text), 1)
-        if (mark := MARK.search(text, *line.span())) and not COMMENTED_OUT.match(line[0])
-    ]
+    lines = marked_lines(text, file)
+    return [_read_mark(text, line) for line in lines if line.comment["range"] is not None]
 
 
 MARKS = Dialect(read_marks, trimmed="\n")
 
 
-def _read_mark(text: str, line: re.Match[str], mark: re.Match[str], file: str, place: str) -> Mark:
-    words = mark["range"].replace(",", " ").split()
-    if not mark["closed"] or len(words) != 3 or words[0] not in RANGES:
-        raise HarnessError(f"{place}: expected `tune [float|log|int LOW HIGH]`")
-    short = mark.start() - line.start() <= LONGEST_LINE
-    code = ASSIGNMENT.fullmatch(text, line.start(), mark.start()) if short else None
-    name = _name(code["head"], code["sign"], file) if code else None
-    if not code or not name:
-        raise HarnessError(f"{place}: a marked line must give one name one number, like {EXAMPLE}")
-    literal, place = re.sub("[_']", "", code["number"]).lower(), f"{place}: {name}"
-    if re.fullmatch(r"[-+]?0[0-9]+", literal):
-        raise HarnessError(f"{place}: {literal} may be octal; write it without the leading 0")
-    is_float = re.search(r"[.e]", literal) or re.match(r"[_']?[fFdDmM]", code["suffix"])
-    form = "hex" if "x" in literal else "float" if is_float else "int"
+def _read_mark(text: str, line: MarkedLine) -> Mark:
+    kind, *rest = WORD.findall(line.comment["range"]) or [""]
+    is_range = kind in RANGES and len(rest) == 2
+    is_list = kind in CHOICE_KINDS or (kind == "bool" and not rest)
+    if not line.comment["closed"] or not (is_range or is_list):
+        raise HarnessError(
+            f"{line.place}: expected `tune [float|log|int LOW HIGH]`, `tune [bool]` "
+            "or `tune [choice A B ...]`"
+        )
+    constant = line.constant
+    if not constant or (is_range and constant.form not in NUMBER_FORMS):
+        raise HarnessError(line.fault)
+    place = f"{line.place}: {constant.name}"
+    if re.fullmatch(r"[-+]?0[0-9]+", digits := re.sub("[_']", "", constant.written)):
+        raise HarnessError(f"{place}: {digits} may be octal; write it without the leading 0")
+    parameter = _ranged(constant, kind, rest, place) if is_range else _listed(constant, kind, place)
+    if fault := parameter.fault():
+        raise HarnessError(f"{place}: {fault}")
+    value, bounds, form = constant.span, slice(*line.comment.span("range")), constant.form
+    return Mark(parameter, value, bounds, form, form + text[value.stop : bounds.start])
+
+
+def _ranged(constant: Constant, kind: str, ends: list[str], place: str) -> Parameter:
+    literal, form = re.sub("[_']", "", constant.written).lower(), constant.form
     default = int(literal, 16) if form == "hex" else read_number(literal, place)
-    kind, (low, high) = words[0], (read_number(word.replace("'", "_"), place) for word in words[1:])
+    low, high = (read_number(word.replace("'", "_"), place) for word in ends)
     if form != "float" and kind == "log" and low >= 1:
         kind = WHOLE_LOG
     elif form != "float" and kind != "int":
@@ -111,23 +157,23 @@ def _read_mark(text: str, line: re.Match[str], mark: re.Match[str], file: str, p
         )
     if kind in ("int", WHOLE_LOG):  # `1e5` is a whole number too
         default, low, high = (int(x) if float(x).is_integer() else x for x in (default, low, high))
-    parameter = Parameter(name, kind, default, low, high)
-    if fault := parameter.fault():
-        raise HarnessError(f"{place}: {fault}")
-    value, bounds = slice(*code.span("number")), slice(*mark.span("range"))
-    return Mark(parameter, value, bounds, form, form + text[value.stop : bounds.start])
+    return Parameter(constant.name, kind, default, low, high)
 
 
-def _name(head: str, sign: str, file: str) -> str | None:
-    """Find the name in `const int N`, `const N: usize`, `"N"`, `self.n` or `#define N`."""
-    if not sign and not re.fullmatch(r"\s*#\s*define\s+\w+", head):
-        return None
-    if sign in ("{", "(", ":") and re.search(r"[(,]", head):  # an argument among others
-        return None
-    declared = re.split(r"(?<!:):(?!:)(?=[^;{]*$)", head)[0] if sign == "=" else head
-    if re.fullmatch(r"\s*(?:public|private|protected)", declared):
-        declared = head
-    names: list[str] = NAME.findall(declared)
-    if file.endswith(".go") and len(names := [n for n in names if n not in ("var", "const")]) == 2:
-        return names[0]  # the type comes last
-    return names[-1] if names and re.search(r"""(?:\w|["']]?)\s*$""", declared) else None
+def _listed(constant: Constant, kind: str, place: str) -> Parameter:
+    if kind == "bool" and constant.form not in (*BOOL_FORMS, "int"):
+        raise HarnessError(f"{place}: [bool] needs true, false, 1 or 0, not {constant.written}")
+    words = ("0", "1") if kind == "bool" else constant.choices
+    written = constant.written
+    try:
+        choices = tuple(map(constant.parse, words))
+        default = constant.parse(
+            written[1:-1] if constant.form in QUOTES else written.replace("'", "")
+        )
+    except HarnessError as error:
+        raise HarnessError(f"{place}: {error}") from None
+    return Parameter(constant.name, "categorical", default, choices=choices)
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1] if word[0] in QUOTES and word[1:].endswith(word[0]) else word
