@@ -1,7 +1,7 @@
 """One case in progress: its files and limits, and the verdicts that follow from the limits."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import judge
@@ -9,6 +9,7 @@ from harness.contests.score_rule import joined, wrong
 from harness.core.crash_lines import crash_line
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.score_lines import DATA_PATTERN, find_data
+from harness.core.trace_lines import trace_file
 from harness.supervision.client import Supervisor
 from harness.supervision.protocol import MIB, Exit, InteractiveSolver, Launch, Sink, describe
 
@@ -74,7 +75,9 @@ class CaseContext:
 
         The stack may fill the memory limit, as on the judge.
         """
-        stderr, interactive = self.log_sink(self.files.stderr, *patterns), None
+        trace, interactive = trace_file(self.files), None
+        trace.unlink(missing_ok=True)
+        stderr = replace(self.log_sink(self.files.stderr, *patterns), trace=trace)
         if tester:
             interactive = InteractiveSolver(argv, folder, stderr)
             (argv, folder), stderr = tester, self.log_sink(self.files.log, *patterns)

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.core.score_lines import last_line, plain
+from harness.core.score_lines import TRACE, TRACE_PAIRS, last_line, plain
 
 TAIL = 200_000  # characters that are searched
 LONGEST_LINE = 300
@@ -16,7 +16,8 @@ SIGNS = re.compile(
 
 def crash_line(stderr: str) -> str:
     """A sanitizer's summary, an assertion, an exception or a panic; failing that the last line."""
-    lines = [line[: 4 * LONGEST_LINE].rstrip() for line in plain(stderr[-TAIL:]).split("\n")]
+    text = re.sub(r"\n+", "\n", TRACE_PAIRS.sub("", plain(stderr))) if TRACE in stderr else stderr
+    lines = [line[: 4 * LONGEST_LINE].rstrip() for line in plain(text[-TAIL:]).split("\n")]
     for index in reversed(range(len(lines))):
         if SIGNS.search(lines[index]):
             return " ".join(_explanation(lines, index).split())[:LONGEST_LINE]

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import filterfalse
 
 from harness.core.records import LARGEST_SCORE
 
@@ -20,6 +21,11 @@ DATA_PATTERN = (
     r"[ \t]*+=[ \t]*+(?P<value>[^\n]{1,200})"
 )
 MAX_DATA_KEYS = 100
+CUT_MARKER = "\n[ahc: cut here; "  # begins the line that stands for a capped stream's middle
+TRACE = "[TRACE]"
+TRACE_LINE = re.compile(r"^[ \t]*+\[TRACE\].*\n?", re.M)
+# The start of a trace's line. A message may follow it, if it interrupted the line.
+TRACE_PAIRS = re.compile(r"^[ \t]*+\[TRACE\](?:[ \t]*+[^\s=]++=\S*+)++", re.M)
 BLANK_LINES = re.compile(r"\n\s*\n")
 COLOURS = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\(B)")
 NAMES_COLOURS = re.compile(r"(?i)\x1b|\\(?:x1b|033|u001b|U0000001b)")  # a pattern that expects them
@@ -43,9 +49,19 @@ def plain(text: str) -> str:
 
 
 def matches(pattern: str, text: str) -> Iterator[re.Match[str]]:
-    """The matches in `text`. Blank lines go first, since `^\\s*` takes quadratic time on them."""
+    """The matches in `text`, but for those among a `[TRACE]` line's values.
+
+    Blank lines go first, since `^\\s*` takes quadratic time on them.
+    """
     text = text.replace("\r\n", "\n") if NAMES_COLOURS.search(pattern) else plain(text)
-    return re.finditer(pattern, BLANK_LINES.sub("\n", text), re.MULTILINE)
+    found = re.finditer(pattern, BLANK_LINES.sub("\n", text), re.MULTILINE)
+    return filterfalse(_is_traced, found) if TRACE in text else found
+
+
+def _is_traced(match: re.Match[str]) -> bool:
+    text, end = match.string, match.start() + len(match[0].rstrip())
+    pairs = TRACE_PAIRS.match(text, text.rfind("\n", max(0, end - 4096), end) + 1)
+    return bool(pairs and pairs.start() < end <= pairs.end())
 
 
 def parse_number(text: str) -> float | None:
@@ -142,7 +158,12 @@ def find_data(text: str) -> dict[str, float | str]:
 
 
 def last_line(text: str, *, skip: str = DATA_PATTERN) -> str:
-    """The last line that does not match `skip`, as a hint at why a program failed."""
+    """The last line that is no trace and does not match `skip`: a hint at why a program failed."""
+    if TRACE in text:
+        head, cut, tail = plain(text).partition(CUT_MARKER)
+        if cut:  # without the marker, and the part of a line before it
+            head, tail = head[: head.rfind("\n") + 1], tail.partition("\n")[2]
+        text = TRACE_LINE.sub("", head + tail)
     text = RUST_BACKTRACE.sub("", plain(text[-100_000:]))
     for line in reversed(text[-4000:].splitlines()):
         if line.strip() and not re.search(skip, line):

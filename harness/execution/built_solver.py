@@ -1,7 +1,7 @@
 """Playing a seed with a solver that has been built on this machine."""
 
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.contests.base import Contest
@@ -12,6 +12,7 @@ from harness.core.inputs import input_hash
 from harness.core.locks import locked
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.terminal import note
+from harness.execution.trace_hint import TraceHint
 from harness.supervision.client import Supervisor
 
 TRIES = 4  # of a case during which the machine stands still
@@ -26,6 +27,7 @@ class BuiltSolver:
     workspace: Path
     warm_marker: Path | None = None  # set for a solver that compiles itself in its first case
     warning: str = ""  # that a step failed which the solver can do without
+    hint: TraceHint = field(default_factory=TraceHint, compare=False)
 
     def play(
         self,
@@ -42,7 +44,14 @@ class BuiltSolver:
         """
         if folder is None:
             with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
-                return self.play(seed, Path(scratch), env, supervisor, input_only=input_only)
+                return self._play(seed, Path(scratch), env, supervisor, input_only)
+        case = self._play(seed, folder, env, supervisor, input_only)
+        self.hint.consider(case, CaseFiles.under(folder, seed))
+        return case
+
+    def _play(
+        self, seed: int, folder: Path, env: dict[str, str], supervisor: Supervisor, input_only: bool
+    ) -> Case:
         if self.warm_marker and not input_only and not self.warm_marker.exists():
             self._warm(self.warm_marker, seed, env, supervisor)
         files = CaseFiles.under(folder, seed)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
 from harness.execution.scheduler import Request, Solver
+from harness.execution.trace_hint import TraceHint
 
 try:
     import distributed
@@ -38,6 +40,7 @@ class ClusterBackend:
         self._address, self._project = address, project
         self._slots, self._counted, self._had_workers = 0, 0.0, time.monotonic()
         self.warnings: list[str] = []
+        self._hint = TraceHint()
         self._uploads: dict[Solver, Any] = {}
         self._unsent_inputs: dict[object, tuple[Path, str]] = {}
         for name in ["asyncio", *logging.root.manager.loggerDict]:  # errors reach us as values
@@ -117,9 +120,14 @@ class ClusterBackend:
         if request.keep:
             files = CaseFiles.under(request.keep, request.seed)
             files.clear()
-            for path, content in zip(files.paths, played.streams, strict=True):
-                if content is not None:
+            paths = worker.kept_files(request.keep, request.seed)
+            for path, content in zip_longest(paths, played.streams):  # an older worker sends fewer
+                if content is None:
+                    path.unlink(missing_ok=True)
+                else:
+                    path.parent.mkdir(exist_ok=True)
                     path.write_bytes(content)
+            self._hint.consider(played.case, files)
         return played.case
 
     def cancel(self, futures: list[Any], batch: str) -> None:

@@ -12,6 +12,7 @@ from distributed import Worker, get_worker
 from harness.contests.base import Contest
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
+from harness.core.trace_lines import trace_file
 from harness.execution.build_cache import BuildCache, unbuilt_case
 from harness.execution.built_solver import BuiltSolver
 from harness.execution.workspace import BuildFailure, Workspace
@@ -50,11 +51,17 @@ class CaseRequest:
 
 @dataclass(frozen=True)
 class CaseResult:
-    """A case, and the contents of its `CaseFiles.paths`."""
+    """A case, and the contents of its `kept_files`."""
 
     case: Case
-    streams: tuple[bytes | None, ...] = (None,) * 4
+    streams: tuple[bytes | None, ...] = (None,) * 5
     warning: str = ""  # of the build
+
+
+def kept_files(folder: Path, seed: int) -> list[Path]:
+    """List the files that a case may leave, which go back to the harness."""
+    files = CaseFiles.under(folder, seed)
+    return [*files.paths, trace_file(files)]
 
 
 def hold(upload: SolverUpload) -> SolverUpload:
@@ -74,7 +81,7 @@ def play(upload: SolverUpload, request: CaseRequest) -> CaseResult | None:
         ):
             folder, only = Path(scratch), request.input_only
             case = built.play(seed, folder, request.parameters, supervisor, input_only=only)
-            paths = CaseFiles.under(folder, seed).paths
+            paths = kept_files(folder, seed)
             kept = (path.read_bytes() if request.keep and path.exists() else None for path in paths)
             return CaseResult(case, tuple(kept), built.warning)
     except BuildFailure as failure:

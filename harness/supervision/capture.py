@@ -1,13 +1,16 @@
 """Copying a stream to a file of bounded size.
 
 A stream that fits is kept whole. Of a longer one the file keeps the start, then a marker, the
-last line that matched each of the sink's patterns, and the end.
+last line that matched each of the sink's patterns, and the end. `[TRACE]` lines that are
+collected take no room in that end.
 """
 
 import sys
+from pathlib import Path
 
-from harness.core.score_lines import MAX_DATA_KEYS, matches
+from harness.core.score_lines import CUT_MARKER, MAX_DATA_KEYS, matches
 from harness.core.text import printed_text
+from harness.core.trace_lines import TraceCollector
 
 TAIL = 1 << 18
 LONGEST_LINE = 4096
@@ -17,12 +20,16 @@ MARGIN = 60  # characters kept on each side of a match
 class Capture:
     """The open file of one `Sink`. Every byte of its stream passes through `write`."""
 
-    def __init__(self, path: str, limit: int, patterns: tuple[str, ...], echo: bool) -> None:
+    def __init__(
+        self, path: str, limit: int, patterns: tuple[str, ...], echo: bool, trace: str | None = None
+    ) -> None:
         self._limit, self._patterns, self._echo = limit, patterns, echo
         self._tail_size = min(TAIL, limit // 2)
         self._head_size = limit - self._tail_size
         self._size = 0
+        self._after_head = bytearray()  # all of it, for as long as the stream fits
         self._tail = bytearray()
+        self._trace_path, self._collector = trace, TraceCollector() if trace else None
         self._open_line = b""
         self._kept: dict[tuple[str, str | None], str] = {}
         self._file = open(path, "wb", buffering=0)  # noqa: PTH123, SIM115
@@ -40,9 +47,16 @@ class Capture:
             sys.stderr.flush()
 
     def close(self) -> None:
-        """Complete the file."""
+        """Complete the file, and write the trace if there is one."""
         with self._file:
+            if self._collector:
+                self._keep(b"", self._collector.end_line())
             self._save(self._ending())
+        if self._collector and self._trace_path and (trace := self._collector.result()):
+            import json  # not at the start, which every run waits for
+
+            Path(self._trace_path).parent.mkdir(exist_ok=True)
+            Path(self._trace_path).write_text(json.dumps(trace._asdict(), indent=0))
 
     def _save(self, data: bytes) -> None:
         try:
@@ -55,13 +69,22 @@ class Capture:
         """Return the part of `chunk` that fits in the head, and keep the rest for the tail."""
         room = max(0, self._head_size - self._size)
         self._size += len(chunk)
-        lines = self._open_line + chunk
+        head, rest = chunk[:room], chunk[room:]
+        if not self.cut:
+            self._after_head += rest
+        if self._collector:
+            self._keep(head and self._collector.feed(head), rest and self._collector.feed(rest))
+        else:
+            self._keep(head, rest)
+        return head
+
+    def _keep(self, head: bytes, rest: bytes) -> None:
+        lines = self._open_line + head + rest
         self._open_line = lines[lines.rfind(b"\n") + 1 :][-LONGEST_LINE:]
-        if len(chunk) > room:
+        if rest and self._size > self._head_size:
             self._remember_matches(printed_text(lines))
-            self._tail += chunk[room:]
+            self._tail += rest
             del self._tail[: -self._tail_size]
-        return chunk[:room]
 
     def _remember_matches(self, text: str) -> None:
         for pattern in self._patterns:
@@ -75,8 +98,10 @@ class Capture:
 
     def _ending(self) -> bytes:
         if not self.cut:
-            return bytes(self._tail)
-        marker = f"\n[ahc: cut here; the stream had {self._size} bytes]\n"
+            return bytes(self._after_head)
+        marker = f"{CUT_MARKER}the stream had {self._size} bytes]\n"
         middle = (marker + "".join(f"{line}\n" for line in self._kept.values())).encode()
-        tail = bytes(self._tail[len(middle) :])
-        return (middle + tail[tail.find(b"\n", 0, -1) + 1 :])[: self._tail_size]
+        tail = bytes(self._tail)
+        if (excess := len(middle) + len(tail) - self._tail_size) > 0:
+            tail = tail[max(excess, tail.find(b"\n", excess, -1) + 1) :]
+        return (middle + tail)[: self._tail_size]

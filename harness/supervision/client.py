@@ -124,7 +124,8 @@ class Supervisor:
 
 def _plain(sink: Sink) -> tuple[object, ...]:
     """The arguments of the sink's `Capture`."""
-    return str(sink.path.absolute()), sink.limit, sink.patterns, sink.echo
+    trace = sink.trace and str(sink.trace.absolute())
+    return str(sink.path.absolute()), sink.limit, sink.patterns, sink.echo, trace
 
 
 def _kill_orphan(pid: int) -> None:

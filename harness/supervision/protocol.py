@@ -19,6 +19,7 @@ class Sink:
     limit: int
     patterns: tuple[str, ...] = ()
     echo: bool = False  # also show the stream on the harness's stderr, as it comes
+    trace: Path | None = None  # the file for the stream's `[TRACE]` lines, made only if it has any
 
 
 @dataclass(frozen=True)
