@@ -34,11 +34,49 @@ CPP_HEADERS = frozenset(  # the AtCoder Library
 # and no input. It keeps the files that this writes, and ignores the exit code.
 PYTHON_FILE = "Main.py"
 COMPILE_PHASE_ARGUMENT = "ONLINE_JUDGE"
+PYTHON_OPTIONS = ("-X", "int_max_str_digits=0")  # in a case, for both interpreters
+PYPY_RUN = ("pypy3", *PYTHON_OPTIONS, PYTHON_FILE)
 
-# `cargo build --release`. The edition is from the GitHub repository SakanaAI/ALE-Bench.
+# Go 1.25.1, in a module that has gods, gonum, gostl, immutable, x/exp and ac-library-go.
+GO_FILE = "main.go"
+GO_BUILD = ("go", "build", "-o", "a.out")
+GO_RUN = ("./a.out",)
+
+# OpenJDK 24.0.2. The judge adds ac_library.jar and bifurcan.jar to both class paths. The list names
+# only a script that runs a case; the options are from a public copy of it, for `MEMORY_MIB`.
+JAVA_FILE = "Main.java"
+JAVA_BUILD = ("javac", JAVA_FILE)
+JAVA_OPTIONS = (f"-Xmx{MEMORY_MIB * 90 // 100}M", f"-Xss{MEMORY_MIB}M", "-DONLINE_JUDGE=true")
+JAVA_RUN = ("java", *JAVA_OPTIONS, "Main")
+
+# C# 13 on .NET 9.0.8, in a project named Main. The judge has restored it, and adds `--no-restore`.
+CSHARP_FILE = "Main.cs"
+CSHARP_BUILD = (
+    *("dotnet", "publish", "-c", "Release", "-o", "publish"),
+    *("--nologo", "-v", "q", "--tl:off"),
+)
+CSHARP_RUN = ("./publish/Main",)
+
+# Nim 2.2.4. For Nim 1.6.20, the judge leaves out the last flag.
+NIM_FILE = "Main.nim"
+NIM_FLAGS = (
+    *("-d:release", "--opt:speed", "--multimethods:on", "--warning[SmallLshouldNotBeUsed]:off"),
+    *("--hints:off", "--maxLoopIterationsVM:10000000000000", "--maxCallDepthVM:10000000000000"),
+)
+NIM_BUILD = ("nim", "cpp", *NIM_FLAGS, "-o:a.out", NIM_FILE)
+NIM_RUN = ("./a.out",)
+
+# `cargo build --release`. The edition, `lto` and `--cfg` are from the GitHub repository
+# SakanaAI/ALE-Bench.
 RUST_FILE = "main.rs"
 RUST_VERSION = "1.89.0"
 RUST_EDITION = "2024"
+RUST_PROFILE = "[profile.release]\nlto = true\n"  # in Cargo.toml
+RUST_FLAGS = ("--cfg", "atcoder")  # `rustflags` in .cargo/config.toml
+RUSTC_FLAGS = (  # all that, for rustc without cargo
+    *("--edition", RUST_EDITION, "-C", "opt-level=3", "-C", "lto"),
+    *RUST_FLAGS,
+)
 # From a public copy of the judge's manifest of October 2025. Each version is cut to the part that
 # decides compatibility.
 _CRATES = """
