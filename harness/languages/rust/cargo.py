@@ -1,19 +1,26 @@
-"""Reading a Cargo package: its programs, its library and its dependencies."""
+"""What `cargo metadata` says of packages and workspaces, and the parts of a cargo command."""
 
-import posixpath
-import re
-from collections.abc import Collection
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from harness.core.command_line import Command
 from harness.core.config_reader import Table
-from harness.core.text import read_text
-from harness.languages.paths import joined_path, walk
+from harness.core.errors import HarnessError
+from harness.core.snapshot import Snapshot
+from harness.core.text import read_stream, read_text
+from harness.languages.paths import is_file, joined_path, path_from
+from harness.supervision.tools import run_tool
 
 MANIFEST = "Cargo.toml"
-FOUND_BINARY = re.compile(r"src/bin/([^/]+)(?:\.rs|/main\.rs)")
+LOCK = "Cargo.lock"
+LIBRARY_KINDS = frozenset({"lib", "rlib", "dylib", "cdylib", "staticlib", "proc-macro"})
 CARGO_OPTIONS_WITH_VALUE = frozenset(
     {"--bin", "--example", "-p", "--package", "--manifest-path", "-F", "--features", "--target"}
     | {"--target-dir", "--profile", "-j", "--jobs", "--config", "-Z", "--color", "--message-format"}
@@ -21,61 +28,53 @@ CARGO_OPTIONS_WITH_VALUE = frozenset(
 
 
 @dataclass(frozen=True)
-class Package:
-    """A package among the project's `files`. All paths are named as in a snapshot."""
+class Target:
+    """A program, library, build script, test or example, and its root file."""
 
+    name: str
+    kinds: frozenset[str]
+    file: str
+
+
+@dataclass(frozen=True)
+class Package:
+    """A package, with its inherited keys filled in. Paths are named as in a snapshot."""
+
+    name: str
     folder: str
-    manifest: Table
-    files: Collection[str]
+    edition: str
+    targets: tuple[Target, ...]
+    default_run: str | None
+    features: dict[str, list[str]]
+    dependencies: dict[str, dict[str, Any]]  # by key, as a manifest in `folder` would state each
+    manifest: Table  # as written, for what cargo does not report
 
     @classmethod
-    def parse(cls, text: str, folder: str, files: Collection[str]) -> "Package":
-        """Read the text of the manifest in `folder`."""
-        return cls(folder, Table.from_toml(text, joined_path(folder, MANIFEST)), files)
-
-    @property
-    def name(self) -> str:
-        """The package's name."""
-        return self.manifest.table("package").get("name", str)
-
-    @property
-    def edition(self) -> str:
-        """The edition of Rust that it is written in."""
-        return self.manifest.table("package").get("edition", str, "2015")
+    def parse(cls, text: str, folder: str, files: Mapping[str, bytes]) -> "Package":
+        """Read the package in `folder` of a stored source."""
+        if package := stored_workspace(Snapshot(dict(files)), folder).package_in(folder):
+            return package
+        raise HarnessError(f"{joined_path(folder, MANIFEST)}: there is no [package]")
 
     @property
     def binaries(self) -> dict[str, str]:
         """The main file of each program, by the program's name."""
-        found = {self.name: self.path("src/main.rs")}
-        for file in sorted(self.files):
-            if match := FOUND_BINARY.fullmatch(posixpath.relpath(file, self.folder)):
-                found[match[1]] = file
-        for binary in self.manifest.tables("bin"):
-            name = binary.get("name", str)
-            path = self.path(binary.get("path", str, "")) if "path" in binary.values else None
-            path = path or found.get(name, self.path("src/main.rs"))
-            found = {other: file for other, file in found.items() if file != path} | {name: path}
-        return {name: file for name, file in found.items() if file in self.files}
+        return {target.name: target.file for target in self.targets if "bin" in target.kinds}
 
     @property
     def default_binary(self) -> str | None:
         """The program that a plain `cargo run` starts."""
-        only = next(iter(self.binaries)) if len(self.binaries) == 1 else None
-        return self.manifest.table("package").get("default-run", str, "") or only
+        return self.default_run or (next(iter(self.binaries)) if len(self.binaries) == 1 else None)
 
     @property
     def library(self) -> tuple[str, str] | None:
         """The library's name in code, and its root file."""
-        table = self.section("lib")
-        file = self.path(table.get("path", str, "src/lib.rs"))
-        name = table.get("name", str, self.name).replace("-", "_")
-        return (name, file) if file in self.files else None
+        libraries = (target for target in self.targets if target.kinds & LIBRARY_KINDS)
+        return next(((each.name.replace("-", "_"), each.file) for each in libraries), None)
 
-    @property
-    def dependencies(self) -> dict[str, dict[str, Any]]:
-        """Each dependency's table, by its key."""
-        values = self.section("dependencies").values.items()
-        return {key: spec if isinstance(spec, dict) else {"version": spec} for key, spec in values}
+    def has(self, kind: str) -> bool:
+        """Tell whether there is a target of this kind, such as `custom-build` or `proc-macro`."""
+        return any(kind in target.kinds for target in self.targets)
 
     def section(self, key: str) -> Table:
         """Return a table of the manifest, or an empty one."""
@@ -87,18 +86,135 @@ class Package:
         return joined_path(self.folder, name)
 
 
+@dataclass(frozen=True)
+class Workspace:
+    """The packages that share a lock file and profiles. A lone package is a workspace of one."""
+
+    folder: str
+    members: tuple[Package, ...]
+    manifest: Table  # of `folder`, which holds the profiles
+
+    def package_in(self, folder: str) -> Package | None:
+        """Find the member in `folder`. A workspace's own folder may have none."""
+        return next((each for each in self.members if each.folder == joined_path(folder)), None)
+
+
+def read_workspace(folder: Path, project: Path = Path()) -> Workspace:
+    """Ask cargo about the manifest in `folder`, and name the paths from `project`."""
+    project = project.resolve()
+    return _Reader(project, Path(project.anchor)).workspace(path_from(project, str(folder)))
+
+
+def stored_workspace(source: Snapshot, folder: str, project: Path | None = None) -> Workspace:
+    """Ask cargo about the manifest in `folder` of a stored source.
+
+    What the source lacks of its workspace, as a pahcer config's does, is taken from `project`.
+    """
+    if project:
+        manifest = path_from(project.resolve(), joined_path(folder, MANIFEST))
+        source = Snapshot.read(project.resolve(), workspace_files(manifest)) | source
+    with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
+        top = Path(scratch).resolve()
+        source.write(top)
+        return _Reader(source.home(top), top).workspace(path_from(source.home(top), folder))
+
+
+def workspace_files(manifest: Path) -> Iterator[Path]:
+    """Yield the files of other packages that cargo must see to load this manifest's workspace."""
+    manifests = filter(is_file, (folder / MANIFEST for folder in manifest.parents))
+    if not is_file(manifest) or not any("workspace" in read_stream(each) for each in manifests):
+        return
+    with suppress(HarnessError):  # the build will show it
+        home = manifest.parent
+        workspace = read_workspace(home, home)
+        root = path_from(home, workspace.folder)
+        names = [joined_path(workspace.folder, MANIFEST)]
+        names += [] if root == home else [joined_path(workspace.folder, LOCK)]
+        stated = read_stream(root / MANIFEST)
+        for member in workspace.members:
+            place = path_from(home, member.folder)
+            if place != home and (place == root or place.name in stated):  # a pattern needs none
+                names += member.path(MANIFEST), *(target.file for target in member.targets)
+        yield from filter(is_file, (path_from(home, name) for name in names))
+
+
 def package_in(folder: Path) -> Package | None:
     """Read the package whose manifest is in `folder`."""
     if not (folder / MANIFEST).is_file():
         return None
-    names = {path.as_posix() for path in walk(folder) if path.suffix == ".rs"}
-    package = Package.parse(read_text(folder / MANIFEST), folder.as_posix(), names)
-    return package if "package" in package.manifest.values else None
+    return read_workspace(folder).package_in(folder.as_posix())
 
 
 def package_of(file: Path) -> Package | None:
     """Find the nearest package above `file`."""
     return next(filter(None, map(package_in, file.parents)), None)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """Names paths from `project`. One outside `top` was written as an absolute path."""
+
+    project: Path
+    top: Path
+
+    def workspace(self, folder: Path) -> Workspace:
+        name, cargo = self._name(folder / MANIFEST), shutil.which("cargo")
+        if not cargo:
+            raise HarnessError(f"{name}: cargo is needed to read it; install Rust")
+        argv = [cargo, "metadata", "--no-deps", "--offline", "--format-version=1"]
+        done = run_tool([*argv, "--manifest-path", str(folder / MANIFEST)], self.project)
+        if done.failure:
+            said = " ".join(done.stderr.partition("error: ")[2].split())
+            said = said.replace(f"{self.project}{os.sep}", "")[:400]
+            raise HarnessError(f"{name}: cargo cannot read it: {said or done.failure}")
+        found = json.loads(done.stdout)
+        root = Path(found["workspace_root"])
+        members = tuple(map(self._package, found["packages"]))
+        return Workspace(self._name(root), members, self._manifest(root))
+
+    def _package(self, found: dict[str, Any]) -> Package:
+        folder = Path(found["manifest_path"]).parent
+        targets = tuple(
+            Target(each["name"], frozenset(each["kind"]), self._name(each["src_path"]))
+            for each in found["targets"]
+        )
+        dependencies = {
+            each["rename"] or each["name"]: self._dependency(each, folder)
+            for each in found["dependencies"]
+            if each["kind"] is None  # not for tests or a build script
+        }
+        return Package(
+            found["name"],
+            self._name(folder),
+            found["edition"],
+            targets,
+            found.get("default_run"),
+            found["features"],
+            dependencies,
+            self._manifest(folder),
+        )
+
+    def _dependency(self, found: dict[str, Any], folder: Path) -> dict[str, Any]:
+        spec: dict[str, Any] = {"features": found["features"]} if found["features"] else {}
+        if found["req"] != "*" or not found.get("path"):
+            spec["version"] = found["req"].removeprefix("^")
+        if found["rename"]:
+            spec["package"] = found["name"]
+        if not found["uses_default_features"]:
+            spec["default-features"] = False
+        if path := found.get("path"):
+            is_inside = Path(path).is_relative_to(self.top)
+            spec["path"] = Path(os.path.relpath(path, folder) if is_inside else path).as_posix()
+        elif found["source"].startswith("git+"):
+            address, _, choice = found["source"].removeprefix("git+").partition("?")
+            spec |= {"git": address} | (dict([choice.split("=", 1)]) if choice else {})
+        return spec
+
+    def _manifest(self, folder: Path) -> Table:
+        return Table.from_toml(read_text(folder / MANIFEST), self._name(folder / MANIFEST))
+
+    def _name(self, path: str | Path) -> str:
+        return Path(os.path.relpath(path, self.project)).as_posix()
 
 
 def split_cargo_run(command: Command) -> tuple[Command, tuple[str, ...]] | None:
