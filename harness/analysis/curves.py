@@ -162,12 +162,19 @@ class Convergence:
     below_start: float | None = None  # the time that `score` spent worse than its first value
 
 
-def convergence(curves: Curves, objective: Objective) -> Convergence:
-    """Measure one case, over the range of x in which its score was printed.
+def gain_is_a_rise(curves: Curves, objective: Objective) -> bool:
+    """Tell whether a higher traced score is better.
 
-    A `best` that moves only one way shows which way is better, since a solver may trace a cost
-    while the contest maximises. Otherwise the contest's objective decides.
+    A solver may trace a cost while the contest maximises, so a `best` that moves only one way
+    decides. Otherwise the contest's objective does.
     """
+    best = _named(curves.keys, BEST_KEYS)
+    ways = {b > a for (_, a), (_, b) in pairwise(curves.points(best) if best else []) if a != b}
+    return ways.pop() if len(ways) == 1 else objective == "max"
+
+
+def convergence(curves: Curves, objective: Objective) -> Convergence:
+    """Measure one case, over the range of x in which its score was printed."""
     best, score = _named(curves.keys, BEST_KEYS), _named(curves.keys, [SCORE_KEY])
     if not (key := best or score):
         return Convergence("no key")
@@ -179,8 +186,7 @@ def convergence(curves: Curves, objective: Objective) -> Convergence:
         return Convergence("x falls")
     if len(set(xs)) < FEWEST_POINTS:
         return Convergence("few points")
-    ways = {b > a for a, b in pairwise(values) if a != b}
-    rising = ways.pop() if best and len(ways) == 1 else objective == "max"
+    rising = gain_is_a_rise(curves, objective)
     sign = 1 if rising else -1
     gains = list(accumulate((sign * (value - values[0]) for value in values), max))
     below = _time_below_start(curves.points(score), sign) if score else None
@@ -210,15 +216,23 @@ class RunConvergence:
     measured: int
     lacking: dict[Lack, int]
 
+    def to_json(self) -> dict[str, object]:
+        """Give the figures as `ahc trace --json` does; those not measured are null."""
+        names = "key", "rising", "gain", "last_tenth", "last_half"
+        figures = {name: getattr(self.median, name) if self.measured else None for name in names}
+        counts = {"measured": self.measured, "lacking": self.lacking}
+        return figures | {"below_start": self.median.below_start} | counts
+
     def sentences(self, x: str) -> list[str]:
         """Say what was measured; `x` names the axis."""
         figures, cases = self.median, self.measured + sum(self.lacking.values())
         said = []
         if self.measured:
             way = "rise" if figures.rising else "fall"
+            size = f" ({number(figures.gain)})" if cases == 1 else ""
             medians = f" (medians of {count(self.measured, 'case')})" if cases > 1 else ""
             said.append(
-                f"Of the whole gain in {figures.key}, a {way} of {number(figures.gain)}, "
+                f"Of the whole {way} of `{figures.key}`{size}, "
                 f"{_percent(figures.last_tenth)} came in the last tenth of {x} and "
                 f"{_percent(figures.last_half)} in the last half{medians}."
             )

@@ -21,6 +21,7 @@ COMMANDS = {
     "list": "list the runs, with scores relative to the best so far",
     "compare": "say whether one run is better than another",
     "plot": "draw scores by seed, their differences, and score against features",
+    "trace": "draw the curves that the solver prints inside a case",
     "show": "draw one case, with the contest's visualiser",
     "report": "write one HTML file with the runs, plots and pictures",
     "serve": "show that page live, while runs are going",

@@ -165,7 +165,7 @@ def test_a_runs_figures_are_medians_of_the_cases_that_gained():
     shapes = [lambda t: t, lambda t: t * t, lambda t: min(t, 5), lambda t: 0]
     run = summarise([convergence(curves_of(score=shape), "max") for shape in shapes])
     assert run.sentences("t") == [
-        "Of the whole gain in score, a rise of 100, 10.0% came in the last tenth of t and 50.0% "
+        "Of the whole rise of `score`, 10.0% came in the last tenth of t and 50.0% "
         "in the last half (medians of 3 cases).",
         "No gain in 1 of 4 cases: the score never got better than its first value.",
     ]
