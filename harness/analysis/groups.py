@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, cast
 
-from harness.analysis.pairing import Paired
+from harness.analysis.pairing import Paired, outcome_reason
 from harness.analysis.stats import Estimate, estimate_mean
 from harness.analysis.where import Column, Feature, feature_of
 from harness.core.errors import HarnessError
@@ -44,6 +44,7 @@ class Group:
     count: int
     estimate: Estimate | None
     verdict: str | None = None  # of a comparison
+    no_verdict: str = ""  # why it is `unclear` whatever the figures
 
     def to_json(self) -> dict[str, Any]:
         """The group, as `--json` gives it."""
@@ -98,10 +99,12 @@ class Grouping:
 def groups_of_pairs(paired: Paired, names: Sequence[str]) -> list[Group]:
     """The paired comparison within each group."""
     columns = [[feature_of(p.b.seed, p.data, name) for p in paired.pairs] for name in names]
-    groups = []
+    groups, reason = [], paired.no_verdict or outcome_reason(names, paired.outcomes)
     for bins, rows in Grouping(names, [columns]).rows(columns):
-        part = Paired([paired.pairs[row] for row in rows], paired.scale, paired.left_out)
-        groups.append(Group(bins, len(rows), part.estimate, part.verdict))
+        part = Paired(
+            [paired.pairs[row] for row in rows], paired.scale, paired.left_out, no_verdict=reason
+        )
+        groups.append(Group(bins, len(rows), part.estimate, part.verdict, reason))
     return groups
 
 

@@ -60,7 +60,7 @@ def list_runs(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) ->
         values = scale.values(table)
         if None in values and (refusal := scale.first_refusal(table)):
             values, warnings = [None] * len(values), [*warnings, f"Run {run.id}: {refusal}."]
-        totals = table.totals(reader.entrants(run).bests(table.keys, run.objective))
+        totals = table.totals(reader.entrants(run).bests(table.keys, run.objective), run.objective)
         groups = grouping.of_values(columns, values) if grouping else None
         entries.append(ListedRun(run, totals, scale, mean_value(values), groups, warnings))
     return entries

@@ -1,13 +1,13 @@
 """The one paired comparison. Every verdict, table and picture of B against A comes from here."""
 
 import heapq
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
 from harness.analysis.scales import Scale, mean_value
-from harness.analysis.stats import Estimate, estimate_mean, wilcoxon
+from harness.analysis.stats import ALPHA, Estimate, estimate_mean, wilcoxon
 from harness.analysis.where import Where
 from harness.core.records import Case
 from harness.core.terminal import count
@@ -54,6 +54,10 @@ class Paired:
     pairs: list[Pair]
     scale: Scale
     left_out: LeftOut
+    _: KW_ONLY
+    outcomes: frozenset[str] = frozenset()  # the [DATA] names whose values differ between the sides
+    no_verdict: str = ""  # why the figures can give none
+    alpha: float = ALPHA  # the chance of a verdict between equal solvers
 
     @property
     def sign(self) -> int:
@@ -63,7 +67,7 @@ class Paired:
     def on(self, scale: Scale) -> "Paired":
         """The same pairs on another scale."""
         pairs = [Pair(pair.a, pair.b, scale.difference(pair.a, pair.b)) for pair in self.pairs]
-        return Paired(pairs, scale, self.left_out)
+        return Paired(pairs, scale, self.left_out, no_verdict=self.no_verdict)
 
     @cached_property
     def means(self) -> tuple[float | None, float | None]:
@@ -119,9 +123,11 @@ class Paired:
     @property
     def verdict(self) -> str:
         """`better`, `worse`, `same` or `unclear`, of B."""
+        if self.no_verdict:
+            return "unclear"
         if self.ties == len(self.pairs):
             return "same"
-        if not self.estimate.clear or len(self.pairs) < FEWEST_PAIRS:
+        if len(self.pairs) < FEWEST_PAIRS or not self.estimate.is_clear_at(self.alpha):
             return "unclear"
         return "better" if self.sign * self.estimate.mean > 0 else "worse"
 
@@ -142,4 +148,29 @@ def pair_cases(
     left_out = LeftOut(
         len(old) + len(new) - 2 * len(shared), len(shared) - len(alike), len(alike) - len(chosen)
     )
-    return Paired([Pair(x, y, scale.difference(x, y)) for x, y in chosen], scale, left_out)
+    pairs, outcomes = [Pair(x, y, scale.difference(x, y)) for x, y in chosen], outcome_names(alike)
+    reason = outcome_reason(where.names if where else (), outcomes)
+    return Paired(pairs, scale, left_out, outcomes=outcomes, no_verdict=reason)
+
+
+def outcome_names(pairs: Iterable[tuple[Case, Case]]) -> frozenset[str]:
+    """Name the [DATA] values that are not the same in two runs' cases on one input.
+
+    A failed case may have printed nothing, and a case with no kept input has no features.
+    """
+    names: set[str] = set()
+    for a, b in (pair for pair in pairs if pair[0].data != pair[1].data):
+        names.update(name for name in a.data.keys() & b.data.keys() if a.data[name] != b.data[name])
+        if a.accepted and b.accepted and bool(a.input_hash) == bool(b.input_hash):
+            names |= a.data.keys() ^ b.data.keys()
+    return frozenset(names)
+
+
+def outcome_reason(names: Iterable[str], outcomes: Collection[str]) -> str:
+    """Say why cases that are chosen by these names give no verdict, if one is an outcome."""
+    for name in (name for name in names if name in outcomes):
+        return (
+            f"{name} is not the same in the runs, so it is an outcome and no feature of the input, "
+            "and cases that are chosen by it are one run's lucky or unlucky ones"
+        )
+    return ""

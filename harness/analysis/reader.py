@@ -60,6 +60,30 @@ class RunReader:
         """The name of the run's scale."""
         return self.scoring or (contest.scoring if (contest := self.contest(run)) else "absolute")
 
+    def failure_voids(self, run: Run) -> bool:
+        """Whether one failed case makes a submission to the run's contest worth 0."""
+        contest = self.contest(run) or (reload_contest(run) if run.recipe else None)
+        return bool(contest and contest.failure_voids)
+
+    def assumption(self, run: Run) -> str:
+        """Warn of a direction or scale that `ahc init` guessed, and the user has not confirmed."""
+        contest = self.contest(run)
+        if not contest or contest.objective != run.objective:
+            return ""
+        direction = "higher" if run.objective == "max" else "lower"
+        guesses = {
+            "objective": f"{direction} scores are better",
+            "scoring": "" if self.scoring else f"the scale is {contest.scoring}",
+        }
+        keys = [key for key in contest.assumed if guesses[key]]
+        if not keys:
+            return ""
+        file = contest.recipe.get("file", ahc_toml.FILE)
+        return (
+            f"It is only assumed that {' and '.join(guesses[key] for key in keys)}; "
+            f"check the task, and confirm {' and '.join(keys)} in {file}."
+        )
+
     def scale(self, run: Run, scoring: Scoring | None = None) -> Scale:
         """The run's scale, or the named one, with all stored runs of its contest as entrants."""
         kind = SCALES[scoring or self.scoring_of(run)]
@@ -76,9 +100,13 @@ class RunReader:
         return self.cache.get(("entrants", run.kind), lambda: self.read_entrants(*run.kind))
 
     def read_entrants(self, contest: str, objective: Objective, without: int = 0) -> Entrants:
-        """A contest's stored cases, except run `without`'s. The caller may add to the result."""
+        """The cases of a contest's ranked runs but `without`. The caller may add to them."""
         kind = contest, objective
-        runs = (run for run in self._runs() if run.kind == kind and run.id != without)
+        runs = (
+            run
+            for run in self._runs()
+            if run.kind == kind and run.id != without and not run.unranked
+        )
         return Entrants(map(self.table, runs))
 
     def table(self, run: Run) -> RunTable:

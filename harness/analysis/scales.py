@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import ClassVar
 
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Objective, Scoring
 from harness.core.relative_score import relative_scores
 from harness.core.terminal import number
-from harness.store.entrants import Entrants
+from harness.store.entrants import Entrants, InputScores
 from harness.store.run_table import Key, RunTable
 
 
@@ -26,7 +27,7 @@ class Scale:
     has_entrants: ClassVar[bool] = False
 
     def __init__(self, objective: Objective, entrants: Entrants | None = None) -> None:
-        """`entrants` must hold every case that is to be valued; `add` puts one in."""
+        """`entrants` are the cases of ranked runs; `add` puts one in."""
         self.objective, self.entrants = objective, Entrants() if entrants is None else entrants
         self.score_sign = 1 if objective == "max" else -1  # of a better score
         self.sign = 1 if self.has_entrants else self.score_sign  # of a better value
@@ -62,11 +63,25 @@ class Scale:
         for case in a, b:
             self.check(case)
         key = b.seed, b.input_hash or a.input_hash
+        if self.has_entrants:
+            return self._difference_as_entrants(key, _score(a), _score(b))
         old, new = self.worth(key, _score(a)), self.worth(key, _score(b))
-        if self.has_entrants or a.accepted == b.accepted:
+        if a.accepted == b.accepted:
             return (new or 0) - (old or 0)
         loss = self._cost_of_failure((old if a.accepted else new) or 0)
         return self.sign * (loss if b.accepted else -loss)
+
+    def _difference_as_entrants(self, key: Key, a: float | None, b: float | None) -> float:
+        """Count both scores as entrants, also unranked ones. Equal steps tie exactly."""
+        if a == b:
+            return 0
+        tried = self.entrants[key]
+        if absent := [float(s) for s in (a, b) if s is not None and float(s) not in tried.scores]:
+            tried = InputScores(sorted([*tried.scores, *absent]), tried.entrants + len(absent))
+        return float(self._exact_value(b, tried) - self._exact_value(a, tried))
+
+    def _exact_value(self, score: float | None, tried: InputScores) -> Fraction:
+        raise NotImplementedError
 
     def badness(self, case: Case) -> tuple[bool, float, float, int]:
         """A key that sorts the worst case first."""
@@ -127,11 +142,18 @@ class RelativeScale(Scale):
 
     def values(self, table: RunTable) -> list[float | None]:
         scores = table.scores
-        values = relative_scores(scores, self.entrants.bests(table.keys, self.objective))
+        values = relative_scores(
+            scores, self.entrants.bests(table.keys, self.objective), self.objective
+        )
         return [
             value if score is None or score > 0 or self.takes(score) else None
             for score, value in zip(scores, values, strict=True)
         ]
+
+    def _exact_value(self, score: float | None, tried: InputScores) -> Fraction:
+        best = Fraction(tried.scores[-1 if self.objective == "max" else 0])
+        exact = None if score is None else Fraction(float(score))
+        return Fraction(relative_scores([exact], [best], self.objective)[0])
 
     def show(self, value: float, *, signed: bool = False) -> str:
         return f"{_decimals(value, 3, signed)}%"
@@ -146,19 +168,29 @@ class RankScale(RelativeScale):
         return True
 
     def values(self, table: RunTable) -> list[float | None]:
-        values: list[float | None] = []
-        rising = self.objective == "max"
-        for score, tried in zip(table.scores, self.entrants.column(table.keys), strict=True):
-            if score is None:
-                values.append(0)
-                continue
-            scores, score = tried.scores, float(score)
-            through = bisect_right(scores, score)
-            tied = through > 1 and scores[through - 2] == score
-            below = bisect_left(scores, score) if tied else through - 1
-            ahead = len(scores) - through if rising else below
-            values.append(100 - 100 * (ahead + (through - below - 1) / 2) / tried.entrants)
-        return values
+        rows = zip(table.scores, self.entrants.column(table.keys), strict=True)
+        return [
+            0
+            if score is None
+            else 100 - 50 * self._half_places(score, tried) / (tried.entrants or 1)
+            for score, tried in rows
+        ]
+
+    def _exact_value(self, score: float | None, tried: InputScores) -> Fraction:
+        if score is None:
+            return Fraction(0)
+        return 100 - Fraction(50 * self._half_places(score, tried), tried.entrants)
+
+    def _half_places(self, score: float, tried: InputScores) -> int:
+        """Count 2 for each entrant ahead, and 1 for each other one that ties.
+
+        A score that no entrant has is an unranked run's, and stands half a place ahead of the next.
+        """
+        scores, score = tried.scores, float(score)
+        through = bisect_right(scores, score)
+        below = bisect_left(scores, score, 0, through)
+        ahead = len(scores) - through if self.objective == "max" else below
+        return 2 * ahead + through - below - 1 if scores else 0
 
 
 SCALES = {scale.name: scale for scale in (Scale, RelativeScale, RankScale, LogScale)}

@@ -5,37 +5,56 @@ from pathlib import Path
 
 from harness.analysis.reader import RunReader
 from harness.core.errors import HarnessError
+from harness.core.records import Run, Selection
 from harness.core.seeds import MAX_CASES, MAX_SEED, parse_seeds
 from harness.core.text import read_text
 
-FROM_LAST_RUN = re.compile(r"failed|worst(?::.*)?")
+FROM_LAST_RUN = re.compile(r"failed|(?:worst|slowest)(?::.*)?")
 
 
 def choose_seeds(text: str, reader: RunReader, contest: str) -> list[int]:
-    """A list like `0-9,42`; `failed` or `worst:N`, of the contest's last run; or else a file."""
+    """A list like `0-9,42`; `failed`, `worst:N` or `slowest:N` of the last run; or else a file."""
     if FROM_LAST_RUN.fullmatch(text):
-        return _of_last_run(text, reader, contest)
+        return seeds_of_run(text, reader, last_run(text, reader, contest))
     if re.fullmatch(r"[0-9,\s-]*", text):
         return parse_seeds(text)
     if not Path(text).exists():
         raise HarnessError(
             f"seeds: {text[:70]!r} is no seed or range, and no file; "
-            "write 7, 0-149, 0-9,42, failed, worst:20 or a file's name"
+            "write 7, 0-149, 0-9,42, failed, worst:20, slowest:20 or a file's name"
         )
     return _of_file(Path(text))
 
 
-def _of_last_run(text: str, reader: RunReader, contest: str) -> list[int]:
-    worst = re.fullmatch(r"worst:0*([1-9][0-9]{0,8})", text)
-    if text != "failed" and not worst:
-        raise HarnessError(f"seeds: write {text!r:.70} with a number from 1, like worst:20")
+def selection_of(text: str, reader: RunReader, contest: str) -> Selection | None:
+    """Record whose outcomes pick these seeds. The worst on a scale with entrants depend on all."""
+    if not FROM_LAST_RUN.fullmatch(text):
+        return None
+    last = last_run(text, reader, contest)
+    by_all = text.startswith("worst") and reader.scale(last).has_entrants
+    ranked = (run for run in reader.store.runs() if run.kind == last.kind and not run.unranked)
+    return Selection(text, tuple(sorted({last.id, *(run.id for run in ranked if by_all)})))
+
+
+def last_run(text: str, reader: RunReader, contest: str) -> Run:
+    """Find the run that `text` picks seeds from."""
     run = next((run for run in reversed(reader.store.runs()) if run.contest == contest), None)
     if run is None:
         raise HarnessError(f"seeds: {text} needs a run of {contest}, and there is none yet")
+    return run
+
+
+def seeds_of_run(text: str, reader: RunReader, run: Run) -> list[int]:
+    """Pick `failed`, `worst:N` or `slowest:N` from this run."""
+    kind, _, amount = text.partition(":")
+    if kind != "failed" and not re.fullmatch(r"0*[1-9][0-9]{0,8}", amount):
+        raise HarnessError(f"seeds: write {text!r:.70} with a number from 1, like {kind}:20")
     cases = sorted(reader.cases(run), key=reader.scale(run).badness)
-    chosen = cases[: int(worst[1])] if worst else [case for case in cases if not case.accepted]
+    if kind == "slowest":
+        cases.sort(key=lambda case: -case.seconds)
+    chosen = cases[: int(amount)] if amount else [case for case in cases if not case.accepted]
     if not chosen:
-        raise HarnessError(f"seeds: run {run.id} has no {'finished' if worst else 'failed'} case")
+        raise HarnessError(f"seeds: run {run.id} has no {'finished' if amount else 'failed'} case")
     return [case.seed for case in chosen]
 
 

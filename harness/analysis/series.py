@@ -58,7 +58,10 @@ class Series:
     @property
     def name(self) -> str:
         """The run's number and comment, or failing that its parameters."""
-        parameters, tags = " ".join(self.run.settings), "".join(f" [{t}]" for t in self.run.tags)
+        parameters, tags = (
+            " ".join(self.run.shown_values),
+            "".join(f" [{t}]" for t in self.run.tags),
+        )
         return f"run {self.run.id}{tags}: {self.run.comment or parameters}".removesuffix(": ")
 
     @cached_property

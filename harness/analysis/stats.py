@@ -31,6 +31,13 @@ class Estimate:
         """Whether the interval leaves out zero."""
         return self.low > 0 or self.high < 0
 
+    def is_clear_at(self, alpha: float) -> bool:
+        """Whether the interval that misses the true mean with chance `alpha` leaves out zero."""
+        if self.count < 2:
+            return False
+        margin = t_quantile(self.count - 1, alpha) * self.deviation / math.sqrt(self.count)
+        return abs(self.mean) > margin
+
     @property
     def interval(self) -> list[float] | None:
         """The two ends, for JSON; None if unbounded."""
@@ -49,6 +56,8 @@ def estimate_mean(values: Sequence[float]) -> Estimate:
     """The mean of at least one value."""
     count = len(values)
     mean = math.fsum(values) / count
+    if abs(mean) < 2**-52 * math.fsum(map(abs, values)) / count:  # no more than their rounding
+        mean = 0.0
     if count == 1:
         return Estimate(mean, -math.inf, math.inf, math.inf, 1)
     deviation = math.dist(values, [mean] * count) / math.sqrt(count - 1)
@@ -57,17 +66,17 @@ def estimate_mean(values: Sequence[float]) -> Estimate:
 
 
 @cache
-def t_quantile(freedom: int) -> float:
-    """The t for which Student's distribution has 95% of its mass in [-t, t]."""
+def t_quantile(freedom: int, alpha: float = ALPHA) -> float:
+    """The t for which Student's distribution has the mass `alpha` outside [-t, t]."""
     if freedom > SERIES_UP_TO:
-        z = NORMAL.inv_cdf(1 - ALPHA / 2)
+        z = NORMAL.inv_cdf(1 - alpha / 2)
         terms = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
         third = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
         return z + sum(term / freedom**power for power, term in enumerate((*terms, third), 1))
     low, high = 0.0, math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
-        low, high = (angle, high) if _t_mass(angle, freedom) < 1 - ALPHA else (low, angle)
+        low, high = (angle, high) if _t_mass(angle, freedom) < 1 - alpha else (low, angle)
     return math.sqrt(freedom) * math.tan(low)
 
 

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from operator import attrgetter, itemgetter
 from typing import Any
 
+from harness.analysis.counters import LONG_ENOUGH, TIME, CounterMeans
 from harness.analysis.scales import Scale
 from harness.contests.base import Contest
 from harness.core.records import Case, Run
@@ -15,11 +16,12 @@ from harness.core.terminal import count, number
 SHOWN = 5
 NEAR_LIMIT = 0.98  # of the time limit
 STARVED = 0.8  # of a core
-LONG_ENOUGH = 0.25  # seconds; a shorter case's share of a core says little
 
 
 class Summary:
     """Totals and extremes. Failed cases count as 0, except in the mean of a minimising task."""
+
+    COUNTERS = "[DATA] means"  # the label of their row
 
     def __init__(
         self, run: Run, contest: Contest, cases: Iterable[Case] = (), scale: Scale | None = None
@@ -35,6 +37,7 @@ class Summary:
         self.peak_memory_mib = 0.0
         self._near_limit = self._over_in_cpu = 0
         self._busy_seconds = self._busy_cpu_seconds = 0.0
+        self.counters = CounterMeans(contest.feature_names)
         for case in cases:
             self.add(case)
 
@@ -66,7 +69,9 @@ class Summary:
 
     def add(self, case: Case) -> None:
         """Take in one case, and count it among the scale's entrants."""
-        self.scale.add(case)
+        if not self._run.unranked:
+            self.scale.add(case)
+        self.counters.add(case)
         if (value := self.scale.value(case)) is not None:
             self._value_total, self._valued = self._value_total + value, self._valued + 1
         elif case.accepted:
@@ -117,8 +122,14 @@ class Summary:
         if self.longest is None:
             return [("Accepted", "0 of 0")]
         others = [f"{amount} {name}" for name, amount in self.verdicts.items() if name != "AC"]
-        scores = (self._shown(self.scale.value(c)) if c.accepted else c.verdict for c in self.worst)
-        worst = (f"{case.seed} ({score})" for case, score in zip(self.worst, scores, strict=True))
+        worst = [
+            f"{case.seed} ({self._shown(value) if case.accepted else case.verdict})"
+            for case, value in ((case, self.scale.value(case)) for case in self.worst)
+            if not self.scale.has_entrants or value != 100  # nothing is ahead of it
+        ]
+        means = self.counters.means()
+        counters = (f"{name} {number(mean)}" for name, mean in means.items() if name != TIME)
+        mean_time = f", mean {means[TIME]:.3f} s" if means else ""
         plain = self.scale.name == "absolute"
         rows = [
             ("Accepted", ", ".join([f"{self.accepted} of {self.cases}", *sorted(others)])),
@@ -131,15 +142,19 @@ class Summary:
                 else f"{self.scale.name}: mean {self._shown(self.scaled_mean)}",
             ),
             ("Worst seeds", ", ".join(worst)),
-            ("Longest time", f"{self.longest.seconds:.3f} s (seed {self.longest.seed})"),
+            ("Longest time", f"{self.longest.seconds:.3f} s (seed {self.longest.seed}){mean_time}"),
             ("Peak memory", f"{self.peak_memory_mib:.0f} MiB"),
+            (self.COUNTERS, ", ".join(counters)),
         ]
+        rows = [row for row in rows if row[1]]
         if standing := self._contest.standing(self.cases, self.accepted, self.total):
             why = "this mean over the judge's cases"
             if self.accepted < self.cases:
                 why = "one failed case voids the submission"
             rows.append(("Judge would award", f"{number(standing.judge_total)} ({why})"))
             rows.append(("Estimated rank", f"{standing.estimated_rank} of {standing.entrants}"))
+        elif self._contest.failure_voids and self.accepted < self.cases:
+            rows.append(("Judge would award", "0 (one failed case voids the submission)"))
         rows += [(f"Seed {c.seed}", f"{c.verdict}: {c.message}") for c in self.failures]
         return rows + [("Warning", warning) for warning in self.warnings()]
 
@@ -156,6 +171,7 @@ class Summary:
             "worst_seeds": [case.seed for case in self.worst],
             "longest_seconds": self.longest.seconds if self.longest else 0,
             "peak_memory_mib": self.peak_memory_mib,
+            "data": self.counters.means(),
             **(asdict(standing) if standing else {}),
             "warnings": self.warnings(),
         }

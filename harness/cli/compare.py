@@ -1,7 +1,7 @@
 """Say whether run B is better than run A, on the inputs that they share.
 
-With no runs given, A and B are the last two; with one, B is the last.
-A run is a number or a tag from `ahc list`, `last`, or `last~N` for the Nth before the last.
+With no runs given, A and B are the last two; with one, B is the last. Three or more runs make one
+table. A run is a number or a tag from `ahc list`, `champion`, `last`, or `last~N`.
 """
 
 import argparse
@@ -14,19 +14,22 @@ from harness.core.terminal import count, number, print_json, printable, table
 
 if TYPE_CHECKING:
     from harness.analysis.comparison import Comparison
+    from harness.analysis.reader import RunReader
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
-    parser.add_argument("a", nargs="?", metavar="A", help="the old run")
-    parser.add_argument("b", nargs="?", metavar="B", help="the new run")
+    parser.add_argument(
+        "runs", nargs="*", metavar="RUN", help="A, the old run, and B, the new one; or more"
+    )
     parser.add_argument("--no-diff", action="store_true", help="leave out the source diff")
     options.add_reading_options(parser)
     options.add_by(parser)
     options.add_json(parser)
     parser.epilog = (
         "examples:\n  ahc compare\n  ahc compare 3 7 --scoring relative\n"
-        '  ahc compare --features "W D N" --by N --where "D>=10"'
+        '  ahc compare --features "W D N" --by N --where "D>=10"\n'
+        "  ahc compare 3 4 5 --by N"
     )
 
 
@@ -34,14 +37,14 @@ def execute(args: argparse.Namespace) -> int:
     """Print the comparison, with the verdict last, where it stays on the screen."""
     from harness.analysis.comparison import compare
     from harness.analysis.groups import groups_of_pairs
-    from harness.cli.group_tables import group_table
+    from harness.cli.group_tables import counter_table, group_table
     from harness.store.sources import run_diff
 
     by, more = options.by_features(args)
-    names = [name for name in (args.a, args.b, *more) if name is not None]
-    if len(names) > 2:
-        raise HarnessError(f"comparing takes two runs, not {len(names)}")
+    names = [*args.runs, *more]
     with options.open_store(args) as store:
+        if len(names) > 2:
+            return _compare_several(options.reader(args, store), names, by, args.json)
         if not names and len(store.runs()) == 1:
             raise HarnessError("there is only one run so far; comparing takes two")
         a, b = map(store.find, [*(names or ["last~1"]), "last"][:2])
@@ -50,6 +53,7 @@ def execute(args: argparse.Namespace) -> int:
         comparison = compare(store, a, b, reader)
         known = a.source_hash and b.source_hash and not args.no_diff
         diff = run_diff(store, a, b) if known else None
+        hint = _more_seeds_hint(comparison) if b == store.find() and a.recipe else ""
     groups = groups_of_pairs(comparison, by) if by else None
     if args.json:
         breakdown = {} if groups is None else {"groups": [group.to_json() for group in groups]}
@@ -58,12 +62,41 @@ def execute(args: argparse.Namespace) -> int:
     sections = [
         "The source is the same." if diff == "" else diff,
         _movers(comparison),
+        counter_table(comparison),
         _figures(comparison),
         groups and group_table(groups, comparison.scale, f"Run {b.id} minus run {a.id}"),
-        "\n".join([*comparison.cautions(), comparison.sentence()]),
+        "\n".join([*comparison.cautions(), comparison.sentence() + hint]),
     ]
     print(printable("\n\n".join(str(section) for section in sections if section)))
     return 0
+
+
+def _compare_several(reader: "RunReader", names: list[str], by: list[str], as_json: bool) -> int:
+    from harness.analysis.series import find_runs
+    from harness.analysis.standings import standings
+    from harness.cli.group_tables import standings_table
+
+    if len(runs := find_runs(reader.store, names)) < 2:
+        raise HarnessError(f"all these names mean run {runs[0].id}; comparing takes two")
+    found = standings(reader, runs, by)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        print(printable("\n".join([standings_table(found), *found.warnings, found.sentence()])))
+    return 0
+
+
+def _more_seeds_hint(comparison: "Comparison") -> str:
+    from harness.analysis.champion import MOST_SUGGESTED, with_more_seeds
+
+    more = comparison.more_seeds
+    if not more or more > MOST_SUGGESTED or comparison.left_out.not_selected:
+        return ""
+    seeds = with_more_seeds([pair.b.seed for pair in comparison.pairs], more)
+    return (
+        f" With run {comparison.b.id}'s solver, "
+        f"add `--against {comparison.a.id} --seeds {seeds}` to `ahc run`."
+    )
 
 
 def _movers(comparison: "Comparison") -> str:
@@ -84,7 +117,7 @@ def _figures(comparison: "Comparison") -> str:
 
     def side(run: Run, mean: float | None) -> tuple[str, str]:
         words = ["mean", "-" if mean is None else show(mean), *(f"[{tag}]" for tag in run.tags)]
-        return f"Run {run.id}", " ".join([*words, run.comment, *run.settings])
+        return f"Run {run.id}", " ".join([*words, run.comment, *run.shown_values])
 
     change = show(estimate.mean, signed=True)
     if estimate.interval:

@@ -1,10 +1,12 @@
-"""The tables of `--by`."""
+"""The tables of groups, of several runs, and of counters."""
 
 from collections.abc import Sequence
 
+from harness.analysis.comparison import Comparison
 from harness.analysis.groups import Group
 from harness.analysis.scales import Scale
-from harness.core.terminal import table
+from harness.analysis.standings import GroupStanding, Standings
+from harness.core.terminal import number, table
 
 BAR = 10  # characters on each side of zero
 
@@ -13,9 +15,43 @@ def group_table(groups: Sequence[Group], scale: Scale, heading: str) -> str:
     """For one feature, a row for each group. For two, the first runs down and the second across."""
     if not groups:
         return "No case is selected."
+    text = (_rows if len(groups[0].bins) == 1 else _grid)(groups, scale, heading)
     return (
-        _rows(groups, scale, heading) if len(groups[0].bins) == 1 else _grid(groups, scale, heading)
+        f"{text}\nThe groups have no verdicts: {groups[0].no_verdict}."
+        if groups[0].no_verdict
+        else text
     )
+
+
+def counter_table(comparison: Comparison) -> str:
+    """Each counter's mean in A and in B, and the change."""
+    rows = [("Mean of", f"Run {comparison.a.id}", f"Run {comparison.b.id}", "Change")]
+    for name, each in comparison.counters.items():
+        a, b = ("-" if mean is None else number(mean) for mean in (each.a, each.b))
+        rows.append((name, a, b, "" if each.change is None else f"{each.change:+.1%}"))
+    return table(rows, "<>>>") if comparison.counters else ""
+
+
+def standings_table(standings: Standings) -> str:
+    """A row for each run, and a column for all the inputs and for each group."""
+    scale, columns = standings.shared.scale, [standings.overall, *standings.groups]
+
+    def cell(run_id: int, group: GroupStanding) -> str:
+        mean = group.means[run_id]
+        mark = "*" if run_id == group.winner else "=" if run_id in group.tied else "."
+        return ("-" if mean is None else scale.show(mean)) + (
+            "" if group.winner is None else f" {mark}"
+        )
+
+    rows = [
+        ["Run", *(group.label for group in columns), ""],
+        ["Cases", *(f"{group.count:,}" for group in columns), ""],
+    ]
+    for run in standings.shared.runs:
+        remarks = [*(f"[{tag}]" for tag in run.tags), *run.shown_values, run.comment]
+        rows.append([str(run.id), *(cell(run.id, group) for group in columns), " ".join(remarks)])
+    legend = f"Means on the {scale.name} scale; * the best, = cannot be told from it, . worse."
+    return f"{table(rows, '<' + '>' * len(columns) + '<')}\n{legend}"
 
 
 def _mean(group: Group, scale: Scale) -> str:
@@ -33,7 +69,10 @@ def _rows(groups: Sequence[Group], scale: Scale, heading: str) -> str:
         rows.append([group.bins[name].label, f"{group.count:,}", _mean(group, scale), interval])
         if group.verdict and group.estimate:
             gain = round(BAR * (scale.sign * group.estimate.mean / reach))
-            rows[-1] += [group.verdict, f"{'-' * -gain:.>{BAR}}|{'+' * gain:.<{BAR}}"]
+            rows[-1] += [
+                "" if group.no_verdict else group.verdict,
+                f"{'-' * -gain:.>{BAR}}|{'+' * gain:.<{BAR}}",
+            ]
     return table(rows, "<>>><<")
 
 

@@ -1,8 +1,10 @@
 """Options that several commands share, and the checks on their values."""
 
 import argparse
+import math
 import re
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,8 +16,11 @@ if TYPE_CHECKING:
     from harness.contests.base import Contest
     from harness.store import Store
 
-RUN_HELP = "a number or a tag from `ahc list`, `last`, or `last~N` for the Nth before the last"
-SEEDS_HELP = "like 7, 0-149 or 0-9,42; a file of seeds; or the last run's `failed` or `worst:20`"
+RUN_HELP = "a number or tag from `ahc list`, `champion`, `last`, or `last~N` (N before the last)"
+SEEDS_HELP = (
+    "like 7, 0-149 or 0-9,42; a file of seeds; or the last run's failed, worst:20 or slowest:20"
+)
+MAX_RUNS_AT_ONCE = 32
 MAX_JOBS = 1024
 MAX_SECONDS = 1_000_000
 
@@ -99,6 +104,27 @@ def add_solver(parser: argparse.ArgumentParser, *, solver_help: str, env_help: s
     add("--env", type=assignment, action="append", metavar="NAME=VALUE", help=env_help)
 
 
+def add_set(parser: argparse.ArgumentParser, *, lists: bool = False) -> None:
+    """Add `--set`. With `lists`, a name may have several values; `value_sets` reads those."""
+    text = "another value for a marked constant or a parameter; your files stay as they are"
+    text += ". NAME=1,2,3 makes a run of each" if lists else ""
+    parser.add_argument("--set", type=assignment, action="append", metavar="NAME=VALUE", help=text)
+
+
+def value_sets(args: argparse.Namespace) -> list[dict[str, str]]:
+    """Every combination of the values of `--set`. Without it, there is one that is empty."""
+    choices: dict[str, list[str]] = {}
+    for name, text in args.set or ():
+        if name in choices:
+            raise HarnessError(f"--set: {name} stands twice; write its values as {name}=1,2,3")
+        choices[name] = list(dict.fromkeys(value.strip() for value in text.split(",")))
+    if (runs := math.prod(map(len, choices.values()))) > MAX_RUNS_AT_ONCE:
+        raise HarnessError(
+            f"--set: that makes {runs:,} runs, and the limit is {MAX_RUNS_AT_ONCE}; see `ahc tune`"
+        )
+    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+
+
 def check_bench(args: argparse.Namespace) -> None:
     """Refuse options of `add_bench` that do not go together."""
     if args.cluster and args.jobs:
@@ -141,7 +167,7 @@ def add_by(parser: argparse.ArgumentParser) -> None:
 def by_features(args: argparse.Namespace) -> tuple[list[str], list[str]]:
     """Split the words after `--by` into features and runs, as in `--by N 3 last`."""
     first, *rest = args.by or [""]
-    runs = [word for word in rest if re.fullmatch(r"[0-9]+|last(~[0-9]+)?", word)]
+    runs = [word for word in rest if re.fullmatch(r"[0-9]+|champion|last(~[0-9]+)?", word)]
     words = [first, *(word for word in rest if word not in runs)]
     names = list(dict.fromkeys(name for word in words for name in word.replace(",", " ").split()))
     if args.by and not 1 <= len(names) <= 2:
@@ -170,13 +196,13 @@ def reader(args: argparse.Namespace, store: "Store") -> "RunReader":
     return RunReader(store, args.scoring, _input_numbers(args), where, args.config)
 
 
-def contest(args: argparse.Namespace) -> "Contest":
+def contest(args: argparse.Namespace, *, with_time_limit: bool = True) -> "Contest":
     """The contest to play, as the options change it."""
     from harness.contests.loading import load_contest
 
     loaded = load_contest(
         solver=args.solver,
-        time_limit=getattr(args, "time_limit", None),
+        time_limit=getattr(args, "time_limit", None) if with_time_limit else None,
         output_limit=args.output_limit,
         config=args.config,
     )

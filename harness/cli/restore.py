@@ -5,6 +5,7 @@ commit. Otherwise nothing is written.
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from harness.cli import options
@@ -14,7 +15,7 @@ from harness.store.sources import config_changes, restore
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
-    parser.add_argument("run", metavar="RUN", help="a number from `ahc list`, `last` or `last~N`")
+    parser.add_argument("run", metavar="RUN", help=options.RUN_HELP)
     parser.add_argument(
         "--to", type=Path, default=Path(), metavar="DIR", help="write into this folder instead"
     )
@@ -24,12 +25,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the files that differ."""
+    from harness.contests.loading import reload_contest
+    from harness.contests.parameters.overrides import with_variables_written
     from harness.packing.judge_differences import variables_warning
 
     with options.open_store(args) as store:
         run = store.find(args.run)
-        paths = restore(store, run, args.to)
-        if warning := variables_warning(run, store.source(run)):
+        source, left = store.source(run), run.parameters
+        if run.recipe and run.overrides:
+            source, left = with_variables_written(
+                reload_contest(run), Path().resolve(), source, left
+            )
+        paths = restore(store, run, args.to, source)
+        if warning := variables_warning(replace(run, parameters=left), source):
             note(f"Warning: {warning}")
     if diff := config_changes(run):
         note(f"The config was left as it is. It has changed since run {run.id}:\n{diff}")
@@ -37,6 +45,11 @@ def execute(args: argparse.Namespace) -> int:
         print_json({"run": run.id, "written": list(map(str, paths)), "parameters": run.parameters})
         return 0
     lines = [f"Restored {path}" for path in paths] or [f"The source is already run {run.id}'s."]
+    lines += [
+        f"It holds {name}={value}, from --set"
+        for name, value in run.overrides.items()
+        if name not in left
+    ]
     lines += [f"The run also had {setting}" for setting in run.settings]
     print(printable("\n".join(lines)))
     return 0

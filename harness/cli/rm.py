@@ -4,6 +4,7 @@ import argparse
 
 from harness.cli import options
 from harness.core.errors import HarnessError
+from harness.core.records import CHAMPION
 from harness.core.terminal import confirm, count, note, print_json, size, table
 
 
@@ -17,6 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Say what will go, ask, and remove it."""
+    from harness.analysis.champion import best_stored
+    from harness.analysis.reader import RunReader
     from harness.store.cleanup import bytes_under, refuse_if_going, remove_runs
 
     with options.open_store(args) as store:
@@ -27,7 +30,7 @@ def execute(args: argparse.Namespace) -> int:
             (
                 f"Run {run.id}",
                 f"{run.start_time:%Y-%m-%d %H:%M}",
-                count(len(store.sheet(run.id).keys), "case"),
+                count(len(store.table(run.id).keys), "case"),
                 size(bytes_under(store.run_folder(run.id).glob("*"))),
                 ""
                 if run.source_hash in {None, *kept_sources}
@@ -37,11 +40,25 @@ def execute(args: argparse.Namespace) -> int:
             for run in runs.values()
         ]
         note(f"This removes:\n{table(rows, '<<>><<')}")
+        reader, successors, lines = RunReader(store, config=args.config), [], []
+        for run in (run for run in runs.values() if CHAMPION in run.tags):
+            if best := best_stored(reader, run.kind, run.time_limit, without=runs):
+                successors.append(best)
+            after = (
+                f"run {best.id} is the best, and is champion"
+                if best
+                else "the next `ahc try` is champion"
+            )
+            lines.append(f"Without the champion, run {run.id}, {after}.")
+        if lines and (args.json or not args.yes):
+            note("\n".join(lines))
         if not args.yes and not confirm("Go on?"):
             raise HarnessError("nothing was removed; answer y, or add --yes")
         remove_runs(store, list(runs.values()))
+        for run in successors:
+            store.add_tag(run, CHAMPION)
     if args.json:
-        print_json({"removed": list(runs)})
+        print_json({"removed": list(runs), "new_champions": [run.id for run in successors]})
     else:
-        print(f"Removed {count(len(runs), 'run')}: {', '.join(map(str, runs))}.")
+        print(f"Removed {count(len(runs), 'run')}: {', '.join(map(str, runs))}.", *lines)
     return 0

@@ -6,22 +6,35 @@ The exit code is 0 only if every case is accepted.
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.core.errors import HarnessError
+from harness.core.records import Run
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import count, note, print_json, table
+from harness.core.terminal import count, note
 
 if TYPE_CHECKING:
     from harness.analysis.reader import RunReader
-    from harness.core.records import Run
-    from harness.execution.recorded_run import RunEnding
+    from harness.execution.recorded_run import NewRuns
     from harness.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
+    add_options(parser, against_help="stop once it is clear whether this run beats RUN")
+    parser.epilog = (
+        "examples:\n"
+        '  ahc run --seeds 0-149 --jobs 2 --comment "hotter start"\n'
+        "  ahc run --set HEAT=1,2,4\n"
+        "  ahc run --set SECONDS=19 --time-limit 20 --unranked --against champion\n"
+        '  ahc run --seeds 0-999 --where "N>=30"\n'
+        "  ahc run --resume"
+    )
+
+
+def add_options(parser: argparse.ArgumentParser, *, against_help: str) -> None:
+    """Add the options that `ahc try` has too."""
     add = parser.add_argument
     add("-s", "--seeds", help=f"{options.SEEDS_HELP} (default: the contest's)")
     add("-m", "--comment", help="a note to keep with the run")
@@ -30,7 +43,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         solver_help="another AHC067 solver, in Python or C++",
         env_help="a parameter for the solver's environment, kept with the run (repeatable)",
     )
-    add("--against", metavar="RUN", help="stop once it is clear whether this run beats RUN")
+    options.add_set(parser, lists=True)
+    text = "keep the run from setting best scores, and from becoming champion"
+    add("--unranked", action="store_true", help=text)
+    add("--against", metavar="RUN", help=against_help)
     add(
         "--resume",
         nargs="?",
@@ -41,47 +57,82 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--no-plot", action="store_true", help="skip the picture of scores and times")
     options.add_reading_options(parser, selects="seeds")
     options.add_json(parser)
-    parser.epilog = (
-        "examples:\n"
-        '  ahc run --seeds 0-149 --jobs 2 --comment "hotter start"\n'
-        "  ahc run --against last\n"
-        '  ahc run --seeds 0-999 --where "N>=30"\n'
-        "  ahc run --resume"
-    )
 
 
 def execute(args: argparse.Namespace) -> int:
     """Run, or resume, and report."""
-    from harness.analysis.seed_choice import choose_seeds
-    from harness.execution.bench import ambient_parameters
+    return play(args, for_champion=False)
+
+
+def play(args: argparse.Namespace, *, for_champion: bool) -> int:
+    """Do the work of `ahc run`, or with `for_champion` that of `ahc try`."""
+    from harness.analysis.champion import champion_to_beat, settle
+    from harness.cli.run_report import report
     from harness.execution.recorded_run import Recorder, baseline_of
     from harness.store.database import StoreLost
 
     options.check_bench(args)
     with options.open_store(args) as store:
-        reader = options.reader(args, store)
         resumed = None if args.resume is None else _run_to_resume(store, args)
         baseline = None if args.against is None else baseline_of(store, args.against, resumed)
-        if not resumed:
-            contest = options.contest(args)
-            usual = baseline.seeds if baseline else contest.seeds
-            seeds = choose_seeds(usual if args.seeds is None else args.seeds, reader, contest.name)
+        plan = resumed or _new_runs(args, options.reader(args, store), baseline)
     with options.open_store(args, create=True) as store:
+        if for_champion:
+            rules = plan if isinstance(plan, Run) else options.contest(args, with_time_limit=False)
+            name = plan.contest if isinstance(plan, Run) else plan.contest.name
+            baseline = champion_to_beat(
+                options.reader(args, store), (name, rules.objective), rules.time_limit, resumed
+            )
         recorder = Recorder(
-            options.reader(args, store), args.jobs, args.cluster, baseline, args.pin
+            options.reader(args, store), args.jobs, args.cluster, args.pin, baseline, for_champion
         )
-        if resumed:
-            ending = recorder.resume(resumed)
-        else:
-            parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
-            ending = recorder.start(contest, seeds, parameters, args.comment or "")
-        _report(options.reader(args, store), ending, baseline, args)
+        ending = recorder.resume(plan) if isinstance(plan, Run) else recorder.start(plan)
+        line = ""
+        if for_champion and not ending.error:
+            challenges = [each.challenge for each in ending.runs if each.challenge]
+            line = settle(
+                options.reader(args, store), [each.run for each in ending.runs], challenges
+            )
+        report(options.reader(args, store), ending, args, line if for_champion else None)
     if ending.error:
-        if not isinstance(ending.error, StoreLost):
-            kept = count(ending.summary.cases, "finished case")
-            note(f"Run {ending.run.id} keeps its {kept}; `ahc run --resume` runs the rest.")
+        command = "try" if for_champion else "run"
+        for each in [] if isinstance(ending.error, StoreLost) else ending.runs:
+            kept, which = (
+                count(each.summary.cases, "finished case"),
+                f" {each.run.id}" if len(ending.runs) > 1 else "",
+            )
+            note(
+                f"Run {each.run.id} keeps its {kept}; "
+                f"`ahc {command} --resume{which}` runs the rest."
+            )
         raise ending.error
-    return 0 if ending.summary.accepted == ending.summary.cases else 1
+    return 0 if all(each.summary.accepted == each.summary.cases for each in ending.runs) else 1
+
+
+def _new_runs(args: argparse.Namespace, reader: "RunReader", baseline: "Run | None") -> "NewRuns":
+    from harness.analysis.seed_choice import choose_seeds, selection_of
+    from harness.execution.bench import ambient_parameters
+    from harness.execution.recorded_run import NewRuns
+
+    contest = options.contest(args)
+    if baseline and args.seeds is None:
+        seeds, selection = parse_seeds(baseline.seeds), baseline.selection
+    else:
+        text = contest.seeds if args.seeds is None else args.seeds
+        seeds, selection = (
+            choose_seeds(text, reader, contest.name),
+            selection_of(text, reader, contest.name),
+        )
+    parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
+    return NewRuns(
+        contest,
+        seeds,
+        parameters,
+        options.value_sets(args),
+        args.comment or "",
+        args.unranked,
+        selection,
+    )
 
 
 def _run_to_resume(store: "Store", args: argparse.Namespace) -> "Run":
@@ -95,6 +146,8 @@ def _run_to_resume(store: "Store", args: argparse.Namespace) -> "Run":
         "--solver": not args.solver or args.solver.name == Path(run.recipe.get("solver", "")).name,
         "--time-limit": args.time_limit in (None, run.time_limit),
         "--env": dict(args.env or ()).items() <= run.parameters.items(),
+        "--set": not args.set or run.overrides in options.value_sets(args),
+        "--unranked": run.unranked or not args.unranked,
         "--comment": args.comment in (None, run.comment),
     }
     for option, same in unchanged.items():
@@ -111,38 +164,3 @@ def _asks_for(run: "Run", store: "Store", args: argparse.Namespace) -> bool:
         return True
     asked, had = choose_seeds(args.seeds, options.reader(args, store), ""), parse_seeds(run.seeds)
     return set(had) <= set(asked) if args.where else had == asked
-
-
-def _report(
-    reader: "RunReader", ending: "RunEnding", baseline: "Run | None", args: argparse.Namespace
-) -> None:
-    run, summary, test = ending.run, ending.summary, ending.test
-    folder = reader.store.run_folder(run.id)
-    plot = None
-    if not args.no_plot and not ending.error:
-        from harness.plots.run import draw_stored_run
-
-        plot = draw_stored_run(reader.store, run, summary.scale)
-    against: dict[str, Any] | None = None
-    if test and baseline:
-        against = {
-            "run": baseline.id,
-            "verdict": test.verdict,
-            "pairs": test.pairs,
-            "different_inputs": test.different_inputs,
-        }
-    if args.json:
-        places = {"folder": str(folder), "plot": plot and str(plot), "against": against}
-        cases = [c.to_json() | {"scaled": summary.scale.value(c)} for c in reader.cases(run)]
-        print_json(run.to_json() | summary.to_json() | places | {"cases": cases})
-    elif summary.cases:
-        rows = [("Run", f"{run.id} {run.comment}"), *summary.rows(), ("Files", str(folder))]
-        if plot:
-            rows.append(("Plot", str(plot)))
-        if against:
-            answer = f"{against['verdict']} after {count(against['pairs'], 'seed')}"
-            early = ", so it stopped early" if run.state == "stopped" else ""
-            scoring = f" --scoring {args.scoring}" if args.scoring else ""
-            hint = f"see `ahc compare {against['run']} {run.id}{scoring}`"
-            rows.append((f"Against run {against['run']}", f"{answer}{early}; {hint}"))
-        print(table(rows, "<<"))

@@ -1,4 +1,7 @@
-"""Give a run a name that works wherever a run does. `ahc gc` keeps a tagged run's outputs."""
+"""Give a run a name that works wherever a run does. `ahc gc` keeps a tagged run's outputs.
+
+The name `champion` makes it the run that `ahc try` has to beat.
+"""
 
 import argparse
 

@@ -1,6 +1,6 @@
 """The values that pass from the runner to the store, and on to tables, plots and the tuner."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -10,6 +10,7 @@ Objective = Literal["max", "min"]
 Scoring = Literal["absolute", "relative", "rank", "log"]
 SCORINGS: tuple[Scoring, ...] = get_args(Scoring)
 LARGEST_SCORE = 1e300  # either way; sums of larger ones overflow
+CHAMPION = "champion"  # the tag of a contest's best run so far
 RunState = Literal["unfinished", "finished", "stopped"]  # stopped: `--against` had its answer
 
 
@@ -51,6 +52,18 @@ class Case:
 
 
 @dataclass(frozen=True)
+class Selection:
+    """How a run's seeds were picked: by a `rule` such as `worst:20` or `N>=30`.
+
+    `runs` are those whose cases did the picking. If only their [DATA] did, `data` has its names.
+    """
+
+    rule: str
+    runs: tuple[int, ...] = ()
+    data: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Run:
     """What was run, when and how. The store gives it its `id`."""
 
@@ -69,6 +82,10 @@ class Run:
     state: RunState = "unfinished"
     id: int = 0
     tags: tuple[str, ...] = ()
+    overrides: dict[str, str] = field(default_factory=dict)  # of `--set`; the source holds them
+    base_hash: str | None = None  # with overrides, the hash of the source without them
+    unranked: bool = False  # it is no entrant on the relative and rank scales
+    selection: Selection | None = None
 
     @property
     def start_time(self) -> datetime:
@@ -86,6 +103,11 @@ class Run:
         return [f"{name}={value}" for name, value in self.parameters.items()]
 
     @property
+    def shown_values(self) -> list[str]:
+        """The values of `--set` and `--env`, as NAME=VALUE."""
+        return [f"{name}={value}" for name, value in (self.overrides | self.parameters).items()]
+
+    @property
     def kind(self) -> tuple[str, Objective]:
         """What two runs must share to be comparable."""
         return self.contest, self.objective
@@ -97,7 +119,7 @@ class Run:
     def to_json(self) -> dict[str, Any]:
         """The public fields, as `--json` and `ahc export` give them."""
         fields = {key: value for key, value in vars(self).items() if key not in ("id", "recipe")}
-        return {"run": self.id, **fields}
+        return {"run": self.id, **fields, "selection": self.selection and asdict(self.selection)}
 
 
 @dataclass(frozen=True)

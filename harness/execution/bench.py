@@ -11,7 +11,7 @@ A bench stores nothing; `ahc run` is a bench plus the store.
 
 import os
 from collections.abc import Container, Generator, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
 from harness.execution.local import LocalBackend
-from harness.execution.scheduler import Backend, Request, Scheduler, Solver
+from harness.execution.scheduler import Request, Scheduler, Solver
 from harness.execution.workspace import Workspace
 from harness.execution.workspace import alone_in_project as alone_in_project
 from harness.store import RESULTS
@@ -33,10 +33,22 @@ class Bench:
     """One built solver on a scheduler. `source` is what was built; all cases get `parameters`."""
 
     def __init__(
-        self, contest: Contest, source: Snapshot, parameters: dict[str, str], scheduler: Scheduler
+        self,
+        contest: Contest,
+        source: Snapshot,
+        parameters: dict[str, str],
+        scheduler: Scheduler,
+        *,
+        own_copy: bool = False,
     ) -> None:
+        """With `own_copy`, an in-place contest is played in a copy of the project folder."""
         self.contest, self.source, self.parameters = contest, source, parameters
-        self.scheduler, self._solver = scheduler, scheduler.add(contest, source)
+        self.scheduler, self._solver = scheduler, scheduler.add(contest, source, variant=own_copy)
+
+    def check_built(self, seed: int) -> None:
+        """Raise now if a solver that is built on demand does not build. No solver runs."""
+        if not (case := self.inputs([seed])[seed]).accepted:
+            raise HarnessError(case.message)
 
     @property
     def slots(self) -> int:
@@ -114,29 +126,45 @@ def open_bench(
     to `ambient_parameters()`; they override the contest's default parameters. `cluster` is the
     address of a dask scheduler. `pin` gives each job a physical core of its own.
     """
-    project = project.resolve()
-    workspace, defaults = (
-        Workspace(project, project / RESULTS / "builds"),
-        contest.default_parameters(),
-    )
-    backend: Backend
-    with ExitStack() as stack:
-        if cluster:
-            from harness.execution.cluster import ClusterBackend
-
-            backend = stack.enter_context(closing(ClusterBackend(cluster, project)))
-        else:
-            jobs = jobs or contest.jobs or physical_cores()
-            cores = _cores_for(jobs) if pin else []
-            stack.enter_context(workspace.claimed(contest))
-            if source and contest.in_place and not workspace.can_build_in_place(contest, source):
-                raise HarnessError(
-                    "the source has changed, and this contest runs in the project folder; "
-                    "`ahc restore RUN` brings the run's source back"
-                )
-            backend = stack.enter_context(
-                closing(LocalBackend(project, workspace.builds, jobs, cores))
-            )
-        source = source or contest.snapshot(project)
+    with open_scheduler(contest, jobs=jobs, cluster=cluster, project=project, pin=pin) as scheduler:
+        if source and not cluster:
+            check_in_place(contest, source, project)
+        defaults, source = (
+            contest.default_parameters(),
+            source or contest.snapshot(project.resolve()),
+        )
         parameters = ambient_parameters(defaults) if parameters is None else parameters
-        yield Bench(contest, source, {**defaults, **parameters}, Scheduler(backend))
+        yield Bench(contest, source, {**defaults, **parameters}, scheduler)
+
+
+@contextmanager
+def open_scheduler(
+    contest: Contest, *, jobs: int | None, cluster: str | None, project: Path = Path(), pin: bool
+) -> Iterator[Scheduler]:
+    """Open the scheduler that one or more benches of a contest share. See `open_bench`."""
+    project = project.resolve()
+    if cluster:
+        from harness.execution.cluster import ClusterBackend
+
+        with closing(ClusterBackend(cluster, project)) as remote:
+            yield Scheduler(remote)
+        return
+    jobs, builds = jobs or contest.jobs or physical_cores(), project / RESULTS / "builds"
+    cores = _cores_for(jobs) if pin else []
+    with (
+        Workspace(project, builds).claimed(contest),
+        closing(LocalBackend(project, builds, jobs, cores)) as local,
+    ):
+        yield Scheduler(local)
+
+
+def check_in_place(contest: Contest, source: Snapshot, project: Path = Path()) -> None:
+    """Refuse a source that is to be built in the project folder, and is no longer there."""
+    if (
+        contest.in_place
+        and not source.files.items() <= contest.snapshot(project.resolve()).files.items()
+    ):
+        raise HarnessError(
+            "the source has changed, and this contest runs in the project folder; "
+            "`ahc restore RUN` brings the run's source back"
+        )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from harness.analysis.where import SEED, Feature, Where, check_names
 from harness.contests.base import Contest
 from harness.core.errors import HarnessError
+from harness.core.records import Selection
 from harness.core.terminal import count, note
 from harness.execution.bench import Bench
 from harness.store import Store
@@ -19,6 +20,7 @@ class SeedFilter:
         self.where = where
         self.unknown = 0  # seeds that were left out because they lack a feature
         self._stored: dict[tuple[int, str], dict[str, Feature]] = {}
+        self.selection = Selection(str(where)) if where else None
         self._needs_input = set(where.names) != {SEED}
         if from_solver := [n for n in where.names if n not in (SEED, *contest.feature_names)]:
             runs = [run for run in store.runs() if run.contest == contest.name]
@@ -26,6 +28,9 @@ class SeedFilter:
                 if not any(store.has_data(run, name) for run in reversed(runs)):
                     known = [*contest.feature_names, *store.usual_data_names(runs)]
                     check_names("--where", [name], dict.fromkeys(known))
+            self.selection = Selection(
+                str(where), tuple(run.id for run in runs), tuple(from_solver)
+            )
             for run in runs:
                 for case in store.iter_cases(run.id):
                     self._stored.setdefault((case.seed, case.input_hash), {}).update(case.data)

@@ -111,7 +111,7 @@ def _short(value: float) -> float:
     return round(value) if 1e6 <= abs(value) < 1e15 else float(f"{value:.7g}")
 
 
-def _case_row(case: Case, value: float | None, best: float, scale: Scale) -> Json:
+def _case_row(case: Case, value: float | None, best: float | None, scale: Scale) -> Json:
     row: Json = {
         "seed": str(case.seed),  # A JavaScript number holds only 53 bits.
         "verdict": case.verdict,
@@ -121,7 +121,7 @@ def _case_row(case: Case, value: float | None, best: float, scale: Scale) -> Jso
         "data": {name: value for name, value in case.data.items() if is_drawable(value)},
     }
     if case.accepted:
-        row["gap"] = _short(case.score - best)
+        row["gap"] = _short(0 if best is None else case.score - best)
         if scale.name != "absolute" and value is not None:
             row["value"] = _short(value)
     return row | {"message": case.message} if case.message else row

@@ -93,7 +93,7 @@ def _share_inputs(
     store: Store, run: Run, seen: dict[str, Path], garbage: Garbage, dry_run: bool
 ) -> None:
     """Runs of format 1 have a copy of each input to themselves."""
-    for seed, _ in store.sheet(run.id).keys:
+    for seed, _ in store.table(run.id).keys:
         path = store.case_files(run.id, seed).input
         if path.is_file() and path.stat().st_nlink == 1:
             name = input_hash(content := path.read_bytes())

@@ -58,10 +58,10 @@ class Entrants(dict[Key, InputScores]):
             self._columns[keys] = [self[key] for key in keys]
         return self._columns[keys]
 
-    def bests(self, keys: Sequence[Key], objective: Objective) -> list[float]:
-        """The best score on each of these inputs, or 0 where every case failed."""
+    def bests(self, keys: Sequence[Key], objective: Objective) -> list[float | None]:
+        """The best score on each of these inputs, or None where no entrant has one."""
         end = -1 if objective == "max" else 0
-        return [each.scores[end] if each.scores else 0 for each in self.column(keys)]
+        return [each.scores[end] if each.scores else None for each in self.column(keys)]
 
     def __missing__(self, key: Key) -> InputScores:
         known = key if key[1] else self._oldest.get(key[0])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
+from harness.core.records import Objective
 from harness.core.relative_score import relative_scores
 
 Key = tuple[int, str]  # a seed, and its input's hash or else the empty string
@@ -34,7 +35,7 @@ class RunTable:
         keys, scores = list(compress(self.keys, wanted)), list(compress(self.scores, wanted))
         return RunTable(keys, scores, list(compress(self.seconds, wanted)))
 
-    def totals(self, bests: Iterable[float]) -> "Totals":
+    def totals(self, bests: Iterable[float | None], objective: Objective) -> "Totals":
         """Sum the table up, given the best score on each row's input."""
         cases = len(self.scores)
         return Totals(
@@ -42,7 +43,7 @@ class RunTable:
             accepted=cases - self.scores.count(None),
             total=math.fsum(filter(None, self.scores)),
             longest_seconds=max(self.seconds, default=0),
-            relative=math.fsum(relative_scores(self.scores, bests)) / max(1, cases),
+            relative=math.fsum(relative_scores(self.scores, bests, objective)) / max(1, cases),
         )
 
 

@@ -13,11 +13,23 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
+from harness.contests.loading import configured_contest
 from harness.core.errors import HarnessError
 from harness.core.inputs import input_hash, input_head
-from harness.core.records import LARGEST_SCORE, Case, CaseFiles, Run, RunState, Verdict
+from harness.core.records import (
+    CHAMPION,
+    LARGEST_SCORE,
+    Case,
+    CaseFiles,
+    Run,
+    RunState,
+    Selection,
+    Verdict,
+)
 from harness.core.score_lines import too_large
+from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.snapshot import Snapshot
+from harness.core.terminal import note
 from harness.store.database import Database
 from harness.store.entrants import Entrants
 from harness.store.run_table import Key, Keys, RunTable, Totals
@@ -26,7 +38,7 @@ from harness.store.shared_inputs import share
 RESULTS = Path("results")
 RUN_COLUMNS = [column.name for column in fields(Run) if column.name != "tags"]
 CASE_COLUMNS = [column.name for column in fields(Case)]
-JSON_COLUMNS = ("parameters", "recipe")
+JSON_COLUMNS = ("parameters", "recipe", "overrides", "selection")
 LAST = re.compile(r"last(?:~([0-9]{1,9}))?")
 TAG = re.compile(r"(?![0-9]+\Z|last\Z|-)[^\s~]{1,64}")
 BY_SEED = "WHERE run = ? ORDER BY seed < 0, seed"
@@ -73,6 +85,11 @@ class Store:
         for row in self._db.rows(f"SELECT {', '.join(RUN_COLUMNS)} FROM runs ORDER BY id"):
             values = dict(zip(RUN_COLUMNS, row, strict=True))
             values |= {key: json.loads(values[key]) for key in JSON_COLUMNS}
+            values["unranked"] = bool(values["unranked"])
+            if picked := values["selection"]:
+                values["selection"] = Selection(
+                    picked["rule"], tuple(picked["runs"]), tuple(picked["data"])
+                )
             runs.append(Run(**values, tags=tuple(tags[values["id"]])))
         return sorted(runs, key=lambda run: run.start_time)
 
@@ -81,6 +98,8 @@ class Store:
         runs, back = self.runs(), LAST.fullmatch(str(name))
         if back and int(back[1] or 0) < len(runs):
             return runs[-1 - int(back[1] or 0)]
+        if name == CHAMPION and runs:
+            return self._champion(runs)
         for run in self.all_runs():
             if str(run.id) == str(name).lstrip("0") or name in run.tags:
                 return run
@@ -89,6 +108,24 @@ class Store:
             raise HarnessError(f"there are no runs {place} yet; try `ahc --seeds 0-9`")
         raise HarnessError(
             f"no run {name!r}; give a number or a tag from `ahc list`, `last` or `last~1`"
+        )
+
+    def _champion(self, runs: list[Run]) -> Run:
+        """Find the champion of the store's contest, or else of the folder's or the last run's."""
+        contest, champions = runs[-1].contest, [run for run in runs if CHAMPION in run.tags]
+        if any(run.contest != contest for run in runs):
+            configured = configured_contest(self.folder.parent)
+            contest = configured.name if configured else contest
+        if ours := [run for run in champions if run.contest == contest]:
+            return ours[0]
+        if len(champions) == 1:
+            note(
+                f"Warning: {contest} has no champion; "
+                f"run {champions[0].id} is that of {champions[0].contest}."
+            )
+            return champions[0]
+        raise HarnessError(
+            f"{contest} has no champion yet; `ahc try` or `ahc tag RUN champion` makes one"
         )
 
     def cases(self, run_id: int) -> list[Case]:
@@ -165,11 +202,11 @@ class Store:
         """The figures of every run that has cases, by run id."""
         runs, totals = self.all_runs(), dict[int, Totals]()
         for kind in {run.kind for run in runs}:
-            tables = {run.id: self.table(run.id) for run in runs if run.kind == kind}
-            entrants = Entrants(tables.values())
-            for run_id, table in tables.items():
+            tables = [(run, self.table(run.id)) for run in runs if run.kind == kind]
+            entrants = Entrants(table for run, table in tables if not run.unranked)
+            for run, table in tables:
                 if table.keys:
-                    totals[run_id] = table.totals(entrants.bests(table.keys, kind[1]))
+                    totals[run.id] = table.totals(entrants.bests(table.keys, kind[1]), kind[1])
         return dict(sorted(totals.items()))
 
     def source(self, run: Run) -> Snapshot:
@@ -198,17 +235,29 @@ class Store:
         """The lock that a run holds while it is going."""
         return self.run_folder(run_id) / ".lock"
 
-    def add_run(self, run: Run, source: Snapshot | None = None, cases: Iterable[Case] = ()) -> Run:
-        """Commit a new run with its source and any cases, and return it with its id."""
-        run = replace(run, source_hash=source.hash if source else None, tags=())
-        values = vars(run) | {key: json.dumps(getattr(run, key)) for key in JSON_COLUMNS}
+    def add_run(
+        self,
+        run: Run,
+        source: Snapshot | None = None,
+        cases: Iterable[Case] = (),
+        base: Snapshot | None = None,
+    ) -> Run:
+        """Commit a new run with its source and any cases, and return it with its id.
+
+        `base` is the source before `--set` changed it.
+        """
+        hashes = source.hash if source else None, base.hash if base else None
+        run = replace(run, source_hash=hashes[0], base_hash=hashes[1], tags=())
+        values = vars(run) | {
+            key: json.dumps(getattr(run, key), default=vars) for key in JSON_COLUMNS
+        }
         values |= {"id": None, "comment": _storable(run.comment)}
         marks = ", ".join(f":{column}" for column in RUN_COLUMNS)
         with self._db.transaction() as db:
             insert = f"INSERT INTO runs ({', '.join(RUN_COLUMNS)}) VALUES ({marks})"
             run = replace(run, id=db.execute(insert, values).lastrowid or 0)
-            if source:
-                _insert_source(db, source)
+            for each in filter(None, (source, base)):
+                _insert_source(db, each)
             for case in (cases := list(cases)):
                 _insert_case(db, run.id, case)
             if cases:
@@ -237,6 +286,15 @@ class Store:
             _save_table(db, run.id)
         return replace(run, state=state)
 
+    def include_cases(self, run: Run) -> Run:
+        """Add the seeds of the run's cases to its own, after it has played some as a baseline."""
+        played = [seed for seed, _ in self.table(run.id).keys]
+        seeds = list(dict.fromkeys([*parse_seeds(run.seeds), *played]))
+        with self._db.transaction() as db:
+            db.execute("UPDATE runs SET seeds = ? WHERE id = ?", (format_seeds(seeds), run.id))
+        run = replace(run, seeds=format_seeds(seeds))
+        return self.set_state(run, "finished" if len(played) == len(seeds) else run.state)
+
     def set_comment(self, run: Run, comment: str) -> Run:
         """Replace a run's comment."""
         with self._db.transaction() as db:
@@ -244,17 +302,25 @@ class Store:
         return self.find(run.id)
 
     def add_tag(self, run: Run, name: str, *, move: bool = False) -> Run:
-        """Give a run a name. One that another run has is taken from it only with `move`."""
+        """Give a run a name. One that another run has is taken from it only with `move`.
+
+        `champion` always moves, and only among the runs of one contest.
+        """
+        if name == CHAMPION and run.unranked:
+            raise HarnessError(f"run {run.id} is unranked, so it cannot be the champion")
         if not TAG.fullmatch(name) or not name.isprintable():
             raise HarnessError(
                 f"{name!r:.70} cannot be a tag: a tag has up to 64 characters, no blank or ~, "
                 "does not begin with -, and is no number and not `last`"
             )
         with self._db.transaction() as db:
-            owner = db.execute("SELECT run FROM tags WHERE name = ?", (name,)).fetchone()
-            if owner and owner[0] != run.id and not move:
-                raise HarnessError(f"run {owner[0]} has the tag {name}; add --move to take it")
-            db.execute("REPLACE INTO tags SELECT ?, id FROM runs WHERE id = ?", (name, run.id))
+            query = "SELECT run, contest FROM tags JOIN runs ON run = id WHERE name = ?"
+            for owner, contest in db.execute(query, (name,)).fetchall():
+                if name != CHAMPION and owner != run.id and not move:
+                    raise HarnessError(f"run {owner} has the tag {name}; add --move to take it")
+                if name != CHAMPION or contest == run.contest:
+                    db.execute("DELETE FROM tags WHERE name = ? AND run = ?", (name, owner))
+            db.execute("INSERT INTO tags SELECT ?, id FROM runs WHERE id = ?", (name, run.id))
         return self.find(run.id)
 
     def remove_tag(self, run: Run, name: str) -> Run:
@@ -262,7 +328,7 @@ class Store:
         if name not in run.tags:
             raise HarnessError(f"run {run.id} has no tag {name!r}")
         with self._db.transaction() as db:
-            db.execute("DELETE FROM tags WHERE name = ?", (name,))
+            db.execute("DELETE FROM tags WHERE name = ? AND run = ?", (name, run.id))
         return self.find(run.id)
 
     def discard(self, *runs: Run) -> None:
@@ -275,7 +341,8 @@ class Store:
             # Otherwise `holds` would report content that no run can restore.
             db.execute(
                 """DELETE FROM sources WHERE source_hash NOT IN
-                   (SELECT source_hash FROM runs WHERE source_hash IS NOT NULL)"""
+                   (SELECT source_hash FROM runs WHERE source_hash IS NOT NULL
+                    UNION SELECT base_hash FROM runs WHERE base_hash IS NOT NULL)"""
             )
             db.execute("DELETE FROM blobs WHERE hash NOT IN (SELECT blob FROM sources)")
         for run in runs:

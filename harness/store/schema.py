@@ -67,6 +67,21 @@ MIGRATIONS: list[list[str]] = [
         "INSERT INTO unhashed SELECT id FROM runs",
         "CREATE TABLE tags (name TEXT PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs)",
     ],
+    [
+        "ALTER TABLE runs ADD COLUMN overrides TEXT NOT NULL DEFAULT '{}'",  # JSON
+        "ALTER TABLE runs ADD COLUMN base_hash TEXT",
+        "ALTER TABLE runs ADD COLUMN unranked INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE runs ADD COLUMN selection TEXT NOT NULL DEFAULT 'null'",  # JSON
+        # Each contest has its own run with the tag `champion`.
+        "ALTER TABLE tags RENAME TO old_tags",
+        """CREATE TABLE tags (
+            name TEXT NOT NULL,
+            run INTEGER NOT NULL REFERENCES runs,
+            PRIMARY KEY (name, run)
+        )""",
+        "INSERT INTO tags SELECT name, run FROM old_tags",
+        "DROP TABLE old_tags",
+    ],
 ]
 
 

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from harness.contests.loading import PARSERS, configured_contest
 from harness.core import git
 from harness.core.diffs import source_diff
 from harness.core.errors import HarnessError
@@ -29,9 +30,8 @@ def run_diff(store: Store, a: Run, b: Run) -> str:
     return "\n".join(filter(None, diffs))
 
 
-def restore(store: Store, run: Run, folder: Path) -> list[Path]:
-    """Write the files of the run's source that differ, unless that would lose unsaved work."""
-    source = store.source(run)
+def restore(store: Store, run: Run, folder: Path, source: Snapshot) -> list[Path]:
+    """Write the files of the run's `source` that differ, unless that would lose unsaved work."""
     if not source.files:
         raise HarnessError(f"run {run.id} has no source in the store")
     above = {name for name in source.files if name.startswith("../")}
@@ -39,9 +39,8 @@ def restore(store: Store, run: Run, folder: Path) -> list[Path]:
         for name in sorted(above):
             if not Path(name).is_file() or Path(name).read_bytes() != source.files[name]:
                 note(f"Warning: {name} has changed since, but lies outside the project and stays.")
-        source = Snapshot(
-            {n: source.files[n] for n in source.files.keys() - above}, source.executables
-        )
+        kept = source.files.keys() - above - _configs(source, run)
+        source = Snapshot({name: source.files[name] for name in kept}, source.executables)
     root, folder = folder, source.home(folder)
     changed = {
         name: content
@@ -59,6 +58,15 @@ def restore(store: Store, run: Run, folder: Path) -> list[Path]:
         executables = frozenset([inside] if name in source.executables else [])
         Snapshot({inside: content}, executables).write(root)
     return paths
+
+
+def _configs(source: Snapshot, run: Run) -> set[str]:
+    """Name the configs among a source's files, as `sources = ["."]` takes them in."""
+    names = {os.path.normpath(run.config_file), *PARSERS}
+    for name in (name for name in source.files if name.endswith(".toml")):
+        with suppress(HarnessError, OSError):  # another problem's, as it is now
+            names.add(name if configured_contest(config=Path(name)) else "")
+    return names
 
 
 def _replaceable(path: Path, store: Store) -> bool:

@@ -22,7 +22,7 @@ RELEASED = {
     "harness.records": "Case Run Verdict",
     "harness.schema": "MIGRATIONS",
     "harness.seeds": "MAX_SEED format_seeds parse_seeds",
-    "harness.sequential": "SequentialTest",
+    "harness.sequential": "Race",
     "harness.snapshot": "Snapshot",
     "harness.stats": "estimate_mean t_quantile wilcoxon",
     "harness.terminal": "number",
