@@ -25,9 +25,9 @@ class Baseline:
 class Challenge:
     """Takes in both sides' cases as they end.
 
-    `for_champion` means that the winner will be the champion. Then a run that has played all its
-    seeds gets the verdict of `ahc compare`. That test and the sequential one each call an equal
-    solver better at most 2.5% of the time. `challengers` runs share those chances.
+    A run that plays all its seeds gets the verdict of `ahc compare`. That test and the sequential
+    one each call an equal solver better at most 2.5% of the time, and `challengers` runs share
+    those chances. `for_champion` means that a better run will become the champion.
     """
 
     run: Run
@@ -91,7 +91,7 @@ class Challenge:
             return "unclear"
         if self._is_void:
             return "worse"
-        if self.is_settled or not self.for_champion:
+        if self.is_settled:
             return self._test.verdict
         comparison = self.comparison()
         return "unclear" if comparison.verdict == "same" else comparison.verdict

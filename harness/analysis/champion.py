@@ -157,7 +157,12 @@ def decide(challenges: Sequence[Challenge]) -> Decision:
     adopt = f"`ahc tag {run.id} {CHAMPION}`"
     obstacle = _obstacle(challenge, adopt)
     if challenge.verdict == "better" and not obstacle:
-        step = "Go on with your next idea, or submit it with `ahc pack champion`."
+        step = "Go on with your next idea, or submit it with `ahc pack champion --out FILE`."
+        if run.state == "stopped":
+            step = (
+                "Go on with your next idea; before you submit, "
+                f"`ahc run --resume {run.id}` looks for failures on its other seeds."
+            )
         if run.overrides:
             step = "`ahc restore champion` writes its values into your source."
         lead = f"{_name(run)} is the new champion: {_lead(challenge, comparison)}."

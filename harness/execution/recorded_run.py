@@ -179,6 +179,8 @@ class Recorder:
                 each.run = self.store.set_state(
                     each.run, "finished" if each.done >= set(seeds) else "stopped"
                 )
+                if each.challenge:
+                    each.challenge.run = each.run
         except (KeyboardInterrupt, HarnessError, OSError) as caught:
             error = caught
         with suppress(HarnessError) if error else nullcontext():

@@ -1,4 +1,7 @@
-"""AHC067 as the harness sees it: the generator, the evaluator, the judge's ways, the standings."""
+"""AHC067 as the harness sees it: the generator, the evaluator, the judge's ways, the standings.
+
+The first two load numpy, so they are imported where they are used, and `ahc compare` stays quick.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -6,20 +9,18 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
-import evaluator
-import gen
 from harness import judge, languages
 from harness.contests.base import Contest, Standing
 from harness.contests.case_context import CaseContext
 from harness.contests.parameters.files import ParameterBlock
 from harness.contests.score_rule import wrong
+from harness.contests.viewer import Viewer
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.text import read_stream
 from tools.ahc067.packing import with_kernels
-from tools.ahc067.replay import PlanViewer
 
 NAME = "ahc067"
 SOLVER = "solver/main.py"
@@ -73,13 +74,17 @@ class Ahc067(Contest):
         return *super().feature_names, "cells", "cycles"
 
     def features(self, content: bytes) -> dict[str, float | str]:
+        import evaluator
+
         maze = evaluator.parse_maze(evaluator.decode(content))
         return {**super().features(content), **evaluator.features(maze)}
 
     def for_judge(self, file: bytes) -> bytes:
         return with_kernels(file)
 
-    def viewer(self) -> PlanViewer:
+    def viewer(self) -> Viewer:
+        from tools.ahc067.replay import PlanViewer
+
         return PlanViewer()
 
     def parameter_file(self, project: Path, source: Snapshot) -> ParameterBlock:
@@ -89,13 +94,20 @@ class Ahc067(Contest):
         return self.path
 
     def warm_up(self) -> None:
+        import evaluator
+        import gen
+
         maze = evaluator.parse_maze(gen.generate(0))
         evaluator.evaluate(maze, evaluator.parse_plan("0 0", maze))
 
     def make_input(self, context: CaseContext) -> None:
+        import gen
+
         context.files.input.write_bytes(gen.generate(context.seed).encode())
 
     def play(self, context: CaseContext) -> Case:
+        import evaluator
+
         self.make_input(context)
         maze = evaluator.parse_maze(read_stream(context.files.input))
         folder, files = context.workspace, context.files

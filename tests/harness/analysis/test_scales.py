@@ -126,7 +126,7 @@ def test_the_configs_scale_gives_the_verdict_also_for_old_runs(here):
     assert 'ahc.toml: scoring: expected "absolute", "relative"' in here.error("compare")
 
 
-def test_a_run_is_summed_up_and_raced_on_the_scale(here):
+def test_a_run_is_summed_up_and_tested_on_the_scale(here):
     here.add_run(A * 3, objective="min")
     here.contest(f"score({B * 3}[seed])", objective="min", scoring="relative")
     done = here.ahc("--against", "1", "--jobs", "1", "--no-plot", "--json")
@@ -176,12 +176,12 @@ def test_only_like_inputs_pair_and_share_a_best(here):
         input=None,
         generate='{python} -S -c "print(({seed} + 1) ** ({seed} % 2 + 1))"',
     )
-    raced = here.run("0-8", "--against", "1")
-    assert (raced["against"]["pairs"], raced["against"]["different_inputs"]) == (4, 4)
+    tested = here.run("0-8", "--against", "1")
+    assert (tested["against"]["pairs"], tested["against"]["different_inputs"]) == (5, 4)
     report = here.json("compare")
-    assert (report["pairs"], report["verdict"]) == (4, "same")
-    assert report["left_out"] == {"in_one_run": 1, "different_inputs": 4, "not_selected": 0}
-    assert "4 seeds whose inputs differ, 1 seed that only one run has" in here.ahc("compare").stdout
+    assert (report["pairs"], report["verdict"]) == (5, "same")
+    assert report["left_out"] == {"in_one_run": 0, "different_inputs": 4, "not_selected": 0}
+    assert "4 seeds whose inputs differ" in here.ahc("compare").stdout
     assert [run["relative"] for run in here.json("list")["runs"]] == [100, 100]
     assert "The inputs of 4 seeds differ" in here.ahc("list").stderr
 
