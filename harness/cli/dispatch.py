@@ -4,6 +4,7 @@ import argparse
 import errno
 import importlib
 import itertools
+import keyword
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ from harness.core.terminal import let_go_of_stdout, note, prepare_streams
 
 COMMANDS = {
     "run": "run the solver on seeds and keep the results (the default)",
+    "try": "run the solver against the champion, and keep the better one",
     "list": "list the runs, with scores relative to the best so far",
     "compare": "say whether one run is better than another",
     "plot": "draw scores by seed, their differences, and score against features",
@@ -79,7 +81,7 @@ def dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and not words[0].startswith("-") else "run"
     if name not in COMMANDS:
         raise HarnessError(f"no command {name!r}; choose from {', '.join(COMMANDS)}")
-    module_name = "import_" if name == "import" else name
+    module_name = f"{name}_" if keyword.iskeyword(name) else name
     module = importlib.import_module(f"harness.cli.{module_name}")
     parser = Parser(
         prog=f"ahc {name}",

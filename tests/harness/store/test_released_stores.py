@@ -95,3 +95,18 @@ def test_scores_that_overflowed_the_first_release_work_again(here, release):
     assert "1.79e+308" in here.json("export")["runs"][0]["cases"][1]["message"]
     for command in "plot", "report":
         here.ahc(command)
+
+
+def test_a_released_stores_tags_stay_and_its_champion_plays_what_it_lacks(here, release):
+    old = partial(released_json, here, release(SECOND))
+    for offset in 100, 200:
+        here.contest(f"score(seed + {offset})")
+        old("--seeds 0-2 --no-plot")
+    old("tag 1 champion")
+    old("tag 2 submitted")
+    here.contest("score(seed + 50)")
+    tried = here.json("try", "--seeds", "0-5", "--no-plot")
+    assert (tried["champion"], tried["against"]["verdict"]) == (1, "worse")
+    runs = here.json("export")["runs"]
+    assert [run["tags"] for run in runs] == [["champion"], ["submitted"], []]
+    assert scores(runs[0]) == [100, 101, 102, 103, 104, 105]
