@@ -52,8 +52,8 @@ class BuiltSolver:
     def _play(
         self, seed: int, folder: Path, env: dict[str, str], supervisor: Supervisor, input_only: bool
     ) -> Case:
-        if self.warm_marker and not input_only and not self.warm_marker.exists():
-            self._warm(self.warm_marker, seed, env, supervisor)
+        if not input_only:
+            self.warm(seed, env, supervisor)
         files = CaseFiles.under(folder, seed)
         limits = self.contest.limits
         context = CaseContext(limits, seed, files, self.project, self.workspace, env, supervisor)
@@ -80,8 +80,10 @@ class BuiltSolver:
             f"seed {context.seed}: the machine stood still in each of {TRIES} tries"
         )
 
-    def _warm(self, marker: Path, seed: int, env: dict[str, str], supervisor: Supervisor) -> None:
+    def warm(self, seed: int, env: dict[str, str], supervisor: Supervisor) -> None:
         """Let one untimed case fill numba's cache alone, while all other cases wait."""
+        if not (marker := self.warm_marker) or marker.exists():
+            return
         with locked(marker.with_suffix(".lock")):
             if not marker.exists():
                 note("Running one case alone and untimed, to fill numba's cache.")

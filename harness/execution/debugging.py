@@ -1,7 +1,9 @@
 """`ahc debug`: one case with its stderr live, no time limit and no stored run."""
 
 import shlex
+import shutil
 import sys
+import tempfile
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,9 +11,12 @@ from pathlib import Path
 from harness.contests.base import Contest
 from harness.core.locks import locked
 from harness.core.records import Case, CaseFiles
+from harness.core.snapshot import Snapshot
+from harness.execution.built_solver import BuiltSolver
+from harness.execution.profiling import Profile, Recording, choose_profiler, with_symbols
 from harness.execution.workspace import Workspace
 from harness.store import RESULTS
-from harness.supervision.client import Supervisor
+from harness.supervision.client import Supervisor, shared_pool
 from harness.supervision.protocol import Exit, Launch
 
 FOLDER = RESULTS / "debug"
@@ -31,12 +36,14 @@ class DebugResult:
     case: Case
     files: CaseFiles
     command: str
+    profile: Profile | None = None
 
 
 class _EchoingSupervisor(Supervisor):
     """Shows the solver's stderr as it comes, and remembers how the solver was started."""
 
     solver: Launch | None = None
+    recording: Recording | None = None  # if set, the solver runs under its profiler
 
     def run(self, launch: Launch) -> Exit:
         if launch.stack_mib is not None:
@@ -49,32 +56,70 @@ class _EchoingSupervisor(Supervisor):
                 and replace(interactive, stderr=replace(interactive.stderr, echo=True)),
                 stderr=stderr and replace(stderr, echo=True),
             )
+            if self.recording:
+                ended = self.recording.unwrap(super().run(self.recording.wrap(launch)))
+                return replace(ended, frozen_seconds=0)
         return replace(super().run(launch), frozen_seconds=0)
 
 
 def debug_case(
-    contest: Contest, seed: int, parameters: dict[str, str], *, sanitize: bool
+    contest: Contest,
+    seed: int,
+    parameters: dict[str, str],
+    *,
+    sanitize: bool,
+    profile: bool = False,
+    source: Snapshot | None = None,
 ) -> DebugResult:
-    """Build the solver, and play `seed`. Checks take memory, so with them it has no limit."""
+    """Build `source`, or the solver as it is now, and play `seed`.
+
+    Checks and profilers take memory, so with them it has no limit.
+    """
+    profiler, time_limit = choose_profiler(contest) if profile else None, contest.time_limit
     contest, project = replace(contest, time_limit=None), Path.cwd().resolve()
     if sanitize:
-        contest = replace(contest.with_checks(), memory_limit=None)
-    workspace, files = (
-        Workspace(project, project / RESULTS / "builds"),
-        CaseFiles.under(FOLDER, seed),
-    )
+        contest = contest.with_checks()
+    workspace = Workspace(project, project / RESULTS / "builds")
+    files, source = CaseFiles.under(FOLDER, seed), source or contest.snapshot(project)
     env = contest.default_parameters() | parameters
     with ExitStack() as stack:
         stack.enter_context(workspace.claimed(contest))
         refusal = f"another `ahc debug` is playing seed {seed}"
         stack.enter_context(locked(FOLDER / f".{seed}.lock", refusal=refusal))
         supervisor = stack.enter_context(closing(_EchoingSupervisor()))
-        built = workspace.build(contest, contest.snapshot(project), supervisor)
+        to_build = with_symbols(contest) if profiler else contest
+        built = _build(workspace, to_build, source, seed, supervisor)
+        if profiler:
+            if built.warm_marker:  # or the profile would be of numba's compiler
+                with shared_pool.borrow() as quiet:
+                    replace(built, contest=contest).warm(seed, env, quiet)
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ahc-")))
+            supervisor.recording = Recording(profiler, scratch, time_limit)
+        if sanitize or profiler:
+            contest = replace(contest, memory_limit=None)
         for path in files.paths:
             path.unlink(missing_ok=True)
-        case = replace(built, warm_marker=None).play(seed, project / FOLDER, env, supervisor)
-    launch = supervisor.solver
-    return DebugResult(case, files, debugger_command(launch) if launch else "")
+        built = replace(built, contest=contest, warm_marker=None)
+        case = built.play(seed, project / FOLDER, env, supervisor)
+        recording, launch = supervisor.recording, supervisor.solver
+        found = recording.profile(source, [built.workspace, project]) if recording else None
+    return DebugResult(case, files, debugger_command(launch) if launch else "", found)
+
+
+def _build(
+    workspace: Workspace, contest: Contest, source: Snapshot, seed: int, supervisor: Supervisor
+) -> BuiltSolver:
+    """Build the solver. If an in-place contest's files must differ, do so in a copy."""
+    if not contest.in_place or workspace.can_build_in_place(contest, source):
+        return workspace.build(contest, source, supervisor)
+    name = f"debug-{seed}"  # it stays for the debugger's command, until `ahc gc`
+    shutil.rmtree(workspace.variant_folder(name), ignore_errors=True)
+    built = workspace.build(contest, source, supervisor, variant=name)
+    inputs = contest.seed_files(workspace.project, seed).files
+    Snapshot({n: inputs[n] for n in inputs if not (built.project / n).exists()}).write(
+        built.project
+    )
+    return built
 
 
 def debugger_command(launch: Launch) -> str:

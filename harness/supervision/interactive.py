@@ -5,13 +5,12 @@ given a thin wrapper instead, which redirects the solver's stderr and notes its 
 """
 
 import os
-import signal
 import sys
 import tempfile
 from pathlib import Path
 
 from harness.supervision.pipes import Pipes, Receiver
-from harness.supervision.protocol import SHELL_SIGNAL_BASE
+from harness.supervision.protocol import shell_code
 
 SHELL_WRAPPER = 'cd "$1"; exec 2>"$2"; s=$3; shift 3; "$@"; c=$?; echo $c >"$s"; exit $c'
 PYTHON_WRAPPER = (
@@ -54,5 +53,4 @@ class Wrapper:
     def exit_code(self) -> int:
         """The solver's exit code, or 0 if it did not get to exit."""
         code = int(self._status.read_text().strip() or 0) if self._status.exists() else 0
-        signalled = os.name != "nt" and 0 < code - SHELL_SIGNAL_BASE < signal.NSIG
-        return SHELL_SIGNAL_BASE - code if signalled else code
+        return shell_code(code)

@@ -63,6 +63,12 @@ class Exit:
     frozen_seconds: float = 0.0  # the longest pause of the supervisor itself, as in a suspend
 
 
+def shell_code(code: int) -> int:
+    """A shell's exit code as a program's: negative if it stands for a signal."""
+    signalled = os.name != "nt" and 0 < code - SHELL_SIGNAL_BASE < signal.NSIG
+    return SHELL_SIGNAL_BASE - code if signalled else code
+
+
 def was_sent(code: int) -> bool:
     """Whether a program's or a shell's exit code means a signal that was sent from outside."""
     number = -code if code < 0 else code - SHELL_SIGNAL_BASE
