@@ -14,11 +14,16 @@ SOURCE_KIB = 512  # a submission is one file under this size; from contestants' 
 CPP_FILE = "Main.cpp"
 CPP_STANDARD = "gnu++23"
 CPP_FLAGS = ("-O2", "-march=native", "-DONLINE_JUDGE", "-DATCODER")
-CPP_FURTHER_FLAGS = (  # local builds do not pass these
-    *("-DNOMINMAX", "-ftrivial-auto-var-init=zero", "-fconstexpr-depth=1024"),
-    *("-fconstexpr-loop-limit=524288", "-fconstexpr-ops-limit=2097152", "-fmodules"),
-    *("-pthread", "-fopenmp", "-Wall", "-Wextra", "-lstdc++exp"),
+CPP_CHECKED_FLAGS = (  # these refuse a program, or slow it, where the defaults would not
+    *("-ftrivial-auto-var-init=zero", "-fconstexpr-depth=1024"),
+    *("-fconstexpr-loop-limit=524288", "-fconstexpr-ops-limit=2097152"),
 )
+CPP_FURTHER_FLAGS = ("-DNOMINMAX", *CPP_CHECKED_FLAGS, "-pthread", "-fopenmp", "-Wall", "-Wextra")
+CPP_MODULES_FLAG = "-fmodules"
+CPP_LINK_FLAGS = ("-lstdc++exp",)
+# The other libraries: the folders of their headers, and how their `-l` flags begin.
+CPP_LIBRARY_FOLDERS = ("absl", "boost", "Eigen", "immer", "ortools", "range/v3", "torch")
+CPP_LIBRARY_FLAGS = ("-labsl_", "-lboost_", "-lgmp", "-lortools", "-lz3", "-ltorch", "-l_lightgbm")
 CPP_HEADERS = frozenset(  # the AtCoder Library
     f"atcoder/{name}{suffix}"
     for name in (
@@ -35,6 +40,19 @@ CPP_HEADERS = frozenset(  # the AtCoder Library
 PYTHON_FILE = "Main.py"
 COMPILE_PHASE_ARGUMENT = "ONLINE_JUDGE"
 PYTHON_OPTIONS = ("-X", "int_max_str_digits=0")  # in a case, for both interpreters
+# The packages and what they depend on, by their names in an `import`.
+_BOTH_PYTHONS = """
+    acl_cpp atcoder bitarray cppyy dateutil joblib more_itertools mpmath networkx numpy pandas pulp
+    pytz scipy shapely six sklearn sortedcontainers sympy threadpoolctl tzdata z3
+"""
+_CPYTHON_ONLY = """
+    absl Cython cython filelock fsspec functorch gmpy2 google immutabledict jinja2 lightgbm llvmlite
+    markupsafe numba ortools polars pyrsistent pyximport rustworkx setuptools torch
+    typing_extensions
+"""
+_PYPY_ONLY = "__pypy__ _continuation cffi greenlet pypyjit"
+CPYTHON_PACKAGES = frozenset((_BOTH_PYTHONS + _CPYTHON_ONLY).split())
+PYPY_PACKAGES = frozenset((_BOTH_PYTHONS + _PYPY_ONLY).split())
 PYPY_RUN = ("pypy3", *PYTHON_OPTIONS, PYTHON_FILE)
 
 # Go 1.25.1, in a module that has gods, gonum, gostl, immutable, x/exp and ac-library-go.

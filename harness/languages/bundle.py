@@ -14,7 +14,7 @@ from harness.core.text import editable_text
 from harness.languages.paths import joined_path
 
 MAX_INLINED_BYTES = 16 * judge.SOURCE_KIB << 10  # repeated includes can grow exponentially
-BUILD_FAILED = "the file does not build alone, as the judge's must"
+BUILD_FAILED = "the file does not build alone under the judge's settings"
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,12 @@ from harness.core.command_line import Command
 from harness.core.text import read_stream
 from harness.languages.base import STARTER_COMMENT, Language, Reached, SolverConfig, Words
 from harness.languages.bundle import Bundle, SolverSource, option_values
-from harness.languages.cpp.compiler import CHECKING_FLAGS, SUFFIXES, cpp_flags, environment_folders
+from harness.languages.cpp.compiler import (
+    CHECKING_FLAGS,
+    SUFFIXES,
+    compile_command,
+    environment_folders,
+)
 from harness.languages.cpp.scanning import includes
 from harness.languages.paths import SYSTEM_FOLDERS, is_file, path_from
 
@@ -48,9 +53,9 @@ class Cpp(Language):
 
     def configure(self, file: Path) -> SolverConfig:
         compiler = next(filter(shutil.which, ("g++", "clang++")), "g++")
-        start = compiler, *cpp_flags(compiler)
         rest = *self._include_flags(file), "-o", "main.exe", file.as_posix()
-        build, debug_build = [(*start, *rest)], [(*start, *CHECKING_FLAGS, *rest)]
+        build = [compile_command(compiler, *rest)]
+        debug_build = [compile_command(compiler, *CHECKING_FLAGS, *rest)]
         sources = [glob.escape(file.as_posix())]
         return SolverConfig(self.name, file, ["./main.exe"], sources, build, debug_build)
 
@@ -82,8 +87,8 @@ class Cpp(Language):
 
     def file_commands(self, name: str, checked: bool) -> tuple[list[Command], Command]:
         compiler = os.environ.get("CXX", "g++")
-        flags = *cpp_flags(compiler), *(CHECKING_FLAGS if checked else ())
-        build = Command((compiler, *flags, "-o", "a.exe", f"./{name}"), name)
+        flags = CHECKING_FLAGS if checked else ()
+        build = Command(compile_command(compiler, *flags, "-o", "a.exe", f"./{name}"), name)
         return [build], Command(("./a.exe",), name)
 
     def bundle(

@@ -12,7 +12,13 @@ from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.judge import CPP_FILE
 from harness.languages.bundle import BUILD_FAILED, Bundle, SolverSource, as_bytes, option_values
-from harness.languages.cpp.compiler import PATH_VARIABLES, SUFFIXES, cpp_flags, environment_folders
+from harness.languages.cpp.compiler import (
+    PATH_VARIABLES,
+    SUFFIXES,
+    compile_command,
+    environment_folders,
+    modules_flags,
+)
 from harness.languages.cpp.inlining import Inliner
 from harness.languages.cpp.scanning import code_only, strings
 from harness.supervision.tools import run_tool
@@ -64,7 +70,7 @@ def bundle(source: SolverSource, scratch: Path, ignored: Collection[str]) -> Bun
         arguments=source.solve.words[1:],
         strings=strings(code),
         judge_differences=compiler.macro_differences(text, ignored),
-        warnings=_flag_warnings(words),
+        warnings=_flag_warnings(words, compiler.judge_flags),
     )
 
 
@@ -82,11 +88,14 @@ class Compiler:
         self._program = Command(command.words[:1], command.origin).argv(source.project, {})[0]
         self._scratch, self._home = scratch, source.snapshot.home(scratch / "source")
         source.snapshot.write(scratch / "source")
-        judge_flags = cpp_flags(self._program)
-        self._macros, self._judge_macros = _macros(command.words), _macros(judge_flags)
+        self.judge_flags = compile_command(self._program, *modules_flags(self._program))[1:]
+        self._macros, self._judge_macros = _macros(command.words), _macros(self.judge_flags)
         standards = [word for word in command.words if word.startswith("-std=")]
-        self._flags = [flag for flag in judge_flags if not flag.startswith("-D")]
-        self._flags.append(_library_flag(source, [*quoted, *angled], scratch))
+        self._flags = [flag for flag in self.judge_flags if not flag.startswith(("-D", "-l"))]
+        self._flags += _library_flags(source, [*quoted, *angled], scratch)
+        self._links = [flag for flag in self.judge_flags if flag.startswith("-l")]
+        self._links += [word for word in command.words if word.startswith(judge.CPP_LIBRARY_FLAGS)]
+        self._links += [f"-L{source.project / name}" for name in option_values(command.words, "-L")]
         self._own_flags = [*self._flags, *standards]
         self._folders = [f"-iquote{name}" for name in quoted] + [f"-I{name}" for name in angled]
 
@@ -130,7 +139,7 @@ class Compiler:
     def build(self, folder: Path) -> Command:
         """Compile the file as the judge would."""
         argv = [self._program, *self._flags, *self._judge_macros.values(), "-o", "a.exe", CPP_FILE]
-        if (done := run_tool(argv, folder, env=ISOLATED)).failure:
+        if (done := run_tool([*argv, *self._links], folder, env=ISOLATED)).failure:
             raise HarnessError(done.explained(BUILD_FAILED))
         return Command((str(folder / "a.exe"),), CPP_FILE)
 
@@ -166,8 +175,8 @@ def _macros(words: Sequence[str]) -> dict[str, str]:
     return macros
 
 
-def _library_flag(source: SolverSource, folders: list[str], scratch: Path) -> str:
-    """Copy the user's AtCoder Library in place of the judge's, and return its `-I` flag."""
+def _library_flags(source: SolverSource, folders: list[str], scratch: Path) -> list[str]:
+    """Return the flags that put the user's copies of the judge's libraries in their place."""
     roots, copy = (source.snapshot.home(scratch / "source"), source.project), scratch / "judge"
     (copy / "atcoder").mkdir(parents=True)
     for root, folder in product(roots, [*folders, "."]):
@@ -175,12 +184,24 @@ def _library_flag(source: SolverSource, folders: list[str], scratch: Path) -> st
             name = f"atcoder/{path.name}"
             if name in judge.CPP_HEADERS and path.is_file() and not (copy / name).exists():
                 shutil.copy(path, copy / name)
-    return f"-I{copy}"
+    places = (source.project / folder for folder in folders)
+    return [f"-I{copy}"] + [
+        f"-idirafter{place}"
+        for place in places
+        if any((place / name).is_dir() for name in judge.CPP_LIBRARY_FOLDERS)
+    ]
 
 
-def _flag_warnings(words: Sequence[str]) -> list[str]:
-    flags = " ".join(
-        word for word in filter(CHANGES_CODE.fullmatch, words) if word not in judge.CPP_FLAGS
-    )
-    warning = f"The build passes {flags}, which the judge will not; speed and rounding may differ."
-    return [warning] if flags else []
+def _flag_warnings(words: Sequence[str], taken: Sequence[str]) -> list[str]:
+    """Name the build's flags that the judge lacks, and the judge's that the compiler lacks."""
+    judges = {*judge.CPP_FLAGS, *judge.CPP_FURTHER_FLAGS, judge.CPP_MODULES_FLAG}
+    warnings = []
+    if own := " ".join(w for w in filter(CHANGES_CODE.fullmatch, words) if w not in judges):
+        warnings.append(
+            f"The build passes {own}, which the judge will not; speed and rounding may differ."
+        )
+    if lacking := " ".join(flag for flag in judge.CPP_CHECKED_FLAGS if flag not in taken):
+        warnings.append(
+            f"The file was not checked with the judge's {lacking}, which {words[0]} does not take."
+        )
+    return warnings

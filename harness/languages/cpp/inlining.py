@@ -9,6 +9,8 @@ from harness.languages.bundle import Inlining, SolverSource, place
 from harness.languages.cpp.scanning import Directive, includes, read_directives
 from harness.languages.paths import joined_path
 
+LIBRARY_PREFIXES = tuple(f"{name}/" for name in judge.CPP_LIBRARY_FOLDERS)
+
 
 class Inliner(Inlining):
     """Inlines the includes that it finds in the `quoted` or the `angled` folders."""
@@ -68,7 +70,10 @@ class Inliner(Inlining):
     def _find(self, name: str, rest: str) -> str | None:
         for header, is_quoted in includes(f"#include {rest}")[:1]:
             folders = [posixpath.dirname(name), *self._quoted] if is_quoted else self._angled
-            for folder in () if header in judge.CPP_HEADERS else folders:
+            is_judges = header in judge.CPP_HEADERS or (
+                not is_quoted and header.startswith(LIBRARY_PREFIXES)
+            )
+            for folder in () if is_judges else folders:
                 if (path := self.source.name_of(joined_path(folder, header))) in self.source.files:
                     return path
         return None

@@ -8,9 +8,10 @@ import pytest
 
 from harness.core.snapshot import Snapshot
 from harness.languages.bundle import SolverSource
+from harness.languages.cpp.compiler import compile_command
 from harness.languages.cpp.inlining import Inliner
 from tests.harness.packing.support import packed, refusal, set_up
-from tests.harness.project import needs_cpp
+from tests.harness.project import needs_cpp, posix_only
 
 pytestmark = [needs_cpp, pytest.mark.slow]
 MAIN = r"""
@@ -130,3 +131,50 @@ def test_a_run_is_packed_with_the_headers_that_it_had(here):
     here.run("1")
     here.write("../lib/v.h", "#define VALUE 6")
     assert (packed(here, "1")[0], packed(here)[0]) == (5, 6)
+
+
+def test_a_table_past_the_judges_constexpr_limit_is_refused(here):
+    head = """
+    constexpr int f() { int x = 0; for (int i = 0; i < 200000; i++) x = x / 2 + i % 7; return x; }
+    constexpr int VALUE = f();
+    """
+    cpp(here, head)
+    assert "-fconstexpr-ops-limit" in refusal(here)
+
+
+def test_openmp_and_threads_work_as_on_the_judge(here):
+    head = """
+    #include <omp.h>
+    #include <pthread.h>
+    int f() {
+        pthread_t thread;
+        void *result;
+        pthread_create(&thread, 0, [](void *) { return (void *)40; }, 0);
+        pthread_join(thread, &result);
+        omp_set_num_threads(2);
+        return (long)result + omp_get_max_threads();
+    }
+    #define VALUE f()
+    """
+    cpp(here, head, flags="-fopenmp -pthread")
+    assert packed(here)[::2] == (42, "")
+
+
+def test_a_library_that_the_judge_has_stays_an_include(here):
+    files = {"../ext/boost/five.hpp": "int five = 5;"}
+    cpp(here, "#include <boost/five.hpp>\n#define VALUE five", files, "-I../ext")
+    score, text, _ = packed(here)
+    assert score == 5 and "int five" not in text
+
+
+@posix_only
+def test_only_the_flags_that_the_compiler_takes_are_passed(here):
+    refuses = 'case "$*" in *ops-limit*|*openmp*|*c++exp*|*modules*) exit 1;; esac'
+    picky = here.write("picky-g++", f'#!/bin/sh\n{refuses}\nexec g++ "$@"\n')
+    picky.chmod(0o755)
+    words = compile_command(str(picky), "main.cpp")
+    assert {"-O2", "-fconstexpr-depth=1024", "-pthread", "-Wextra", "-DNOMINMAX"} < set(words)
+    assert words[-1] == "main.cpp" and not {"-fopenmp", "-fmodules"} & set(words)
+    build = f"'{picky}' -o a.exe main.cpp"
+    set_up(here, {"main.cpp": "#define VALUE 1" + MAIN}, build=build, solve="./a.exe")
+    assert "not checked with the judge's -fconstexpr-ops-limit=2097152," in packed(here)[2]
