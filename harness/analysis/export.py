@@ -43,6 +43,7 @@ def check_target(path: Path) -> None:
 
 def write_json(reader: RunReader, runs: list[Run], file: TextIO) -> None:
     """Write one run at a time, so that a large store need not fit in memory."""
+    reader.warn_of_lacking_values(runs)
     file.write(JSON_START)
     for index, run in enumerate(runs):
         cases: list[str] = []
@@ -60,6 +61,7 @@ def write_json(reader: RunReader, runs: list[Run], file: TextIO) -> None:
 
 def write_csv(reader: RunReader, runs: list[Run], file: TextIO) -> None:
     """Write a row for each case."""
+    reader.warn_of_lacking_values(runs)
     names: set[str] = set()
     for run in runs:
         names.update(reader.store.data_names(run), *reader.input_features(run).values())

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from harness.analysis.cache import RunCache
@@ -13,9 +13,16 @@ from harness.contests.base import Contest
 from harness.contests.loading import PARSERS, configured_contest, reload_contest
 from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
-from harness.core.inputs import SKIP, leading_features, parse_feature_names
+from harness.core.inputs import (
+    defined_names,
+    derived_features,
+    expressions,
+    leading_features,
+    needed_names,
+    parse_feature_names,
+)
 from harness.core.records import SCORINGS, Case, Objective, Run, Scoring
-from harness.core.terminal import note
+from harness.core.terminal import count, note
 from harness.core.text import read_text
 from harness.store import Store
 from harness.store.entrants import Entrants
@@ -50,11 +57,12 @@ class RunReader:
 
     def options_key(self, run: Run) -> Hashable:
         """A cache key for the run and the way that it is read, by the options or the config."""
-        return run.id, self.scoring_of(run), self._input_numbers(run), self.where
+        return run.id, self.scoring_of(run), self.feature_entries(run), self.where
 
     def input_key(self, run: Run) -> Hashable:
         """A cache key for the features of the run's inputs, which many runs share."""
-        return self.table(run).keys, self._input_numbers(run)
+        own = run.id if self._expressions_read_data(run) else None
+        return self.table(run).keys, self.feature_entries(run), own
 
     def scoring_of(self, run: Run) -> Scoring:
         """The name of the run's scale."""
@@ -117,10 +125,12 @@ class RunReader:
 
     def contests_features(self, run: Run) -> tuple[str, ...]:
         """The features that come from the contest, and not from a solver."""
-        named = tuple(name for name in self._input_numbers(run) if name != SKIP)
-        if self.contest(run):
-            return named
-        return *named, *built_in.module(built_in.DEFAULT).load(Path()).feature_names
+        contest = self.contest(run) or built_in.module(built_in.DEFAULT).load(Path())
+        entries = self.feature_entries(run)
+        configured = defined_names(contest.input_numbers)
+        own = [name for name in contest.feature_names if name not in configured]
+        names = dict.fromkeys([*defined_names(entries), *own])
+        return tuple(name for name in names if set(needed_names(entries, [name])) <= names.keys())
 
     def cases(self, run: Run) -> list[Case]:
         """The cases in the run's table, with the input's features ahead of the rest in `data`."""
@@ -133,7 +143,7 @@ class RunReader:
                 if (leading := inputs.get(case.seed)) is not None  # or it is newer than the table
             ]
 
-        return self.cache.get_large(("cases", run.id, self._input_numbers(run)), read)
+        return self.cache.get_large(("cases", run.id, self.feature_entries(run)), read)
 
     def selected(self, cases: Iterable[Case]) -> list[Case]:
         """Those of `cases` that `where` selects."""
@@ -154,20 +164,52 @@ class RunReader:
 
     def check_features(self, option: str, names: Iterable[str], runs: Sequence[Run]) -> None:
         """Refuse a feature that no case of these runs has, or a text where it has only numbers."""
-        for name in sorted(set(names) - {SEED}):
+        names = sorted(set(names) - {SEED})
+        self.check_expressions(runs, names)
+        for name in names:
             if not self._has_feature(runs, name):
-                named = [each for run in runs[-1:] for each in self._input_numbers(run)]
-                if name in named and name != SKIP:
+                entries = self.feature_entries(runs[-1]) if runs else ()
+                if any(expression.name == name for expression in expressions(entries)):
+                    raise HarnessError(f"{option}: no case has a value for {name}")
+                if name in defined_names(entries):
                     raise HarnessError(f"{option}: no kept input has a number for {name}")
-                known = [*named, *self.store.usual_data_names(runs)]
-                check_names(option, [name], [n for n in dict.fromkeys(known) if n != SKIP])
+                check_names(option, [name], self._known_names(runs))
         if option == "--where":
             asked = self.where.asked_for_text
             self.where.check_texts([n for n in asked if self._has_feature(runs, n, as_text=True)])
+        if names:
+            self.warn_of_lacking_values(runs, names)
+
+    def check_expressions(self, runs: Sequence[Run], names: Sequence[str]) -> None:
+        """Refuse an unknown name in the expressions that these features need."""
+        entries = self.feature_entries(runs[-1]) if runs and names else ()
+        known, needed = (SEED, *defined_names(entries)), needed_names(entries, names)
+        for expression in (each for each in expressions(entries) if each.name in needed):
+            for name in expression.names:
+                if name not in known and not self._has_feature(runs, name):
+                    check_names(f"the feature {expression}", [name], self._known_names(runs))
+
+    def warn_of_lacking_values(self, runs: Sequence[Run], names: Sequence[str] = ()) -> None:
+        """Say, once, in how many cases these expressions have no value. No names mean all."""
+        for expression in expressions(self.feature_entries(runs[-1]) if runs else ()):
+            if expression.name in names or not names:
+                columns = [self._input_column(run, expression.name) for run in runs]
+                if lacking := sum(column.count(None) for column in columns):
+                    text = (
+                        f"Warning: {expression} has no value in {lacking:,} of "
+                        f"{count(sum(map(len, columns)), 'case')}: a feature is missing there, "
+                        "or the result is undefined, as in a division by zero."
+                    )
+                    self.cache.get(("warning", text), partial(note, text))
+
+    def _known_names(self, runs: Sequence[Run]) -> list[str]:
+        named = defined_names(self.feature_entries(runs[-1])) if runs else ()
+        return list(dict.fromkeys([*named, *self.store.usual_data_names(runs)]))
 
     def _has_feature(self, runs: Sequence[Run], name: str, *, as_text: bool = False) -> bool:
         for run in reversed(runs):
-            column = self._input_column(run, name) if name in self._input_numbers(run) else ()
+            is_defined = name in defined_names(self.feature_entries(run))
+            column = self._input_column(run, name) if is_defined else ()
             values = set(column) - {None}
             if any(isinstance(value, str) or not as_text for value in values):
                 return True
@@ -191,23 +233,42 @@ class RunReader:
             note(f"Warning: {error}. The config of the newest run is used instead.")
             return None
 
-    def _input_numbers(self, run: Run) -> tuple[str, ...]:
+    def feature_entries(self, run: Run) -> tuple[str, ...]:
+        """The entries of `features` that apply to the run."""
         if self.features is not None:
             return self.features
         return contest.input_numbers if (contest := self.contest(run)) else ()
 
     def input_features(self, run: Run) -> dict[int, dict[str, Feature]]:
-        """The named numbers at the start of each input of the run, by seed."""
-        keys, names = self.table(run).keys, self._input_numbers(run)
+        """The values of `features`, the numbers and the expressions, on each seed of the run."""
+        keys, names = self.table(run).keys, self.feature_entries(run)
 
         def read() -> dict[int, dict[str, Feature]]:
             heads = self.cache.get("heads", self.store.input_heads) if names else {}
             parsed: dict[str, dict[str, Feature]] = self.cache.get(("inputs", names), dict)
             for name in {name for _, name in keys} - parsed.keys():
                 parsed[name] = leading_features(names, heads.get(name, ""))
-            return {seed: parsed[name] for seed, name in keys}
+            if not expressions(names):
+                return {seed: parsed[name] for seed, name in keys}
+            reads_data = self._expressions_read_data(run)
+            rows = self.store.data(run.id, keys) if reads_data else [{}] * len(keys)
+            return {
+                seed: parsed[name] | derived_features(names, {SEED: seed} | data | parsed[name])
+                for (seed, name), data in zip(keys, rows, strict=True)
+            }
 
         return self.cache.get(("input features", self.input_key(run)), read)
+
+    def _expressions_read_data(self, run: Run) -> bool:
+        """Whether an expression may need a case's `data`: for a name, or as no input is kept."""
+        keys, entries = self.table(run).keys, self.feature_entries(run)
+
+        def find() -> bool:
+            read = {name for expression in expressions(entries) for name in expression.names}
+            outer = read - {SEED, *defined_names(entries)}
+            return bool(outer or (read and not all(name for _, name in keys)))
+
+        return self.cache.get(("reads data", keys, entries), find)
 
     def _input_column(self, run: Run, name: str) -> Column:
         key = "input column", self.input_key(run), name

@@ -11,7 +11,7 @@ from harness.contests.parameters.space import NothingToTune
 from harness.contests.viewer import Viewer, Visualiser
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
-from harness.core.inputs import SKIP, input_head, leading_features
+from harness.core.inputs import defined_names, input_head, leading_features
 from harness.core.records import Case, Objective, Scoring
 from harness.core.snapshot import Snapshot, digest
 
@@ -39,7 +39,7 @@ class Contest(ABC):
     jobs: int | None = None  # what a run takes without `--jobs`
     output_limit: float = OUTPUT_MIB
     scoring: Scoring = "absolute"
-    input_numbers: tuple[str, ...] = ()  # the names of the numbers at the start of an input
+    input_numbers: tuple[str, ...] = ()  # the entries of `features`; see `parse_feature_names`
     negative_is_wrong: bool | None = True  # None: the config does not say
     failure_voids: bool = False  # one failed case makes the whole submission worth 0
     assumed: tuple[str, ...] = ()  # of "objective" and "scoring", those that `init` only guessed
@@ -93,7 +93,7 @@ class Contest(ABC):
     @property
     def feature_names(self) -> tuple[str, ...]:
         """The features that an input has by itself."""
-        return tuple(name for name in self.input_numbers if name != SKIP)
+        return defined_names(self.input_numbers)
 
     def features(self, content: bytes) -> dict[str, float | str]:
         """The values of `feature_names` for an input."""

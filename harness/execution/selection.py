@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from harness.analysis.where import SEED, Feature, Where, check_names
 from harness.contests.base import Contest
 from harness.core.errors import HarnessError
+from harness.core.inputs import derived_features, expressions, needed_names
 from harness.core.records import Selection
 from harness.core.terminal import count, note
 from harness.execution.bench import Bench
@@ -22,12 +23,16 @@ class SeedFilter:
         self._stored: dict[tuple[int, str], dict[str, Feature]] = {}
         self.selection = Selection(str(where)) if where else None
         self._needs_input = set(where.names) != {SEED}
-        if from_solver := [n for n in where.names if n not in (SEED, *contest.feature_names)]:
+        self._entries = contest.input_numbers
+        needed = needed_names(self._entries, where.names)
+        if from_solver := [n for n in needed if n not in (SEED, *contest.feature_names)]:
             runs = [run for run in store.runs() if run.contest == contest.name]
             for name in from_solver:
                 if not any(store.has_data(run, name) for run in reversed(runs)):
                     known = [*contest.feature_names, *store.usual_data_names(runs)]
-                    check_names("--where", [name], dict.fromkeys(known))
+                    users = (each for each in expressions(self._entries) if name in each.names)
+                    origin = "--where" if name in where.names else f"the feature {next(users)}"
+                    check_names(origin, [name], dict.fromkeys(known))
             self.selection = Selection(
                 str(where), tuple(run.id for run in runs), tuple(from_solver)
             )
@@ -49,6 +54,7 @@ class SeedFilter:
                 (seed, case.input_hash), {}
             )
             features = stored | case.data
+            features |= derived_features(self._entries, {SEED: seed} | features)
             self.unknown += not set(self.where.names) <= {SEED, *features}
             textual.update(name for name, value in features.items() if isinstance(value, str))
             if self.where.holds(seed, features):

@@ -151,3 +151,46 @@ def test_the_default_plot_leaves_out_what_restates_the_score(here):
         [data(s)["copy"] for s in range(10)], data=data, inputs=lambda s: f"{data(s)['turns']}"
     )
     assert here.json("plot", "--features", "N")["features"] == ["N", "steps"]
+
+
+def test_an_expression_serves_on_stored_runs_and_counts_the_cases_without_a_value(here):
+    new = two_runs(here)
+    features = "--features", "_ D N ratio = N / D, twice=2*ratio"
+    chosen = [seed for seed in range(60) if seed % 3 and seed / (seed % 3) < 10]
+    done = here.ahc("compare", *features, "--where", "twice<20")
+    assert done.stderr.count("twice=2*ratio has no value in 40 of 120 cases") == 1
+    listed = here.json("list", *features, "--where", "twice<20")["runs"][1]
+    assert listed["mean"] == pytest.approx(fmean(new[seed] for seed in chosen))
+    groups = here.json("compare", *features, "--by", "ratio")["groups"]
+    assert (groups[-1]["labels"], groups[-1]["count"]) == ({"ratio": "unknown"}, 20)
+    done = here.ahc("export", "2", *features)
+    rows = list(csv.DictReader(io.StringIO(done.stdout)))
+    assert [row["data.ratio"] for row in rows[3:6]] == ["", "4", "2.5"]
+    assert "ratio=N/D has no value in 20 of 60 cases" in done.stderr
+
+
+def test_an_expression_reads_each_runs_own_data(here):
+    here.contest(features="_ _ N load=steps/N")
+    for steps in (10, 20):
+        here.add_run([1] * 6, inputs=first_line, data=lambda seed, n=steps: {"steps": n})
+    listed = here.json("list", "--where", "load>=5")["runs"]
+    assert [run["accepted"] for run in listed] == [2, 4]
+    assert "load is not the same in the runs" in here.ahc("compare", "--where", "load>=5").stdout
+
+
+def test_an_expression_selects_the_seeds_to_play(here):
+    here.contest(features="N inverse=12/N")
+    done = here.ahc("--seeds", "0-5", "--no-plot", "--where", "inverse>=4")
+    assert here.stored_seeds() == [1, 2, 3]
+    assert "left out 1 seed with no known value" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["list", "--by", "b"], ["compare", "--where", "b>1"], ["run", "--where", "b>1"]],
+    ids=lambda w: w[0],
+)
+def test_an_unknown_name_in_an_expression_gets_one_line(here, words):
+    two_runs(here)
+    line = here.error(*words, "--features", "_ D N a=N/M b=a+1")
+    assert "the feature a=N/M: there is no 'M'" in line
