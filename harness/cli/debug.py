@@ -5,21 +5,29 @@ Then print the score, where the files are, and a command that repeats the case u
 
 import argparse
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.core.errors import HarnessError
-from harness.core.terminal import count, number, print_json, printable, table
+from harness.core.records import Run
+from harness.core.seeds import parse_seeds
+from harness.core.terminal import count, note, number, print_json, printable, table
 
 if TYPE_CHECKING:
+    from harness.contests.base import Contest
+    from harness.core.snapshot import Snapshot
     from harness.execution.profiling import Profile
 
+FROM_A_RUN = {"worst": "worst:1", "slowest": "slowest:1", "failed": "failed"}
 FEW_SAMPLES = 100
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
-    parser.add_argument("seed", metavar="SEED", help="a seed, or the last run's `worst`")
+    text = "a seed; or the last run's `worst`, `slowest` or `failed` one, with that run's values"
+    parser.add_argument("seed", metavar="SEED", help=text)
+    parser.add_argument("--run", help="take the seed and the --env and --set values from this run")
     text = "use the checking build: the config's debug_build"
     builds = parser.add_mutually_exclusive_group()
     builds.add_argument("--sanitize", action="store_true", help=text)
@@ -30,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         solver_help="another AHC067 solver, in Python or C++",
         env_help="a variable for the solver's environment (repeatable)",
     )
+    options.add_set(parser)
     options.add_reading_options(parser, selects=None)
     options.add_json(parser)
     parser.epilog = (
@@ -39,18 +48,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Play, and report. Returns 1 if the case fails."""
-    from harness.analysis.seed_choice import choose_seeds
-    from harness.execution.bench import ambient_parameters
     from harness.execution.debugging import debug_case
 
-    if not (args.seed.isdecimal() or args.seed == "worst"):
-        raise HarnessError(f"SEED must be one seed or `worst`, not {args.seed!r}")
+    if not (args.seed.isdecimal() or args.seed in FROM_A_RUN):
+        expected = "one seed, `worst`, `slowest` or `failed`"
+        raise HarnessError(f"SEED must be {expected}, not {args.seed!r}")
     contest = options.contest(args)
-    with options.open_store(args) as store:
-        text = "worst:1" if args.seed == "worst" else args.seed
-        (seed,) = choose_seeds(text, options.reader(args, store), contest.name)
-    parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
-    played = debug_case(contest, seed, parameters, sanitize=args.sanitize, profile=args.profile)
+    seed, run = _seed_and_run(args, contest)
+    source, parameters = _source_and_variables(args, contest, seed, run)
+    played = debug_case(
+        contest, seed, parameters, sanitize=args.sanitize, profile=args.profile, source=source
+    )
     case, kinds = played.case, ("input", "output", "stderr", "log")
     files = {
         k: str(path) for k, path in zip(kinds, played.files.paths, strict=True) if path.exists()
@@ -75,6 +83,50 @@ def execute(args: argparse.Namespace) -> int:
         if played.profile:
             print("", *_profile_parts(played.profile), sep="\n")
     return 0 if case.accepted else 1
+
+
+def _seed_and_run(args: argparse.Namespace, contest: "Contest") -> tuple[int, Run | None]:
+    """Find the seed, and the run whose values it is played with."""
+    from harness.analysis.seed_choice import last_run, seeds_of_run
+
+    if args.seed.isdecimal() and args.run is None:
+        return parse_seeds(args.seed)[0], None
+    with options.open_store(args) as store:
+        reader = options.reader(args, store)
+        is_named = args.run is not None
+        run = store.find(args.run) if is_named else last_run(args.seed, reader, contest.name)
+        if run.contest != contest.name:
+            raise HarnessError(f"--run: run {run.id} is of {run.contest}, not of {contest.name}")
+        if args.seed.isdecimal():
+            return parse_seeds(args.seed)[0], run
+        return seeds_of_run(FROM_A_RUN[args.seed], reader, run)[0], run
+
+
+def _source_and_variables(
+    args: argparse.Namespace, contest: "Contest", seed: int, run: Run | None
+) -> tuple["Snapshot", dict[str, str]]:
+    """Give the present source the run's values, and then those of `--env` and `--set`."""
+    from harness.contests.parameters.overrides import source_names, with_overrides
+    from harness.execution.bench import ambient_parameters
+
+    own, *more = options.value_sets(args)
+    if more:
+        raise HarnessError("--set: `ahc debug` plays one case, so give each name one value")
+    project, env = Path.cwd().resolve(), dict(args.env or ())
+    present, values = contest.snapshot(project), (run.overrides if run else {}) | own
+    variables = ambient_parameters(contest.default_parameters()) | (run.parameters if run else {})
+    if run:
+        taken = run.overrides | run.parameters
+        words = [f"{name}={value}" for name, value in taken.items() if name not in env | own]
+        with_values = f", with its {' '.join(words)}" if words else ""
+        changed = (run.base_hash or run.source_hash) not in (None, present.hash)
+        other = " That run had another source; this is the present one." if changed else ""
+        note(f"Seed {seed} as in run {run.id}{with_values}.{other}")
+    source, written = with_overrides(contest, project, present, values)
+    unknown = env.keys() - contest.default_parameters().keys()
+    for name in sorted(unknown & source_names(contest, project, present) if unknown else ()):
+        note(f"Warning: {name} is a marked constant, which no variable changes; use --set.")
+    return source, variables | written | env | {k: v for k, v in written.items() if k in own}
 
 
 def _profile_parts(profile: "Profile") -> list[str]:

@@ -101,8 +101,11 @@ def test_every_kind_of_contest_and_error_on_one_cluster(project, cluster):
     project.write("solver/main.py", "print('0 0')")
     assert scores(project.run("0", "--time-limit", "60", *on_cluster)) == [1_000_000]
 
-    test_pahcer.set_up(project)
-    assert scores(project.run("1-3", *on_cluster)) == [10, 20, 30]
+    traced = "[TRACE] t=1 a=2\\n[DATA] b = 1\\n"
+    test_pahcer.set_up(project, f"sys.stderr.write('{traced}' * 50); print(seed * 10)")
+    done = project.ahc("--seeds", "1-3", "--no-plot", "--json", *on_cluster)
+    assert (scores(json.loads(done.stdout)), done.stderr.count("Hint: ")) == ([10, 20, 30], 1)
+    assert json.loads(project.kept("trace", seed=3, run_id=2).read_text())["printed"] == 50
     assert not (project.folder / "a.out").exists()
 
     project.contest(build="{python} -c 1/0")
