@@ -14,6 +14,7 @@ from harness.core.trace_lines import TraceCollector
 
 TAIL = 1 << 18
 LONGEST_LINE = 4096
+BATCH = 1 << 15  # bytes that the collector gets at once, since each call has a cost
 MARGIN = 60  # characters kept on each side of a match
 
 
@@ -29,6 +30,7 @@ class Capture:
         self._size = 0
         self._after_head = bytearray()  # all of it, for as long as the stream fits
         self._tail = bytearray()
+        self._batch = bytearray(), bytearray()  # for the collector: of the head, and of the rest
         self._trace_path, self._collector = trace, TraceCollector() if trace else None
         self._open_line = b""
         self._kept: dict[tuple[str, str | None], str] = {}
@@ -50,6 +52,7 @@ class Capture:
         """Complete the file, and write the trace if there is one."""
         with self._file:
             if self._collector:
+                self._collect(self._collector)
                 self._keep(b"", self._collector.end_line())
             self._save(self._ending())
         if self._collector and self._trace_path and (trace := self._collector.result()):
@@ -73,10 +76,17 @@ class Capture:
         if not self.cut:
             self._after_head += rest
         if self._collector:
-            self._keep(head and self._collector.feed(head), rest and self._collector.feed(rest))
+            self._batch[0].extend(head)
+            self._batch[1].extend(rest)
+            if len(self._batch[0]) + len(self._batch[1]) >= BATCH:
+                self._collect(self._collector)
         else:
             self._keep(head, rest)
         return head
+
+    def _collect(self, collector: TraceCollector) -> None:
+        (head, rest), self._batch = self._batch, (bytearray(), bytearray())
+        self._keep(collector.feed(bytes(head)), collector.feed(bytes(rest)))
 
     def _keep(self, head: bytes, rest: bytes) -> None:
         lines = self._open_line + head + rest

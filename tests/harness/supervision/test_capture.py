@@ -11,14 +11,16 @@ LIMIT = 1024
 lines = (
     st.integers(1, 10**9).map(lambda n: f"Score = {n}")
     | st.tuples(st.sampled_from("abc"), st.integers(0, 999)).map("[DATA] {0[0]} = {0[1]}".format)
+    | st.integers(1, 9).map(lambda n: "\n".join(["[TRACE] t=1 Score=2"] * n * n))
     | st.integers(0, 700).map(lambda n: "." * n)
 )
 
 
-@given(st.lists(lines, min_size=3, max_size=30), st.sampled_from([1, 7, 300, 5000]))
-def test_a_capped_stream_says_what_the_whole_one_does(tmp_path_factory, parts, step):
+@given(st.lists(lines, min_size=3, max_size=30), st.sampled_from([1, 7, 300, 5000]), st.booleans())
+def test_a_capped_stream_says_what_the_whole_one_does(tmp_path_factory, parts, step, collects):
     whole, path = "\n".join(parts), tmp_path_factory.getbasetemp() / "captured"
-    capture = Capture(str(path), LIMIT, (SCORE_PATTERN, DATA_PATTERN), echo=False)
+    trace = f"{path}.trace" if collects else None
+    capture = Capture(str(path), LIMIT, (SCORE_PATTERN, DATA_PATTERN), echo=False, trace=trace)
     for start in range(0, len(whole), step):
         capture.write(whole[start : start + step].encode())
     capture.close()
