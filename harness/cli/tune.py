@@ -6,6 +6,9 @@ The same command again adds trials to the same study.
 """
 
 import argparse
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from harness.cli import options
@@ -15,6 +18,7 @@ from harness.core.terminal import print_json
 
 USUAL_TRIALS = 100
 FEWEST_FRESH = 5
+BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +46,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SEED",
         help="(default: after all the study has used)",
     )
+    add(
+        "--only",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help="search these parameters, and hold the others at their defaults",
+    )
     add("--apply", action="store_true", help="rewrite the defaults, if the gain is real")
     options.add_bench(
         parser,
@@ -55,18 +67,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "examples:\n"
         "  ahc tune --seeds 0-49 --trials 100\n"
         "  ahc tune --seeds 0-49 --timeout 1800 --fresh 100 --apply\n"
+        '  ahc tune --where "N<20" --only SMALL_HEAT SMALL_WIDTH\n'
         "  ahc tune --trials 0 --apply"
     )
 
 
 def execute(args: argparse.Namespace) -> int:
     """Search, validate, apply and report. Returns 1 if every trial has failed."""
-    from harness.analysis.seed_choice import choose_seeds
-    from harness.tune.target import load_target
-    from harness.tune.tuning import Tuning
+    with _one_blas_thread():
+        from harness.analysis.seed_choice import choose_seeds
+        from harness.tune.target import load_target
+        from harness.tune.tuning import Tuning
 
     options.check_bench(args)
-    target = load_target(options.contest(args))
+    only = [name for word in args.only for name in word.split(",")]
+    target = load_target(options.contest(args), only=only)
     for file in target.files if args.apply and not args.solver else ():
         if not Path(file.name).exists():
             raise HarnessError(f"--apply: there is no {file.name} here; copy it from {file.path}")
@@ -89,7 +104,21 @@ def execute(args: argparse.Namespace) -> int:
         print_json(result.to_json())
     else:
         print(result.text())
+    if result.refusal:
+        raise HarnessError(result.refusal)
     return 0 if result.study.best else 1
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """Have numpy and scipy load with one thread: more would take cores from the timed cases."""
+    was_set = BLAS_THREADS in os.environ
+    os.environ.setdefault(BLAS_THREADS, "1")
+    try:
+        yield
+    finally:
+        if not was_set:  # the solver must not inherit it
+            del os.environ[BLAS_THREADS]
 
 
 def _fresh_count(text: str) -> int:

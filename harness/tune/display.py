@@ -27,7 +27,7 @@ def follow(study: Study, budget: Budget, steps: Iterable[Trial | None]) -> None:
 
 def _line(study: Study, trial: Trial) -> str:
     start = f"trial {trial.number:<4} {trial.state:8} {count(trial.cases, 'case'):>9}"
-    which = "  the defaults" if trial.values == study.target.defaults else ""
+    which = "  the defaults" if trial.values == study.defaults else ""
     if trial.mean is None:
         return f"{start}{which}  {trial.failure}"
     mean = f"{'about' if trial.state == 'pruned' else 'mean '} {study.scale.show(trial.mean)}"

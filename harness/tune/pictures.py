@@ -64,7 +64,7 @@ def _importance(study: Study, importance: dict[str, float]) -> Figure:
 
 
 def _parameters(study: Study, importance: dict[str, float]) -> Figure:
-    space = sorted(study.target.space, key=lambda each: -importance.get(each.name, 0))
+    space = sorted(study.space, key=lambda each: -importance.get(each.name, 0))
     columns = 2 if len(space) == COLUMNS else min(COLUMNS, len(space))
     rows = math.ceil(len(space) / columns)
     figure = style.new_figure(max(8, 2 + 3.1 * columns), max(4, 0.8 + 2.3 * rows))

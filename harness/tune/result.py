@@ -1,11 +1,12 @@
 """The result of a tuning, as text and as JSON."""
 
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from harness.analysis.scales import Scale
-from harness.contests.parameters.space import format_value
+from harness.contests.parameters.space import Values, format_value
 from harness.core.seeds import format_seeds
 from harness.core.terminal import count, printable, table
 from harness.tune.study import URL, Study, Trial
@@ -14,7 +15,10 @@ from harness.tune.validation import RoundResult, Validation
 
 @dataclass(frozen=True)
 class TuneResult:
-    """`diff` is what `--apply` changed, if anything."""
+    """`diff` is what `--apply` changed, if anything, and `refusal` why it could not write.
+
+    `is_current` is false once the source has been edited.
+    """
 
     study: Study
     validation: Validation | None
@@ -22,6 +26,8 @@ class TuneResult:
     plots: dict[str, Path]
     diff: str
     warnings: list[str]
+    refusal: str
+    is_current: bool
 
     @property
     def best(self) -> Trial | None:
@@ -50,7 +56,7 @@ class TuneResult:
             "best_trial": best and best.number,
             "best_mean": best and best.mean,
             "best_parameters": best and best.values,
-            "defaults": study.target.defaults,
+            "defaults": study.defaults,
             "importance": self.importance,
             "validation": self.validation and self.validation.to_json(),
             "applied": bool(self.diff),
@@ -64,6 +70,10 @@ class TuneResult:
         parts = [table(self._summary(), "<<")]
         if validation := self.validation:
             parts += [self._parameters(validation), _rounds(validation, self.study.scale)]
+        elif self.study.change and (best := self.study.best):
+            parts.append(
+                f"Trial {best.number}, not tried on fresh seeds: {_as_options(best.values)}"
+            )
         parts += [self.diff, *(f"Warning: {text}" for text in self.warnings), self._conclusion()]
         return printable("\n\n".join(filter(None, parts)))
 
@@ -84,7 +94,7 @@ class TuneResult:
 
     def _parameters(self, validation: Validation) -> str:
         rows = [("Parameter", "Default", f"Trial {validation.final.trial}", "Importance", "Range")]
-        for each in self.study.target.space:
+        for each in self.study.space:
             old, new = validation.defaults[each.name], validation.final.parameters[each.name]
             share = f"{self.importance[each.name]:.0%}" if each.name in self.importance else ""
             rows.append((each.name, format_value(old), format_value(new), share, each.domain))
@@ -94,13 +104,15 @@ class TuneResult:
         target, scale = self.study.target, self.study.scale
         if not self.study.best:
             return f"Every trial failed a case; the last on {self.study.trials[-1].failure}"
+        if not self.validation and self.study.change:
+            return ""
         if not self.validation:
             failed = self.study.ranked("failed")
             advice = f"the last failed on {failed[-1].failure}" if failed else "run more trials."
             return f"No trial other than the defaults has a score yet; {advice}"
         final = self.validation.final
         if self.study.is_flat and final.verdict == "unclear":
-            question = f"Does the built solver use {', '.join(target.defaults)}?"
+            question = f"Does the built solver use {', '.join(self.study.defaults)}?"
             if names := ", ".join(target.environment(target.defaults)):
                 question = f"Does the solver read {names} from its environment?"
             return f"All trials scored alike. {question}"
@@ -113,9 +125,23 @@ class TuneResult:
             }
             return f"{reasons[final.verdict]}, so {target.name} stays as it is."
         gain = f"{trial} gains {scale.show(final.gain)} a case on fresh seeds."
+        if at_large := self.validation.at_large:
+            overall = scale.show(at_large.gain, signed=True)
+            gain = f"{gain[:-1]} that --where selects ({overall} on the inputs at large)."
+            if at_large.harms:
+                harm = "fails more cases" if at_large.failed > at_large.defaults_failed else "loses"
+                return (
+                    f"{gain} It {harm} at large, so {target.name} stays as it is. Give these "
+                    "inputs constants of their own, and name those after --only."
+                )
         if self.diff:
-            left = "".join(file.after_apply for file in target.files)
-            return f"{gain} Its values are now in {target.name}. {left}".rstrip()
+            gain += f" Its values are now in {target.name}."
+            if left := ", ".join(target.only_in_tables):
+                gain += f" The judge sets no variables: copy {left} into the solver's source too."
+            return gain
+        if not self.is_current:
+            options = _as_options(final.parameters)
+            return f"{gain} To test its values on the present source: ahc try {options}"
         if target.defaults == final.parameters:
             return f"{gain} Its values are already in {target.name}."
         return f"{gain} To write it to {target.name}, add `--trials 0 --apply` to this command."
@@ -132,4 +158,10 @@ def _rounds(validation: Validation, scale: Scale) -> str:
 
     heading = "Round", "Fresh seeds", "Trial", "Gain", "95% interval", "Failed"
     qualifier = [row("qualifier", result) for result in validation.heat]
-    return table([heading, *qualifier, row("final", validation.final)], "<<>>><")
+    at_large = [row("at large", validation.at_large)] if validation.at_large else []
+    return table([heading, *qualifier, row("final", validation.final), *at_large], "<<>>><")
+
+
+def _as_options(values: Values) -> str:
+    words = (shlex.quote(f"{name}={format_value(value)}") for name, value in values.items())
+    return " ".join(f"--set {word}" for word in words)

@@ -1,4 +1,4 @@
-"""The uses of optuna: choosing values, pruning trials, and the importance of parameters.
+"""Choosing values, pruning trials, and the importance of parameters.
 
 Scores vary far more between seeds than between trials. So trials are compared seed by seed,
 and a pruned trial is ranked by an estimate of its mean over all the seeds.
@@ -14,34 +14,58 @@ from optuna.exceptions import ExperimentalWarning
 from optuna.trial import TrialState, create_trial
 
 from harness.contests.parameters.space import Values
+from harness.tune.model import Model
 from harness.tune.study import Study, Trial
 
 P_THRESHOLD = 0.1
 FEWEST_CASES = 4  # the test cannot reach the threshold with fewer
+FEWEST_FOR_MODEL = 8  # trials with a score
+TURNS = (2, 2, None, 1, 2, 0)  # how bold the model's proposal is in each turn; None is TPE's turn
 FEWEST_FOR_IMPORTANCE = 5
 
 
 class Sampler:
-    """TPE, over a copy of the study in which pruned trials rank by their estimates."""
+    """The model and TPE in turns. TPE looks widely, and assumes no smooth surface.
+
+    It works on a copy of the study in which pruned trials rank by their estimates.
+    """
 
     def __init__(self, study: Study) -> None:
-        self._study = study
-        self._copy = _copy_of(study)
+        self._study, self._copy, self._model = study, _copy_of(study), Model(study)
+        self._running: dict[int, Values] = {}
 
     def ask(self) -> tuple[int, Values]:
         """Return a ticket for `tell`, and values to try, rounded as `--apply` would write them."""
+        trials, running = self._study.trials, list(self._running.values())
+        boldness = TURNS[(len(trials) + len(running)) % len(TURNS)]
+        if boldness is not None and has_model(self._study):
+            values = self._model.propose(boldness, running)
+            if values not in [*running, *(trial.values for trial in trials)]:
+                return self._ask_for(values)
         asked = self._copy.ask(self._study.distributions)
-        space = self._study.target.space
-        return asked.number, {each.name: each.rounded(asked.params[each.name]) for each in space}
+        values = {each.name: each.rounded(asked.params[each.name]) for each in self._study.space}
+        self._running[asked.number] = values
+        return asked.number, values
 
     def ask_defaults(self) -> tuple[int, Values]:
         """Return a ticket for `tell`, and the present defaults."""
-        self._copy.enqueue_trial(self._study.target.defaults)
-        return self.ask()[0], self._study.target.defaults
+        return self._ask_for(self._study.defaults)
 
     def tell(self, ticket: int, trial: Trial) -> None:
         """Learn from a trial."""
         self._copy.tell(ticket, trial.mean, _ranking_state(trial))
+        del self._running[ticket]
+
+    def _ask_for(self, values: Values) -> tuple[int, Values]:
+        self._copy.enqueue_trial(values)
+        ticket = self._copy.ask(self._study.distributions).number
+        self._running[ticket] = values
+        return ticket, values
+
+
+def has_model(study: Study) -> bool:
+    """Whether there are enough trials to fit the model."""
+    return sum(trial.state != "failed" for trial in study.trials) >= FEWEST_FOR_MODEL
 
 
 class Pruner:

@@ -15,8 +15,7 @@ from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
 from harness.analysis.scales import SCALES
-from harness.contests.base import Contest
-from harness.contests.parameters.space import Parameter, Values
+from harness.contests.parameters.space import WHOLE_LOG, Parameter, Values
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
 from harness.core.records import Case
@@ -28,11 +27,12 @@ from harness.execution.selection import SeedFilter
 from harness.store import RESULTS
 from harness.store.entrants import Entrants
 from harness.tune.frozen_scale import FrozenScale
-from harness.tune.target import Target
+from harness.tune.target import HELD, Target
 
 FOLDER = RESULTS / "tune"
 DATABASE = FOLDER / "studies.db"
 URL = f"sqlite:///{DATABASE.as_posix()}"
+OF_SOURCE = ("solver", "search space", HELD)  # the parts of an identity that an edit can change
 
 State = Literal["complete", "pruned", "failed"]
 STATES: dict[State, TrialState] = {
@@ -56,15 +56,20 @@ class Trial:
 
 
 class Study:
-    """The trials of one solver, search space and set of seeds."""
+    """The trials of one solver, search space and set of seeds.
 
-    def __init__(self, stored: optuna.Study, target: Target) -> None:
+    `change` says how `target` differs from what the study tuned. Such a study can only be shown.
+    """
+
+    def __init__(self, stored: optuna.Study, target: Target, change: str = "") -> None:
         self.stored, self.target, self.name = stored, target, stored.study_name
         self.seeds = parse_seeds(stored.user_attrs["seeds"])
         contest, frozen = target.contest, stored.user_attrs.get("entrants")
         self.frozen_scale = FrozenScale(contest.scoring, contest.objective, frozen)
         self.scale, self.sign = self.frozen_scale.scale, self.frozen_scale.scale.sign
-        self.distributions = {each.name: _distribution(each) for each in target.space}
+        self.change, self.space = change, _stored_space(stored) if change else target.space
+        self.defaults: Values = {each.name: each.default for each in self.space}
+        self.distributions = {each.name: _distribution(each) for each in self.space}
         self.trials = [self._read(trial) for trial in stored.trials if "cases" in trial.user_attrs]
 
     def ranked(self, state: State) -> list[Trial]:
@@ -81,7 +86,7 @@ class Study:
     def of_defaults(self) -> Trial | None:
         """The first complete trial of the present defaults."""
         complete = (trial for trial in self.trials if trial.state == "complete")
-        return next((trial for trial in complete if trial.values == self.target.defaults), None)
+        return next((trial for trial in complete if trial.values == self.defaults), None)
 
     @property
     def is_flat(self) -> bool:
@@ -128,6 +133,22 @@ def _distribution(parameter: Parameter) -> distributions.BaseDistribution:
     return distributions.FloatDistribution(low, high, log=parameter.is_log)
 
 
+def _stored_space(stored: optuna.Study) -> list[Parameter]:
+    """Read the space back from the first trial, with the last defaults that the study noted."""
+    space = []
+    for first in stored.trials[:1]:
+        defaults = stored.user_attrs.get("validation", {}).get("defaults", first.params)
+        for name, each in first.distributions.items():
+            if isinstance(each, distributions.CategoricalDistribution):
+                choices = tuple(choice for choice in each.choices if choice is not None)
+                space.append(Parameter(name, "categorical", defaults[name], choices=choices))
+            elif isinstance(each, distributions.IntDistribution | distributions.FloatDistribution):
+                is_whole = isinstance(each, distributions.IntDistribution)
+                kind = (("float", "log"), ("int", WHOLE_LOG))[is_whole][each.log]
+                space.append(Parameter(name, kind, defaults[name], each.low, each.high))
+    return space
+
+
 @dataclass(frozen=True)
 class Inputs:
     """The seeds' inputs. The bench opens at its first use, so most refusals need no build."""
@@ -146,13 +167,14 @@ def open_study(
 ) -> Iterator[Study]:
     """Lock the studies, and open the one with this identity.
 
-    Without `seeds`, take those of the newest match. Without `inputs`, never start a new study.
+    Without `seeds`, take those of the newest match. Without `inputs`, never start a new study:
+    open the newest from before an edit of the source, if there is no other.
     """
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     with locked(FOLDER / "studies.lock", refusal=f"{FOLDER}: another `ahc tune` is running here"):
         try:
             storage = optuna.storages.RDBStorage(URL)
-            yield Study(_find(storage, target.contest, identity, seeds, inputs), target)
+            yield _find(storage, target, identity, seeds, inputs)
         except (SQLAlchemyError, optuna.exceptions.StorageInternalError) as error:
             cause = str(error.__cause__ or error).splitlines()[0]
             raise HarnessError(f"{DATABASE}: {cause}") from None
@@ -160,17 +182,18 @@ def open_study(
 
 def _find(
     storage: optuna.storages.BaseStorage,
-    contest: Contest,
+    target: Target,
     identity: dict[str, str],
     seeds: list[int] | None,
     inputs: Inputs | None,
-) -> optuna.Study:
-    studies = storage.get_all_studies()
+) -> Study:
+    contest, studies = target.contest, storage.get_all_studies()
     older = {each.study_name: each.user_attrs for each in studies if "identity" in each.user_attrs}
 
     def matching(*ignored: str) -> list[str]:
         return [n for n in older if set(_changes(older[n]["identity"], identity)) <= {*ignored}]
 
+    any_seeds = ("seeds",) if seeds is None else ()
     if seeds is None:
         same = matching("seeds", "inputs")
         seeds = parse_seeds(older[same[-1]]["identity"]["seeds"] if same else contest.seeds)
@@ -181,13 +204,17 @@ def _find(
             stored = optuna.load_study(study_name=name, storage=storage)
             if now:
                 stored.set_user_attr("inputs", now)
-            return stored
+            return Study(stored, target)
     if same and now:
         identity["inputs"] = now
+    before_edit = [] if inputs else matching(*OF_SOURCE, *any_seeds, "inputs")
     change = ""
     if older:
-        parts = _changes([*older.values()][-1]["identity"], identity)
+        parts = _changes(older[(before_edit or [*older])[-1]]["identity"], identity)
+        parts = [part for part in parts if part in OF_SOURCE or not before_edit] or ["seeds"]
         change = f"the {' and the '.join(parts)} changed since the last study"
+    if before_edit:
+        return Study(optuna.load_study(study_name=before_edit[-1], storage=storage), target, change)
     if not inputs:
         raise HarnessError(f"--trials 0: {change or 'there is no study yet'}; run some trials")
     played = inputs.seed_filter.select(inputs.bench(), seeds)
@@ -203,7 +230,7 @@ def _find(
     stored.set_user_attr("seeds", format_seeds(played))
     stored.set_user_attr("inputs", now)
     stored.set_user_attr("identity", identity)  # last, since it marks the study as complete
-    return stored
+    return Study(stored, target)
 
 
 def _changes(old: dict[str, str], new: dict[str, str]) -> list[str]:

@@ -1,30 +1,29 @@
 """The build that a trial plays with: the solver's own, or that of a copy with other values."""
 
-from functools import partial
-
-from harness.contests.parameters.space import Values
+from harness.contests.parameters.space import Parameter, Value, Values
+from harness.core.snapshot import Snapshot
+from harness.core.terminal import note
 from harness.execution.bench import Bench
 from harness.execution.scheduler import Request, Solver
+from harness.tune import runtime_values
 from harness.tune.target import Target
 
 DEFAULTS = -1  # the tag of the solver as it is
+MOST_IDLE = 16  # builds that are kept for later trials
 
 
 class TrialBuilds:
-    """A tag names each set of values, whose build is kept until `release`."""
+    """Builds exactly what `--apply` would write. A tag names each set of values."""
 
     def __init__(self, bench: Bench, target: Target) -> None:
         self.scheduler, self._bench, self._target = bench.scheduler, bench, target
         self._variants: dict[int, Solver | None] = {}
-        if not bench.contest.in_place:  # an in-place build would pick up later edits
-            self._variants[DEFAULTS] = None
 
     def request(self, tag: int, values: Values, seed: int) -> Request:
         """Make the request for one case with these values."""
         if tag not in self._variants:
-            source = self._target.variant(values)
-            add = partial(self.scheduler.add, self._bench.contest, variant=True)
-            self._variants[tag] = add(source) if source else None
+            source = None if tag == DEFAULTS else self._target.variant(values)
+            self._variants[tag] = self._add(source)
         env = self._target.environment(values)
         return self._bench.request(seed, env, tag=tag, variant=self._variants[tag])
 
@@ -32,3 +31,78 @@ class TrialBuilds:
         """Delete the build for a tag that has no case left."""
         if tag != DEFAULTS and (variant := self._variants.pop(tag, None)):
             self.scheduler.drop(variant)
+
+    def _add(self, source: Snapshot | None) -> Solver | None:
+        """Add a copy's build; None stands for the solver's own, if that will do."""
+        contest = self._bench.contest
+        if source is None and not contest.in_place:  # in place, it would pick up later edits
+            return None
+        return self.scheduler.add(contest, source or self._target.source, variant=True)
+
+
+class SharedBuilds(TrialBuilds):
+    """Builds for the search. Trials that differ only in values read at run time share one."""
+
+    def __init__(self, bench: Bench, target: Target) -> None:
+        super().__init__(bench, target)
+        self._files = [file.name for file in target.marked]
+        self._marked = [p for file in target.marked for p in file.space if p in target.space]
+        self._read: list[Parameter] = []  # at run time
+        self._compiled: dict[Solver, dict[str, Value]] = {}  # the values in each build
+
+    def read_at_run_time(self, seed: int) -> None:
+        """Find the marked values that the solver can read at run time, by playing `seed` so."""
+        target = self._target
+        if not target.contest.build_steps(target.source):
+            return
+        readable = runtime_values.readable(target.source, self._files, self._marked)
+        ranged = [each for each in self._marked if not each.choices]
+        if not readable or any(each not in readable for each in ranged):
+            return  # one range that must be compiled means a build for each trial anyway
+        for self._read in [readable, ranged] if ranged and ranged != readable else [readable]:
+            ((_, case),) = self.scheduler.play([self.request(DEFAULTS, target.defaults, seed)])
+            self.release(DEFAULTS)
+            if case.accepted:
+                names = ", ".join(each.name for each in self._read)
+                note(f"Trials read {names} at run time; the fresh seeds get the real literals.")
+                return
+            self.close()
+        self._read = []
+        note(f"Each trial needs a build. With the values read at run time: {case.message}")
+
+    def request(self, tag: int, values: Values, seed: int) -> Request:
+        if tag not in self._variants:
+            self._variants[tag] = self._build_for(values)
+        env = self._target.environment(values) | runtime_values.variables(self._read, values)
+        return self._bench.request(seed, env, tag=tag, variant=self._variants[tag])
+
+    def release(self, tag: int) -> None:
+        """Delete the builds that no trial uses, except a few that a later one may."""
+        self._variants.pop(tag, None)
+        may_recur = all(each.choices or each in self._read for each in self._marked)
+        self._drop_idle(MOST_IDLE if may_recur else 0)
+
+    def close(self) -> None:
+        """Delete the builds that no trial uses."""
+        self._drop_idle(0)
+
+    def _drop_idle(self, kept: int) -> None:
+        idle = [each for each in self._compiled if each not in self._variants.values()]
+        for variant in idle[: max(0, len(idle) - kept)]:
+            del self._compiled[variant]
+            self.scheduler.drop(variant)
+
+    def _build_for(self, values: Values) -> Solver | None:
+        target = self._target
+        compiled = {each.name: values[each.name] for each in self._marked if each not in self._read}
+        # In place, two trials on one seed would write the same files, so each has its own copy.
+        taken = self._variants.values() if target.contest.in_place else ()
+        for built, held in self._compiled.items():
+            if held == compiled and built not in taken:
+                return built
+        source = None if compiled.items() <= target.defaults.items() else target.variant(compiled)
+        if self._read:
+            source = runtime_values.reading(source or target.source, self._files, self._read)
+        if variant := self._add(source):
+            self._compiled[variant] = compiled
+        return variant

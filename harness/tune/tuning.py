@@ -1,6 +1,6 @@
 """One `ahc tune` from start to end: search, validate, apply and draw."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -17,8 +17,14 @@ from harness.tune.sampling import importance
 from harness.tune.search import Budget, Search
 from harness.tune.study import Inputs, Study, open_study
 from harness.tune.target import Target
-from harness.tune.trial_builds import TrialBuilds
-from harness.tune.validation import Validation, fresh_seeds, kept_validation, validate
+from harness.tune.trial_builds import SharedBuilds, TrialBuilds
+from harness.tune.validation import (
+    Validation,
+    check_at_large,
+    fresh_seeds,
+    kept_validation,
+    validate,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +63,7 @@ class Tuning:
                 try:
                     validation, scores = self._play(study, reader, inputs)
                 except (KeyboardInterrupt, HarnessError, OSError):
-                    if study.trials:
+                    if study.trials and not study.change:
                         note(f"Study {study.name} keeps its {count(len(study.trials), 'trial')}.")
                     raise
                 stack.close()
@@ -67,24 +73,38 @@ class Tuning:
         self, study: Study, reader: RunReader, inputs: Inputs
     ) -> tuple[Validation | None, list[float]]:
         """Search and validate as needed. Return the validation, and the extreme scores seen."""
-        if self.trials == 0:
-            if not study.trials:
-                raise HarnessError(f"--trials 0: study {study.name} is empty; run some trials")
-            if kept := kept_validation(study, self.fresh, self.fresh_from):
-                return kept, []
-        matching = partial(inputs.seed_filter.matching, inputs.bench()) if reader.where else None
-        rounds = fresh_seeds(
-            study, self.fresh, self.fresh_from, matching
-        )  # fails before the search
         contest, extremes = study.target.contest, []
-        builds = TrialBuilds(inputs.bench(), study.target)
         entrants = partial(reader.read_entrants, contest.name, contest.objective)
-        if self.trials != 0:
-            budget = Budget(self.trials, self.timeout)
-            search = Search(study, builds, budget, entrants)
-            follow(study, budget, search.run())
-            extremes = [search.lowest, search.highest]
-        return validate(study, builds, entrants, *rounds), extremes
+        validation = self._kept(study) if self.trials == 0 else None
+        if study.change:
+            return validation, []
+        builds = cache(lambda: TrialBuilds(inputs.bench(), study.target))
+        if not validation:
+            where = partial(inputs.seed_filter.matching, inputs.bench()) if reader.where else None
+            rounds = fresh_seeds(study, self.fresh, self.fresh_from, where)  # may fail, so first
+            if self.trials != 0:
+                with closing(SharedBuilds(inputs.bench(), study.target)) as shared:
+                    budget = Budget(self.trials, self.timeout)
+                    shared.read_at_run_time(study.seeds[0])
+                    search = Search(study, shared, budget, entrants)
+                    follow(study, budget, search.run())
+                extremes = [search.lowest, search.highest]
+            validation = validate(study, builds(), entrants, *rounds)
+        is_new = validation and validation.passed and validation.final.parameters != study.defaults
+        if reader.where and validation and is_new and not validation.at_large:
+            validation = check_at_large(study, builds(), entrants, validation)
+        return validation, extremes
+
+    def _kept(self, study: Study) -> Validation | None:
+        """Check that `--trials 0` has something to report, and return the stored validation."""
+        if study.change and (self.apply or not study.trials):
+            shown = ", or leave out --apply to see its result" if study.trials else ""
+            raise HarnessError(f"--trials 0: {study.change}; run some trials{shown}")
+        if not study.trials:
+            raise HarnessError(f"--trials 0: study {study.name} is empty; run some trials")
+        if study.change:
+            return kept_validation(study, None, None)
+        return kept_validation(study, self.fresh, self.fresh_from)
 
     def _conclude(
         self, study: Study, validation: Validation | None, scores: list[float]
@@ -92,12 +112,19 @@ class Tuning:
         if study.scale.name == "absolute":
             scores = [*scores, *(score for t in study.trials for score in t.scores.values())]
         warning = study.target.contest.negatives_warning(min([0, *scores]), max([0, *scores]))
-        diff = ""
-        if self.apply and validation and validation.final.verdict == "better":
-            diff = study.target.apply(validation.final.parameters)
+        diff = refusal = ""
+        if self.apply and validation and validation.passed:
+            try:
+                diff = study.target.apply(validation.final.parameters)
+            except (HarnessError, OSError) as error:  # the result is shown all the same
+                refusal = str(error)
         shares = importance(study)
         plots = _draw(study, shares) if self.plot else {}
-        return TuneResult(study, validation, shares, plots, diff, [warning] if warning else [])
+        warnings = [warning] if warning else []
+        if study.change:
+            warnings.append(f"{study.change}, so this is the result from before that.")
+        is_current = not (study.change or refusal) and bool(diff or not study.target.edited_files())
+        return TuneResult(study, validation, shares, plots, diff, warnings, refusal, is_current)
 
 
 def _draw(study: Study, shares: dict[str, float]) -> dict[str, Path]:

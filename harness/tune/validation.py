@@ -1,13 +1,14 @@
 """The best trials against the defaults, on seeds that the study has never run.
 
 A qualifier picks one of the best few, and a final on yet other seeds measures its gain. The final
-plays no part in the choice, so its interval needs no correction for luck.
+plays no part in the choice, so its interval needs no correction for luck. If `--where`
+chose those seeds, a winner then plays inputs of every kind, where it must do no harm.
 """
 
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import count, islice, takewhile
 from pathlib import Path
 from typing import Any
@@ -22,11 +23,14 @@ from harness.core.records import Case
 from harness.core.seeds import MAX_SEED, format_seeds, parse_seeds
 from harness.core.terminal import note
 from harness.store.entrants import Entrants
+from harness.tune.model import Model
+from harness.tune.sampling import has_model
 from harness.tune.study import Study, Trial
 from harness.tune.trial_builds import DEFAULTS, TrialBuilds
 
 FINALISTS = 3
 USUAL_FRESH = 50
+LONGEST_CHECK = 3  # times the final's seeds, for a check at large that stays unclear
 FEWEST_SEEDS = 8  # for both rounds together
 UNPLAYED = "a [DATA] feature is known only for seeds that a run has played"
 SCAN_LIMIT = 100  # seeds scanned for each one that `--where` is to select
@@ -51,6 +55,11 @@ class RoundResult:
             return "failed"
         return "better" if self.interval[0] > 0 else "worse" if self.interval[1] < 0 else "unclear"
 
+    @property
+    def harms(self) -> bool:
+        """Whether the trial lost on average, clearly or not, or failed more cases."""
+        return round(self.gain, 9) < 0 or self.failed > self.defaults_failed
+
 
 @dataclass(frozen=True)
 class Validation:
@@ -60,11 +69,19 @@ class Validation:
     defaults: Values
     heat: list[RoundResult]  # the qualifier, under its name in stored studies and `--json`
     final: RoundResult
+    at_large: RoundResult | None = None  # on seeds that `--where` did not choose
+
+    @property
+    def passed(self) -> bool:
+        """Whether the winner's values may be written."""
+        return self.final.verdict == "better" and not (self.at_large and self.at_large.harms)
 
     def to_json(self) -> dict[str, Any]:
         """Return the validation as `--json` gives it."""
         heat = [asdict(result) for result in self.heat]
-        return asdict(self.final) | {"verdict": self.final.verdict, "heat": heat}
+        at_large = self.at_large and asdict(self.at_large) | {"harms": self.at_large.harms}
+        others = {"verdict": self.final.verdict, "heat": heat, "at_large": at_large}
+        return asdict(self.final) | others
 
 
 def kept_validation(study: Study, fresh: int | None, first: int | None) -> Validation | None:
@@ -73,13 +90,14 @@ def kept_validation(study: Study, fresh: int | None, first: int | None) -> Valid
     if not stored or stored["trials"] != len(study.trials) or first is not None:
         return None
     final = RoundResult(**stored["final"])
-    applied = final.verdict == "better" and study.target.defaults == final.parameters
-    if study.target.defaults != stored["defaults"] and not applied:
+    applied = final.verdict == "better" and study.defaults == final.parameters
+    if study.defaults != stored["defaults"] and not applied:
         return None
     if fresh not in (None, len(parse_seeds(final.seeds))):
         return None
     heat = [RoundResult(**result) for result in stored["heat"]]
-    return Validation(stored["trials"], stored["defaults"], heat, final)
+    at_large = RoundResult(**stored["at_large"]) if stored.get("at_large") else None
+    return Validation(stored["trials"], stored["defaults"], heat, final, at_large)
 
 
 def fresh_seeds(
@@ -141,10 +159,17 @@ def _why_unplayable(contest: Contest, seed: int) -> str:
 
 
 def finalists(study: Study) -> list[Trial]:
-    """Pick the best few that differ from the defaults and each other, complete trials first."""
-    seen = [study.target.defaults, *(trial.values for trial in study.ranked("failed"))]
+    """Pick the best few that differ from the defaults and each other.
+
+    One is the best by its own mean, in case the model is wrong. The model picks the others.
+    """
+    trials = study.ranked("complete") + study.ranked("pruned")
+    if has_model(study):
+        expected = Model(study).ranked(trials)
+        trials = [expected[0], trials[0], *expected]
+    seen = [study.defaults, *(trial.values for trial in study.ranked("failed"))]
     chosen: list[Trial] = []
-    for trial in study.ranked("complete") + study.ranked("pruned"):
+    for trial in trials:
         if len(chosen) < FINALISTS and trial.values not in seen:
             seen.append(trial.values)
             chosen.append(trial)
@@ -163,27 +188,50 @@ def validate(
     if not candidates:
         return None
     if len(candidates) > 1:
-        results = list(_round(study, builds, entrants, candidates, qualifier, "Qualifier"))
+        cases = _play_round(study, builds, candidates, qualifier, "Qualifier")
+        results = list(_results(study, entrants, candidates, cases))
         winner = max(results, key=lambda result: (-result.failed, result.gain))
         candidates = [candidates[results.index(winner)]]
-    (result,) = _round(study, builds, entrants, candidates, final, "Final")
-    validation = Validation(len(study.trials), study.target.defaults, results, result)
+    cases = _play_round(study, builds, candidates, final, "Final")
+    (result,) = _results(study, entrants, candidates, cases)
+    return _keep(study, Validation(len(study.trials), study.defaults, results, result), final)
+
+
+def check_at_large(
+    study: Study, builds: TrialBuilds, entrants: Callable[[], Entrants], validation: Validation
+) -> Validation:
+    """Play the final's winner on seeds of every kind, and on more of them if that is unclear."""
+    contest, final = study.target.contest, parse_seeds(validation.final.seeds)
+    first = study.stored.user_attrs.get("next_fresh_seed", final[-1] + 1)
+    untried = (seed for seed in count(first) if seed not in study.seeds)
+    seeds = _playable(contest, untried, LONGEST_CHECK * len(final), None)[0]
+    if len(seeds) < len(final):
+        earlier = {*parse_seeds(contest.seeds), *range(max(0, first - SCAN_LIMIT), first)}
+        seeds = sorted({*seeds, *(seed for seed in earlier if not _why_unplayable(contest, seed))})
+        note("The inputs run out, so the check at large plays seeds that may have served before.")
+    winner = [next(trial for trial in study.trials if trial.number == validation.final.trial)]
+    some, others = seeds[: len(final)], seeds[len(final) :]
+    cases = _play_round(study, builds, winner, some, "At large")
+    (result,) = _results(study, entrants, winner, cases)
+    if others and result.verdict == "unclear":
+        for tag, more in _play_round(study, builds, winner, others, "At large").items():
+            cases[tag] += more
+        (result,) = _results(study, entrants, winner, cases)
+    return _keep(study, replace(validation, at_large=result), parse_seeds(result.seeds))
+
+
+def _keep(study: Study, validation: Validation, played: list[int]) -> Validation:
     used = study.stored.user_attrs.get("next_fresh_seed", 0)
-    study.stored.set_user_attr("next_fresh_seed", max(used, final[-1] + 1))
+    study.stored.set_user_attr("next_fresh_seed", max(used, played[-1] + 1))
     study.stored.set_user_attr("validation", asdict(validation))
     return validation
 
 
-def _round(
-    study: Study,
-    builds: TrialBuilds,
-    entrants: Callable[[], Entrants],
-    candidates: list[Trial],
-    seeds: list[int],
-    title: str,
-) -> Iterator[RoundResult]:
-    """Play one round. All sides play a seed back to back, so that load affects them alike."""
-    sides = [(DEFAULTS, study.target.defaults), *((t.number, t.values) for t in candidates)]
+def _play_round(
+    study: Study, builds: TrialBuilds, candidates: list[Trial], seeds: list[int], title: str
+) -> dict[int, list[Case]]:
+    """Return the cases by tag. All sides play a seed back to back, under the same load."""
+    sides = [(DEFAULTS, study.defaults), *((t.number, t.values) for t in candidates)]
     plan = [
         builds.request(tag, values, seed)
         for seed in seeds
@@ -196,12 +244,22 @@ def _round(
         for done, (request, case) in enumerate(played, 1):
             cases[request.tag].append(case)
             show(done / len(plan), f"{done}/{len(plan)} cases")
+    for tag in cases:
+        builds.release(tag)
+    return cases
+
+
+def _results(
+    study: Study,
+    entrants: Callable[[], Entrants],
+    candidates: list[Trial],
+    cases: dict[int, list[Case]],
+) -> Iterator[RoundResult]:
     contest = study.target.contest
     scale = SCALES[contest.scoring](
         contest.objective, entrants() if study.scale.has_entrants else None
     )
-    for tag, side in cases.items():
-        builds.release(tag)
+    for side in cases.values():
         for case in side:
             scale.add(case)
     for trial in candidates:
@@ -215,7 +273,7 @@ def _round(
         yield RoundResult(
             trial.number,
             trial.values,
-            format_seeds(seeds),
+            format_seeds(sorted(case.seed for case in new)),
             study.sign * change.mean,
             sorted([study.sign * change.low, study.sign * change.high]),
             failed=sum(not case.accepted for case in new),

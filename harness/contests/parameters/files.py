@@ -1,14 +1,15 @@
 """The files that declare a search space and hold its defaults."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from harness.contests.parameters.block import BLOCK
 from harness.contests.parameters.literals import Constant
-from harness.contests.parameters.marks import LINE, MARKS, Mark
+from harness.contests.parameters.marks import LINE, MARKS, Dialect, marked_lines, read_marks
 from harness.contests.parameters.space import (
     NothingToTune,
     Parameter,
@@ -17,6 +18,7 @@ from harness.contests.parameters.space import (
     read_space,
 )
 from harness.core.config_reader import Table
+from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
 from harness.core.text import editable_text
@@ -29,21 +31,21 @@ class ParameterFile(ABC):
     """The file at `path`, which messages and snapshots call `name`."""
 
     prefix: str | None = ""  # of the variables' names; None if values go into the source
-    after_apply = ""  # what is left for the user to do
-    space: list[Parameter]  # there is at least one
+    space: list[Parameter]  # what it declares
 
     def __init__(self, path: Path, name: str) -> None:
         self.path, self.name = path, name
 
     @abstractmethod
     def with_values(self, text: str, values: Values) -> str:
-        """Return the file's text with `values` as its defaults."""
+        """Return the file's text with `values` as its defaults. Other names keep theirs."""
 
     def environment(self, values: Values) -> dict[str, str]:
-        """Return this file's parameters as environment variables for the solver."""
+        """Return this file's share of `values` as environment variables for the solver."""
         if self.prefix is None:
             return {}
-        return {self.prefix + each.name: format_value(values[each.name]) for each in self.space}
+        names = (each.name for each in self.space if each.name in values)
+        return {self.prefix + name: format_value(values[name]) for name in names}
 
 
 class VariableFile(ParameterFile):
@@ -76,8 +78,6 @@ class ParameterBlock(VariableFile):
 class TuneTables(VariableFile):
     """A config whose `[tune]` table declares the space."""
 
-    after_apply = "The judge sets no variables: copy these values into the solver's source too."
-
     def __init__(self, path: Path, name: str, tune: dict[str, Any], code: dict[str, str]) -> None:
         super().__init__(path, name)
         if not tune:
@@ -89,23 +89,61 @@ class TuneTables(VariableFile):
 
         document: Any = tomlkit.parse(text)
         for parameter in self.space:
-            if (value := values[parameter.name]) != parameter.default:
+            if (value := values.get(parameter.name, parameter.default)) != parameter.default:
                 literal = value if isinstance(value, str) else tomlkit.value(format_value(value))
                 document["tune"][parameter.name]["default"] = literal
         return tomlkit.dumps(document)
 
 
 class MarkedSource(ParameterFile):
-    """A source file with marked lines. A trial rewrites them in its own copy, and builds that."""
+    """A source file with marked lines. A trial rewrites them in its own copy, and builds that.
+
+    A line with no range, or with a name in `tables`, declares nothing. It repeats the value of the
+    parameter of its name, if there is one.
+    """
 
     prefix = None
 
-    def __init__(self, path: Path, name: str, found: list[Mark]) -> None:
+    def __init__(self, path: Path, name: str, text: str, tables: Collection[str]) -> None:
         super().__init__(path, name)
-        self.space = [mark.parameter for mark in found]
+        self._text, self._tables = text, tables
+        self._marks = Dialect(partial(read_marks, ignored=tables), MARKS.trimmed)
+        self.space = [mark.parameter for mark in self._marks.read(text, name)]
+        self.repeated = {constant.name for constant in self._repeats(text)}
 
     def with_values(self, text: str, values: Values) -> str:
-        return MARKS.with_values(text, self.name, values)
+        text = self._marks.with_values(text, self.name, values)
+        texts = {name: format_value(value) for name, value in values.items()}
+        return with_literals(text, self._repeats(text), texts)
+
+    def code_only(self, declared: Collection[str]) -> str:
+        """Return the text without the values of the `declared` parameters, and without ranges."""
+        text = self._text
+        for constant in reversed(self._repeats(text)):
+            if constant.name in declared:
+                text = text[: constant.span.start] + "0" + text[constant.span.stop :]
+        return self._marks.code_only(text, self.name)
+
+    def check_repeats(self, parameter: Parameter) -> None:
+        """Refuse a line that repeats `parameter`, but cannot hold all its values."""
+        samples = parameter.choices or (parameter.low if parameter.is_whole else 0.5,)
+        try:
+            for value in samples:
+                texts = {parameter.name: format_value(value)}
+                with_literals(self._text, self._repeats(self._text), texts)
+        except HarnessError:
+            raise HarnessError(
+                f"{self.name}: the line that is marked for {parameter.name} cannot hold the values "
+                f"of [{parameter.domain}]; give its literal that type"
+            ) from None
+
+    def _repeats(self, text: str) -> list[Constant]:
+        return [
+            line.constant
+            for line in marked_lines(text, self.name)
+            if line.constant
+            and (line.comment["range"] is None or line.constant.name in self._tables)
+        ]
 
 
 def code_texts(source: Snapshot, word: str) -> Iterator[tuple[str, str]]:
@@ -116,13 +154,6 @@ def code_texts(source: Snapshot, word: str) -> Iterator[tuple[str, str]]:
             is_code = "\0" not in text and Path(name).suffix not in (".md", ".toml")
             if is_code and word.lower() in text.lower():
                 yield name, text
-
-
-def marked_sources(source: Snapshot, paths: dict[str, Path]) -> Iterator[MarkedSource]:
-    """Yield the source's files that have marked lines. `paths` says where each is on disk."""
-    for name, text in code_texts(source, "tune"):
-        if found := MARKS.read(text, name):
-            yield MarkedSource(paths[name], name, found)
 
 
 def with_literals(text: str, constants: list[Constant], values: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ A `Dialect` is one way to write such lines. `MARKS` is this one, and `block.BLOC
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, replace
 
 from harness.contests.parameters.literals import (
@@ -68,7 +68,8 @@ class Dialect:
     def with_values(self, text: str, file: str, values: Values) -> str:
         """Put `values` on their lines, and leave every other character as it was."""
         for mark in reversed(self.read(text, file)):
-            if (value := values[mark.parameter.name]) != mark.parameter.default:
+            default = mark.parameter.default
+            if (value := values.get(mark.parameter.name, default)) != default:
                 text = text[: mark.value.start] + mark.literal(value) + text[mark.value.stop :]
         return text
 
@@ -113,10 +114,14 @@ def marked_lines(text: str, file: str) -> Iterator[MarkedLine]:
         yield MarkedLine(f"{file}: line {number}", code, comment, constant)
 
 
-def read_marks(text: str, file: str) -> list[Mark]:
-    """Find the lines with a `tune [...]` comment."""
-    lines = marked_lines(text, file)
-    return [_read_mark(text, line) for line in lines if line.comment["range"] is not None]
+def read_marks(text: str, file: str, ignored: Container[str] = ()) -> list[Mark]:
+    """Find the lines with a `tune [...]` comment, except those of `ignored` names."""
+    return [
+        _read_mark(text, line)
+        for line in marked_lines(text, file)
+        if line.comment["range"] is not None
+        and not (line.constant and line.constant.name in ignored)
+    ]
 
 
 MARKS = Dialect(read_marks, trimmed="\n")

@@ -1,6 +1,5 @@
 """Other values for one run: `--set NAME=VALUE`, written into a copy of the source."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ from harness.contests.parameters.files import code_texts, with_literals
 from harness.contests.parameters.literals import Constant, parse_number
 from harness.contests.parameters.marks import MarkedLine, marked_lines
 from harness.contests.parameters.reach import Reach
-from harness.contests.parameters.space import Parameter, format_value
+from harness.contests.parameters.space import Parameter, close_names, format_value
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note, printable
@@ -82,9 +81,7 @@ def _check_name(name: str, source: Snapshot, reach: Reach, tables: set[str]) -> 
         if not line.constant and matters and name in re.findall(r"\w+", code):
             raise HarnessError(line.fault)
     if name not in known:
-        by_upper = {each.upper(): each for each in known}
-        close = [by_upper[each] for each in difflib.get_close_matches(name.upper(), by_upper)]
-        advice = f"did you mean {' or '.join(close)}?" if close else "end its line with `// tune`"
+        advice = close_names(name, known) or "end its line with `// tune`"
         raise HarnessError(f"no marked line or [tune] entry has this name; {advice}")
 
 

@@ -1,7 +1,9 @@
 """The search space: each parameter's kind, range and default. Quick to import: no optuna."""
 
+import difflib
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from harness.core.config_reader import Table
@@ -84,6 +86,13 @@ class Parameter:
 
 class NothingToTune(HarnessError):
     """A file declares no parameter. That is an error only if no other file declares one."""
+
+
+def close_names(name: str, known: Iterable[str]) -> str:
+    """Ask whether one of the `known` names was meant; return the empty string if none is close."""
+    by_upper = {each.upper(): each for each in known}
+    close = [by_upper[each] for each in difflib.get_close_matches(name.upper(), by_upper)]
+    return f"did you mean {' or '.join(close)}?" if close else ""
 
 
 def read_number(word: str, place: str) -> float:

@@ -114,12 +114,51 @@ def test_ready_made_inputs_that_run_out_do_not_end_a_study(tuner):
     assert "some used by an earlier round" in tuner.stderr
 
 
-def test_a_file_edited_during_the_tuning_is_left_alone(tuner):
-    edit = f"open({str(tuner.config)!r}, 'a').write('#')"
+@pytest.mark.parametrize("name", ["ahc.toml", "main.py"])
+def test_an_edit_during_the_tuning_stops_apply_and_the_result_is_shown(tuner, name):
+    edit = f"open({str(tuner.project.folder / name)!r}, 'a').write('#')"
     tuner.contest(f"{edit}\nscore(1 + (env['X'] != '2'))", X)
-    tuner.text("--seeds 0 --trials 2 --apply", code=2)
-    assert "ahc.toml: it was edited during the tuning" in tuner.stderr
+    report = tuner.text("--seeds 0 --trials 2 --apply", code=2)
+    assert f"{name}: it was edited during the tuning" in tuner.stderr
     assert X in tuner.config.read_text()
+    assert "gains 1" in report
+    assert "ahc try --set X=" in report
+
+
+def test_a_study_can_be_shown_after_any_edit_but_not_applied(tuner):
+    tuner.contest(RISING, X)
+    before = tuner.json("--seeds 0-1 --trials 4")
+    tuner.contest("score(1)", 'Y = {type = "int", low = 0, high = 1, default = 0}')
+    after = tuner.json("--trials 0")
+    assert "the solver and the search space changed" in after["warnings"][0]
+    assert after | {"warnings": []} == before
+    assert f"--set X={before['best_parameters']['X']}" in tuner.text("--trials 0")
+    assert "leave out --apply" in tuner.error("--trials 0 --apply")
+
+
+@pytest.mark.parametrize("mark", ["tune", "tune [float 1 3]"])
+def test_a_name_in_a_table_and_on_a_marked_line_is_applied_to_both(tuner, mark):
+    tuner.contest(f"X = 2.0  # {mark}\nscore(1000 + 10 * float(env.get('X', X)))", X)
+    found = tuner.json("--seeds 0 --trials 6 --apply")
+    best = found["best_parameters"]["X"]
+    assert best > 3
+    assert f"default = {best}}}" in tuner.config.read_text()
+    assert f"X = {best}  # {mark}" in Path("main.py").read_text()
+    assert tuner.json("--trials 1")["study"] == found["study"]
+    tuner.contest("X = 2  # tune", X)
+    assert "marked for X cannot hold the values of [float 0 10]" in tuner.error()
+
+
+def test_bools_and_choices_are_searched_and_a_bare_mark_is_not(tuner):
+    body = """ON = False  # tune [bool]
+MOVE = "a"  # tune [choice a "b c"]
+BASE = 100  # tune
+LATER = 1 << 3  # tune
+score(BASE + 10 * (ON is True) + (MOVE == "b c"))"""
+    tuner.project.contest(body)
+    found = tuner.json("--seeds 0 --trials 12 --apply")
+    assert (found["best_parameters"], found["best_mean"]) == ({"ON": True, "MOVE": "b c"}, 111)
+    assert body.replace("False", "True").replace('"a"', '"b c"') in Path("main.py").read_text()
 
 
 @pytest.mark.parametrize(
@@ -128,6 +167,7 @@ def test_a_file_edited_during_the_tuning_is_left_alone(tuner):
         ("--trials -1", "--trials: expected a whole number"),
         ("--fresh 4", "--fresh: expected 5 to"),
         ("--trials 0", "there is no study yet"),
+        ("--only x", "--only: 'x' is no parameter with a range; did you mean X?"),
         ("--env X=1", "X is both set and tuned"),
         ("--cluster tcp://127.0.0.1:8786", "--jobs is for local runs"),
         ("--seeds 0-59", "the fresh seeds 60-67, but there is no in"),

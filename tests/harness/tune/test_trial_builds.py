@@ -63,8 +63,8 @@ def test_marks_and_tables_are_tuned_together(tuner):
     found = tuner.json("--seeds 0 --trials 4 --apply")
     best = found["best_parameters"]
     assert tuner.project.run("0")["total"] == 1 + 10 * best["X"] + best["Y"] == found["best_mean"]
-    tuner.contest("Y = 0  # tune [int 0 9]", space)
-    assert "ahc.toml, main.py: the parameter Y stands twice" in tuner.error()
+    tuner.contest("X = 0  # tune [int 0 9]\nX = 1  # tune [int 0 9]", space)
+    assert "main.py: the parameter X stands twice" in tuner.error()
 
 
 def pahcer_folder(project):
