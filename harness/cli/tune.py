@@ -1,4 +1,4 @@
-"""Search for better parameters with optuna, and test the best on fresh seeds.
+"""Search for better parameters, and test the best on fresh seeds.
 
 The search space is the source's marked lines, like `int WIDTH = 30;  // tune [int 5 200]`,
 the [tune] tables of ahc.toml, or the parameter block of the AHC067 solver.

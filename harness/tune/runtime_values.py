@@ -21,6 +21,7 @@ from harness.languages.cpp.scanning import code_only
 
 PREFIX = "AHC_TUNED_"  # of the variables
 HOLDER = "ahc_tuned_"
+INCLUDE = "#include <cstdlib>"
 SUFFIX = re.compile(r"\w*")
 DECLARATION = re.compile(
     r"(?P<words>\b(?:(?:static|inline|const|constexpr)\s+){1,4}+)"
@@ -50,9 +51,10 @@ def reading(source: Snapshot, files: Iterable[str], parameters: list[Parameter])
     """Return the source with the marked lines of `parameters` in `files` read at run time."""
     by_name = {each.name: each for each in parameters}
     texts = {f: editable_text(source.files[f]) for f in source.files if f.endswith(SUFFIXES)}
-    heads = {}
+    heads = dict.fromkeys(texts, f"{INCLUDE}\n#line 1\n")  # before any `#define int long long`
     for file in files:
-        heads[file], texts[file] = _with_holder(editable_text(source.files[file]), file, by_name)
+        head, texts[file] = _with_holder(editable_text(source.files[file]), file, by_name)
+        heads[file] = head or heads.get(file, "")
     texts = {file: text for file, text in texts.items() if Path(file).suffix in C_SUFFIXES}
     varying = _varying([code_only(text) for text in texts.values()], set(by_name))
     edited = {file: heads.get(file, "") + _demoted(text, varying) for file, text in texts.items()}
@@ -81,7 +83,7 @@ def _with_holder(text: str, file: str, parameters: dict[str, Parameter]) -> tupl
         text = f"{text[:start]}({holder}.{member}){text[stop + len(suffix) :]}"
     guard = holder.upper()
     lines = (
-        *(f"#ifndef {guard}", f"#define {guard}", "#include <cstdlib>"),
+        *(f"#ifndef {guard}", f"#define {guard}", INCLUDE),
         f"static struct {{ {' '.join(members)} }} const {holder}{{}};",
         *("#endif", "#line 1", ""),
     )

@@ -50,6 +50,21 @@ def test_the_copy_prints_what_the_real_literals_print(tmp_path):
     assert printed(tmp_path, copy, env) == printed(tmp_path, literal, {})
 
 
+def test_a_header_may_follow_macros_that_rename_types(tmp_path):
+    header = "#pragma once\nconstexpr double X = 1.0; // tune [float 0 9]\n"
+    main = """#include <cstdio>
+#define int long long
+#define double long double
+#include "x.hpp"
+#include "x.hpp"
+constexpr double Y = X * 2;
+signed main() { printf("%Lg", Y); }"""
+    source = Snapshot({"main.cpp": main.encode(), "x.hpp": header.encode()})
+    space = [mark.parameter for mark in read_marks(header, "x.hpp")]
+    copy = runtime_values.reading(source, ["x.hpp"], space)
+    assert printed(tmp_path, copy, runtime_values.variables(space, {"X": 2.25})) == b"4.5"
+
+
 def tune(tuner, lines, options):
     project = tuner.project
     build = "{python} -S build.py && g++ -o main.exe main.cpp"
