@@ -65,6 +65,24 @@ class Model:
             for index, each in enumerate(self._space)
         }
 
+    def shares(self) -> dict[str, float]:
+        """Rank the parameters by how far the expected mean moves when one alone is changed.
+
+        Each trial in turn gets a random value of that parameter. The shares are of the squares.
+        """
+        self._fit()
+        starts = self._x[self._random.integers(len(self._x), size=5 * CANDIDATES)]
+        before, moves = self._kernel(starts, self._x) @ self._weights, {}
+        for index, each in enumerate(self._space):
+            axes, places = self._owner == index, starts.copy()
+            drawn = self._random.random((len(starts), axes.sum()))
+            places[:, axes] = [_place(each, _value(each, row)) for row in drawn]
+            after = self._kernel(places, self._x) @ self._weights
+            moves[each.name] = float(((after - before) ** 2).mean())
+        total = sum(moves.values())
+        ranked = sorted(moves, key=lambda name: -moves[name]) if total else []
+        return {name: moves[name] / total for name in ranked}
+
     def _moved(self, starts: Array, step: float) -> Array:
         """Make candidates, each of which moves some parameters of one of `starts`."""
         random, size = self._random, len(self._space)

@@ -53,7 +53,7 @@ def _importance(study: Study, importance: dict[str, float]) -> Figure:
     figure = style.new_figure(8, 1.4 + 0.3 * len(importance))
     style.add_heading(figure, f"{study.name}: importance of the parameters")
     axes = figure.subplots()
-    style.style_axes(axes, xlabel="share in what sets the best trials apart (PED-ANOVA)")
+    style.style_axes(axes, xlabel="share of the changes in the expected mean")
     bars = axes.barh(list(importance), list(importance.values()), color=style.BLUE, height=0.65)
     axes.bar_label(bars, fmt="{:.0%}", padding=3, color=style.INK, size=9)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -120,14 +120,11 @@ def estimate_full_mean(study: Study, scores: dict[int, float]) -> float:
 
 
 def importance(study: Study) -> dict[str, float]:
-    """Rank the parameters by their PED-ANOVA shares; empty with too few or all-equal trials."""
+    """Rank the parameters by their shares of the effect; empty with too few or all-equal trials."""
     scored = sum(trial.state != "failed" for trial in study.trials)
     if scored < FEWEST_FOR_IMPORTANCE or study.is_flat:
         return {}
-    with warnings.catch_warnings(action="ignore"):
-        evaluator = optuna.importance.PedAnovaImportanceEvaluator()
-        shares = optuna.importance.get_param_importances(_copy_of(study), evaluator=evaluator)
-    return {name: float(share) for name, share in shares.items()}
+    return Model(study).shares()
 
 
 def _copy_of(study: Study) -> optuna.Study:

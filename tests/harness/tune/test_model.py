@@ -45,6 +45,16 @@ def test_the_optimum_is_found_under_noise_and_the_seeds_levels(sign):
     assert loss(model.ranked(made_up.trials)[0].values) < 6
 
 
+def test_a_parameter_with_no_effect_has_almost_no_share():
+    made_up = study(noise=3)
+    made_up.space = [*SPACE, Parameter("UNUSED", "float", 0, 0, 1)]
+    for trial in made_up.trials:
+        trial.values["UNUSED"] = random.Random(trial.number).random()
+    shares = Model(made_up).shares()
+    assert shares.pop("UNUSED") < 0.02
+    assert min(shares.values()) > 0.1
+
+
 def test_a_bold_proposal_avoids_a_running_trial():
     first = Model(study()).propose(2, [])
     assert Model(study()).propose(2, [first] * 5) != first
