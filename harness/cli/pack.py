@@ -1,7 +1,7 @@
-"""Write the one file to submit, with local C++ includes and Rust modules inlined.
+"""Write the one file to submit, with local C++ includes and Rust and Python modules joined.
 
-It is written only if it fits the judge's size limit, builds alone in an empty folder, passes a few
-seeds with none of our variables, and needs nothing that the judge lacks.
+It is written only if it fits the judge's size limit, builds alone under the judge's settings,
+passes some seeds with none of our variables, and needs nothing that the judge lacks.
 """
 
 import argparse
@@ -15,13 +15,15 @@ from harness.core.terminal import note, number, print_json, printable, table
 if TYPE_CHECKING:
     from harness.packing.submission import Submission
 
+USUAL_SEEDS = "the first three, and this source's failed and slowest ones"
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
     add = parser.add_argument
     add("run", nargs="?", metavar="RUN", help="pack this run's source (default: the present one)")
     add("--out", type=Path, required=True, metavar="FILE", help="the file to write")
-    add("--seeds", help=f"to check: {options.SEEDS_HELP} (default: the first three)")
+    add("--seeds", help=f"to check: {options.SEEDS_HELP} (default: {USUAL_SEEDS})")
     add("--solver", type=Path, metavar="FILE", help="another solver for the built-in contest")
     add("--time-limit", type=options.seconds, metavar="SECONDS", help="override the contest's")
     add(
@@ -29,17 +31,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="pack although the judge lacks this variable, macro, file or crate (repeatable)",
+        help="pack although the judge lacks what a refusal calls NAME (repeatable)",
     )
     options.add_json(parser)
     parser.set_defaults(scoring=None, features=None)  # `worst:N` follows the config
-    parser.epilog = "examples:\n  ahc pack --out submit.cpp\n  ahc pack 7 --out submit.rs"
+    parser.epilog = "examples:\n  ahc pack --out submit.cpp\n  ahc pack champion --out submit.rs"
 
 
 def execute(args: argparse.Namespace) -> int:
     """Pack, check and report."""
-    from dataclasses import replace
-
     from harness.analysis.seed_choice import choose_seeds
     from harness.contests.loading import load_contest
     from harness.packing.local_solver import present_solver, stored_solver
@@ -52,12 +52,9 @@ def execute(args: argparse.Namespace) -> int:
             solver = present_solver(store, load_contest(solver=args.solver, config=args.config))
         else:
             solver = stored_solver(store, store.find(args.run))
-        if args.time_limit:
-            contest = replace(solver.contest, time_limit=args.time_limit)
-            solver = replace(solver, contest=contest)
         reader, name = options.reader(args, store), solver.contest.name
         seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
-        packed = pack(solver, store, args.out, seeds, args.ignore)
+        packed = pack(solver, store, args.out, seeds, args.ignore, args.time_limit)
     for warning in packed.warnings:
         note(f"Warning: {warning}")
     if args.json:
@@ -73,4 +70,9 @@ def _report(packed: "Submission") -> str:
         before = number(packed.before[seed].score) if seed in packed.before else "-"
         rows.append((str(seed), number(case.score), before, f"{case.seconds:.2f}"))
     wrote = f"Wrote {packed.path}, {packed.size:,} bytes, from {', '.join(packed.parts)}."
-    return f"{table(rows, '>>>>')}\n{wrote}"
+    longest = f"The longest case took {packed.longest.seconds:.2f} s"
+    if packed.time_share is None:
+        longest += "; the config has no time limit."
+    else:
+        longest += f", {packed.time_share:.1%} of the limit of {packed.time_limit:g} s."
+    return "\n".join([table(rows, ">>>>"), f"{longest} {packed.time_remark}".rstrip(), wrote])

@@ -50,6 +50,7 @@ class Bundle:
 
     `build` compiles the file in a given folder, and returns the command that starts the program.
     `judge_differences` explains what the judge lacks, by the name that `--ignore` takes.
+    `build` may add to that, and to `warnings`.
     """
 
     language: str
@@ -61,6 +62,7 @@ class Bundle:
     strings: Iterable[str] = ()  # its string literals, which may name data files
     judge_differences: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    may_score_otherwise: bool = False  # it is built with other versions of libraries
 
 
 class Inlining:

@@ -1,8 +1,7 @@
 """What a solver had here and will lack on the judge, whatever its language."""
 
-import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness.contests.loading import reload_contest
@@ -11,32 +10,9 @@ from harness.core.snapshot import Snapshot
 from harness.languages.bundle import Bundle
 from harness.languages.paths import is_file
 from harness.packing.local_solver import LocalSolver
+from harness.packing.variables import format_variables, variables_read
 
-READS_VARIABLES = re.compile(rb"getenv|environ|\benvp\b|\benv\s*::|\bvars?_os\b|GetEnv", re.I)
-READS_BY_NAME = re.compile(rb"""(?:getenv|environ\.get|env::var(?:_os)?)\s*\(\s*["'](\w+)["']""")
 ON_EVERY_SYSTEM = ("/dev/", "/proc/", "/sys/", "/tmp/", "/bin/", "/usr/", "/etc/")
-
-
-def variables_read(variables: Mapping[str, str], source: Snapshot) -> dict[str, str]:
-    """Keep the variables that `source` may read: all of them, if it reads the environment."""
-    code = [content for name, content in source.files.items() if not name.endswith(".toml")]
-    reads_any = any(map(READS_VARIABLES.search, code))
-    return {
-        name: value
-        for name, value in variables.items()
-        if reads_any or any(f'"{name}"'.encode() in content for content in code)
-    }
-
-
-def shell_variables(bundle: Bundle) -> dict[str, str]:
-    """Return this shell's variables that the file reads by name, since no run stores them."""
-    named = map(bytes.decode, READS_BY_NAME.findall(bundle.content))
-    return {name: os.environ[name] for name in named if name in os.environ}
-
-
-def format_variables(variables: Mapping[str, str]) -> str:
-    """Write the variables for a message."""
-    return ", ".join(f"{name}={value}" for name, value in variables.items())
 
 
 def variables_warning(run: Run, source: Snapshot) -> str:
@@ -52,7 +28,7 @@ def variables_warning(run: Run, source: Snapshot) -> str:
 
 def judge_differences(solver: LocalSolver, bundle: Bundle) -> dict[str, str]:
     """Explain what the solver has here and not on the judge, by the name for `--ignore`."""
-    read = variables_read(solver.variables, Snapshot({bundle.file_name: bundle.content}))
+    read = variables_read(solver.lost_variables, Snapshot({bundle.file_name: bundle.content}))
     differences = {
         name: f"the solver gets {name}={value}, and the judge sets no variable; "
         "write the value into the source"

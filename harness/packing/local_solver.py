@@ -1,26 +1,35 @@
 """The solver to pack, as the harness plays it on this machine."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.contests import built_in
 from harness.contests.base import Contest
-from harness.contests.loading import reload_contest
+from harness.contests.loading import PARSERS, configured_contest, reload_contest
+from harness.contests.parameters.overrides import with_variables_written
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.snapshot import Snapshot
 from harness.execution.bench import ambient_parameters
 from harness.languages.bundle import SolverSource
+from harness.packing.variables import variables_read
 from harness.store import RESULTS, Store
 from harness.store.builds import SHARED
 
 
 @dataclass(frozen=True)
 class LocalSolver:
-    """The solver of `run`, or else the present one. `title` names it in messages."""
+    """The solver of `run`, or else the present one. `title` names it in messages.
+
+    `written` is the source to pack: `snapshot`, with the variables in `held` on their marked lines.
+    """
 
     contest: Contest
     snapshot: Snapshot
     variables: dict[str, str]
+    written: Snapshot
+    held: frozenset[str]
     project: Path
     title: str
     run: Run | None = None
@@ -28,27 +37,60 @@ class LocalSolver:
     @property
     def source(self) -> SolverSource:
         """What a language needs to bundle it."""
-        steps, solve = self.contest.build_steps(self.snapshot), self.contest.solve_command
+        steps, solve = self.contest.build_steps(self.written), self.contest.solve_command
         cache = self.project / RESULTS / "builds" / SHARED
-        return SolverSource(self.snapshot, self.project, steps, solve, cache)
+        return SolverSource(self.written, self.project, steps, solve, cache)
+
+    @property
+    def lost_variables(self) -> dict[str, str]:
+        """The variables whose values the packed file will not have."""
+        return {name: value for name, value in self.variables.items() if name not in self.held}
 
 
 def present_solver(store: Store, contest: Contest) -> LocalSolver:
     """Return the solver as `ahc run` would play it now, with the variables of its latest run."""
-    project, defaults = Path().resolve(), contest.default_parameters()
-    snapshot = contest.snapshot(project)
-    same = [run for run in store.runs() if run.source_hash == snapshot.hash]
+    defaults, snapshot = contest.default_parameters(), contest.snapshot(Path().resolve())
+    same = [run for run in store.runs() if run.source_hash == snapshot.hash and not run.overrides]
     latest = same[-1].parameters if same else {}
     variables = defaults | latest | ambient_parameters(defaults)
     title = f"run {same[-1].id}, the latest of this source" if latest else "what `ahc run` measures"
-    return LocalSolver(contest, snapshot, variables, project, title)
+    return _solver(contest, snapshot, variables, title)
 
 
 def stored_solver(store: Store, run: Run) -> LocalSolver:
-    """Return the solver as `run` played it."""
+    """Return the solver as `run` played it, but under the contest's own time limit."""
     snapshot = store.source(run)
     if not run.recipe or not snapshot.files:
         raise HarnessError(f"run {run.id} has no source in the store")
-    contest = reload_contest(run)
+    contest = replace(reload_contest(run), time_limit=_own_time_limit(run))
     variables = contest.default_parameters() | run.parameters
-    return LocalSolver(contest, snapshot, variables, Path().resolve(), f"run {run.id}", run)
+    return _solver(contest, snapshot, variables, f"run {run.id}", run)
+
+
+def _solver(
+    contest: Contest,
+    snapshot: Snapshot,
+    variables: dict[str, str],
+    title: str,
+    run: Run | None = None,
+) -> LocalSolver:
+    """A variable that the source never reads had no effect, so its value is not written."""
+    project, overrides = Path().resolve(), run.overrides if run else {}
+    read = variables_read(variables, snapshot)
+    used = {name: value for name, value in variables.items() if name in read or name in overrides}
+    written, left = with_variables_written(contest, project, snapshot, used)
+    held = frozenset(used.keys() - left.keys())
+    return LocalSolver(contest, snapshot, variables, written, held, project, title, run)
+
+
+def _own_time_limit(run: Run) -> float | None:
+    """Return the limit in the run's config as it is now, or as it was if that is gone."""
+    kind = run.recipe["kind"]
+    if kind not in PARSERS:
+        built: Contest = built_in.module(kind).reload(run.recipe)
+        return built.time_limit
+    with suppress(HarnessError, OSError):
+        now = configured_contest(config=Path(run.config_file))
+        if now and now.name == run.contest:
+            return now.time_limit
+    return PARSERS[kind](run.recipe["config"], run.config_file).time_limit

@@ -7,29 +7,38 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from harness.core.command_line import Command
+from harness import judge
+from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.machine import physical_cores
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import number
-from harness.execution.bench import alone_in_project, open_bench
+from harness.execution.bench import Bench, alone_in_project, open_scheduler
 from harness.execution.local import LocalBackend
 from harness.execution.scheduler import Request, Scheduler
-from harness.languages import solver_build
+from harness.languages import fills_cache_in_first_case, solver_build
 from harness.packing.local_solver import LocalSolver
 from harness.store import RESULTS
 from harness.supervision.tools import run_tool
 
 Cases = dict[int, Case]
+UNPLANNED_PHASE_SECONDS = 120  # a script that expects input may wait for it for ever
 REPEATS = 2  # a solver counts as deterministic if this many replays give the same scores
 # Starts a program in another folder, so that an in-place contest's solver sees no project file.
 IN_FOLDER = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[2:], cwd=sys.argv[1]))"
 
 
 def play_compile_phase(command: Command, file: Snapshot, folder: Path) -> None:
-    """Run the packed file's compile phase as `ahc run` does. The judge ignores a failure."""
-    for step in solver_build(command, file):
+    """Run the packed file's compile phase. The judge ignores a failure.
+
+    The judge gives every script that run, so it also fills a numba cache that import alone fills.
+    """
+    steps = solver_build(command, file)
+    if fills_cache_in_first_case(file) and judge.PYTHON_FILE in file.files:
+        phase = Command((*command.words, judge.COMPILE_PHASE_ARGUMENT), command.origin)
+        steps = [BuildStep(phase, time_limit=UNPLANNED_PHASE_SECONDS)]
+    for step in steps:
         argv = step.command.argv(folder, {"python": sys.executable})
         run_tool(argv, folder, seconds=step.time_limit)
 
@@ -55,29 +64,25 @@ def play_packed(solver: LocalSolver, command: Command, folder: Path, seeds: list
 
 
 def play_local(solver: LocalSolver, seeds: list[int]) -> Cases:
-    """Play the solver as `ahc run` builds and plays it."""
-    with (
-        open_bench(solver.contest, source=solver.snapshot, parameters=solver.variables) as bench,
-        closing(bench.run(seeds)) as cases,
-    ):
-        return {case.seed: case for case in cases}
-
-
-def can_play(solver: LocalSolver) -> bool:
-    """Tell whether the solver can be built. An in-place contest builds only the present one."""
-    contest, files = solver.contest, solver.snapshot.files
-    return not contest.in_place or files.items() <= contest.snapshot(solver.project).files.items()
+    """Play the solver as `ahc run` does: in a copy, if an in-place contest's source has changed."""
+    contest, source = solver.contest, solver.snapshot
+    has_changed = contest.in_place and source.files != contest.snapshot(solver.project).files
+    with open_scheduler(contest, jobs=None, cluster=None, pin=False) as scheduler:
+        bench = Bench(contest, source, solver.variables, scheduler, own_copy=has_changed)
+        with closing(bench.run(seeds)) as cases:
+            return {case.seed: case for case in cases}
 
 
 def check_same(solver: LocalSolver, packed: Cases, replay: Callable[[], Cases]) -> None:
     """Refuse a packed file whose scores differ from the solver's, if both are deterministic."""
     seeds = list(packed)
-    if not can_play(solver) or not _repeats(packed, replay):
+    if not _repeats(packed, replay):
         return
     again = partial(play_local, solver, seeds)
     local = again()
-    if _scores(local) != _scores(packed) and _repeats(local, again):
-        seed = next(seed for seed in seeds if local[seed].score != packed[seed].score)
+    differing = [s for s in seeds if local[s].accepted and local[s].score != packed[s].score]
+    if differing and _repeats(local, again):
+        seed = differing[0]
         raise HarnessError(
             f"on seed {seed} the file always scores {number(packed[seed].score)}, and the measured "
             f"solver {number(local[seed].score)}; it needs something that the judge lacks, such as "

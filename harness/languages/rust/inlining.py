@@ -1,8 +1,7 @@
-"""Inlining a Rust crate's module files and `include!`s, and making a library a module."""
+"""Inlining a Rust crate's module files and `include!`s."""
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping
 
 from harness.core.errors import HarnessError
 from harness.core.text import printed_text
@@ -145,54 +144,6 @@ class Inliner(Inlining):
             text = f"({self.inlined(file)})"
         self.add_part(file)
         code.replace(start, text, end + 1 - start)
-
-
-def exported_macros(text: str) -> list[str]:
-    """List the macros that `#[macro_export]` puts at the root of the crate."""
-    code = Code(text)
-    return [
-        code[index + 2]
-        for index, word in enumerate(code.words)
-        if word == "macro_rules"
-        and any(code[each.start + 2] == "macro_export" for each in code.attributes(index))
-    ]
-
-
-def relinked(
-    text: str, own: str, libraries: Mapping[str, str], root_macros: Collection[str] = ()
-) -> str:
-    """Rewrite a crate's paths for a file in which each library is a module of the root.
-
-    `own` is the crate's module, and empty for the root. `libraries` maps the crate's name for each
-    library to its module. `root_macros` are at the root already, and must not be imported.
-    """
-    code, depth, importing = Code(text), 0, False
-    for index, word in enumerate(code.words):
-        before, after = code[index - 1], code[index + 1]
-        depth += (word == "{") - (word == "}")
-        importing = importing and word != ";"
-        if own and word == "crate" and after == "::":
-            code.replace(index, f"crate::{own}")
-        elif word in libraries and code.has(index - 2, "extern", "crate"):
-            for each in code.attributes(index - 2):
-                if code[each.start + 2] == "macro_use":
-                    code.replace(each.start, "", len(each))
-            alias = after == "as" or depth or own or word != libraries[word]
-            new = f"use crate::{libraries[word]}" + ("" if after == "as" else f" as {word}")
-            code.replace(index - 2, new if alias else "", 3 if alias else 4)
-        elif word in libraries and (after == "::" or (before, after) == ("use", "as")):
-            is_global = before == "::" and not _ends_path(code[index - 2])
-            if before not in ("::", ".", "$") or is_global:
-                code.replace(index - is_global, f"crate::{libraries[word]}", 1 + is_global)
-                importing = importing or (not depth and code[index - 1 - is_global] == "use")
-        elif importing and word in root_macros and after in (",", "}", ";") and before != "as":
-            code.replace(index, f"{word} as _")
-    return code.edited()
-
-
-def _ends_path(word: str) -> bool:
-    keyword = word in ("use", "in", "as", "return", "impl", "for", "dyn", "mut", "match", "if")
-    return bool(re.fullmatch(r"[\w#]+", word)) and not keyword
 
 
 def _inner_folder(code: Code, index: int, folder: str, base: str) -> str:

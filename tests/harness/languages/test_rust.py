@@ -1,6 +1,8 @@
 """Packing Rust, checked with the real compiler."""
 
+import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -97,11 +99,105 @@ def test_a_feature_is_off_on_the_judge(here):
     assert packed(here, "--ignore", "wide")[0] == 1
 
 
-def test_code_that_the_judges_edition_rejects_gets_a_warning(here):
-    files = {"main.rs": main("m::gen()", "mod m;"), "m.rs": "pub fn gen() -> i32 { 3 }"}
-    set_up(here, files, build="rustc --edition=2021 -o a.exe main.rs", solve="./a.exe")
+def lone(here, text, flags="--edition=2021"):
+    set_up(here, {"main.rs": text}, build=f"rustc {flags} -o a.exe main.rs", solve="./a.exe")
+
+
+def rustc_is_newer_than(minor):
+    return int(subprocess.check_output(["rustc", "-V"]).split(b".")[1]) > minor
+
+
+@pytest.mark.parametrize(
+    ("head", "cause"),
+    [
+        ("fn gen() {}", "reserved keyword `gen`"),
+        ('#[cfg(atcoder)] compile_error!("not there");', "not there"),
+    ],
+)
+def test_what_the_judges_settings_reject_is_refused(here, head, cause):
+    if not rustc_is_newer_than(84):
+        pytest.skip("this rustc lacks the judge's edition")
+    lone(here, main(3, head))
+    assert cause in refusal(here)
+
+
+def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch):
+    if not rustc_is_newer_than(90) or not shutil.which("clippy-driver"):
+        pytest.skip("needs Rust 1.91 or later, and clippy")
+    text = main("3u32.strict_add(cfg!(atcoder) as u32)", "#![allow(warnings, clippy::all)]")
+    lone(here, text, "--edition=2021 --cfg atcoder")
+    assert "Rust 1.89.0, which lacks `strict_add" in refusal(here)
+    here.write("bin/clippy-driver", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    monkeypatch.setenv("PATH", str(here.folder / "bin"), prepend=os.pathsep)
     score, _, warnings = packed(here)
-    assert score == 3 and "not in the judge's edition" in warnings
+    assert score == 4 and "not checked against Rust 1.89.0" in warnings
+
+
+def test_a_crate_is_taken_in_the_judges_version(here, monkeypatch, tmp_path):
+    for version, code in ("0.8.0", "pub fn old() {}"), ("0.9.0", ""):
+        folder = f"../vendor/rand-{version}"
+        here.write(f"{folder}/Cargo.toml", manifest("rand").replace("0.1.0", version))
+        here.write(f"{folder}/src/lib.rs", f"pub const V: i32 = {version[2]}; {code}")
+        here.write(f"{folder}/.cargo-checksum.json", '{"files": {}}')
+    sources = '[source.crates-io]\nreplace-with = "v"\n[source.v]\ndirectory = "vendor"\n'
+    monkeypatch.setenv("CARGO_HOME", str(here.write("../home/config.toml", sources).parent))
+    rust(here, {"src/main.rs": main("rand::V")}, '[dependencies]\nrand = "0.8"')
+    score, _, warnings = packed(here)
+    assert score == 9 and "the judge's rand 0.9; your runs had 0.8" in warnings
+    here.write("src/main.rs", main("{ rand::old(); 1 }"))
+    here.write("out.txt", "").unlink()
+    assert "cannot find function `old`" in refusal(here)
+
+
+def test_names_that_a_library_shares_with_its_items(here):
+    library = """
+    extern crate alloc;
+    extern crate self as me;
+    pub const ONE: usize = 1;
+    pub mod a { pub fn go() -> usize { alloc::vec![0; 10].len() * me::ONE } pub fn a() {} }
+    #[macro_use] pub mod twice {
+        #[macro_export] macro_rules! twice { ($x:expr) => { 2 * $x } }
+        pub use twice as again;
+        pub fn go() -> usize { twice!(50) }
+    }
+    #[macro_export] macro_rules! own { () => { 1000 } }
+    macro_rules! line { () => { 0 } }
+    #[cfg(test)] mod tests { #[macro_export] macro_rules! absent { () => {} } }
+    pub mod time { pub const T: usize = 0; }
+    """
+    head = """
+    use a::a;
+    use ::a::twice;
+    fn own() -> usize { ::a::own!() }
+    macro_rules! own { () => { 10000 } }
+    mod inherits { use super::*; pub fn go() -> usize { a::go() } }
+    mod plain { use a; pub use a::ONE; }
+    mod grouped { use {a, std::{time}}; pub const V: usize = a::ONE + a::time::T; }
+    mod itself { use a::{self, ONE}; pub const V: usize = a::ONE + ONE; }
+    mod block { pub fn go() -> usize { a::ONE + { use ::a::a; a::go() } } }
+    """
+    value = """a::go() + inherits::go() + plain::ONE + grouped::V + itself::V + block::go()
+        + twice!(twice::go()) + twice::again!(1) + own() + own!() + (line!() > 0) as usize"""
+    rust(here, {"src/lib.rs": library, "src/main.rs": main(value, head)})
+    assert packed(here)[::2] == (10 + 10 + 1 + 1 + 2 + 11 + 200 + 2 + 1000 + 10000 + 1, "")
+
+
+def test_a_member_of_a_workspace(here):
+    inherits = '[package]\nname = "{}"\nversion.workspace = true\nedition.workspace = true\n'
+    files = {
+        "Cargo.toml": '[workspace]\nmembers = ["solver", "util", "other"]\nresolver = "2"\n'
+        '[workspace.package]\nversion = "0.1.0"\nedition = "2021"\n'
+        '[workspace.dependencies]\nutil = { path = "util" }\n'
+        "[profile.release]\nlto = true\noverflow-checks = true\n",
+        "solver/Cargo.toml": inherits.format("solver") + "[dependencies]\nutil.workspace = true",
+        "solver/src/main.rs": main("util::<u8>() * util::SIX", "use util::util;"),
+        "util/Cargo.toml": inherits.format("util"),
+        "util/src/lib.rs": "pub const SIX: i32 = 6; pub fn util<T>() -> i32 { 1 }",
+        "other/Cargo.toml": manifest("other"),
+        "other/src/main.rs": main(1),
+    }
+    set_up(here, files, build="cargo build -q --offline --release", solve="target/release/solver")
+    assert packed(here)[::2] == (6, "The judge will not have [profile.release]: overflow-checks.")
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,8 @@ def test_the_present_source_or_a_runs(here):
     assert packed(here) == (3, "print('Score = 3')", "")
     assert here.ahc("pack", "--out", "out.txt").stdout.split()[:3] == ["Seed", "Score", "Measured"]
     report = here.json("pack", "1", "--out", "out.txt")
-    assert scores(report) == [case["score"] for case in report["measured"]] == [15, 16, 17]
+    assert scores(report) == [case["score"] for case in report["measured"]]
+    assert scores(report)[:3] == [15, 16, 17]
     assert (here.folder / "out.txt").read_bytes().endswith(b"+ 10)\r\n")
 
 
@@ -50,9 +51,6 @@ def test_a_variable_that_is_never_read_is_only_a_warning(here):
 @pytest.mark.parametrize(
     ("files", "keys", "cause"),
     [
-        ({"main.py": "import lib.a", "lib/a.py": ""}, {}, "imports lib/a.py"),
-        ({"main.py": "try:\n from b import c\nexcept: 0", "b.py": ""}, {}, "imports b.py"),
-        ({"main.py": "import sys; sys.path.append('../x')"}, {}, "sys.path"),
         ({"main.py": "open('./w.bin')", "w.bin": ""}, {}, "./w.bin: the source names this file"),
         ({"main.py": ""}, {"solve": "{python} main.py 0.5"}, "gets `0.5`"),
         ({"main.py": "#" * (512 << 10)}, {}, "524,288 bytes"),

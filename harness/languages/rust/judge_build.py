@@ -1,0 +1,141 @@
+"""Building a packed Rust file with the judge's edition, flags, crates and version of Rust."""
+
+import json
+import re
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from harness import judge
+from harness.core.command_line import Command
+from harness.core.errors import HarnessError
+from harness.languages.bundle import BUILD_FAILED, Bundle
+from harness.languages.rust.cargo import LOCK, MANIFEST
+from harness.supervision.tools import ToolResult, run_tool
+
+PROGRAM = "packed"
+FIRST_WITH_EDITION = (1, 85)  # the first rustc that has the judge's edition
+COMPATIBLE_PART = re.compile(r"[=^~ ]*(0\.[0-9]+|[1-9][0-9]*)(?:\..*)?")  # of a version
+TOO_NEW = "clippy::incompatible_msrv"
+# The source's own `allow` and `deny` must neither hide that lint nor fail the check.
+CLIPPY_FLAGS = ("--cap-lints", "allow", "--force-warn", TOO_NEW)
+
+
+@dataclass(frozen=True)
+class JudgeBuild:
+    """`edition`, `crates` and `lock` are the solver's own. Compiled crates stay in `cache`."""
+
+    edition: str
+    crates: Mapping[str, dict[str, Any]]
+    lock: bytes
+    cache: Path
+    origin: str
+
+    def build(self, bundle: Bundle, folder: Path) -> Command:
+        """Compile the file in `folder`, and add to `bundle` what else the judge will find."""
+        version, edition = _version(self._run(folder, "rustc", "-V").stdout), judge.RUST_EDITION
+        if version < FIRST_WITH_EDITION:
+            edition = self.edition
+            bundle.warnings.append(
+                f"The file was not checked in the judge's edition, {judge.RUST_EDITION}, which "
+                f"this rustc lacks; the judge has Rust {judge.RUST_VERSION}."
+            )
+        program = folder / f"{PROGRAM}.exe"
+        if self.crates:
+            self._write_package(bundle, folder, edition)
+            done = self._cargo(folder, "build")
+        else:
+            flags = (edition if each == judge.RUST_EDITION else each for each in judge.RUSTC_FLAGS)
+            done = self._run(folder, "rustc", *flags, "-o", program.name, judge.RUST_FILE)
+        if done.failure:
+            raise HarnessError(done.explained(f"{BUILD_FAILED} (edition {edition}, --cfg atcoder)"))
+        if self.crates:
+            built = Command((str(self.cache / "release" / PROGRAM),), self.origin)
+            shutil.copy(built.argv(folder, {})[0], program)
+        if version > _version(judge.RUST_VERSION):
+            self._check_version(bundle, folder)
+        return Command((str(program),), judge.RUST_FILE)
+
+    def _write_package(self, bundle: Bundle, folder: Path, edition: str) -> None:
+        """Take the judge's version of each crate, if cargo can get it."""
+        other = {key: spec["version"] for key, spec in self.crates.items() if _differs(key, spec)}
+        judges = {
+            key: self.crates[key] | {"version": judge.RUST_CRATES[key]}
+            for key in other
+            if "path" not in self.crates[key]
+        }
+        self._write_manifest(folder, edition, {**self.crates, **judges})
+        if judges and self._run(folder, "cargo", "fetch", env={"CARGO_NET_RETRY": "0"}).failure:
+            judges = {}
+            self._write_manifest(folder, edition, self.crates)
+        bundle.may_score_otherwise = bool(judges)
+        for key, version in other.items():
+            bundle.warnings.append(
+                f"The file was checked with the judge's {key} {judge.RUST_CRATES[key]}; "
+                f"your runs had {version}, so its scores may differ."
+                if key in judges
+                else f"The file was checked with {key} {version}, but the judge has "
+                f"{judge.RUST_CRATES[key]}; it may not build there."
+            )
+
+    def _write_manifest(self, folder: Path, edition: str, crates: Mapping[str, object]) -> None:
+        manifest = {
+            "package": {"name": PROGRAM, "version": "0.0.0", "edition": edition},
+            "bin": [{"name": PROGRAM, "path": judge.RUST_FILE}],
+            "dependencies": crates,
+            "workspace": {},
+        }
+        text = f"{tomlkit.dumps(manifest)}\n{judge.RUST_PROFILE}"
+        (folder / MANIFEST).write_text(text, encoding="utf-8")
+        (folder / LOCK).write_bytes(self.lock)
+
+    def _check_version(self, bundle: Bundle, folder: Path) -> None:
+        """Ask clippy whether the file uses a part of the library that the judge's Rust lacks."""
+        (folder / "clippy.toml").write_text(f'msrv = "{judge.RUST_VERSION}"\n', encoding="ascii")
+        try:
+            if self.crates:
+                done = self._cargo(folder, "clippy", "--message-format=json", "--", *CLIPPY_FLAGS)
+            else:
+                words = *judge.RUSTC_FLAGS, "--emit=metadata", "--error-format=json", *CLIPPY_FLAGS
+                done = self._run(folder, "clippy-driver", *words, judge.RUST_FILE)
+        except HarnessError as error:  # it is not installed
+            done = ToolResult(str(error), "", "")
+        if done.failure:
+            bundle.warnings.append(
+                f"The file was not checked against Rust {judge.RUST_VERSION}, the judge's: your "
+                "rustc is newer, and clippy did not run (`rustup component add clippy`)."
+            )
+        lines = (json.loads(line) for line in done.printed.split("\n") if line.startswith("{"))
+        for found in (line if "code" in line else line.get("message", {}) for line in lines):
+            if (found.get("code") or {}).get("code") == TOO_NEW:
+                span = found["spans"][0]
+                line = span["text"][0]
+                item = line["text"][line["highlight_start"] - 1 : line["highlight_end"] - 1]
+                bundle.judge_differences["msrv"] = (
+                    f"the judge has Rust {judge.RUST_VERSION}, which lacks `{item:.80}`"
+                )
+                return
+
+    def _cargo(self, folder: Path, action: str, *words: str) -> ToolResult:
+        options = "--quiet", "--release", f"--target-dir={self.cache}"
+        return self._run(folder, "cargo", action, *options, *words)
+
+    def _run(self, folder: Path, *words: str, env: Mapping[str, str] | None = None) -> ToolResult:
+        # The first variable wins over RUSTFLAGS and over every config of cargo's.
+        flags = {"CARGO_ENCODED_RUSTFLAGS": "\x1f".join(judge.RUST_FLAGS)}
+        settings = flags | {"CLIPPY_CONF_DIR": str(folder), **(env or {})}
+        return run_tool(Command(words, self.origin).argv(folder, {}), folder, env=settings)
+
+
+def _differs(key: str, spec: Mapping[str, Any]) -> bool:
+    """Tell whether the judge has this crate in a version that is not compatible."""
+    asked = COMPATIBLE_PART.fullmatch(str(spec.get("version", "")))
+    return bool(asked and asked[1] != judge.RUST_CRATES.get(key, asked[1]))
+
+
+def _version(text: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"[0-9]+", text)[:2]))

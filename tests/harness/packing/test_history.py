@@ -1,0 +1,90 @@
+"""What `pack` takes from the stored runs: seeds, limits, values and the champion."""
+
+import pytest
+
+from harness.core.records import Case, Run, Verdict
+from harness.core.snapshot import Snapshot
+from harness.packing.submission import Submission
+from tests.harness.contests import test_pahcer
+from tests.harness.packing.support import packed, refusal, set_up
+
+pytestmark = pytest.mark.slow
+
+PLAIN = "print('Score =', int(input()) + 1)"
+
+
+def add_run(here, cases, source=PLAIN, **fields):
+    run = Run("contest", "max", "0-59", "2026-01-01T12:00:00Z", **fields)
+    with here.store() as store:
+        store.add_run(run, Snapshot({"main.py": source.encode()}), cases)
+
+
+def test_a_seed_on_which_the_source_failed_in_any_run_is_played(here):
+    set_up(here, {"main.py": "assert input() != '7'; print('Score = 1')", "notes.py": ""})
+    here.run("7", code=1)
+    here.write("notes.py", "# another snapshot of the same solver")
+    here.run("0-1")
+    for run in [], ["2"]:
+        assert "RE on seed 7" in here.ahc("pack", *run, "--out", "out.txt", code=2).stderr
+    assert "RE on seed 7 in run 1, and that seed was not played" in packed(here)[2]
+
+
+def test_the_slowest_seeds_and_failures_that_do_not_repeat(here):
+    set_up(here, {"main.py": PLAIN}, name="contest")
+    add_run(here, [Case(seed, Verdict.AC, 1, seed % 9) for seed in range(10)])
+    add_run(here, [Case(20, Verdict.TLE, 0, 0.1)], time_limit=0.1)
+    add_run(here, [Case(30, Verdict.WA, 0, 0.1), Case(99, Verdict.AC, 1, 50)])  # 99 has no input
+    add_run(here, [Case(40, Verdict.RE, 0, 50)], source="another")
+    report = here.json("pack", "--out", "out.txt")
+    assert [case["seed"] for case in report["cases"]] == [0, 1, 2, 6, 7, 8, 30]
+    assert report["warnings"] == [
+        "This source got WA on seed 30 in run 3, and that seed passed now."
+    ]
+
+
+def test_a_run_is_packed_under_the_contests_limit_and_not_its_own(here):
+    set_up(here, {"main.py": PLAIN})
+    here.run("1", "--time-limit", "500")
+    report = here.json("pack", "1", "--out", "ok.txt")
+    assert report["time_share"] == report["cases"][0]["seconds"] / 120
+    set_up(here, {"main.py": PLAIN}, time_limit=0.0001)
+    assert "TLE on seed 1" in refusal(here, "1")
+    assert "% of the limit of 0.0001 s. That is tight" in (
+        here.ahc("pack", "1", "--out", "out.txt", "--time-limit", "120").stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("seconds", "word"), [(0.99, "unused"), (1.0, ""), (1.96, ""), (1.97, "tight")]
+)
+def test_the_remark_on_the_longest_time(tmp_path, seconds, word):
+    cases = {0: Case(0, Verdict.AC, 1, 0.1), 1: Case(1, Verdict.AC, 1, seconds)}
+    remark = Submission(tmp_path, 0, "", [], cases, {}, [], 2.0).time_remark
+    assert word in remark and bool(word) == bool(remark)
+
+
+def test_the_values_of_a_run_with_set_are_packed_only_with_that_run(here):
+    source = "import os\nW = 5  # tune\nprint('Score =', os.environ.get('W', W))"
+    set_up(here, {"main.py": source})
+    table = '[tune.W]\ntype = "int"\nlow = 1\nhigh = 99\ndefault = 6\n'
+    here.write("ahc.toml", (here.folder / "ahc.toml").read_text() + table)
+    here.run("1", "--set", "W=40")
+    here.run("1", "--set", "W=5")
+    assert packed(here, "1") == (40, source.replace("5", "40"), "")
+    assert packed(here) == (6, source.replace("5", "6"), "")
+
+
+def test_the_champion_of_a_pahcer_folder_whose_source_has_changed(here):
+    test_pahcer.set_up(here)
+    config = (here.folder / "pahcer_config.toml").read_text()
+    here.write("pahcer_config.toml", config.replace('"./a.out"', '"main.py"'))
+    here.write("main.py", "print(int(input()) * 10)")
+    here.run("2")
+    here.ahc("tag", "1", "champion")
+    assert packed(here)[::2] == (10, "")
+    here.write("main.py", "print(3)")
+    score, _, warnings = packed(here)
+    assert score == 3 and "`ahc pack champion`" in warnings
+    report = here.json("pack", "champion", "--out", "out.txt", "--seeds", "1")
+    assert [report[key][0]["score"] for key in ("cases", "measured")] == [10, 10]
+    assert (report["warnings"], (here.folder / "main.py").read_text()) == ([], "print(3)")
