@@ -40,6 +40,8 @@ def execute(args: argparse.Namespace) -> int:
             f"{count(contents.left_out, 'case')}. The last run and the worst seeds come first; "
             "`ahc serve` has them all."
         )
+    if contents.curves_left_out:
+        note(f"Curves are left out for {count(contents.curves_left_out, 'case')}.")
     if args.json:
         figures = {"bytes": size, "runs": contents.runs, "replays": contents.replays}
         more = {"pictures": contents.pictures, "scoring": contents.data["scale"]["name"]}

@@ -13,15 +13,19 @@ from harness.core.terminal import note, print_json, printable
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options of `ahc show`."""
     add = parser.add_argument
-    text = "a seed; the `worst` or `best` accepted one on the scale; or the first `failed` one"
+    text = "a seed; the `worst` or `best` accepted one; the `slowest`; or the first `failed` one"
     add("seed", metavar="SEED", help=text)
     add("--run", help="the run (default: the last one that has the seed)")
+    add("--turn", type=options.whole, metavar="T", help="draw the state after turn T")
     text = "a file of the visualiser's type; for AHC067 .png or .svg (default: in the run's folder)"
     add("--out", type=Path, metavar="FILE", help=text)
     add("--open", action="store_true", help="open it in the browser")
     options.add_reading_options(parser)
     options.add_json(parser)
-    parser.epilog = "examples:\n  ahc show worst --open\n  ahc show 42 --run 3 --out plan.svg"
+    parser.epilog = (
+        "examples:\n  ahc show worst --open\n  ahc show 42 --run 3 --out plan.svg\n"
+        "  ahc show 42 --turn 100"
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -29,7 +33,7 @@ def execute(args: argparse.Namespace) -> int:
     from harness.report.case_picture import draw_case
 
     with options.open_store(args) as store:
-        facts = draw_case(options.reader(args, store), args.seed, args.run, args.out)
+        facts = draw_case(options.reader(args, store), args.seed, args.run, args.out, args.turn)
     if args.json:
         print_json(facts)
     else:

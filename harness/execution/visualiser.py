@@ -7,9 +7,10 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
 from harness.analysis.reader import RunReader
 from harness.contests.case_context import STDERR_MIB
@@ -19,7 +20,7 @@ from harness.contests.viewer import NothingToDraw, Visualiser
 from harness.core.command_line import fill, find_program, portable_path
 from harness.core.errors import HarnessError
 from harness.core.records import CaseFiles, Run
-from harness.core.score_lines import last_line
+from harness.core.score_lines import last_line, plain
 from harness.core.snapshot import digest
 from harness.core.text import read_stream
 from harness.execution.workspace import run_build
@@ -43,6 +44,32 @@ class Picture:
 
     content: bytes
     path: Path
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """What one start of the visualiser gave. If it gave no picture, `lack` says why."""
+
+    content: bytes
+    suffix: str
+    said: str  # on stdout and stderr
+    has_failed: bool
+    lack: str = ""
+
+
+class Draw(Protocol):
+    """Runs the visualiser on a case's input and on `output`, with further arguments."""
+
+    def __call__(self, output: bytes, *arguments: str) -> Drawing: ...
+
+
+@dataclass(frozen=True)
+class VisualisedCase:
+    """A case with its visualiser. `key` changes when either does."""
+
+    key: str
+    output: bytes
+    draw: Draw
 
 
 def is_kept(store: Store, run: Run, path: Path) -> bool:
@@ -88,23 +115,30 @@ class VisualiserRunner:
         """Kill any visualiser that is still running."""
         self._supervisors.close()
 
-    def picture(self, reader: RunReader, run: Run, seed: int) -> Picture:
-        """The case's picture. `NothingToDraw` says why there is none."""
-        try:
+    def case(self, reader: RunReader, run: Run, seed: int) -> VisualisedCase:
+        """Make a case ready for drawing. `NothingToDraw` says why it cannot be."""
+        with _failing_to_draw():
             files, visualiser = kept_files(reader.store, run, seed), visualiser_of(reader, run)
             home = self._home_of_program(reader.store, run, visualiser)
-            name = f"{seed:04}-{self._key(visualiser, home, files, seed)}"
-            stem = reader.store.run_folder(run.id) / CACHE / name
+            key, stored = self._key(visualiser, home, files, seed), files.output.read_bytes()
+
+        def draw(output: bytes, *arguments: str) -> Drawing:
+            with self._slots, _failing_to_draw():
+                return self._render(visualiser, home, files.input, output, seed, *arguments)
+
+        return VisualisedCase(key, stored, draw)
+
+    def picture(self, reader: RunReader, run: Run, seed: int) -> Picture:
+        """The case's picture. `NothingToDraw` says why there is none."""
+        case = self.case(reader, run, seed)
+        stem = reader.store.run_folder(run.id) / CACHE / f"{seed:04}-{case.key}"
+        with _failing_to_draw():
             for path in map(stem.with_suffix, PICTURES):
                 if is_kept(reader.store, run, path):
                     return Picture(path.read_bytes(), path)
-            with self._slots:
-                content, suffix = self._render(visualiser, home, files, seed)
-        except (HarnessError, OSError) as error:
-            raise NothingToDraw(str(error).partition("\n")[0]) from None
-        except Cancelled:
-            raise NothingToDraw("the visualiser was stopped") from None
-        picture = Picture(content, stem.with_suffix(suffix))
+        if (drawing := case.draw(case.output)).lack:
+            raise NothingToDraw(drawing.lack)
+        picture = Picture(drawing.content, stem.with_suffix(drawing.suffix))
         with suppress(OSError):  # the store may be read-only
             _cache(picture, seed)
         return picture
@@ -140,8 +174,8 @@ class VisualiserRunner:
         return digest([command.words, visualiser.folder, stamps, case])[:12]
 
     def _render(
-        self, visualiser: Visualiser, home: Path, files: CaseFiles, seed: int
-    ) -> tuple[bytes, str]:
+        self, visualiser: Visualiser, home: Path, given: Path, output: bytes, seed: int, *more: str
+    ) -> Drawing:
         command, project = visualiser.command, self._project
         steps = [replace(step, folder=visualiser.folder) for step in tool_build(command)]
         with (
@@ -154,26 +188,38 @@ class VisualiserRunner:
             ours = Path(tempfile.mkdtemp(dir=top))
             copies, log = CaseFiles.under(ours, seed), ours / "said.txt"
             copies.clear()
-            shutil.copyfile(files.input, copies.input)  # the stored one is shared among runs
-            shutil.copyfile(files.output, copies.output)
+            shutil.copyfile(given, copies.input)  # the stored one is shared among runs
+            copies.output.write_bytes(output)
             run_build(steps, project, project, log, supervisor, ours)
             values = self._values(seed) | {"input": copies.input, "output": copies.output}
             argv = command.argv(project / portable_path(visualiser.folder), values, elsewhere=home)
             sink = Sink(log, STDERR_MIB * MIB)
-            ended = supervisor.run(Launch(argv, folder, None, sink, time_limit=self._seconds))
-            failure, said = tool_failure(ended, self._seconds), last_line(read_stream(log))
-            path = max(_pictures(top), key=_preference, default=None)
+            launch = Launch([*argv, *more], folder, None, sink, time_limit=self._seconds)
+            ended = supervisor.run(launch)
+            failure, said = tool_failure(ended, self._seconds), read_stream(log)
+            path, last = max(_pictures(top), key=_preference, default=None), last_line(said)
             # A scorer may draw an illegal answer and then exit with an error.
             if failure and (path is None or ended.code < 0 or ended.seconds > self._seconds):
-                raise NothingToDraw(joined(command.origin, "the visualiser failed", failure, said))
-            if path is None:
-                cause = "it wrote no HTML, SVG or PNG file" + (
-                    f" (it said: {said})" if said else ""
-                )
-                raise NothingToDraw(f"{command.origin}: {cause}; if it is no visualiser, {HINT}")
-            if path.stat().st_size > PICTURE_MIB * MIB:
-                raise NothingToDraw(f"{command.origin}: the picture is over {PICTURE_MIB} MiB")
-            return path.read_bytes(), path.suffix.lower()
+                lack = joined(command.origin, "the visualiser failed", failure, last)
+            elif path is None:
+                quote = f" (it said: {last})" if last else ""
+                cause = f"it wrote no HTML, SVG or PNG file{quote}; if it is no visualiser, {HINT}"
+                lack = f"{command.origin}: {cause}"
+            elif path.stat().st_size > PICTURE_MIB * MIB:
+                lack = f"{command.origin}: the picture is over {PICTURE_MIB} MiB"
+            else:
+                return Drawing(path.read_bytes(), path.suffix.lower(), plain(said), bool(failure))
+            return Drawing(b"", "", plain(said), bool(failure), lack)
+
+
+@contextmanager
+def _failing_to_draw() -> Iterator[None]:
+    try:
+        yield
+    except (HarnessError, OSError) as error:
+        raise NothingToDraw(str(error).partition("\n")[0]) from None
+    except Cancelled:
+        raise NothingToDraw("the visualiser was stopped") from None
 
 
 def _pictures(top: Path) -> Iterator[Path]:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.execution.visualiser import VisualiserRunner, lack_of_files
 from harness.report import figures
-from harness.report.details import picture, replay, stderr_tail
+from harness.report.details import curves, picture, replay, stderr_tail
 from harness.report.figures import Json
 from harness.store import Store
 
@@ -26,6 +27,8 @@ STDERR_BYTES = 1500
 PICTURE_SECONDS = 10  # after which no more pictures are made
 FIRST_PICTURES, FIRST_OF_OTHER_RUNS = 10, 3
 MOST_MISSES = 5  # accepted cases in a row with no picture
+CURVE_POINTS, CURVE_SECONDS = 80, 5
+MOST_WITHOUT_CURVES = 20  # accepted cases, after which a run's solver is taken to print none
 
 Place = tuple[Run, Json]  # a case's run and row
 
@@ -41,6 +44,7 @@ class Contents:
     left_out: int = 0  # Cases whose picture, replay or stderr did not fit.
     pictures: int = 0
     warnings: list[str] = field(default_factory=list)
+    curves_left_out: int = 0  # cases
 
 
 def to_script(value: object) -> str:
@@ -57,8 +61,8 @@ def gather(
 ) -> Contents:
     """The named runs or, with no names, every run of the last run's contest.
 
-    Without names, only the newest runs bring their cases. Pictures, replays and stderr then fill
-    what is left of the budget: the last run first, and in each run the worst seeds first.
+    Without names, only the newest runs bring their cases. Curves, pictures, replays and stderr
+    fill what is left of the budget: the last run first, and in each run the worst seeds first.
     `lens` is a reader with other options than the config's.
     """
     reader, last = lens or RunReader(store), store.find()
@@ -81,6 +85,8 @@ def gather(
         "comparisons": _comparisons(reader, series, setting["features"], budget // 4),
         "runs": [run.to_json() | held.get(run.id, {"cases": None}) for run in runs],
     }
+    if names and len(series) > 2:
+        data["standings"] = _standings(reader, series)
     contents = Contents(data, viewer, [one.run.id for one in series])
     contents.warnings += [each["warning"] for each in held.values() if "warning" in each]
     places: list[list[Place]] = []  # by run, the last first
@@ -90,6 +96,8 @@ def gather(
         elif run.id in held:
             entry["note"] = f"No {'replay' if viewer else 'picture'}: {lack_of_files(run)}"
     room = budget - len(to_script(data))
+    if places:
+        room -= _add_curves(contents, reader.store, _picture_order(places), room // 3)
     if viewer:
         _add_texts(contents, reader, [place for run in places for place in run], room)
     elif places:
@@ -125,6 +133,38 @@ def _comparisons(
             break
         found[f"{old.id} {new.id}"] = compared
     return found
+
+
+def _standings(reader: RunReader, series: Sequence[Series]) -> list[Json]:
+    """Make the table of the runs for as many features as fit, the default one first."""
+    runs, cases = [one.run for one in series], sum(len(one.all_cases) for one in series)
+    usual = figures.standings(reader, runs)
+    others = [name for name in usual.get("features", []) if name != usual["by"]]
+    most = min(figures.MOST_BREAKDOWNS, MOST_PAIRS // cases)
+    return [usual, *(figures.standings(reader, runs, name) for name in others[:most])]
+
+
+def _add_curves(contents: Contents, store: Store, places: list[Place], room: int) -> int:
+    """Add the cases' curves while there is room and time, and return their size."""
+    deadline, used = time.monotonic() + CURVE_SECONDS, 0
+    traced, untraced = set[int](), Counter[int]()
+    for run, row in places:
+        if run.id not in traced and untraced[run.id] >= MOST_WITHOUT_CURVES:
+            continue
+        is_full = used > room or time.monotonic() > deadline
+        if is_full and run.id in traced:
+            contents.curves_left_out += 1
+        elif not (found := curves(store, run, int(row["seed"]), CURVE_POINTS)):
+            untraced[run.id] += row["verdict"] == "AC"
+        else:
+            traced.add(run.id)
+            used += len(to_script(found))
+            row |= found if used <= room else {}
+            contents.curves_left_out += used > room
+    if not contents.curves_left_out:
+        return used
+    contents.data["traced"] = sorted(traced)
+    return min(used, room) + len(to_script({"traced": sorted(traced)}))
 
 
 def _add_texts(contents: Contents, reader: RunReader, places: list[Place], room: int) -> None:

@@ -6,14 +6,18 @@ from dataclasses import asdict
 from typing import Any
 
 from harness.analysis.comparison import compare
-from harness.analysis.groups import groups_of_pairs
+from harness.analysis.counters import CounterChange, CounterMeans
+from harness.analysis.groups import Group, groups_of_pairs
 from harness.analysis.listing import list_runs, mixed_inputs_warning
 from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale, mean_value
-from harness.analysis.series import Series, informative_features, is_drawable, telling_features
+from harness.analysis.series import Series, is_drawable, telling_features
+from harness.analysis.standings import GroupStanding, SharedCases
+from harness.analysis.standings import standings as find_standings
 from harness.analysis.stats import Estimate
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
+from harness.core.terminal import number
 
 MOST_BREAKDOWNS = 12  # features
 
@@ -21,7 +25,7 @@ Json = dict[str, Any]
 
 
 def of_run(reader: RunReader, run: Run) -> Json:
-    """The run's selected cases, the worst first, and their mean."""
+    """The run's selected cases, the worst first, their mean, and the means of their counters."""
     return reader.cache.get_large(("page", reader.options_key(run)), lambda: _of_run(reader, run))
 
 
@@ -32,16 +36,19 @@ def _of_run(reader: RunReader, run: Run) -> Json:
     bests = dict(zip(seeds, reader.entrants(run).bests(table.keys, run.objective), strict=True))
     cases = sorted(Series.read(reader, run).cases, key=scale.badness)
     rows = [_case_row(case, values[case.seed], bests[case.seed], scale) for case in cases]
+    means = CounterMeans(reader.contests_features(run), cases).means()
+    found = {"cases": rows, "counters": [[name, number(mean)] for name, mean in means.items()]}
     if refused := next((c for c in cases if c.accepted and values[c.seed] is None), None):
         warning = f"Run {run.id}: {scale.refusal(refused.seed, refused.score)}."
-        return {"cases": rows, **_mean(scale, None), "warning": warning}
-    return {"cases": rows, **_mean(scale, mean_value(values[case.seed] for case in cases))}
+        return {**found, **_mean(scale, None), "warning": warning}
+    return {**found, **_mean(scale, mean_value(values[case.seed] for case in cases))}
 
 
 def setting(reader: RunReader, series: Sequence[Series]) -> Json:
-    """The scale and the features of some runs. `by` is the feature to break down by at first."""
+    """The scale and the features of some runs. `by` is the first of the contest's own."""
     run, scale = series[-1].run, series[-1].scale
     first = reader.contests_features(run)
+    features = telling_features(series, first)
     return {
         "scale": {
             "name": scale.name,
@@ -51,8 +58,8 @@ def setting(reader: RunReader, series: Sequence[Series]) -> Json:
             "sign": scale.sign,
             "scoreSign": scale.score_sign,
         },
-        "features": telling_features(series, first),
-        "by": next(informative_features(series, first), None),
+        "features": features,
+        "by": next((name for name in features if name in first), None),
     }
 
 
@@ -72,13 +79,13 @@ def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Js
         compared = compare(reader.store, a, b, reader)
     except HarnessError as error:
         return {"refusal": f"No comparison: {error}."}
-    groups = {}
+    groups, reasons = {}, dict[str, str]()
     for name in features[:MOST_BREAKDOWNS]:
         with suppress(HarnessError):  # too many different texts
-            groups[name] = [
-                [g.bins[name].label, g.count, g.verdict, *_in_words(compared.scale, g.estimate)]
-                for g in groups_of_pairs(compared, [name])
-            ]
+            found = groups_of_pairs(compared, [name])
+            groups[name] = [_group_row(group, name, compared.scale) for group in found]
+            if found and found[0].no_verdict:
+                reasons[name] = found[0].no_verdict
     mean, interval = _in_words(compared.scale, compared.estimate)
     return {
         "verdict": compared.verdict,
@@ -91,8 +98,56 @@ def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Js
         "pairs": len(compared.pairs),
         "leftOut": str(compared.left_out),
         "groups": list(groups.items()),
+        "by": next((name for name in groups if name not in compared.outcomes), None),
+        "noVerdicts": list(reasons.items()),
+        "counters": [_counter_row(name, each) for name, each in compared.counters.items()],
         "differences": {str(pair.b.seed): _short(pair.difference) for pair in compared.pairs},
     }
+
+
+def _group_row(group: Group, name: str, scale: Scale) -> list[object]:
+    verdict = "" if group.no_verdict else group.verdict
+    return [group.bins[name].label, group.count, verdict, *_in_words(scale, group.estimate)]
+
+
+def _counter_row(name: str, counter: CounterChange) -> list[str]:
+    a, b = ("-" if mean is None else number(mean) for mean in (counter.a, counter.b))
+    return [name, a, b, "" if counter.change is None else f"{counter.change:+.1%}"]
+
+
+def standings(reader: RunReader, runs: Sequence[Run], by: str | None = None) -> Json:
+    """What `ahc compare A B C --by BY` says, or else its `refusal`.
+
+    If `by` is none of the `features`, it is the first that is no outcome.
+    """
+    try:
+        series = [Series.read(reader, run) for run in runs]
+        features = telling_features(series, reader.contests_features(runs[-1]))
+        if by not in features:
+            outcomes = SharedCases.read(reader, runs).outcomes
+            by = next((name for name in features if name not in outcomes), None)
+        found = find_standings(reader, runs, [by] if by else [])
+    except HarnessError as error:
+        return {"refusal": f"No table: {error}."}
+    scale, columns = found.shared.scale, [found.overall, *found.groups]
+
+    def cell(run: Run, group: GroupStanding) -> list[str]:
+        mean = group.means[run.id]
+        place = "winner" if run.id == group.winner else "tied" if run.id in group.tied else ""
+        return ["-" if mean is None else scale.show(mean), place]
+
+    return {
+        "features": features,
+        "by": by,
+        "sentence": found.sentence(),
+        "warnings": found.warnings,
+        "columns": [[_heading(group), group.count] for group in columns],
+        "rows": [[run.id, [cell(run, group) for group in columns]] for run in runs],
+    }
+
+
+def _heading(group: GroupStanding) -> str:
+    return ", ".join(each.label for each in group.bins.values()) or group.label
 
 
 def _in_words(scale: Scale, estimate: Estimate | None) -> list[str]:
@@ -108,7 +163,12 @@ def _mean(scale: Scale, mean: float | None) -> Json:
 
 def _short(value: float) -> float:
     """Round off the digits that the page never shows."""
-    return round(value) if 1e6 <= abs(value) < 1e15 else float(f"{value:.7g}")
+    return round(value) if 1e6 <= abs(value) < 1e15 else _unless_halfway(value, f"{value:.7g}")
+
+
+def _unless_halfway(value: float, rounded: str) -> float:
+    """Keep a value whole if it rounds to a last digit of 5, which the page would round again."""
+    return value if rounded.partition("e")[0].rstrip("0").endswith("5") else float(rounded)
 
 
 def _case_row(case: Case, value: float | None, best: float | None, scale: Scale) -> Json:
@@ -116,7 +176,7 @@ def _case_row(case: Case, value: float | None, best: float | None, scale: Scale)
         "seed": str(case.seed),  # A JavaScript number holds only 53 bits.
         "verdict": case.verdict,
         "score": case.score,
-        "seconds": round(case.seconds, 4),
+        "seconds": _unless_halfway(case.seconds, f"{case.seconds:.4f}"),
         "memory": round(case.memory_mib, 1),
         "data": {name: value for name, value in case.data.items() if is_drawable(value)},
     }

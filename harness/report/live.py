@@ -11,10 +11,15 @@ from pathlib import Path
 from harness.analysis.cache import RunCache
 from harness.analysis.reader import RunReader
 from harness.analysis.where import Where
+from harness.core.locks import is_locked
 from harness.core.records import Run, Scoring
 from harness.store import Store
 
 CLOCK_TICK = 0.05  # seconds; two writes within one may leave a file's time the same
+STARTING = 5  # seconds in which a new run may not have taken its lock yet
+
+Kind = tuple[str, str]  # a contest's name and objective
+Stamps = list[tuple[int, int, int]]
 
 
 class LiveStore:
@@ -22,37 +27,88 @@ class LiveStore:
 
     def __init__(self, options: RunReader) -> None:
         self.options = options
-        self._lock, self._cache = threading.Lock(), RunCache()
-        self._stamps: list[tuple[int, int, int]] | None = None
+        self.last: Run | None = None  # of any contest, as of the latest call of `now`
+        self._lock = threading.Lock()
+        self._stamps: Stamps | None = None
+        self._caches: dict[Kind | None, RunCache] = {}
+        self._current: set[Kind | None] = set()  # those read since the store last changed
+        self._saved: dict[Kind | None, set[int]] = {}
+        self._ended: set[tuple[int, str, int]] = set()  # by id, start and number of cases
 
     def open(self) -> Store:
         """The store, for the calling thread."""
         return Store(self.options.store.folder, contest=self.options.store.contest)
 
-    def now(self) -> RunCache:
-        """The runs of the last run's contest. This is nearly free while the store is unchanged."""
+    def now(self, kind: Kind | None = None) -> RunCache:
+        """Return the runs of a contest, by default the last run's.
+
+        This is nearly free while the store is unchanged.
+        """
         with self._lock:
             started, stamps = time.time(), _stamps(self.options.store.path)
-            if stamps != self._stamps:
+            if stamps != self._stamps or self._kind(kind) not in self._current:
+                if stamps != self._stamps:
+                    self._current.clear()
                 with self.open() as store:
-                    self._cache = _refreshed(store, self._cache)
+                    every = store.runs()
+                    self.last = every[-1] if every else None
+                    kind = self._kind(kind)
+                    runs = [run for run in every if run.kind == kind]
+                    saved = _with_saved_tables(store)
+                    same = saved & self._saved.get(kind, set())
+                    old = self._caches.get(kind, RunCache())
+                    self._caches[kind] = _refreshed(store, runs, old, same)
+                    self._saved[kind] = saved
+                self._current.add(kind)
                 is_settled = all(abs(started - stamp[0] / 1e9) > CLOCK_TICK for stamp in stamps)
                 self._stamps = stamps if is_settled else None
-            return self._cache
+            return self._caches[self._kind(kind)]
+
+    def _kind(self, kind: Kind | None) -> Kind | None:
+        return kind or (self.last.kind if self.last else None)
+
+    def going(self, cache: RunCache) -> list[int]:
+        """List the runs that some process is playing.
+
+        Testing a free lock takes it for a moment, which would turn away a run that starts just
+        then. So a new run is left alone, and so is an ended one until it gains a case.
+        """
+        going = []
+        with self._lock:
+            for run in (run for run in cache.runs if run.state == "unfinished"):
+                lock = self.options.store.run_lock(run.id)
+                state = run.id, run.started, len(cache.tables[run.id].keys)
+                if 0 <= time.time() - run.start_time.timestamp() < STARTING:
+                    going.append(run.id)
+                elif state not in self._ended and lock.exists():
+                    with suppress(OSError):  # a read-only store
+                        if is_locked(lock):
+                            going.append(run.id)
+                            continue
+                    self._ended.add(state)
+        return going
+
+    def without_outputs(self, cache: RunCache) -> list[int]:
+        """List the runs that have no outputs. `ahc gc` frees them and leaves the database alone."""
+        files = self.options.store.case_files
+        folders = cache.get(
+            "output folders", lambda: {run.id: files(run.id, 0).output.parent for run in cache.runs}
+        )
+        return [run_id for run_id, folder in folders.items() if not folder.is_dir()]
 
     @contextmanager
     def reading(
-        self, scoring: Scoring | None = None, where: Where | None = None
+        self, scoring: Scoring | None = None, where: Where | None = None, kind: Kind | None = None
     ) -> Iterator[RunReader]:
         """Yield a reader of the store's current state, which ignores later cases."""
-        cache, scoring = self.now(), scoring or self.options.scoring
+        cache, scoring = self.now(kind), scoring or self.options.scoring
         with self.open() as store:
             yield replace(
                 self.options, store=store, scoring=scoring, where=where or Where(), cache=cache
             )
 
 
-def _stamps(database: Path) -> list[tuple[int, int, int]]:
+def _stamps(database: Path) -> Stamps:
     """What changes when the database is written. A reader leaves only an empty log."""
     stamps = []
     for path in database, Path(f"{database}-wal"):
@@ -62,15 +118,18 @@ def _stamps(database: Path) -> list[tuple[int, int, int]]:
     return stamps
 
 
-def _refreshed(store: Store, old: RunCache) -> RunCache:
-    """Read the store again, except for the tables of runs that had finished."""
+def _with_saved_tables(store: Store) -> set[int]:
+    """List the runs whose table is saved. A finished baseline loses it when it gains a case."""
+    return {run_id for (run_id,) in store._db.rows("SELECT run FROM sheets")}
+
+
+def _refreshed(store: Store, runs: list[Run], old: RunCache, same: set[int]) -> RunCache:
+    """Read the store again, except for the tables of finished runs that are the `same`."""
 
     def played(run: Run) -> Run:
         return replace(run, comment="", tags=())
 
-    every = store.runs()
-    runs = [run for run in every if run.kind == every[-1].kind]
-    whole = {run.id: played(run) for run in old.runs if run.state == "finished"}
+    whole = {run.id: played(run) for run in old.runs if run.state == "finished" and run.id in same}
     tables = {
         run.id: old.tables[run.id] if whole.get(run.id) == played(run) else store.table(run.id)
         for run in runs

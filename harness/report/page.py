@@ -8,7 +8,10 @@ from harness.report.contents import Contents, to_script
 
 _HERE = files(__package__) / "web"
 _HELPERS = "page.css", "common.js", "charts.js", "tables.js", "address.js", "sources.js"
-_PARTS = "summary.js", "plots.js", "lists.js", "frames.js", "case.js", "page.js"
+_PARTS = (
+    *("summary.js", "standings.js", "plots.js", "lists.js", "frames.js"),
+    *("curves.js", "turns.js", "case.js", "page.js"),
+)
 
 
 def render(contents: Contents) -> str:

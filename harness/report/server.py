@@ -1,10 +1,12 @@
 """`ahc serve`: the page, and the figures and files that it asks for. Nothing here writes a run."""
 
+import html
 import logging
 import socket
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from pathlib import Path
 
 from flask import Flask, Response, abort, request
 from werkzeug.serving import BaseWSGIServer, make_server
@@ -17,22 +19,35 @@ from harness.contests.viewer import NothingToDraw
 from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS, Run
 from harness.core.seeds import parse_seeds
+from harness.core.snapshot import digest
+from harness.core.terminal import printable
+from harness.core.text import printed_text
+from harness.execution.earlier_turns import Turns, find_turns, remark
 from harness.execution.visualiser import VisualiserRunner, is_kept
+from harness.execution.web_visualiser import web_visualiser
 from harness.report import details, figures
 from harness.report.contents import Contents, to_script
 from harness.report.figures import Json
-from harness.report.live import LiveStore
+from harness.report.live import Kind, LiveStore
 from harness.report.page import render
 from harness.store.sources import run_diff
 
 HOST = "127.0.0.1"
 STDERR_BYTES = 64_000
 DIFF_CHARACTERS = 300_000
+CURVE_POINTS = 400
+KEPT_TURNS = 16  # cases
 TYPES = {".html": "text/html", ".svg": "image/svg+xml", ".png": "image/png"}
 # All but the page: scripts may run, but with no origin, so they read nothing and send nothing.
 SANDBOX = (
     "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; "
     "style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+)
+# A tab may go to any address, whatever its policy, but a frame only where its parent's allows.
+FULL_SIZE = (
+    '<!doctype html><meta charset="utf-8"><title>{title}</title>'
+    '<iframe sandbox="allow-scripts" srcdoc="{markup}" title="{title}" '
+    'style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"></iframe>'
 )
 
 
@@ -73,9 +88,12 @@ def _application(live: LiveStore, visualiser_runner: VisualiserRunner) -> Flask:
         "/api/runs": answers.runs,
         "/api/listing": answers.listing,
         "/api/view": answers.view,
+        "/api/standings": answers.standings,
         "/api/diff/<int:a>/<int:b>": answers.diff,
         "/api/case/<int:run_id>/<int:seed>": answers.case,
         "/api/drawing/<int:run_id>/<int:seed>": answers.drawing,
+        "/api/turns/<int:run_id>/<int:seed>": answers.turns,
+        "/api/turn/<int:run_id>/<int:seed>/<int:turn>": answers.turn,
         "/case/<int:run_id>/<int:seed>/picture": answers.picture,
         "/case/<int:run_id>/<int:seed>/<any(input, output, stderr):stream>": answers.stream,
     }
@@ -122,6 +140,12 @@ def _where_text(where: Where) -> str:
     return ", ".join(f"{word(c.name)}{c.test}{word(c.value)}" for c in where.conditions)
 
 
+def _kind() -> Kind | None:
+    """Return the contest that the asking page shows."""
+    contest, objective = request.args.get("contest"), request.args.get("objective")
+    return (contest, objective) if contest is not None and objective else None
+
+
 def _run(reader: RunReader, run_id: int) -> Run:
     for run in reader.cache.runs:
         if run.id == run_id:
@@ -134,6 +158,7 @@ class _Answers:
 
     def __init__(self, live: LiveStore, visualiser_runner: VisualiserRunner) -> None:
         self._live, self._visualiser_runner = live, visualiser_runner
+        self._turns: dict[tuple[int, str], Turns] = {}  # the latest found is last
 
     def page(self) -> Response:
         with self._live.open() as store:
@@ -151,15 +176,24 @@ class _Answers:
         return Response(render(Contents(data, viewer)), headers=policy, mimetype="text/html")
 
     def runs(self) -> Response:
-        """Each run, with how many of its cases are `done` and how many are `planned`."""
-        cache, runs = self._live.now(), []
-        if request.args.get("version") == cache.version:
-            return _json({"version": cache.version})
+        """List each run: its cases `done` and `planned`, and whether it is `going` or `freed`.
+
+        `other` is the store's last run, if that is of another contest.
+        """
+        cache, runs = self._live.now(_kind()), []
+        going, freed = set(self._live.going(cache)), set(self._live.without_outputs(cache))
+        last = self._live.last
+        is_other = last and last.kind != (_kind() or last.kind)
+        other = {"run": last.id, "contest": last.contest} if last and is_other else None
+        version = digest([cache.version, sorted(going), sorted(freed), other])
+        if request.args.get("version") == version:
+            return _json({"version": version})
         for run in cache.runs:
             done = len(cache.tables[run.id].keys)
             planned = done if run.state == "finished" else len(parse_seeds(run.seeds))
-            runs.append(run.to_json() | {"done": done, "planned": planned})
-        return _json({"version": cache.version, "runs": runs})
+            state = {"going": run.id in going, "freed": run.id in freed}
+            runs.append(run.to_json() | {"done": done, "planned": planned, **state})
+        return _json({"version": version, "runs": runs, "other": other})
 
     def listing(self) -> Response:
         with self._reading() as reader:
@@ -181,8 +215,14 @@ class _Answers:
                 answer["comparison"] = figures.comparison(reader, a, b, answer["features"])
             return _json(answer)
 
+    def standings(self) -> Response:
+        with self._reading() as reader:
+            ids = request.args.get("runs", "").split(",")
+            runs = [_run(reader, int(each)) for each in dict.fromkeys(ids) if each.isdecimal()]
+            return _json(figures.standings(reader, runs or abort(400), request.args.get("by")))
+
     def diff(self, a: int, b: int) -> Response:
-        with self._live.reading() as reader:
+        with self._live.reading(kind=_kind()) as reader:
             for run in (runs := (_run(reader, a), _run(reader, b))):
                 if not run.source_hash:
                     raise HarnessError(f"run {run.id} has no source in the store")
@@ -196,7 +236,11 @@ class _Answers:
             files = vars(reader.store.case_files(run.id, seed))
             kept = [name for name, path in files.items() if is_kept(reader.store, run, path)]
             stderr = details.stderr_tail(reader.store, run, seed, STDERR_BYTES)
-            return _json({"files": kept, **stderr})
+            answer = {"files": kept, **stderr}
+            answer |= details.curves(reader.store, run, seed, CURVE_POINTS)
+            visualiser = contest.visualiser() if (contest := reader.contest(run)) else None
+            web = web_visualiser(Path.cwd(), visualiser) if contest else None
+            return _json(answer | ({"web": web} if web else {}))
 
     def drawing(self, run_id: int, seed: int) -> Response:
         with self._case(run_id, seed) as (reader, run):
@@ -204,10 +248,38 @@ class _Answers:
                 return _json(details.replay(reader.store, viewer, run, seed))
             return _json(details.picture(reader, self._visualiser_runner, run, seed))
 
+    def turns(self, run_id: int, seed: int) -> Response:
+        turns = self._turns_of(run_id, seed)
+        extent = {"first": turns.first, "last": turns.last, "isCounted": turns.is_counted}
+        return _json(extent | {"explanation": turns.explanation})
+
+    def turn(self, run_id: int, seed: int, turn: int) -> Response:
+        drawing = self._turns_of(run_id, seed).draw(turn)
+        picture = details.markup(drawing.content, drawing.suffix)
+        return _json({"picture": picture, "said": printable(remark(drawing))})
+
     def picture(self, run_id: int, seed: int) -> Response:
+        if (turn := request.args.get("turn", type=int)) is not None:
+            drawing = self._turns_of(run_id, seed).draw(turn)
+            content, suffix = drawing.content, drawing.suffix
+        else:
+            with self._case(run_id, seed) as (reader, run):
+                picture = self._visualiser_runner.picture(reader, run, seed)
+            content, suffix = picture.content, picture.path.suffix
+        if suffix != ".png" and "text/html" in request.headers.get("Accept", ""):
+            title = f"Seed {seed} of run {run_id}" + ("" if turn is None else f", turn {turn}")
+            framed = FULL_SIZE.format(title=title, markup=html.escape(printed_text(content)))
+            return Response(framed, mimetype="text/html")
+        return Response(content, mimetype=TYPES[suffix])
+
+    def _turns_of(self, run_id: int, seed: int) -> Turns:
         with self._case(run_id, seed) as (reader, run):
-            picture = self._visualiser_runner.picture(reader, run, seed)
-        return Response(picture.content, mimetype=TYPES[picture.path.suffix])
+            case = self._visualiser_runner.case(reader, run, seed)
+        key = run_id, f"{seed} {case.key}"
+        self._turns[key] = turns = self._turns.get(key) or find_turns(case.draw, case.output)
+        for old in list(self._turns)[:-KEPT_TURNS]:
+            self._turns.pop(old, None)
+        return turns
 
     def stream(self, run_id: int, seed: int, stream: str) -> Response:
         with self._case(run_id, seed) as (reader, run):
@@ -219,11 +291,11 @@ class _Answers:
     def _reading(self) -> AbstractContextManager[RunReader]:
         scoring = next((name for name in SCORINGS if name == request.args.get("scoring")), None)
         where = request.args.get("where", "").strip()
-        return self._live.reading(scoring, Where.parse([where] if where else []))
+        return self._live.reading(scoring, Where.parse([where] if where else []), _kind())
 
     @contextmanager
     def _case(self, run_id: int, seed: int) -> Iterator[tuple[RunReader, Run]]:
-        with self._live.reading() as reader:
+        with self._live.reading(kind=_kind()) as reader:
             run = _run(reader, run_id)
             if not any(key[0] == seed for key in reader.table(run).keys):
                 raise HarnessError(f"run {run_id} has no case for seed {seed}")

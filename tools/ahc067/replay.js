@@ -65,7 +65,7 @@ class Player {
     if (!plan) return this.point(null);
     this.route = new Route(plan);
     this.slider.max = this.route.length;
-    this.lamps.replaceChildren(...this.route.pressesOf.map((_, bit) => this.lamp(bit)).reverse());
+    keepingFocus(this.lamps, this.route.pressesOf.map((_, bit) => this.lamp(bit)).reverse());
     for (const control of this.root.querySelectorAll("button, #slider")) control.disabled = !this.route.length;
     this.layOut();
     this.carried = { wanted, shown: this.time };

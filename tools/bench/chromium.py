@@ -17,7 +17,7 @@ def find_chromium() -> str | None:
 @contextmanager
 def offline_browser(executable: str, *, loopback: bool = False) -> Iterator[BrowserContext]:
     """A headless browser of a laptop's size, with no network, or with 127.0.0.1 alone."""
-    rules = "MAP * ~NOTFOUND" + ", EXCLUDE 127.0.0.1" * loopback
+    rules = "MAP * ~NOTFOUND" + (", EXCLUDE 127.0.0.1" if loopback else "")
     flags = [
         "--disable-background-networking",
         "--no-proxy-server",

@@ -22,7 +22,7 @@ OPEN_EVERY_SEED = """async () => {
   for (const row of view.run.cases.filter((row) => row.replay)) {
     await new Promise(requestAnimationFrame);
     const start = performance.now();
-    chooseSeed(row.seed);
+    showSeed(row.seed);
     figures.push([performance.now() - start, player.route.length]);
   }
   return figures;

@@ -5,20 +5,25 @@ const address = {
   timer: null,
 
   read() {
+    clearTimeout(this.timer);
     return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   },
 
-  /** Undefined choices are left out. A `step` is one that Back undoes. */
-  write(choices, { step = false } = {}) {
+  /** Undefined choices are left out. With `before`, Back undoes the change, and brings `before` as the history's state. */
+  write(choices, { before } = {}) {
     clearTimeout(this.timer);
     const hash = `#${new URLSearchParams(Object.entries(choices).filter(([, value]) => value !== undefined))}`;
     if (hash === location.hash) return;
     this.writes = this.writes.filter((time) => time > Date.now() - 10_000);
-    if (this.writes.length >= 80 && !step) {
-      this.timer = setTimeout(() => this.write(choices), 300);
+    if (this.writes.length >= 80) {
+      this.timer = setTimeout(() => this.write(choices, { before }), 300);
       return;
     }
     this.writes.push(Date.now());
-    history[step ? "pushState" : "replaceState"](null, "", hash);
+    if (before) {
+      this.writes.push(Date.now());
+      history.replaceState(before, "");
+    }
+    history[before ? "pushState" : "replaceState"](null, "", hash);
   },
 };

@@ -1,6 +1,7 @@
-// The chosen seed: its figures, its picture or replay, and its stderr.
+// The chosen seed: its figures, its picture or replay, its curves, and its stderr.
 
 const player = typeof Player === "undefined" ? null : new Player(byId("replay"));
+const turnPlayer = REPORT.live && !player ? new TurnPlayer() : null;
 
 /** The run whose case is shown, and the other one. */
 const sides = () => (view.other ? [view.base, view.run] : [view.run, view.base]);
@@ -13,20 +14,31 @@ function drawFacts(element, facts) {
     .map(([name, value]) => make("span", {}, `${name} `, make("b", {}, show(value)))));
 }
 
-function drawCase() {
+/** Change the panel. If that takes away the element with the focus, the panel gets it. */
+function changeCase(change) {
+  const focused = document.activeElement;
+  const wasInside = byId("case").contains(focused);
+  change();
+  if (wasInside && (focused.disabled || !focused.getClientRects().length)) byId("case").focus({ preventScroll: true });
+}
+
+const drawCase = () => changeCase(fillCase);
+
+function fillCase() {
   const [run, otherRun] = sides();
   const row = run?.bySeed.get(view.seed);
   byId("case").hidden = !row;
   if (!row) {
     caseShown = {};
     player?.load(undefined);
+    turnPlayer?.load([]);
     return;
   }
   const otherRow = otherRun?.bySeed.get(row.seed);
   byId("case-title").replaceChildren(`Seed ${row.seed} · `, make("span", { className: view.other ? "base" : "" }, `run ${run.run}`),
     " · ", make("span", { className: accepted(row) ? "good" : "bad" }, row.verdict));
   Object.assign(byId("flip"), {
-    hidden: !otherRun, disabled: !otherRow, textContent: `${otherRow ? "See" : "Not in"} run ${otherRun?.run}`,
+    hidden: !otherRun, ariaDisabled: String(!otherRow), textContent: `${otherRow ? "See" : "Not in"} run ${otherRun?.run}`,
   });
   drawFacts(byId("case-facts"), [
     ["score", scoreOf(row)],
@@ -39,7 +51,7 @@ function drawCase() {
 
   const beside = !player && otherRow && choices.beside !== "no";
   byId("beside-choice").hidden = Boolean(player) || !otherRow;
-  const key = `${run.run} ${row.seed} ${beside && otherRun.run}`;
+  const key = [caseKey(run, row), beside, otherRow && caseKey(otherRun, otherRow)].join();
   if (caseShown.key === key) return;
   const isSameSeed = caseShown.seed === row.seed;
   const mine = caseShown = { key, seed: row.seed };
@@ -47,18 +59,38 @@ function drawCase() {
   const [stderr, note] = [make("div"), make("p", { className: "muted", hidden: true })];
   byId("case-notes").replaceChildren(note, stderr);
   drawTools([]);
-  source.details(run, row, (details) => isWanted() && drawDetails(stderr, run, row, details));
+  byId("curves").ariaBusy = byId("convergence").ariaBusy = "true"; // They keep their place until the new ones come.
+  source.details(run, row, (details) => {
+    if (!isWanted()) return;
+    retryIfLost(details);
+    drawDetails(stderr, run, row, details);
+    const own = { run, row, curves: details.curves };
+    if (!otherRow) return drawCurves([own]);
+    source.details(otherRun, otherRow, (more) => {
+      if (!isWanted()) return;
+      retryIfLost(more);
+      drawCurves([own, { run: otherRun, row: otherRow, curves: more.curves }]);
+    });
+  });
   if (player) {
     source.drawing(run, row, (drawing) => {
       if (!isWanted()) return;
+      retryIfLost(drawing);
       Object.assign(note, { hidden: Boolean(drawing.replay), textContent: drawing.error ?? drawing.note ?? "" });
-      player.load(drawing.replay, isSameSeed);
+      changeCase(() => player.load(drawing.replay, isSameSeed));
     }, isWanted);
   } else {
     const shown = beside ? [[run, row], [otherRun, otherRow]] : [[run, row]];
     byId("pictures").hidden = false;
-    byId("pictures").replaceChildren(...shown.map(([each, eachRow]) => pictureOf(each, eachRow, isWanted)));
+    const figures = shown.map(([each, eachRow]) => pictureOf(each, eachRow, isWanted));
+    byId("pictures").replaceChildren(...figures);
+    turnPlayer?.load(shown.map(([each, eachRow], index) => ({ run: each, row: eachRow, figure: figures[index] })), isSameSeed);
   }
+}
+
+/** Have the case drawn again when the server is back. */
+function retryIfLost({ isLost }) {
+  if (isLost) caseShown.key = undefined;
 }
 
 function pictureOf(run, row, isWanted) {
@@ -67,7 +99,9 @@ function pictureOf(run, row, isWanted) {
   const waiting = make("div", { className: "waiting muted" }, "Drawing…");
   waiting.style.setProperty("--shape", lastShape);
   const figure = make("figure", {}, caption, waiting);
-  source.drawing(run, row, ({ picture, note, error }) => {
+  source.drawing(run, row, ({ picture, note, error, isLost }) => {
+    retryIfLost({ isLost });
+    if (!waiting.parentNode) return; // An earlier turn came first.
     waiting.replaceWith(picture ? pictureFrame(picture, `Seed ${row.seed} of run ${run.run}`)
       : make("p", { className: "muted" }, error ?? note));
     if (picture && REPORT.live) caption.append(make("a", { href: fileAddress(run, row, "picture"), target: "_blank" }, "full size"));
@@ -75,10 +109,11 @@ function pictureOf(run, row, isWanted) {
   return figure;
 }
 
-const fileAddress = (run, row, name) => `/case/${run.run}/${row.seed}/${name}`;
+const fileAddress = (run, row, name, query) => serverAddress(`case/${run.run}/${row.seed}/${name}`, query);
 
-function drawDetails(place, run, row, { stderr, files = [] }) {
+function drawDetails(place, run, row, { stderr, files = [], web }) {
   drawTools(files);
+  Object.assign(byId("web-visualiser"), { hidden: !web, href: web ?? "" });
   if (!stderr) return;
   const whole = files.includes("stderr") ? [" · ", make("a", { href: fileAddress(run, row, "stderr"), target: "_blank" }, "all of it")] : [];
   const text = make("pre", { tabIndex: 0 }, stderr);
@@ -89,7 +124,7 @@ function drawDetails(place, run, row, { stderr, files = [] }) {
 function drawTools(files) {
   byId("copied").textContent = "";
   for (const name of ["input", "output"]) {
-    Object.assign(byId(`copy-${name}`), { hidden: !REPORT.live, disabled: !files.includes(name) });
+    Object.assign(byId(`copy-${name}`), { hidden: !REPORT.live, ariaDisabled: String(!files.includes(name)) });
   }
 }
 

@@ -3,7 +3,7 @@
 // A point is {x, y, tip()}. A y of null stands for a failed case, drawn at the foot, where each
 // layer of them has a lane of its own.
 // A point that is off the scale is drawn as an arrowhead at the edge.
-// A layer is {points, className, shape}, where the shape is "dot", "bar" or "cross".
+// A layer is {points, className, shape}, where the shape is "dot", "bar", "cross" or "line".
 // A line is {from: [x, y], to: [x, y], className}; an x of null is the chart's edge.
 
 const MARGIN = { left: 62, right: 12, top: 8, bottom: 20 };
@@ -97,18 +97,18 @@ class Chart {
     Object.assign(this, { figure, height, spots: [] });
     figure.onpointermove = (event) => {
       const spot = this.nearest(event);
-      figure.style.cursor = spot ? "pointer" : "";
+      figure.style.cursor = spot && onPick ? "pointer" : "";
       showTip(event, spot?.point.tip());
     };
     figure.onpointerleave = (event) => showTip(event, null);
     figure.onclick = (event) => {
       const spot = this.nearest(event);
-      if (spot) onPick(spot.point);
+      if (spot) onPick?.(spot.point);
     };
   }
 
   /** Draw anew. The caption is a list of [text, className]. */
-  draw({ caption, axis, layers, lines, isOutlier = () => false }) {
+  draw({ caption, axis, layers, lines, isOutlier = () => false, yTicks = numberTicks }) {
     const width = Math.max(this.figure.clientWidth, 200);
     const lanes = layers.filter(({ points }) => points[0]?.y === null);
     const [left, right, ground] = [MARGIN.left, width - MARGIN.right, this.height - MARGIN.bottom];
@@ -124,7 +124,7 @@ class Chart {
     const arrowOf = (y) => y !== null && isOutlier(y) && (y < (low + high) / 2 ? "down" : "up");
 
     this.picture = svg("svg", { width, height: this.height, role: "img", "aria-label": caption[0][0] });
-    for (const [value, text] of numberTicks(low, high, this.height / 26)) {
+    for (const [value, text] of yTicks(low, high, this.height / 26)) {
       const y = toY(value);
       this.picture.append(
         svg("path", { class: "grid", d: `M${left} ${y}H${right}` }),
@@ -162,12 +162,13 @@ class Chart {
     const size = Math.min(7, Math.max(1.8, 19 / crowd ** 0.25));
     const [stroke, thickness] = {
       dot: ["h0", size],
+      line: ["h0", 1.6],
       bar: [`V${zero}`, barWidth],
       cross: ["m-4 -4l8 8m0 -8l-8 8", 2.2],
       down: ["m-4 -5h8l-4 6z", 3],
       up: ["m-4 5h8l-4 -6z", 3],
     }[shape];
-    const d = spots.map(({ x, y }) => `M${Math.round(x * 100) / 100} ${Math.round(y * 10) / 10}${stroke}`).join("");
+    const d = spots.map(({ x, y }, index) => `${shape === "line" && index ? "L" : "M"}${Math.round(x * 100) / 100} ${Math.round(y * 10) / 10}${stroke}`).join("");
     return svg("path", { class: `${className} ${shape}`, d, "stroke-width": thickness });
   }
 

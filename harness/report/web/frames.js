@@ -42,6 +42,6 @@ addEventListener("message", ({ source: sender, data }) => {
     lastShape = Math.min(Math.max(data.shape, 0.02), 50);
     frame.style.setProperty("--shape", lastShape);
   } else if (typeof data?.key === "string" && document.activeElement === frame) {
-    SHORTCUTS.get(data.key.toLowerCase())?.();
+    actOnKey(data.key);
   }
 });

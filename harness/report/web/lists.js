@@ -17,19 +17,24 @@ const runTable = new Table(byId("runs"), {
 });
 
 const figuresOf = (run) => view.listing?.figures?.[run.run];
-const parametersOf = (run) => Object.entries(run.parameters).map((pair) => pair.join("=")).join(" ");
+const valuesText = (values) => Object.entries(values ?? {}).map((pair) => pair.join("=")).join(" ");
+const parametersOf = (run) => valuesText({ ...run.overrides, ...run.parameters });
+const marksOf = (run) => [...run.tags, ...(run.unranked ? ["unranked"] : [])];
+const isChampion = (run) => run.tags.includes("champion");
 
 function nameOf(run) {
-  const about = [...run.tags.map((tag) => `[${tag}]`), run.comment || parametersOf(run)].join(" ").trim();
+  const about = [...marksOf(run).map((mark) => `[${mark}]`), valuesText(run.overrides), run.comment || valuesText(run.parameters)].filter(Boolean).join(" ");
   return about ? `${run.run}: ${about.slice(0, 80)}` : String(run.run);
 }
 
-/** A test of rows for seeds, ranges, verdicts and "failed"; a row has to meet one of them. */
+/** A test of rows for seeds, ranges (15-20, 15- or -20), verdicts and "failed"; a row has to meet one of them. */
 function filterOf(text) {
-  const words = text.toUpperCase().replace(/\s*-\s*/g, "-").split(/[\s,]+/).filter(Boolean);
+  const words = text.toUpperCase().replace(/(\d)\s*-(?:\s*(?=\d))?/g, "$1-").split(/[\s,]+/).filter(Boolean);
   const tests = words.map((word) => {
-    const [, first, last = first] = word.match(/^(\d+)(?:-(\d+)?)?$/) ?? [];
-    if (first) return (row) => BigInt(row.seed) >= BigInt(first) && BigInt(row.seed) <= BigInt(last);
+    if (/^\d*-?\d*$/.test(word)) {
+      const [first, last = first] = word.split("-");
+      return (row) => BigInt(row.seed) >= BigInt(first) && (!last || BigInt(row.seed) <= BigInt(last));
+    }
     return (row) => row.verdict.startsWith(word) || (!accepted(row) && "FAILED".startsWith(word));
   });
   return (row) => !tests.length || tests.some((test) => test(row));
@@ -90,20 +95,22 @@ function drawRuns() {
     name, value: (run) => (figuresOf(run) && value(figuresOf(run))) ?? undefined, text: (run) => (figuresOf(run) ? text(figuresOf(run)) : ""),
   });
   const words = (name, value) => ({ name, value, isText: true });
-  const hasTags = source.runs.some((run) => run.tags.length);
+  const hasTags = source.runs.some((run) => marksOf(run).length);
+  const hasValues = source.runs.some((run) => Object.keys(run.overrides).length);
   runTable.fill([
-    { name: "run", value: (run) => run.run },
+    { name: "run", value: (run) => run.run, text: (run) => `${isChampion(run) ? "★ " : ""}${run.run}` },
     words("comment", (run) => run.comment),
-    hasTags && words("tags", (run) => run.tags.join(" ")),
+    hasTags && words("tags", (run) => marksOf(run).join(" ")),
+    hasValues && words("parameters", parametersOf),
     { ...figure("accepted", (t) => t.accepted, (t) => `${show(t.accepted)} / ${show(t.cases)}`),
       className: (run) => (figuresOf(run)?.accepted < figuresOf(run)?.cases ? "bad" : "") },
     figure(`mean, ${view.scale.name}`, (t) => t.mean, (t) => t.meanText),
     view.scale.name !== "relative" && figure("relative", (t) => t.relative, (t) => `${t.relative.toFixed(2)}%`),
     figure("longest", (t) => t.longest_seconds, (t) => seconds(t.longest_seconds)),
     { ...words("started", (run) => Date.parse(run.started)), text: (run) => localTime(run.started) },
-    words("state", (run) => (run.done < run.planned ? `${run.state}, ${show(run.done)} of ${show(run.planned)}` : run.state)),
+    words("state", (run) => (run.done < run.planned ? `${stateInWords(run)}, ${show(run.done)} of ${show(run.planned)}` : run.state)),
     words("commit", (run) => run.git_commit?.slice(0, 7)),
-    words("parameters", parametersOf),
+    !hasValues && words("parameters", parametersOf),
   ].filter(Boolean), source.runs, true);
   const note = view.listing?.error ?? view.listing?.warning;
   Object.assign(byId("runs-note"), { hidden: !note, textContent: note ?? "" });

@@ -1,10 +1,13 @@
 // What the reader chooses, by menu, click, key or address, and how that reaches the screen.
 
 // As in the address: run, base ("" for none), seed, of (the run whose case is shown, if it is the
-// base), axis, sort, filter, by, beside, where and scoring.
+// base), axis, sort, filter, by, also, beside, where and scoring. It holds only what the reader chose.
 let choices = {};
+let opened = {}; // The run, base and seed that the page last showed. They stay when newer ones come.
 let chartWidth;
 let loading = 0; // Counts requests for a view; only the last one's answer is drawn.
+let isKeyHeld = false;
+let wasClicked = false; // Whether the focus came by a click, rather than by Tab.
 
 function remember(changes, options) {
   Object.assign(choices, changes);
@@ -12,26 +15,39 @@ function remember(changes, options) {
 }
 
 const openable = () => source.runs.filter((run) => source.canOpen(run));
+const runNamed = (id) => openable().find((run) => String(run.run) === String(id));
 
-/** The runs that the choices name. By default, the last that has cases against the one before. */
-function chosenRuns() {
-  const named = (id) => openable().find((run) => String(run.run) === id);
+/** The runs that the choices name; else those in `kept`; else the last that has cases, against the one before. */
+function chosenRuns(kept = opened) {
   const played = openable().filter((run) => run.done !== 0);
-  const run = named(choices.run) ?? played.at(-1) ?? openable().at(-1);
-  const base = choices.base === "" ? undefined : named(choices.base) ?? played[played.indexOf(run) - 1];
-  const lost = [choices.run, choices.base].find((id) => id && !named(id));
-  if (lost) notify("lost", `Run ${lost} is not here${REPORT.live ? "" : `; for it: ahc report ${lost}`}.`);
+  const run = runNamed(choices.run) ?? runNamed(kept.run) ?? played.at(-1) ?? openable().at(-1);
+  const keptBase = run?.run === kept.run ? runNamed(kept.base) : undefined;
+  const base = choices.base === "" ? undefined : runNamed(choices.base) ?? keptBase ?? played[played.indexOf(run) - 1];
   return { run: run?.run, base: base === run ? undefined : base?.run };
+}
+
+/** Make a choice that Back undoes. The runs on the screen are named too, unless a reload would open them anyway. */
+function step(changes) {
+  const usual = chosenRuns({});
+  for (const side of ["run", "base"]) {
+    if (choices[side] && !runNamed(choices[side])) choices[side] = undefined;
+    if (opened[side] !== usual[side]) choices[side] = opened[side]?.toString();
+  }
+  notify("lost", undefined);
+  remember(changes, { before: isKeyHeld ? undefined : { ...opened } });
 }
 
 /** Fetch and draw what the choices name. With `keepPlace`, the same runs have only gained cases. */
 function load({ keepPlace = false } = {}) {
-  const wanted = { ...chosenRuns(), where: choices.where ?? REPORT.where, scoring: choices.scoring };
+  const runs = chosenRuns();
+  const wanted = { ...runs, where: choices.where ?? REPORT.where, scoring: choices.scoring };
   const request = ++loading;
+  const lost = [choices.run, choices.base, opened.run].find((id) => id && !runNamed(id));
+  notify("lost", lost && `Run ${lost} is not here${REPORT.live ? "" : `; for it: ahc report ${lost}`}.`);
+  opened = { ...runs, seed: runs.run === opened.run ? opened.seed : undefined };
   drawMenus(wanted);
   notify("empty", wanted.run ? undefined : "There are no runs yet. Start one, with `ahc --seeds 0-9`, and it appears here.");
   if (!wanted.run) return document.body.classList.add("empty");
-  remember({ run: String(wanted.run), base: choices.base === "" ? "" : wanted.base?.toString() });
   if (!keepPlace) document.body.ariaBusy = "true";
   source.view(wanted, (answer) => {
     if (request !== loading) return;
@@ -42,35 +58,53 @@ function load({ keepPlace = false } = {}) {
     const reading = `${answer.scale.name} ${wanted.where}`;
     if (view.reading !== reading) Object.assign(view, { reading, listing: undefined });
     drawView(answer, keepPlace);
-    const { runs } = source;
-    if (view.listing && view.listed === runs) return;
+    const listed = source.runs;
+    if (view.listing && view.listed === listed) return;
     source.listing(wanted, (listing) => {
       if (view.reading !== reading || listing.isLost) return;
-      Object.assign(view, { listing, listed: runs });
+      Object.assign(view, { listing, listed });
       drawRuns();
     });
   });
 }
 
-function drawView({ scale, features, by, comparison, runs }, keepPlace) {
+function drawView({ scale, features, comparison, runs }, keepPlace) {
   for (const run of runs) run.bySeed ??= new Map(run.cases.map((row) => [row.seed, row]));
   const isAnotherRun = view.run?.run !== runs.at(-1).run;
-  Object.assign(view, { scale, features, by, comparison, run: runs.at(-1), base: runs.at(-2) });
+  Object.assign(view, { scale, features, comparison, run: runs.at(-1), base: runs.at(-2) });
   notify("run", view.run.warning);
   notify("selection", !REPORT.live && REPORT.where ? `Only the cases with ${REPORT.where}.` : undefined);
   byId("scoring").value = scale.name;
   drawTiles();
   drawComparison();
+  drawStandings();
+  drawCounters();
   drawSeeds({ keepPlace });
   drawCharts();
   chartWidth = byId("plots").clientWidth;
   drawRuns();
   if (isAnotherRun) runTable.choose(view.run.run);
   if (REPORT.live) drawProgress();
+  showChosenSeed({ scroll: !keepPlace });
+}
+
+/** Show the seed that the choices name. If the run lacks it, say so, and show the worst. */
+function showChosenSeed(options) {
   const { seed } = choices;
   const inBase = view.base?.bySeed.has(seed) && choices.of === String(view.base.run);
-  const first = (choices.filter && seedTable.rows[0]) || view.run.cases[0];
-  chooseSeed(inBase || view.run.bySeed.has(seed) ? seed : first?.seed, inBase, { scroll: !keepPlace });
+  const isThere = inBase || view.run.bySeed.has(seed);
+  const first = view.run.bySeed.get(opened.seed) ?? ((choices.filter && seedTable.rows[0]) || view.run.cases[0]);
+  notify("seed", seed && !isThere ? `${whyNoSeed(seed)}${first ? ` Seed ${first.seed} is shown instead.` : ""}` : undefined);
+  if (seed && !isThere) raiseCase(false); // It would cover the notice.
+  showSeed(isThere ? seed : first?.seed, inBase, options);
+}
+
+function whyNoSeed(seed) {
+  const { run, seeds } = view.run;
+  const where = choices.where ?? REPORT.where;
+  if (where) return `Run ${run} has no seed ${seed} among its cases with ${where}.`;
+  const isPlanned = /^\d+$/.test(seed) && view.run.state !== "finished" && filterOf(seeds)({ seed });
+  return isPlanned ? `Run ${run} has not played seed ${seed} yet.` : `Run ${run} has no seed ${seed}.`;
 }
 
 function drawMenus({ run, base }) {
@@ -81,31 +115,36 @@ function drawMenus({ run, base }) {
 }
 
 /** Show a seed of the run, or with `other` of the base. */
-function chooseSeed(seed, other = false, { scroll = true } = {}) {
+function showSeed(seed, other, { scroll = true } = {}) {
   Object.assign(view, { seed, other: Boolean(other) });
-  remember({ seed, of: other ? String(view.base.run) : undefined });
+  opened.seed = seed;
   seedTable.choose(seed, scroll);
   ringChosenSeed();
   drawCase();
 }
 
-/** Show a seed that was clicked. In a narrow window, the case then covers the tables. */
+function chooseSeed(seed, other = false, options = {}) {
+  notify("seed", undefined);
+  step({ seed, of: other ? String(view.base.run) : undefined });
+  showSeed(seed, other, options);
+}
+
+/** In a narrow window, put the case over the tables, or take it away again. */
+const raiseCase = (isRaised = true) => byId("case").classList.toggle("raised", isRaised && matchMedia("(max-width: 1000px)").matches);
+
 function pickSeed(seed, other) {
-  byId("case").classList.add("raised");
+  raiseCase();
   chooseSeed(seed, other);
 }
 
 /** Go to a run's worst seed. The base stays, unless it is that run: then the two change places. */
-function chooseRun(id, base = choices.base === String(id) ? choices.run : choices.base) {
-  if (String(id) === choices.run) return;
-  notify("lost", undefined);
-  remember({ run: String(id), base: base?.toString(), seed: undefined, of: undefined }, { step: true });
-  load();
+function chooseRun(id, base = opened.base === Number(id) ? opened.run : choices.base ?? opened.base) {
+  if (Number(id) === opened.run && !notices.get("lost")?.[0]) return;
+  chooseAndLoad({ run: String(id), base: base?.toString(), seed: undefined, of: undefined });
 }
 
 function chooseAndLoad(changes) {
-  notify("lost", undefined);
-  remember(changes, { step: true });
+  step(changes);
   load();
 }
 
@@ -118,8 +157,10 @@ function stepSeed(offset) {
   if (row) chooseSeed(row.seed);
 }
 
-function followAddress() {
+function followAddress(before) {
   choices = address.read();
+  opened = before ?? {};
+  raiseCase(Boolean(choices.seed));
   byId("filter").value = choices.filter ?? "";
   byId("where").value = choices.where ?? REPORT.where;
   byId("beside").checked = choices.beside !== "no";
@@ -131,31 +172,45 @@ const KEYS = [
   ["J, K", "The next or the previous seed in the table"],
   ["X", "This seed in the other run"],
   ["W", "The worst seed"],
+  ...(REPORT.live ? [["I, O", "Copy the input or the output"]] : []),
   ["/", "Find a seed; Enter opens it"],
   ["↓, ↑, Enter", "In a table: the next or the previous row, and open it"],
-  ...(player?.keys ?? []),
+  ...((player ?? turnPlayer)?.keys ?? []),
   ["?", "This list"],
 ];
-const SHORTCUTS = new Map(Object.entries({
+const CASE_SHORTCUTS = new Map(Object.entries({
   j: () => stepSeed(1),
   k: () => stepSeed(-1),
   x: flip,
   w: () => view.run.cases.length && chooseSeed(view.run.cases[0].seed),
-  "/": () => { byId("filter").focus(); byId("filter").select(); },
-  "?": () => byId("keys").showModal(),
-  escape: () => byId("case").classList.remove("raised"),
+  ...(REPORT.live && { i: () => copyFile("input"), o: () => copyFile("output") }),
 }));
+const SHORTCUTS = new Map(Object.entries({
+  "/": () => { raiseCase(false); byId("filter").focus(); byId("filter").select(); },
+  "?": () => byId("keys").showModal(),
+  escape: () => raiseCase(false),
+}));
+
+/** Act on a key, and say whether it meant anything. One that acts on the case brings it into sight. */
+function actOnKey(key) {
+  const [onPage, onCase] = [SHORTCUTS, CASE_SHORTCUTS].map((actions) => actions.get(key.toLowerCase()));
+  (onPage ?? onCase)?.();
+  const isForCase = Boolean(onCase || (player ?? turnPlayer)?.handleKey(key));
+  if (isForCase) raiseCase();
+  return isForCase || Boolean(onPage);
+}
+
+const isPressable = (target) => target.matches("button, summary, input[type=checkbox]");
 
 /** A menu keeps only Up, Down and Enter for itself, so shortcuts go on working after it is used. */
 function onKey(event) {
   const { target, key } = event;
-  const isPressing = key === " " && target.matches("button, summary, input[type=checkbox]");
   const isElsewhere = target.matches("input[type=search], option") || byId("keys").open || !view.run;
-  if (isPressing || isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
-  const shortcut = SHORTCUTS.get(key.toLowerCase());
-  shortcut?.();
+  if (key === "Tab") wasClicked = false;
+  const isPress = key === " " && isPressable(target);
+  if (isElsewhere || (isPress && !wasClicked) || event.ctrlKey || event.metaKey || event.altKey) return;
   const isSideways = target.matches("select") && ["ArrowLeft", "ArrowRight"].includes(key);
-  if (shortcut || player?.handleKey(key) || isSideways) event.preventDefault();
+  if (actOnKey(key) || isSideways || isPress) event.preventDefault();
 }
 
 function connectControls() {
@@ -168,7 +223,10 @@ function connectControls() {
   }
   on("where", "keydown", (input, { key }) => key === "Enter" && input.blur());
   on("axis", "change", ({ value }) => { remember({ axis: value || undefined }); drawCharts(); });
-  on("by", "change", ({ value }) => { remember({ by: value }); drawBreakdown(); });
+  for (const id of ["by", "standings-by"]) {
+    on(id, "change", ({ value }) => { remember({ by: value }); drawBreakdown(); drawStandings(); });
+  }
+  on("also", "change", ({ value }) => chooseFurtherRuns([...furtherRuns(), Number(value)]));
   on("beside", "change", ({ checked }) => { remember({ beside: checked ? undefined : "no" }); drawCase(); });
   on("filter", "input", ({ value }) => { remember({ filter: value || undefined }); drawSeeds(); });
   on("filter", "keydown", (input, { key }) => {
@@ -193,8 +251,15 @@ function connectControls() {
     chartWidth = byId("plots").clientWidth;
     if (hasChanged && view.run) requestAnimationFrame(() => { drawCharts(); drawHistory(); });
   }).observe(byId("plots"));
+  new ResizeObserver(() => requestAnimationFrame(fitCurves)).observe(byId("curves"));
   addEventListener("keydown", onKey);
-  addEventListener("popstate", () => { followAddress(); load(); });
+  addEventListener("keydown", ({ repeat }) => { isKeyHeld = repeat; }, { capture: true });
+  addEventListener("keyup", (event) => {
+    isKeyHeld = false;
+    if (event.key === " " && wasClicked && isPressable(event.target) && !byId("keys").open) event.preventDefault(); // Firefox presses now.
+  });
+  addEventListener("pointerdown", () => { wasClicked = true; isKeyHeld = false; });
+  addEventListener("popstate", ({ state }) => { followAddress(state); load(); });
 }
 
 connectControls();
@@ -203,11 +268,12 @@ let isFirstUpdate = true;
 source.watch((error) => {
   notify("runs", error);
   if (error) return;
-  const last = source.runs.at(-1);
-  if (last && (last.contest !== REPORT.contest || last.objective !== REPORT.objective) && REPORT.live) {
-    location.replace("/"); // Another contest has begun, which may have another viewer.
+  if (REPORT.live && !REPORT.objective && source.runs.length) {
+    location.reload(); // The store's first run names the contest, which may have a viewer.
     return;
   }
+  const { other } = source;
+  notify("contest", other ? `Run ${other.run} is of another contest, ${other.contest}. ` : undefined, make("a", { href: "/" }, "Show that contest"));
   if (REPORT.live) drawProgress(isFirstUpdate);
   isFirstUpdate = false;
   load({ keepPlace: chosenRuns().run === view.run?.run && !document.body.ariaBusy });

@@ -5,7 +5,8 @@
 //   watch(then)                 calls back at once or soon, and whenever the runs have changed
 //   listing(choices, then)      {figures, warning}, as `ahc list`
 //   view(choices, then)         {scale, features, by, runs: [base?, run], comparison}
-//   details(run, row, then)     {stderr, files}
+//   standings(choices, then)    the table of three or more runs
+//   details(run, row, then)     {stderr, files, curves, web}
 //   drawing(run, row, then, isWanted)   {picture}, {replay} or {note}
 //
 // Any answer of the server may be {error} instead.
@@ -31,6 +32,11 @@ class FileSource {
     then({ ...REPORT, runs, comparison: base && (REPORT.comparisons[`${base} ${run}`] ?? { refusal }) });
   }
 
+  standings({ by }, then) {
+    const features = REPORT.standings.map((each) => each.by).filter(Boolean);
+    then({ ...REPORT.standings.find((each) => each.by === by) ?? REPORT.standings[0], features });
+  }
+
   details(_, row, then) {
     then(row);
   }
@@ -46,10 +52,17 @@ class FileSource {
 const POLL = { least: 1000, most: 10_000, rest: 6 }; // Milliseconds; `rest` is the pause as a multiple of the work.
 const KEPT_DRAWINGS = 12;
 
+/** Every request names the page's contest, so that a run of another one changes nothing here. */
+function serverAddress(path, query = {}) {
+  const kind = REPORT.objective ? { contest: REPORT.contest, objective: REPORT.objective } : {};
+  return `/${path}?${new URLSearchParams(Object.entries({ ...query, ...kind }).filter(([, value]) => value !== undefined))}`;
+}
+
 class ServerSource {
   runs = [];
   version = "";
   drawings = new Map();
+  hasMissed = false; // Whether a request went unanswered, so that the page must ask for it again.
   making = 0; // How many drawings the server is making.
   pending = new Set(); // Views and listings that have not been answered yet.
 
@@ -58,12 +71,14 @@ class ServerSource {
   }
 
   ask(path, query = {}) {
-    const given = Object.entries(query).filter(([, value]) => value !== undefined);
-    const answer = fetch(`/api/${path}?${new URLSearchParams(given)}`)
+    const answer = fetch(serverAddress(`api/${path}`, query))
       .then((response) => (response.ok ? response.json() : { error: `The server failed (${response.status}).` }))
-      .catch(() => ({ error: "The server does not answer. Is `ahc serve` still running?", isLost: true }))
+      .catch(() => {
+        this.hasMissed = true;
+        return { error: "The server does not answer. Is `ahc serve` still running?", isLost: true };
+      })
       .finally(() => this.pending.delete(answer));
-    if (path === "view" || path === "listing") this.pending.add(answer);
+    if (["view", "listing", "standings"].includes(path)) this.pending.add(answer);
     return answer;
   }
 
@@ -72,8 +87,10 @@ class ServerSource {
     for (let failed = false; ;) {
       const started = performance.now();
       if (!document.hidden || !this.version) {
-        const { error, runs, version } = await this.ask("runs", { version: this.version });
-        if (runs) Object.assign(this, { runs, version });
+        const known = this.hasMissed ? undefined : this.version;
+        this.hasMissed = false;
+        const { error, runs, version, other } = await this.ask("runs", { version: known });
+        if (runs) Object.assign(this, { runs, version, other });
         if (error || runs || failed) then(error);
         failed = Boolean(error);
         for (let round = 0; runs && round < 2; round++) await Promise.all(this.pending); // The view, then the list.
@@ -91,18 +108,22 @@ class ServerSource {
     this.ask("view", { run, base, where, scoring }).then(then);
   }
 
+  standings({ runs, by, where, scoring }, then) {
+    this.ask("standings", { runs, by, where, scoring }).then(then);
+  }
+
   details(run, row, then) {
     this.ask(`case/${run.run}/${row.seed}`).then(then);
   }
 
   /** At most two are drawn at once, and those no longer wanted are skipped, as when a key is held down. */
   async drawing(run, row, then, isWanted) {
-    const key = `${run.run}/${row.seed}`;
+    const key = caseKey(run, row);
     if (!this.drawings.has(key)) {
       while (this.making >= 2) await new Promise((resolve) => { setTimeout(resolve, 30); });
       if (!isWanted()) return;
       this.making++;
-      const answer = await this.ask(`drawing/${key}`);
+      const answer = await this.ask(`drawing/${run.run}/${row.seed}`);
       this.making--;
       if (!answer.picture && !answer.replay) return then(answer);
       this.drawings.set(key, answer);
@@ -117,6 +138,12 @@ class ServerSource {
 }
 
 const source = REPORT.live ? new ServerSource() : new FileSource();
+
+const stateOf = (run) => source.runs.find((each) => each.run === run.run);
+
+/** Names that change when a run's number is used again in a new store, or when a case loses its files. */
+const runKey = (run) => [run.run, run.started, run.source_hash].join(" ");
+const caseKey = (run, row) => [runKey(run), stateOf(run)?.freed, row.seed, row.score, row.seconds].join(" ");
 
 // What is on the screen. `run` and `base` (or none) have their cases; `other` says that the chosen
 // seed is shown as the base played it.

@@ -3,21 +3,25 @@
 const TONES = { better: "good", worse: "bad" };
 const notices = new Map();
 
-/** Set or clear a notice. */
-function notify(topic, text) {
-  if (notices.get(topic) === text) return;
-  notices.set(topic, text);
-  const texts = [...new Set(notices.values())].filter(Boolean);
-  byId("notices").replaceChildren(...texts.map((each) => make("p", { className: "card bad" }, each)));
+/** Set or clear a notice. `more` is an element to follow its text. */
+function notify(topic, text, more = "") {
+  if (notices.get(topic)?.[0] === text) return;
+  notices.set(topic, [text, more]);
+  const shown = [...new Map(notices.values())].filter(([each]) => each);
+  byId("notices").replaceChildren(...shown.map((parts) => make("p", { className: "card bad" }, ...parts)));
 }
 
 const doneAtFirst = new Map(); // By run, when the page was opened.
 
-/** A line for the last run if it is unfinished, and for the newest that gained cases meanwhile. */
+const isInterrupted = (run) => REPORT.live && run.state === "unfinished" && !run.going;
+const stateInWords = (run) => (isInterrupted(run) ? "interrupted" : run.going ? "going" : run.state);
+
+/** A line for the last run and the shown one if they are unfinished, and for the newest that gained cases meanwhile. */
 function drawProgress(isFirst) {
   if (isFirst) for (const run of source.runs) doneAtFirst.set(run.run, run.done);
-  const isNews = (run) => doneAtFirst.get(run.run) !== run.done || (run.state === "unfinished" && run === source.runs.at(-1));
-  const wanted = source.runs.filter(isNews).slice(-2);
+  const isNews = (run) => doneAtFirst.get(run.run) !== run.done || run.going || (run.state === "unfinished" && run === source.runs.at(-1));
+  const news = source.runs.filter(isNews).slice(-2);
+  const wanted = source.runs.filter((run) => news.includes(run) || (run.state === "unfinished" && run.run === view.run?.run));
   const lines = byId("progress");
   if ([...lines.children].map((line) => line.dataset.run).join() !== wanted.map((run) => run.run).join()) {
     lines.replaceChildren(...wanted.map(({ run }) => {
@@ -29,15 +33,17 @@ function drawProgress(isFirst) {
   }
   wanted.forEach((run, index) => {
     const [words, bar, button] = lines.children[index].children;
-    const state = run.state === "unfinished" ? "" : `, ${run.state}`;
-    words.textContent = `Run ${run.run}: ${show(run.done)} of ${show(run.planned)} cases${state}`;
-    Object.assign(bar, { max: run.planned || 1, value: run.done });
+    const cases = `${show(run.done)} of ${show(run.planned)} cases`;
+    words.textContent = isInterrupted(run)
+      ? `Run ${run.run} was interrupted after ${cases}. To go on: ahc run --resume ${run.run}`
+      : `Run ${run.run}: ${cases}${run.state === "unfinished" ? "" : `, ${run.state}`}`;
+    Object.assign(bar, { max: run.planned || 1, value: run.done, hidden: isInterrupted(run) });
     button.style.visibility = run.run === view.run?.run ? "hidden" : "";
   });
 }
 
 function drawTiles() {
-  const { cases, time_limit: limit, state, meanText } = view.run;
+  const { cases, time_limit: limit, meanText } = view.run;
   const scores = cases.filter(accepted).map(scoreOf);
   const failed = cases.length - scores.length;
   const [worst] = cases;
@@ -46,7 +52,7 @@ function drawTiles() {
     [`Mean, ${view.scale.name}`, meanText || "–",
       scores.length && (failed || isScaled()) ? ofAccepted : `total ${show(sum(scores))}`],
     ["Accepted", `${show(scores.length)} of ${show(cases.length)}`,
-      failed ? `${show(failed)} failed` : state, failed ? "bad" : "good"],
+      failed ? `${show(failed)} failed` : stateInWords(stateOf(view.run) ?? view.run), failed ? "bad" : "good"],
   ];
   if (worst) {
     const worth = accepted(worst) ? showValue(valueOf(worst)) : worst.verdict;
@@ -62,6 +68,17 @@ function drawTiles() {
   keepingFocus(byId("tiles"), tiles.map(([name, value, detail, className = "", onclick]) =>
     make(onclick ? "button" : "div", { className: "card", onclick },
       make("small", {}, name), make("b", { className }, value), make("small", {}, detail))));
+}
+
+/** The means of the solver's [DATA] numbers and of its time: on the shared seeds, if two runs are compared. */
+function drawCounters() {
+  const compared = view.comparison?.counters?.length ? view.comparison.counters : undefined;
+  const facts = compared?.map(([name, a, b, change]) => [`${name} `, make("span", { className: "base" }, a), " → ",
+    make("span", { className: "shown" }, b), " ", make("b", {}, change)])
+    ?? view.run.counters.map(([name, value]) => [`${name} `, make("b", {}, value)]);
+  const title = compared ? `Means, run ${view.base.run} → run ${view.run.run}:` : `Means in run ${view.run.run}:`;
+  byId("counters").hidden = !facts.length;
+  byId("counters").replaceChildren(make("b", {}, title), ...facts.map((parts) => make("span", {}, ...parts)));
 }
 
 function drawComparison() {
@@ -80,26 +97,31 @@ function drawComparison() {
   drawDiff();
 }
 
+const featureOptions = (names, chosen) => [...(chosen ? [] : [["", "choose"]]), ...names.map((name) => [name, name])];
+
 function drawBreakdown() {
   const groups = new Map(view.comparison?.groups);
-  const name = [choices.by, view.by, ...groups.keys()].find((each) => groups.has(each));
-  byId("breakdown").hidden = name === undefined;
-  fillMenu(byId("by"), [...groups.keys()].map((each) => [each, each]), name);
+  const name = [choices.by, view.comparison?.by].find((each) => groups.has(each)); // An outcome only by choice.
+  const reason = new Map(view.comparison?.noVerdicts).get(name);
+  byId("breakdown").hidden = !groups.size;
+  Object.assign(byId("no-verdicts"), { hidden: !reason, textContent: reason ? `The groups have no verdicts: ${reason}.` : "" });
+  fillMenu(byId("by"), featureOptions([...groups.keys()], name), name ?? "");
   byId("groups").replaceChildren(...(groups.get(name) ?? []).map(([label, count, verdict, mean, interval]) =>
     make("div", { className: TONES[verdict] ?? "", title: `${name} ${label}: ${show(count)} seeds, 95% interval ${interval}` },
-      make("small", {}, `${label} (${show(count)})`), make("b", {}, mean), make("small", {}, verdict),
+      make("small", { className: "label" }, `${label} (${show(count)})`), make("b", {}, mean), make("small", {}, verdict),
       make("small", { className: "interval" }, interval))));
 }
 
 let diffShown;
 
 function drawDiff() {
-  const wanted = `${view.base?.run} ${view.run.run}`;
-  if (!view.base || !byId("diff").open || diffShown === wanted) return;
+  const wanted = view.base && `${runKey(view.base)} ${runKey(view.run)}`;
+  if (!wanted || !byId("diff").open || diffShown === wanted) return;
   diffShown = wanted;
   byId("diff-text").textContent = "…";
-  source.diff(view.base, view.run, ({ diff, error }) => {
+  source.diff(view.base, view.run, ({ diff, error, isLost }) => {
     if (diffShown !== wanted) return;
+    if (isLost) diffShown = undefined;
     const lines = (error ?? (diff || "The source is the same.")).split("\n");
     const toneOf = (line) => ({ "+": "good", "-": "bad", "@": "muted" })[line[0]] ?? "";
     byId("diff-text").replaceChildren(...lines.map((line) => make("span", { className: toneOf(line) }, `${line}\n`)));

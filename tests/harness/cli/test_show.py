@@ -11,8 +11,9 @@ from matplotlib.image import imread
 from matplotlib.patches import FancyBboxPatch
 
 from evaluator import Door, Maze, Plan, Switch, evaluate
+from harness.core.records import Case, Verdict
 from tests.evaluator import naive
-from tests.harness.stores import MARKUP, add_plans, add_run, write
+from tests.harness.stores import MARKUP, add_plans, add_played, add_run, configure, write
 from tools.ahc067 import palette
 from tools.ahc067.viewer import plan_figure, traffic
 
@@ -87,3 +88,28 @@ def test_a_bad_request_gets_one_line(store, call, words, cause):
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert cause in err
     assert not list(Path().rglob("plan*"))
+
+
+WITH_FLAG = """\
+import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("files", nargs=3)
+parser.add_argument("-t", "--turn", type=int, default=7)
+open("vis.html", "w").write(f"<p>after {min(parser.parse_args().turn, 7)}")
+"""
+
+
+def test_an_earlier_turn_of_the_slowest_seed(store, call, monkeypatch):
+    configure(monkeypatch, WITH_FLAG)
+    add_run(store, {0: 1})
+    add_played(store, {1: 1, 2: 1})
+    store.add_case(2, Case(3, Verdict.TLE, 0, 9.0))
+    for path in store.case_files(2, 3).paths[:2]:
+        write(path, "text")
+    told = json.loads(call("show", "slowest", "--turn", 4, "--json")[1])
+    assert (told["seed"], told["turn"], told["turns"]) == (3, 4, 7)
+    assert Path(told["path"]).read_text() == "<p>after 4"
+    assert Path(call("show", 3)[1].strip()).read_text() == "<p>after 7"
+    add_plans(store, {0: SHUT_IN})
+    code, out, err = call("show", 0, "--turn", 1)
+    assert (code, out, err.count("\n"), "the replay in `ahc serve`" in err) == (2, "", 1, True)

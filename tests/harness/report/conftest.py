@@ -10,13 +10,15 @@ from harness.report.server import listening
 
 @pytest.fixture
 def serve(store):
-    """Start a server on the store, in this process; gives its address."""
+    """Start a server on the store, in this process; gives its address. `stop` ends it."""
     with ExitStack() as stack:
 
-        def serve():
-            server = stack.enter_context(listening(LiveStore(RunReader(store)), [0]))
+        def serve(port=0):
+            stack.close()  # the one before it
+            server = stack.enter_context(listening(LiveStore(RunReader(store)), [port]))
             threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
             stack.callback(server.shutdown)
             return f"http://127.0.0.1:{server.port}"
 
+        serve.stop = stack.close
         yield serve

@@ -90,3 +90,17 @@ def test_a_bad_request_gets_one_line(store, call, words, cause):
     code, out, err = call("report", *words)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+def test_curves_stay_within_the_budget_and_the_worst_seeds_keep_theirs(store):
+    add_run(store, {seed: 100 - seed for seed in range(30)})
+    trace = "".join(f"[TRACE] t={t} score={t * t}\n" for t in range(500))
+    for seed in range(30):
+        write(store.case_files(1, seed).stderr, trace)
+    contents = gather(store, [], budget=30_000)
+    rows = [row for row in contents.data["runs"][0]["cases"] if "curves" in row]
+    assert [int(row["seed"]) for row in rows] == list(range(29, contents.curves_left_out - 1, -1))
+    assert 0 < len(rows) < 30
+    assert len(to_script(contents.data)) <= 30_000
+    ((_, (line,)),) = rows[0]["curves"]["panels"]
+    assert (line["points"][0], line["points"][-1]) == ([0, 0], [499, 499**2])

@@ -5,13 +5,15 @@ import signal
 import socket
 import subprocess
 from contextlib import closing
+from datetime import datetime
 from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
 import pytest
 
-from harness.core.records import Case, Verdict
+from harness.core.locks import is_locked, locked
+from harness.core.records import Case, Run, Verdict
 from tests.harness.project import AHC, heed_ctrl_c, posix_only
 from tests.harness.stores import add_played, add_run, configure, write
 
@@ -80,7 +82,10 @@ def test_a_picture_that_cannot_be_cached_is_still_served(store, serve, monkeypat
 
 def test_follows_new_cases_new_bests_tags_and_removals(store, serve, call, monkeypatch):
     configure(monkeypatch, scoring="relative")
-    first = add_run(store, {0: 10, 1: 10}, state="finished")
+    first = add_run(store, {})
+    for seed in 0, 1:
+        store.add_case(first.id, Case(seed, Verdict.AC, 10, 0.1))
+    store.set_state(first, "finished")
     address = serve()
     version = api(address, "runs")["version"]
     assert api(address, f"runs?version={version}") == {"version": version}
@@ -96,6 +101,30 @@ def test_follows_new_cases_new_bests_tags_and_removals(store, serve, call, monke
     assert call("rm", 2, "--yes")[0] == 0
     assert api(address, "view?run=1")["runs"][0]["mean"] == 100
     assert api(address, "view?run=2") == {"error": "there is no run 2"}
+    store.add_case(first.id, Case(2, Verdict.AC, 20, 0.1))  # as a finished baseline does
+    assert len(api(address, "view?run=1")["runs"][0]["cases"]) == 3
+
+
+def test_tests_a_runs_lock_only_where_that_cannot_turn_the_run_away(store, serve, monkeypatch):
+    tested = []
+    monkeypatch.setattr(
+        "harness.report.live.is_locked", lambda path: tested.append(path) or is_locked(path)
+    )
+    add_run(store, {0: 1})
+    store.add_run(Run("toy", "max", "0", datetime.now().astimezone().isoformat()))
+    monkeypatch.setattr("harness.report.live.STARTING", 600)
+    address = serve()
+
+    def going():
+        return [run["going"] for run in api(address, "runs")["runs"]]
+
+    with locked(store.run_lock(1)):
+        assert going() == [True, True]
+    assert [going(), going()] == [[False, True]] * 2
+    assert tested == [store.run_lock(1)] * 2  # held, then free, and then left for `--resume`
+    with locked(store.run_lock(1)):
+        store.add_case(1, Case(1, Verdict.AC, 1, 0.1))
+        assert going() == [True, True]
 
 
 def test_shows_only_the_contest_of_the_last_run(store, serve):

@@ -28,11 +28,11 @@ def visit(serve, browser, call):
     page, problems = browser.new_page(), []
     page.on("pageerror", lambda error: problems.append(error))
 
-    def visit(kind="report"):
+    def visit(kind="report", *runs):
         if kind == "serve":
             page.goto(serve())
             return page
-        assert call("report")[0] == 0
+        assert call("report", *runs)[0] == 0
         address = Path("results/report.html").resolve().as_uri()
         page.on("console", lambda entry: entry.type == "error" and problems.append(entry.text))
         page.on("request", lambda sent: sent.url.startswith(address) or problems.append(sent.url))

@@ -18,6 +18,10 @@ def shows(page, seed, run):
     expect(page.locator("#case-title")).to_contain_text(f"Seed {seed} · run {run} ·")
 
 
+def picture(page, index=0):
+    return page.frame_locator(f"#pictures iframe:not(.loading) >> nth={index}").locator("body")
+
+
 def let_frames_pass(page):
     """Wait for 20 animation frames, in which a playing replay would move on."""
     page.wait_for_function("(left) => --left.frames < 0", arg={"frames": 20}, polling="raf")

@@ -2,9 +2,10 @@
 
 from playwright.sync_api import expect
 
+from harness.core.records import Case, Verdict
 from tests.evaluator import naive
 from tests.harness.report.web.pages import both, column, shows, sort_by
-from tests.harness.stores import add_plans, add_run
+from tests.harness.stores import add_plans, add_run, write
 
 CONTRAST = """(element) => {
   const light = (colour) => colour.match(/\\d+/g).slice(0, 3).map((value) => value / 255)
@@ -23,6 +24,18 @@ LABELS = """() => {
   };
   player.layOut();
   return drawn;
+}"""
+
+# The cells of the first row whose text is partly hidden by the pinned column and what extends it.
+CUT_CELLS = """() => {
+  const [pinned, ...cells] = document.querySelector("#seeds tbody tr").cells;
+  const cover = parseFloat(getComputedStyle(pinned, "::after").width);
+  const edge = pinned.getBoundingClientRect().right + cover, range = new Range();
+  return cells.filter((cell) => {
+    range.selectNodeContents(cell);
+    const { left, right } = range.getBoundingClientRect();
+    return left < edge - 1 && right > edge + 1;
+  }).map((cell) => cell.textContent);
 }"""
 
 
@@ -56,6 +69,31 @@ def test_the_address_keeps_the_choices_and_back_undoes_a_run(store, visit, kind)
     assert (page.input_value("#axis"), column(page, 1)) == ("N", ["6", "5", "4", "3"])
 
 
+def test_a_report_reloads_on_its_newest_run_and_back_undoes_seeds(store, visit, call):
+    long_and_short(store)
+    write(store.case_files(2, 5).stderr, "\x1b[1;31mred\x1b[0m")
+    page = visit()
+    shows(page, 5, 2)
+    assert (page.inner_text("#case-notes pre"), "#" in page.url) == ("red", False)
+    page.focus("#case-notes pre")
+    page.keyboard.press("j")
+    shows(page, 19, 2)
+    expect(page.locator("#case")).to_be_focused()
+    page.get_by_role("row", name="17 AC").click()
+    for seed in 19, 5:
+        page.go_back()
+        shows(page, seed, 2)
+    page.go_forward()
+    shows(page, 19, 2)
+    add_run(store, {1: 1}, state="finished")
+    store.add_case(3, Case(2, Verdict.AC, 0, 1.799469))
+    assert call("report")[0] == 0
+    page.reload()
+    shows(page, 2, 3)
+    assert page.inner_text("#notices") == "Run 3 has no seed 19. Seed 2 is shown instead."
+    assert "time 1.799 s" in page.inner_text("#case-facts")
+
+
 def test_the_filter_the_other_runs_dots_and_x(store, visit):
     long_and_short(store)
     page = visit()
@@ -70,7 +108,7 @@ def test_the_filter_the_other_runs_dots_and_x(store, visit):
     shows(page, 77, 1)
     assert page.inner_text("#flip") == "Not in run 2"
     page.select_option("#run", "1")
-    for text, seeds in ("1", ["1"]), ("999", []), ("0042", ["42"]):
+    for text, seeds in ("1", ["1"]), ("999", []), ("148-", ["148", "149"]), ("0042", ["42"]):
         page.fill("#filter", text)
         assert (column(page, 1), page.is_visible("#no-seeds")) == (seeds, not seeds)
     page.keyboard.press("Enter")
@@ -111,6 +149,11 @@ def test_keys_work_after_menus_and_on_rows_and_are_listed(store, visit):
     assert page.input_value("#slider") == page.get_attribute("#slider", "max") != end
     page.keyboard.press("x")
     assert page.input_value("#slider") == end
+    page.click("#previous-seed")
+    page.select_option("#speed", "3")
+    page.click("#forward")
+    page.keyboard.press("Space")
+    assert page.inner_text("#play") == "Pause"
     page.keyboard.press("?")
     assert "Play or pause" in page.inner_text("dialog[open]")
 
@@ -134,3 +177,28 @@ def test_small_windows(store, visit):
     expect(page.locator("#board")).to_be_in_viewport(ratio=0.9)
     page.click("#close-case")
     expect(cell).to_be_in_viewport()
+    page.keyboard.press("k")
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.9)
+    page.keyboard.press("Escape")
+    page.reload()
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.9)
+
+
+def test_no_figure_is_cut_or_broken_in_a_small_window(store, visit):
+    def data(seed):
+        return {"N": seed, **{f"feature{index}": 123456 + seed for index in range(6)}}
+
+    add_run(store, dict.fromkeys(range(60), 5), data=data)
+    add_run(store, {seed: 987_654_321 + 10**7 * seed for seed in range(60)}, data=data)
+    page = visit()
+    page.set_viewport_size({"width": 1024, "height": 700})
+    lines = "(all) => all.map((each) => each.getClientRects().length)"
+    assert set(page.locator("#groups b").evaluate_all(lines)) == {1}
+    page.focus("#seeds th button")
+    for key in ["Tab"] * 11 + ["Shift+Tab"] * 9:
+        page.keyboard.press(key)
+        page.evaluate("() => new Promise(requestAnimationFrame)")
+        assert page.evaluate(CUT_CELLS) == []
+    page.locator("#seeds").evaluate("(table) => { table.scrollLeft = 130; }")
+    page.evaluate("() => new Promise(requestAnimationFrame)")
+    assert page.evaluate(CUT_CELLS) == []

@@ -69,6 +69,21 @@ def test_a_relative_contest_has_its_verdict_and_sandboxed_pictures(
     assert page.evaluate("window.hacked") is None
 
 
+def test_a_full_size_picture_cannot_go_to_another_address(store, visit, monkeypatch):
+    configure(monkeypatch)
+    add_played(store, {0: 1, 1: 2})
+    page = visit("serve")
+    elsewhere = f"{page.url}elsewhere"  # on the test's own server
+    write(store.case_files(1, 1).output, f"</text></svg><script>location = {elsewhere!r}</script>")
+    asked = []
+    page.on("response", lambda response: asked.append(response.url))
+    page.goto(f"{page.url}case/1/0/picture")
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("out0-1")
+    with page.expect_console_message(lambda entry: "Content Security Policy" in entry.text):
+        page.goto(page.url.replace("1/0", "1/1"), wait_until="commit")
+    assert (elsewhere in asked, page.url.endswith("picture")) == (False, True)
+
+
 @pytest.mark.parametrize("name", ["a.png", "a.svg", "a.html"])
 def test_a_picture_fills_its_frame(store, visit, monkeypatch, name):
     imsave("a.png", np.zeros((100, 200)))
