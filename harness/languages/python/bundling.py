@@ -84,11 +84,9 @@ def _launcher(source: SolverSource, call: ScriptCall) -> list[str]:
     origin = source.solve.origin
     words = [fill(word, {"project": source.project}) for word in call.launcher]
     words = [word for word in words if word not in ("-O", "-OO")] or ["{python}"]
-    for index, word in enumerate(words):
-        if INTERPRETER.fullmatch(Command((word,), origin).program):
-            start = index + 1 + (words[index + 1 : index + 2] != [] and word == "py")  # `py -3.13`
-            words[start:start] = judge.PYTHON_OPTIONS
-            break
+    has_interpreter = any(INTERPRETER.fullmatch(Command((w,), origin).program) for w in words)
+    if has_interpreter and not any(word.startswith("-m") for word in words):
+        words += judge.PYTHON_OPTIONS
     if "{python}" not in words[0]:
         words[:1] = Command((words[0],), origin).argv(source.project, {})
     return words
