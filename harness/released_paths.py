@@ -10,7 +10,7 @@ from harness.shadowing import holds_code
 # An old module, and the modules that hold its names now.
 MOVED = {
     "harness.analysis.lens": "harness.analysis.reader",
-    "harness.bench": "harness.execution.bench",
+    "harness.bench": "harness.execution.scheduler harness.execution.bench",
     "harness.command": "harness.core.command_line",
     "harness.comparison": "harness.analysis.comparison harness.store.sources",
     "harness.contests.configured": "harness.contests.ahc_toml",

@@ -27,7 +27,7 @@ from harness.core.records import CaseFiles, Objective
 from harness.core.score_lines import CUT_MARKER
 from harness.core.terminal import count, number
 from harness.core.text import read_text
-from harness.core.trace_lines import Trace, TraceCollector, trace_file
+from harness.core.trace_lines import Trace, TraceCollector
 
 BEST_KEYS = ("best", "score.best", "best_score")  # in any letter case
 SCORE_KEY = "score"
@@ -89,7 +89,7 @@ class Curves:
 
 def read_curves(files: CaseFiles) -> Curves:
     """Read the case's trace file. A run of an older release has none, so read its stderr."""
-    path = trace_file(files)
+    path = files.trace
     if path.is_file():
         try:
             return _parsed(Trace(**json.loads(read_text(path))))

@@ -9,7 +9,6 @@ from harness.contests.score_rule import joined, wrong
 from harness.core.crash_lines import crash_line
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.score_lines import DATA_PATTERN, find_data
-from harness.core.trace_lines import trace_file
 from harness.supervision.client import Supervisor
 from harness.supervision.protocol import MIB, Exit, InteractiveSolver, Launch, Sink, describe
 
@@ -75,7 +74,7 @@ class CaseContext:
 
         The stack may fill the memory limit, as on the judge.
         """
-        trace, interactive = trace_file(self.files), None
+        trace, interactive = self.files.trace, None
         trace.unlink(missing_ok=True)
         stderr = replace(self.log_sink(self.files.stderr, *patterns), trace=trace)
         if tester:

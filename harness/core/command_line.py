@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -81,15 +82,17 @@ def fill(text: str, values: Mapping[str, object]) -> str:
     return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), text)
 
 
+@lru_cache(maxsize=256)
 def portable_path(text: str) -> Path:
     """A path written with either kind of slash."""
     return Path(text.replace("\\", "/"))
 
 
-def program_spellings(name: str, folder: Path) -> list[Path]:
+@lru_cache(maxsize=256)
+def program_spellings(name: str, folder: Path) -> tuple[Path, ...]:
     """The files that the program `name` may mean: as written, without `.exe`, and with it."""
     bare = name.removesuffix(".exe")
-    return [folder / portable_path(spelling) for spelling in (name, bare, bare + ".exe")]
+    return tuple(folder / portable_path(spelling) for spelling in (name, bare, bare + ".exe"))
 
 
 def find_program(name: str, folder: Path) -> str | None:

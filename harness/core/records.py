@@ -1,8 +1,10 @@
 """The values that pass from the runner to the store, and on to tables, plots and the tuner."""
 
+import os
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -131,23 +133,31 @@ class CaseFiles:
     stderr: Path
     log: Path  # what the scorer or tester printed
 
-    @classmethod
-    def under(cls, folder: Path, seed: int) -> "CaseFiles":
-        """The files for `seed` in a run's folder."""
-        return cls(*(cls.path_under(folder, kind, seed) for kind in ("in", "out", "err", "log")))
-
     @staticmethod
-    def path_under(folder: Path, kind: str, seed: int) -> Path:
-        """One of those files."""
-        return folder.joinpath(kind, f"{seed:04}.txt")
+    @lru_cache(maxsize=256)  # making paths takes a good part of a short case's time
+    def under(folder: Path, seed: int) -> "CaseFiles":
+        """The files for `seed` in a run's folder."""
+        name = f"{seed:04}.txt"
+        return CaseFiles(*(each / name for each in _subfolders(folder)))
+
+    @property
+    def trace(self) -> Path:
+        """The solver's `[TRACE]` lines, if it printed any."""
+        return self.stderr.parent.with_name("trace") / self.stderr.name
 
     def clear(self) -> None:
         """Make room for new files. An old input may be shared, so it is never written into."""
         self.input.unlink(missing_ok=True)
-        for path in self.paths:
-            path.parent.mkdir(parents=True, exist_ok=True)
+        for folder in map(os.path.dirname, self.paths):
+            if not os.path.isdir(folder):  # noqa: PTH112 (quicker)
+                Path(folder).mkdir(parents=True, exist_ok=True)
 
     @property
     def paths(self) -> tuple[Path, Path, Path, Path]:
         """All four, in the order of the fields."""
         return self.input, self.output, self.stderr, self.log
+
+
+@lru_cache(maxsize=64)
+def _subfolders(folder: Path) -> list[Path]:
+    return [folder / kind for kind in ("in", "out", "err", "log")]

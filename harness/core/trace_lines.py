@@ -17,10 +17,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from harness.core.records import CaseFiles
 from harness.core.score_lines import COLOURS, NUMBER, TRACE
 from harness.core.text import printed_text
 
@@ -44,11 +42,6 @@ class Trace(NamedTuple):
     printed: int
     skipped: int
     odd_line: str  # one of those skipped
-
-
-def trace_file(files: CaseFiles) -> Path:
-    """Where a case's trace is kept, if its solver printed one."""
-    return files.stderr.parent.with_name("trace") / files.stderr.name
 
 
 @dataclass(frozen=True, eq=False)

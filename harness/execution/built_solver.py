@@ -58,9 +58,10 @@ class BuiltSolver:
         limits = self.contest.limits
         context = CaseContext(limits, seed, files, self.project, self.workspace, env, supervisor)
         case = self._read_input(context) if input_only else self._play_without_pause(context)
-        if not files.input.exists():
+        try:
+            return replace(case, input_hash=input_hash(files.input.read_bytes()))
+        except FileNotFoundError:  # a pahcer step may read no input
             return case
-        return replace(case, input_hash=input_hash(files.input.read_bytes()))
 
     def _read_input(self, context: CaseContext) -> Case:
         context.files.clear()

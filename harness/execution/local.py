@@ -22,7 +22,7 @@ class LocalBackend:
 
     def __init__(self, project: Path, builds: Path, jobs: int, cores: list[list[int]]) -> None:
         self._workspace, self._jobs, self._pins = Workspace(project, builds), jobs, bool(cores)
-        self._supervisors, self._build_cache = SupervisorPool(), BuildCache()
+        self._supervisors, self._build_cache = SupervisorPool(fixed_environment=True), BuildCache()
         self._threads = ThreadPoolExecutor(jobs)
         self.warnings: list[str] = []
         self._variants: set[Solver] = set()

@@ -12,7 +12,6 @@ from distributed import Worker, get_worker
 from harness.contests.base import Contest
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
-from harness.core.trace_lines import trace_file
 from harness.execution.build_cache import BuildCache, unbuilt_case
 from harness.execution.built_solver import BuiltSolver
 from harness.execution.workspace import BuildFailure, Workspace
@@ -61,7 +60,7 @@ class CaseResult:
 def kept_files(folder: Path, seed: int) -> list[Path]:
     """List the files that a case may leave, which go back to the harness."""
     files = CaseFiles.under(folder, seed)
-    return [*files.paths, trace_file(files)]
+    return [*files.paths, files.trace]
 
 
 def hold(upload: SolverUpload) -> SolverUpload:

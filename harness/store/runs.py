@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
+from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
@@ -225,7 +226,7 @@ class Store:
 
     def run_folder(self, run_id: int) -> Path:
         """The folder for a run's files and pictures."""
-        return self.folder.joinpath("runs", f"{run_id:04}")
+        return _run_folder(self.folder, run_id)
 
     def case_files(self, run_id: int, seed: int) -> CaseFiles:
         """The paths of one case's input, output and stderr."""
@@ -267,7 +268,7 @@ class Store:
 
     def add_case(self, run_id: int, case: Case) -> None:
         """Commit one finished case, and share its kept input with the other runs that have it."""
-        path, content = CaseFiles.path_under(self.run_folder(run_id), "in", case.seed), None
+        path, content = self.case_files(run_id, case.seed).input, None
         with suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError):
             content = path.read_bytes()
         if content is not None and not case.input_hash:
@@ -376,6 +377,11 @@ class Store:
                 update = "UPDATE cases SET input_hash = ? WHERE run = ? AND seed = ?"
                 db.execute(update, (name, run_id, seed))
         db.execute("DELETE FROM unhashed WHERE run = ?", (run_id,))
+
+
+@lru_cache(maxsize=64)
+def _run_folder(results: Path, run_id: int) -> Path:
+    return results.joinpath("runs", f"{run_id:04}")
 
 
 def parse_data(texts: Iterable[str]) -> list[dict[str, float | str]]:

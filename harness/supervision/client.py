@@ -47,6 +47,9 @@ class Supervisor:
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._dismissed = False
         self._variables: dict[str, str] | None = None  # those that it was last sent
+        self.environment: dict[str, str] | None = (
+            None  # for its programs; by default our present one
+        )
 
     @property
     def usable(self) -> bool:
@@ -80,8 +83,7 @@ class Supervisor:
 
     def _request(self, launch: Launch) -> dict[str, object]:
         """`launch` as plain values. The supervisor may have started in another folder."""
-        variables = {k: v for k, v in os.environ.items() if not k.startswith(PARAMETER_PREFIX)}
-        variables |= launch.env
+        variables = (self.environment or _environment()) | launch.env
         changed, self._variables = variables != self._variables, variables
         solver = launch.interactive
         return {
@@ -122,6 +124,12 @@ class Supervisor:
         self._replies.close()
 
 
+def _environment() -> dict[str, str]:
+    return {
+        name: value for name, value in os.environ.items() if not name.startswith(PARAMETER_PREFIX)
+    }
+
+
 def _plain(sink: Sink) -> tuple[object, ...]:
     """The arguments of the sink's `Capture`."""
     trace = sink.trace and str(sink.trace.absolute())
@@ -146,7 +154,9 @@ class SupervisorPool:
     Before it starts a supervisor, it borrows one that is idle in `shared_pool`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, fixed_environment: bool = False) -> None:
+        """With `fixed_environment`, our variables are read once, and not for each program."""
+        self._environment = _environment() if fixed_environment else None
         self._changed = threading.Condition()
         self._idle: list[Supervisor] = []
         self._busy: dict[Supervisor, str] = {}
@@ -160,7 +170,7 @@ class SupervisorPool:
             if self._closed or batch in self._cancelled:
                 raise Cancelled
             supervisor, home = self._take()
-            self._busy[supervisor] = batch
+            self._busy[supervisor], supervisor.environment = batch, self._environment
         reusable = False
         try:
             yield supervisor

@@ -14,7 +14,6 @@ from harness.analysis.curves import (
 )
 from harness.core.errors import HarnessError
 from harness.core.records import CaseFiles
-from harness.core.trace_lines import trace_file
 from harness.supervision.capture import Capture
 
 FLOOD = """
@@ -104,8 +103,8 @@ def test_a_run_with_no_trace_file_is_read_from_its_stderr(tmp_path, lines):
 @pytest.mark.parametrize("text", ["", '{"x": "t"', "[]", '{"x": "t"}'])
 def test_a_damaged_trace_file_is_named(tmp_path, text):
     files = CaseFiles.under(tmp_path, 0)
-    trace_file(files).parent.mkdir()
-    trace_file(files).write_text(text)
+    files.trace.parent.mkdir()
+    files.trace.write_text(text)
     with pytest.raises(HarnessError, match=r"0000\.txt: the file is damaged"):
         read_curves(files)
 
