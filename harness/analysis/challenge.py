@@ -10,6 +10,8 @@ from harness.analysis.scales import Scale
 from harness.analysis.stats import ALPHA
 from harness.core.records import Case, Run
 
+UNLIKE_INPUTS = 10  # with no like one among them, the generator has changed
+
 
 @dataclass(frozen=True)
 class Baseline:
@@ -19,6 +21,7 @@ class Baseline:
     cases: Mapping[int, Case]
     to_play: Collection[int] = ()
     no_verdict: str = ""  # why its cases cannot give one
+    is_afresh: bool = False  # it plays every seed again, and those cases are not stored
 
 
 @dataclass
@@ -80,6 +83,8 @@ class Challenge:
             return False
         if self._is_void or self._test.verdict == "worse":
             return True
+        if not self._test.pairs and self._test.different_inputs >= UNLIKE_INPUTS:
+            return self.for_champion
         # A new champion must first show that it fails nowhere, or that it is the best of several.
         plays_on = self.for_champion and (self.failure_voids or self.challengers > 1)
         return self._test.verdict == "better" and not plays_on

@@ -133,13 +133,29 @@ class Comparison(Paired):
             f"{scale} is real, about {count(self.more_seeds, 'more seed')} in each would settle it."
         )
 
+    @property
+    def is_same_solver(self) -> bool:
+        """Whether the two runs had the same source, variables, config and time limit."""
+        a, b = ((r.source_hash, r.parameters, r.recipe, r.time_limit) for r in (self.a, self.b))
+        return bool(self.a.source_hash) and a == b
+
+    def unlike_conditions(self, *, scorer: bool = True) -> list[str]:
+        """Say what differed between the runs besides the solver; with `scorer`, that too."""
+        a, b, found = self.a, self.b, []
+        if a.jobs and b.jobs and a.jobs != b.jobs:
+            found.append(
+                f"The runs used {a.jobs} and {b.jobs} jobs; "
+                "load changes a time-limited solver's score."
+            )
+        if a.time_limit != b.time_limit:
+            found.append("The runs had different time limits.")
+        if scorer and len({run.recipe.get("scorer") for run in (a, b)} - {None}) > 1:
+            found.append("The scorer or its command changed between the runs.")
+        return found
+
     def load_warning(self) -> str:
         """Warn if the counters of one solver moved much between its two runs."""
-        a, b = (
-            (run.source_hash, run.parameters, run.recipe, run.time_limit)
-            for run in (self.a, self.b)
-        )
-        moved = moved_much(self.counters) if self.a.source_hash and a == b else []
+        moved = moved_much(self.counters) if self.is_same_solver else []
         if not moved:
             return ""
         return (
@@ -158,11 +174,7 @@ class Comparison(Paired):
             found.append(
                 f"Left out: {count(different, 'seed')} whose inputs differ in the two runs."
             )
-        if self.a.jobs and self.b.jobs and self.a.jobs != self.b.jobs:
-            jobs = f"{self.a.jobs} and {self.b.jobs}"
-            found.append(f"The runs used {jobs} jobs; load changes a time-limited solver's score.")
-        if self.a.time_limit != self.b.time_limit:
-            found.append("The runs had different time limits.")
+        found += self.unlike_conditions()
         if "stopped" in (self.a.state, self.b.state):
             found.append("A run that stopped early tends to overstate the size of the difference.")
         return [*found, *filter(None, [self.load_warning()]), *self.doubts]

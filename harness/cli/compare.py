@@ -53,7 +53,11 @@ def execute(args: argparse.Namespace) -> int:
         comparison = compare(store, a, b, reader)
         known = a.source_hash and b.source_hash and not args.no_diff
         diff = run_diff(store, a, b) if known else None
-        hint = _more_seeds_hint(comparison) if b == store.find() and a.recipe else ""
+        hint = (
+            options.with_config(_more_seeds_hint(comparison, reader), args)
+            if b == store.find() and a.recipe
+            else ""
+        )
     groups = groups_of_pairs(comparison, by) if by else None
     if args.json:
         breakdown = {} if groups is None else {"groups": [group.to_json() for group in groups]}
@@ -86,16 +90,18 @@ def _compare_several(reader: "RunReader", names: list[str], by: list[str], as_js
     return 0
 
 
-def _more_seeds_hint(comparison: "Comparison") -> str:
-    from harness.analysis.champion import MOST_SUGGESTED, with_more_seeds
+def _more_seeds_hint(comparison: "Comparison", reader: "RunReader") -> str:
+    from harness.analysis.decision import MOST_SUGGESTED, more_seeds
 
     more = comparison.more_seeds
-    if not more or more > MOST_SUGGESTED or comparison.left_out.not_selected:
+    if not more or more > MOST_SUGGESTED or reader.where or comparison.is_same_solver:
         return ""
-    seeds = with_more_seeds([pair.b.seed for pair in comparison.pairs], more)
+    seeds = more_seeds(
+        [pair.b.seed for pair in comparison.pairs], more, reader.contest(comparison.b)
+    )
     return (
         f" With run {comparison.b.id}'s solver, "
-        f"add `--against {comparison.a.id} --seeds {seeds}` to `ahc run`."
+        f"use `ahc run --against {comparison.a.id}` with {seeds}."
     )
 
 

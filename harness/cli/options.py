@@ -3,6 +3,7 @@
 import argparse
 import math
 import re
+import shlex
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -173,6 +174,12 @@ def by_features(args: argparse.Namespace) -> tuple[list[str], list[str]]:
     if args.by and not 1 <= len(names) <= 2:
         raise HarnessError(f"--by takes one or two features, not {len(names)}; put runs before it")
     return names, runs
+
+
+def with_config(text: str, args: argparse.Namespace) -> str:
+    """Add this command's `--config` to each `ahc ...` command that `text` suggests."""
+    option = f" --config {shlex.quote(str(args.config))}" if args.config else ""
+    return re.sub(r"`(ahc [^`]+)`", lambda match: f"`{match[1]}{option}`", text)
 
 
 def open_store(args: argparse.Namespace, *, create: bool = False) -> "Store":

@@ -44,12 +44,8 @@ def execute(args: argparse.Namespace) -> int:
         for run in (run for run in runs.values() if CHAMPION in run.tags):
             if best := best_stored(reader, run.kind, run.time_limit, without=runs):
                 successors.append(best)
-            after = (
-                f"run {best.id} is the best, and is champion"
-                if best
-                else "the next `ahc try` is champion"
-            )
-            lines.append(f"Without the champion, run {run.id}, {after}.")
+            after = f"Run {best.id}, the best of the others," if best else "The next `ahc try`"
+            lines.append(f"{after} succeeds run {run.id} as champion.")
         if lines and (args.json or not args.yes):
             note("\n".join(lines))
         if not args.yes and not confirm("Go on?"):

@@ -5,6 +5,7 @@ The exit code is 0 only if every case is accepted.
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -78,11 +79,26 @@ def play(args: argparse.Namespace, *, for_champion: bool) -> int:
         plan = resumed or _new_runs(args, options.reader(args, store), baseline)
     with options.open_store(args, create=True) as store:
         if for_champion:
-            rules = plan if isinstance(plan, Run) else options.contest(args, with_time_limit=False)
-            name = plan.contest if isinstance(plan, Run) else plan.contest.name
-            baseline = champion_to_beat(
-                options.reader(args, store), (name, rules.objective), rules.time_limit, resumed
-            )
+            if isinstance(plan, Run):
+                baseline = champion_to_beat(
+                    options.reader(args, store), plan.kind, plan.time_limit, plan
+                )
+            else:
+                kind, usual = (
+                    (plan.contest.name, plan.contest.objective),
+                    options.contest(args, with_time_limit=False),
+                )
+                baseline = champion_to_beat(
+                    options.reader(args, store), kind, usual.time_limit, None
+                )
+                if baseline and args.seeds is None:  # to see whether its failures are mended
+                    failed = (
+                        case.seed for case in store.iter_cases(baseline.id) if not case.accepted
+                    )
+                    playable = (
+                        seed for seed in failed if not plan.contest.missing_input(Path(), seed)
+                    )
+                    plan = replace(plan, seeds=list(dict.fromkeys([*plan.seeds, *playable])))
         recorder = Recorder(
             options.reader(args, store), args.jobs, args.cluster, args.pin, baseline, for_champion
         )
@@ -90,9 +106,8 @@ def play(args: argparse.Namespace, *, for_champion: bool) -> int:
         line = ""
         if for_champion and not ending.error:
             challenges = [each.challenge for each in ending.runs if each.challenge]
-            line = settle(
-                options.reader(args, store), [each.run for each in ending.runs], challenges
-            )
+            runs, contest = [each.run for each in ending.runs], ending.runs[0].bench.contest
+            line = settle(options.reader(args, store), contest, runs, challenges)
         report(options.reader(args, store), ending, args, line if for_champion else None)
     if ending.error:
         command = "try" if for_champion else "run"
@@ -101,10 +116,8 @@ def play(args: argparse.Namespace, *, for_champion: bool) -> int:
                 count(each.summary.cases, "finished case"),
                 f" {each.run.id}" if len(ending.runs) > 1 else "",
             )
-            note(
-                f"Run {each.run.id} keeps its {kept}; "
-                f"`ahc {command} --resume{which}` runs the rest."
-            )
+            resume = options.with_config(f"`ahc {command} --resume{which}`", args)
+            note(f"Run {each.run.id} keeps its {kept}; {resume} runs the rest.")
         raise ending.error
     return 0 if all(each.summary.accepted == each.summary.cases for each in ending.runs) else 1
 

@@ -4,10 +4,12 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.champion import best_stored, champion_of, has_longer_limit
+from harness.analysis.champion import best_stored, champion_of, run_ahead_of
 from harness.analysis.comparison import compare
+from harness.analysis.decision import has_longer_limit
 from harness.analysis.reader import RunReader
 from harness.analysis.standings import standings
+from harness.cli import options
 from harness.cli.group_tables import counter_table, standings_table
 from harness.core.errors import HarnessError
 from harness.core.records import Run
@@ -30,12 +32,18 @@ def report(
             None,
             [
                 _limit_hint(played.run, champion),
-                _better_run(reader, played, champion)
-                if decision is None and not ending.error
-                else "",
+                "" if ending.error or decision else _better_run(reader, played, champion),
                 reader.assumption(played.run) if played.challenge else "",
             ],
         )
+    if decision and champion and first.challenge:
+        since, ours = first.challenge.baseline.run.id, [played.run.id for played in runs]
+        if ahead := run_ahead_of(reader, champion, since, ours):
+            decision += (
+                f" But run {ahead.b.id} is better than the champion; "
+                f"`ahc tag {ahead.b.id} champion` takes it."
+            )
+    decision = decision and options.with_config(decision, args)
     plots = [None if args.no_plot or ending.error else _plot(reader, played) for played in runs]
     if args.json:
         each = [_json(reader, played, plot) for played, plot in zip(runs, plots, strict=True)]
@@ -103,7 +111,7 @@ def _against(played: PlayedRun, scoring: str | None = None) -> tuple[str, str]:
     early = ", so it stopped early" if played.run.state == "stopped" else ""
     option = f" --scoring {scoring}" if scoring else ""
     more = f"see `ahc compare {comparison.a.id} {played.run.id}{option}`"
-    if comparison.no_verdict or (played.run.selection and played.run.selection.runs):
+    if comparison.no_verdict or challenge.baseline.is_afresh:
         more = comparison.no_verdict or f"run {comparison.a.id} played them afresh"
     answer = f"{challenge.verdict} after {count(challenge.pairs, 'seed')}{early}; {more}"
     failures = comparison.failures_in_words()
@@ -120,8 +128,14 @@ def _several_runs(reader: RunReader, runs: list[PlayedRun]) -> list[str]:
         rows += [(name, f"Warning: {warning}") for warning in played.summary.warnings()]
         rows += [(name, ": ".join(_against(played)))] if played.challenge else []
     whole = RunReader(reader.store, reader.scoring, reader.features, config=reader.config)
+    challenge, baselines = runs[0].challenge, []
+    if challenge and not challenge.baseline.is_afresh and not challenge.baseline.no_verdict:
+        has_all = len(challenge.comparison().pairs) == len(runs[0].done)
+        baselines = [
+            r for r in reader.store.runs() if has_all and r.id == challenge.baseline.run.id
+        ]
     try:
-        found = standings(whole, [played.run for played in runs])
+        found = standings(whole, [*baselines, *(played.run for played in runs)])
     except HarnessError as error:  # such as a score that the scale cannot take
         return [table(rows, "<<"), f"There is no table: {error}."]
     return [

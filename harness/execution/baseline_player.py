@@ -9,9 +9,10 @@ from harness.analysis.challenge import Baseline
 from harness.analysis.reader import RunReader
 from harness.contests.base import Contest
 from harness.contests.loading import reload_contest
+from harness.contests.outside_files import data_files, scorer_digest
 from harness.core.command_line import fill, program_spellings
 from harness.core.errors import HarnessError
-from harness.core.records import Run, Selection
+from harness.core.records import CHAMPION, Case, Run, Selection
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import count, note
 from harness.execution.bench import Bench
@@ -21,11 +22,15 @@ from harness.store.cleanup import held
 
 @dataclass(frozen=True)
 class BaselinePlayer:
-    """`bench` plays `baseline.to_play`. Its cases join its run only if `keeps_cases`."""
+    """`bench` plays `baseline.to_play`."""
 
     baseline: Baseline
     bench: Bench | None = None
-    keeps_cases: bool = False
+
+    @property
+    def keeps_cases(self) -> bool:
+        """Whether the new cases join the baseline's run."""
+        return self.bench is not None and not self.baseline.is_afresh
 
 
 def prepare_baseline(
@@ -39,50 +44,52 @@ def prepare_baseline(
     """Build `run`'s solver if it has seeds to play, or say why it cannot play them.
 
     On seeds that were picked by their outcome, stored cases are lucky or unlucky ones. So those are
-    all played afresh, and not stored, since they would tilt later comparisons too.
+    all played afresh, and not stored, since they would tilt later comparisons too. The same goes
+    for all seeds once the scorer has changed.
     """
-    wanted, is_picked = set(seeds), bool(selection and selection.runs)
-    stored = {case.seed: case for case in reader.cases(run) if case.seed in wanted}
-    to_play = [seed for seed in seeds if is_picked or seed not in stored]
-    if not to_play:
+    stored, wanted = {case.seed: case for case in reader.cases(run)}, set(seeds)
+    name = f"The champion, run {run.id}," if CHAMPION in run.tags else f"Run {run.id}"
+    why_afresh = _why_afresh(run, selection)
+    if not why_afresh and wanted <= stored.keys():
         return BaselinePlayer(Baseline(run, stored))
     try:
-        if not is_picked:
+        if not why_afresh:
             stack.enter_context(held(reader.store, [run]))
-            stored = {
-                case.seed: case for case in reader.store.iter_cases(run.id) if case.seed in wanted
-            } | stored
-            to_play = [
-                seed for seed in to_play if seed not in stored
-            ]  # another command may have added some
+            stored = {case.seed: case for case in reader.store.iter_cases(run.id)} | stored
         bench = _bench(reader, run, scheduler, seeds[0])
+        if bench.contest.in_place:
+            _check_copy(bench, stored)
     except HarnessError as error:
-        cause = str(error).partition("\n")[0]
-        if not stored:
+        cause, shared = str(error).partition("\n")[0], len(wanted & stored.keys())
+        if not shared:
             raise HarnessError(
                 f"run {run.id} has none of these seeds, and cannot play them: {cause}"
             ) from None
-        is_biased = selection is not None and run.id in selection.runs
-        no_verdict = (
-            f"the seeds were picked by run {run.id}'s outcomes, and it cannot play them again"
-        )
+        is_fair = not why_afresh or (selection and selection.runs and run.id not in selection.runs)
         effect = (
-            "There will be no verdict"
-            if is_biased
-            else f"Only its {count(len(stored), 'seed')} will count"
+            f"Only its {count(shared, 'seed')} will count"
+            if is_fair
+            else "There will be no verdict"
         )
         note(f"Warning: run {run.id} cannot play more cases: {cause}. {effect}.")
-        return BaselinePlayer(Baseline(run, stored, no_verdict=no_verdict if is_biased else ""))
-    if is_picked:
-        note(f"Run {run.id} plays these seeds afresh, since they were picked by their outcome.")
-    else:
-        note(
-            f"Run {run.id} lacks {count(len(to_play), 'seed')}, "
-            "and plays them in turns with the new run."
-        )
-    return BaselinePlayer(
-        Baseline(run, {} if is_picked else stored, set(to_play)), bench, not is_picked
-    )
+        no_verdict = "" if is_fair else f"{why_afresh}, and run {run.id} cannot play them again"
+        return BaselinePlayer(Baseline(run, stored, no_verdict=no_verdict))
+    if why_afresh:
+        note(f"{name} plays these seeds afresh, since {why_afresh}.")
+        others = {seed: case for seed, case in stored.items() if seed not in wanted}
+        return BaselinePlayer(Baseline(run, others, wanted, is_afresh=True), bench)
+    lacking = wanted - stored.keys()
+    note(f"{name} lacks {count(len(lacking), 'seed')}, and plays them in turns with the new run.")
+    return BaselinePlayer(Baseline(run, stored, lacking), bench)
+
+
+def _why_afresh(run: Run, selection: Selection | None) -> str:
+    if selection and selection.runs:
+        return "the seeds were picked by their outcome"
+    then = run.recipe.get("scorer")
+    if then and then != scorer_digest(reload_contest(run), Path.cwd().resolve()):
+        return "the scorer has changed since its cases were played"
+    return ""
 
 
 def _bench(reader: RunReader, run: Run, scheduler: Scheduler, seed: int) -> Bench:
@@ -90,12 +97,32 @@ def _bench(reader: RunReader, run: Run, scheduler: Scheduler, seed: int) -> Benc
     if not run.recipe or not source.files:
         raise HarnessError("it was imported, or has no source in the store")
     contest = reload_contest(run)
-    if path := _file_beyond_the_store(contest, source):
-        raise HarnessError(f"it would run today's {path}, and not a stored copy")
+    path = _file_beyond_the_store(contest, source)
+    if contest.in_place:
+        started = run.start_time.timestamp() + 1  # it is rounded down to a second
+        edited = (
+            p
+            for p in data_files(contest, Path.cwd().resolve(), source)
+            if p.stat().st_mtime > started
+        )
+        path = path or next(edited, None)
+    if path:
+        raise HarnessError(
+            f"it would use today's {path}, which has changed and is not in its source"
+        )
     parameters = contest.default_parameters() | run.parameters
     bench = Bench(contest, source, parameters, scheduler, own_copy=contest.in_place)
     bench.check_built(seed)
     return bench
+
+
+def _check_copy(bench: Bench, stored: dict[int, Case]) -> None:
+    """A copy of the folder may lack something that the solver needs, so repeat an accepted case."""
+    for case in bench.run([case.seed for case in stored.values() if case.accepted][:1]):
+        if not case.accepted:
+            raise HarnessError(
+                f"in a copy of the folder, its seed {case.seed} is {case.verdict}: {case.message}"
+            )
 
 
 def _file_beyond_the_store(contest: Contest, source: Snapshot) -> Path | None:

@@ -5,6 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
+from harness.contests.files import files_to_upload
+from harness.contests.outside_files import data_files
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.execution.build_cache import BuildCache, unbuilt_case
@@ -68,8 +70,10 @@ class LocalBackend:
             contest, project = solver.contest, self._workspace.project
             if solver.source is None:
                 return BuiltSolver(contest, project, solver.folder or project)
-            variant = solver.id if solver.variant else ""
-            return self._workspace.build(contest, solver.source, supervisor, variant)
+            source, variant = solver.source, solver.id if solver.variant else ""
+            if variant and contest.in_place:  # its copy of the folder needs them
+                source = files_to_upload(project, data_files(contest, project, source)) | source
+            return self._workspace.build(contest, source, supervisor, variant)
 
         return self._build_cache.acquire(solver.id, build)
 

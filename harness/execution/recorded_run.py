@@ -14,6 +14,7 @@ from harness.analysis.scales import SCALES
 from harness.analysis.summary import Summary
 from harness.contests.base import Contest
 from harness.contests.loading import reload_contest
+from harness.contests.outside_files import scorer_digest
 from harness.contests.parameters.overrides import source_names, with_overrides
 from harness.core import git
 from harness.core.errors import HarnessError, TransientError
@@ -99,6 +100,8 @@ class Recorder:
             player = self._prepare_baseline(seeds, selection, scheduler, stack)
             now = datetime.now().astimezone().isoformat(timespec="seconds")
             jobs = None if self.cluster else scheduler.slots
+            if scorer := scorer_digest(contest, Path().resolve()):
+                run = replace(run, recipe=run.recipe | {"scorer": scorer})
             run = replace(
                 run, seeds=format_seeds(seeds), started=now, jobs=jobs, selection=selection
             )
@@ -211,6 +214,7 @@ class Recorder:
                     f"Left out {count(seeds, 'seed')} whose inputs "
                     f"differ from run {comparison.a.id}'s."
                 )
+            found += comparison.unlike_conditions(scorer=not played.challenge.baseline.is_afresh)
             found.append(comparison.load_warning())
         return list(filter(None, found))
 

@@ -48,7 +48,7 @@ def _imported(module, path):
 
 
 def _described(name, value):
-    found = {name}
+    found, value = {name}, inspect.unwrap(value) if callable(value) else value
     if inspect.isfunction(value) or inspect.ismethod(value):
         found |= {f"{name}({parameter})" for parameter in inspect.signature(value).parameters}
     elif inspect.isclass(value):

@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from harness.analysis.challenge import Baseline, Challenge
-from harness.analysis.champion import decide
+from harness.analysis.decision import decide
 from harness.analysis.pairing import pair_cases
 from harness.analysis.scales import SCALES, Scale
 from harness.core.records import SCORINGS, Case, Run, Scoring, Verdict

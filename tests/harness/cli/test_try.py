@@ -1,6 +1,8 @@
 """`ahc try`: the sequences that a contestant types, with solvers in sh."""
 
 import json
+import os
+import time
 
 import pytest
 
@@ -55,7 +57,7 @@ def test_the_advice_on_an_unclear_verdict_settles_it(here):
     noisy = "1002 + $1 * 37 % 21 - 10"
     line = last_line(here, noisy)
     assert "unclear" in line and "Run 1 stays champion" in line
-    seeds = line.partition("--seeds ")[2].split()[0]
+    seeds = line.partition("--seeds ")[2].rstrip(".")
     assert "Run 3 is the new champion" in last_line(here, noisy, "--seeds", seeds)
     first = here.json("export", "1")["runs"][0]
     assert len(first["cases"]) > 30 and set(scores(first)) == {1000}
@@ -73,8 +75,11 @@ def test_a_store_with_runs_starts_from_its_best_fair_run(here):
     assert "no champion yet" in here.error("restore", "champion")
     edit(here, "1800")
     done = here.ahc("try", "--no-plot")
-    assert "run 2, the best stored run" in done.stderr and champions(here) == [2]
-    assert "run 9 is the best, and is champion" in here.ahc("rm", "champion", "7", "-y").stdout
+    assert "Run 2, the best stored run" in done.stderr and champions(here) == [2]
+    assert (
+        "Run 9, the best of the others, succeeds run 2"
+        in here.ahc("rm", "champion", "7", "-y").stdout
+    )
     assert champions(here) == [9]
 
 
@@ -136,7 +141,7 @@ def test_picked_seeds_get_fresh_cases_of_the_baseline(here):
     assert "picked by their outcome" in here.ahc("compare").stdout.splitlines()[-1]
     assert scores(here.json("export", "1")["runs"][0]).count(500) == 12
     line = last_line(here, "2000", "--seeds", "slowest:12")
-    assert "better than run 1" in line and "only the seeds with slowest:12" in line
+    assert "better than run 1" in line and "picked (slowest:12)" in line
     assert champions(here) == [1]
 
 
@@ -172,7 +177,7 @@ def test_a_baseline_that_cannot_play_says_so_first(here, cause):
     assert len(here.json("list")["runs"]) == 3
 
 
-def test_in_a_pahcer_folder_the_champion_plays_in_a_copy(here):
+def set_up_pahcer(here):
     steps = """
     [[test.test_steps]]
     program = "sh"
@@ -188,6 +193,10 @@ def test_in_a_pahcer_folder_the_champion_plays_in_a_copy(here):
     here.write("pahcer_config.toml", head + steps)
     for seed in range(8):
         here.write(f"tools/in/{seed:04}.txt", f"{seed}\n")
+
+
+def test_in_a_pahcer_folder_the_champion_plays_in_a_copy(here):
+    set_up_pahcer(here)
     start = "read n\nX=100  # tune"
     tried(here, "X + n", "--seeds", "0", before=start)
     report = tried(
@@ -261,3 +270,53 @@ def test_restore_leaves_configs_that_are_among_the_sources(here):
     configure(here, "b.toml", scoring="rank")
     tried(here, "2", "-s", "0")
     assert here.json("restore", "1")["written"] == ["s.sh"]
+
+
+@pytest.mark.parametrize("name", ["level.txt", "data/level.txt"])
+def test_a_pahcer_champion_plays_only_with_the_data_that_it_had(here, name):
+    set_up_pahcer(here)
+    path, read = here.write(name, "100"), f"level=$(cat {name})"
+    tried(here, "level", "--seeds", "0", before=read)
+    assert tried(here, "level + 0", "--seeds", "0-3", before=read)["champion"] == 1
+    path.write_text("200")
+    os.utime(path, (time.time() + 60,) * 2)
+    assert f"today's {path}" in here.ahc("try", "--no-plot", "--seeds", "0-7").stderr
+    assert scores(here.json("export", "1")["runs"][0]) == [100] * 4
+
+
+def test_a_pahcer_champion_that_fails_in_a_copy_plays_no_more(here):
+    set_up_pahcer(here)
+    here.write("data/level.txt", "100")
+    read = "level=$(cat d*/l*) || exit 1"
+    tried(here, "level", "--seeds", "0", before=read)
+    assert "in a copy of the folder" in here.ahc("try", "--no-plot", "--seeds", "0-7").stderr
+    assert here.stored_seeds(1) == [0]
+
+
+def test_the_champions_failed_seeds_are_tried_too(here):
+    configure(here, failure_voids=True)
+    crash = "[ $1 = 33 ] && exit 1"
+    tried(here, "1000", "--seeds", "0-39", before=crash, code=1)
+    line = last_line(here, "900")
+    assert "Run 1 failed on seed 33" in line and "`ahc tag 2 champion`" in line
+    assert tried(here, "1000")["champion"] == 3
+
+
+def test_after_the_scorer_changes_the_champion_plays_afresh(here):
+    configure(here, score="sh judge.sh", sources=["s.sh"])
+    here.write("judge.sh", "echo Score = 100")
+    tried(here, "1")
+    here.write("judge.sh", "echo Score = 1000")
+    report = tried(here, "1")
+    assert (report["champion"], report["against"]["verdict"]) == (1, "unclear")
+    assert set(scores(here.json("export", "1")["runs"][0])) == {100}
+    assert "The scorer or its command changed" in here.ahc("compare").stdout
+
+
+def test_the_last_line_names_a_better_run_and_keeps_the_config(here):
+    configure(here, "b.toml")
+    tried(here, "100", "--config", "b.toml")
+    edit(here, "300")
+    here.run("0-29", "--config", "b.toml")
+    line = last_line(here, "200", "--config", "b.toml")
+    assert "Run 3 is the new champion" in line and "`ahc tag 2 champion --config b.toml`" in line

@@ -1,0 +1,56 @@
+"""Files of the project that decide a run's scores, and are not in its stored source."""
+
+import os
+from pathlib import Path
+
+from harness import languages
+from harness.contests import files
+from harness.contests.base import Contest
+from harness.contests.step_contest import StepContest
+from harness.core.snapshot import MAX_MIB, Snapshot, digest
+
+
+def scorer_digest(contest: Contest, project: Path) -> str:
+    """Hash the commands that score a case, and the files that they name. Empty with none."""
+    if not isinstance(contest, StepContest):
+        return ""
+    tools = [
+        (step, step.tool) for step in contest.plan.steps if step.tool and step.role != "generate"
+    ]
+    paths = [path for step, tool in tools for path in files.named_files(project, tool, step.folder)]
+    if any(languages.tool_build(tool) for _, tool in tools):
+        paths += (project / languages.TOOLS).glob("src/**/*.rs")
+    if not tools:
+        return ""
+    return digest([[tool.words for _, tool in tools], files.files_to_upload(project, paths).hash])
+
+
+def data_files(contest: Contest, project: Path, source: Snapshot) -> list[Path]:
+    """Find the files that an in-place solver or its build may read: those that its source names.
+
+    Programs, and the folders that cases read their input from or write into, are left out.
+    """
+    text = b"\n".join(source.files.values())
+    of_cases = [*contest.written_files(project, 0), contest.ready_input(project, 0)]
+    taken = {Path(os.path.normpath(path)).parent for path in of_cases if path}
+    found = []
+    for top in project.iterdir():
+        name = os.fsencode(top.name)
+        if top.name in (*languages.GENERATED, languages.TOOLS) or top.name.startswith("."):
+            continue
+        if top.is_dir() and (name + b"/" in text or b'"%s"' % name in text):
+            is_built = any((top / marker).exists() for marker in ("CMakeCache.txt", "pyvenv.cfg"))
+            found += (
+                [] if is_built else [path for path in top.rglob("*") if path.parent not in taken]
+            )
+        elif name in text:
+            found.append(top)
+    return [
+        path
+        for path in found
+        if path.is_file()
+        and path.relative_to(project).as_posix() not in source.files
+        and path.suffix not in (".o", ".obj", ".exe", ".pyc")
+        and path.stat().st_size <= MAX_MIB << 20
+        and not (os.name != "nt" and path.stat().st_mode & 0o100)
+    ]
