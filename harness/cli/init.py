@@ -62,9 +62,8 @@ def execute(args: argparse.Namespace) -> int:
     chosen = _init_options(args)
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         found = detect(chosen, Path(scratch))
-        assumed = _settle_prompts(found, args)
-        knows_limit = "time_limit" not in assumed
-        first = play_first(found, chosen.file, Path(scratch), knows_limit=knows_limit)
+        _settle_prompts(found, args)
+        first = play_first(found, chosen.file, Path(scratch))
         first_line = found.first_line
     with chosen.file.open("x", encoding="utf-8", errors="replace") as file:
         file.write(found.text)
@@ -74,9 +73,9 @@ def execute(args: argparse.Namespace) -> int:
     for warning in found.warnings:
         note(f"Warning: {warning}")
     if args.json:
-        print_json(_as_json(chosen.file, found, first, assumed))
+        print_json(_as_json(chosen.file, found, first))
     else:
-        print(printable(_report(chosen.file, found, first, assumed, first_line)))
+        print(printable(_report(chosen.file, found, first, first_line)))
     return 0
 
 
@@ -102,36 +101,39 @@ def _init_options(args: argparse.Namespace) -> "InitOptions":
     )
 
 
-def _settle_prompts(found: "Detected", args: argparse.Namespace) -> list[str]:
-    """Set the keys that cannot be detected, from options or answers. Return those assumed."""
+def _settle_prompts(found: "Detected", args: argparse.Namespace) -> None:
+    """Set the keys that cannot be detected, from options or answers, or else assume them."""
+    from harness.contests.ahc_toml import GUESSES
+
     start = f"An input begins `{found.first_line}`. " if found.sample else ""
     prompts = [
-        Prompt("objective", "Objective: max or min?", "max", one_of(OBJECTIVES)),
-        Prompt("scoring", f"Scoring: {', '.join(SCORINGS)}?", "absolute", one_of(SCORINGS)),
+        Prompt("objective", "Objective: max or min?", GUESSES["objective"], one_of(OBJECTIVES)),
+        Prompt("scoring", f"Scoring: {', '.join(SCORINGS)}?", GUESSES["scoring"], one_of(SCORINGS)),
         Prompt("time_limit", "Time limit in seconds?", judge.TIME_LIMIT, options.seconds),
         Prompt("features", f"{start}Names for its first numbers, as W D N?", "", feature_names),
     ]
     if args.objective and found.keys.get("objective", args.objective) != args.objective:
         found.warnings.append(f"{found.converted} has the other objective, so its runs stay apart.")
     asks = not args.json and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
-    assumed = []
     for prompt in prompts:
         value = getattr(args, prompt.key)
         value = found.keys.get(prompt.key) if value is None else value
         if value is None and asks:
             asks = (value := prompt.ask()) is not None
         if value is None:
-            assumed.append(prompt.key)
+            found.assumed.append(prompt.key)
             value = prompt.default
         found.keys[prompt.key] = value
-    return assumed
+    if found.keys["scoring"] == "absolute":
+        found.keys["failure_voids"] = True
 
 
-def _as_json(file: Path, found: "Detected", first: "FirstCase", assumed: list[str]) -> object:
+def _as_json(file: Path, found: "Detected", first: "FirstCase") -> object:
     return {
         "file": str(file),
         "language": found.solver.language,
         "solver": found.solver.file.as_posix(),
+        "other_solvers": [path.as_posix() for path in found.other_solvers],
         "wrote_solver": found.is_starter,
         "tools": found.tools and found.tools.folder.as_posix(),
         "converted": found.converted and str(found.converted),
@@ -139,18 +141,15 @@ def _as_json(file: Path, found: "Detected", first: "FirstCase", assumed: list[st
         "picture": first.picture,
         "case": first.case and first.case.to_json(),
         "not_played": first.error or None,
-        "assumed": assumed,
+        "assumed": found.assumed,
         "warnings": found.warnings,
     }
 
 
-def _report(
-    file: Path, found: "Detected", first: "FirstCase", assumed: list[str], line: str
-) -> str:
+def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str:
     keys = {key: str(value) for key, value in found.keys.items() if key not in found.off}
     tools, solver, case = found.tools, found.solver, first.case
-    others = ", ".join(map(str, found.other_solvers[:5]))
-    remark = f"; not {others}, which --solver would pick" if others else ""
+    others, assumed = ", ".join(map(str, found.other_solvers)), found.assumed
     new = ", new" if found.is_starter else ""
     rows = {
         "Converted": found.converted and f"{found.converted}, which is left as it is",
@@ -160,7 +159,9 @@ def _report(
         "Scorer": keys.get("score") or (None if "tester" in keys else "none: the solver prints it"),
         "Score line": first.score_line,
         "Picture": first.picture,
-        "Solver": f"{solver.file} ({solver.language}{new}){remark}",
+        "Solver": f"{solver.file} ({solver.language}{new})",
+        "Not taken": others and f"{others}; --solver FILE picks one",
+        "Added": ", ".join(found.new_files),
     }
     if case:
         result = f"score {number(case.score)}" if case.accepted else case.message
@@ -169,9 +170,9 @@ def _report(
     if not tools and not found.sample:
         lines.append("No tools were found. Unpack them as tools/ and build them with cargo; or")
         lines.append(f"delete {file} and run `ahc init TOOLS.zip`, which finds out how they work.")
-    elif not case:
+    elif not case and solver.solve:
         lines.append(f"Seed {found.first_seed} was not played: {first.error}")
-    elif not case.accepted and found.is_starter:
+    elif case and not case.accepted and found.is_starter:
         lines.append(f"That is to be expected: the new {solver.file} prints no answer yet.")
     elif first.unexplained_zero:
         lines.append("If 0 is a legal score in this task, set `zero_is_wrong = false`.")
@@ -182,5 +183,11 @@ def _report(
         hints = {"features": f"  (an input begins `{line}`)" if line else ""}
         lines += (f"  {key} = {json.dumps(found.keys[key])}{hints.get(key, '')}" for key in assumed)
     option = "" if str(file) == "ahc.toml" else f" --config {file}"
-    lines.append(f"Wrote {file} for {solver.language}. Next: `ahc run{option}`.")
+    if solver.solve:
+        lines.append(f"Wrote {file} for {solver.language}. Next: `ahc run{option}`.")
+    else:
+        lines.append(
+            f"Wrote {file}, but `ahc` knows no commands for {solver.file}: fill in `build` "
+            f"(if it needs one) and `solve` there. Then: `ahc run{option}`."
+        )
     return "\n".join(lines)

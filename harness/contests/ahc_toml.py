@@ -1,5 +1,7 @@
 """Reading `ahc.toml`."""
 
+import re
+
 from harness import judge
 from harness.contests.base import OUTPUT_MIB
 from harness.contests.command_contest import CommandContest
@@ -16,8 +18,11 @@ KEYS = (
     *("name", "objective", "time_limit", "memory_limit", "output_limit", "seeds"),
     *("sources", "build", "solve", "generate", "input", "score", "tester", "tools"),
     *("score_pattern", "zero_is_wrong", "negative_is_wrong", "scoring", "features"),
-    *("debug_build", "visualise", "private_folder", "failure_voids", "tune"),
+    *("debug_build", "visualise", "private_folder", "failure_voids", "generator_features", "tune"),
 )
+# What `init` guesses. It counts as assumed while its line has this value and this comment.
+GUESSES = {"objective": "max", "scoring": "absolute"}
+ASSUMED = "assumed: change it, or delete this comment"
 CASE_PLACEHOLDERS = ("python", "project", "seed", "seed04", "input")
 PLACEHOLDERS = {
     "build": ("python", "project", "cache"),
@@ -41,6 +46,8 @@ def parse(text: str, file: str = FILE) -> CommandContest:
         raise table.error("generate", "give either generate (a command) or input (a path)")
     if "score" in table.values and "tester" in table.values:
         raise table.error("tester", "give either score or tester, not both")
+    if _names(table, "generator_features") and "generate" not in table.values:
+        raise table.error("generator_features", "this key needs `generate`")
     _check_placeholders(table, "input", table.get("input", str, ""), ("seed", "seed04"))
     return CommandContest(
         name=table.get("name", str, "contest"),
@@ -62,7 +69,8 @@ def parse(text: str, file: str = FILE) -> CommandContest:
         tune=table.get("tune", dict, {}),
         file=file,
         scoring=table.choice("scoring", SCORINGS),
-        input_numbers=parse_feature_names(table.get("features", str, ""), table.origin("features")),
+        input_numbers=_names(table, "features"),
+        generator_features=_names(table, "generator_features"),
         negative_is_wrong=(
             table.get("negative_is_wrong", bool) if "negative_is_wrong" in table.values else None
         ),
@@ -70,8 +78,22 @@ def parse(text: str, file: str = FILE) -> CommandContest:
         visualise=_command(table, "visualise"),
         private_folder=table.get("private_folder", bool, False),
         failure_voids=table.get("failure_voids", bool, False),
+        assumed=_assumed(text),
         recipe=recipe(FILE, file, text),
     )
+
+
+def _assumed(text: str) -> tuple[str, ...]:
+    line = r'^[ \t]*{}[ \t]*=[ \t]*"{}"[ \t]*#[ \t]*' + re.escape(ASSUMED)
+    return tuple(
+        key
+        for key, value in GUESSES.items()
+        if re.search(line.format(key, value), text, re.MULTILINE)
+    )
+
+
+def _names(table: Table, key: str) -> tuple[str, ...]:
+    return parse_feature_names(table.get(key, str, ""), table.origin(key))
 
 
 def _seeds(table: Table) -> str:

@@ -66,8 +66,11 @@ class Contest(ABC):
         """Make the input, run the solver and score it. Called from many threads at once."""
 
     @abstractmethod
-    def make_input(self, context: CaseContext) -> None:
-        """Write the seed's input to `context.files.input`, and run no solver."""
+    def make_input(self, context: CaseContext) -> dict[str, float | str] | None:
+        """Write the seed's input to `context.files.input`, and run no solver.
+
+        Return those of `feature_names` that only the generator knows, if there are any.
+        """
 
     @property
     @abstractmethod
@@ -96,7 +99,7 @@ class Contest(ABC):
         return defined_names(self.input_numbers)
 
     def features(self, content: bytes) -> dict[str, float | str]:
-        """The values of `feature_names` for an input."""
+        """The values of those `feature_names` that can be read from an input."""
         return leading_features(self.input_numbers, input_head(content))
 
     def ready_input(self, project: Path, seed: int) -> Path | None:

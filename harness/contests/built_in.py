@@ -8,6 +8,7 @@ from harness.contests.base import Contest
 
 MODULES = {"ahc067": "tools.ahc067.contest"}  # imported when first needed
 DEFAULT = "ahc067"  # of a folder with no config
+OWN_SOLVER = "solver/main.py"  # where such a folder keeps its own solver for that contest
 
 
 class BuiltIn(Protocol):

@@ -1,5 +1,6 @@
 """A contest made of commands, as `ahc.toml` describes one."""
 
+import os
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from harness.core.command_line import BuildStep, Command
 from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot, digest
-from harness.languages import with_dependencies
+from harness.languages import with_companions, with_dependencies
 
 # Keys that change no case's score, so that a study goes on when they change.
 NEUTRAL_KEYS = frozenset(
@@ -27,6 +28,7 @@ NEUTRAL_KEYS = frozenset(
         "time_limit",
         "scoring",
         "features",
+        "generator_features",
         "visualise",
         "debug_build",
         "failure_voids",
@@ -45,6 +47,7 @@ class CommandContest(StepContest):
     debug_build: tuple[Command, ...]
     solve: Command
     generate: Command | None
+    generator_features: tuple[str, ...]
     input: str
     score: Command | None
     tester: Command | None
@@ -54,14 +57,37 @@ class CommandContest(StepContest):
     zero_is_wrong: bool
     tune: dict[str, Any]  # the `[tune]` table, unchecked
 
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*super().feature_names, *self.generator_features)))
+
     def snapshot(self, project: Path) -> Snapshot:
+        return Snapshot.read(project, self._source_files(project))
+
+    def source_path(self, project: Path, name: str) -> Path:
+        if (plain := project / name).exists():
+            return plain
+        paths = self._source_files(project.resolve())  # a `..` may lead out of a linked folder
+        return next(
+            (
+                path
+                for path in paths
+                if Path(os.path.relpath(path, project.resolve())) == Path(name)
+            ),
+            plain,
+        )
+
+    def _source_files(self, project: Path) -> list[Path]:
         if self.sources:
             paths = list(files.matching_files(project, self.sources, f"{self.file}: sources"))
         else:
             paths = list(languages.source_files(project))
         if not self.build:  # then the program is ready-made, and goes with the source
             paths += files.named_files(project, self.solve)
-        return Snapshot.read(project, with_dependencies(project, paths, self.build))
+        return with_companions(project, with_dependencies(project, paths, self.build))
+
+    def build_steps(self, source: Snapshot) -> list[BuildStep]:
+        return [*languages.copy_build(source), *super().build_steps(source)]
 
     def with_solver(self, command: Command) -> Self:
         return replace(self, solve=command)
@@ -110,5 +136,10 @@ class CommandContest(StepContest):
         rule = ScoreRule(self.score_pattern, self.zero_is_wrong, bool(self.negative_is_wrong))
         origin, private = f"{self.file}: input", self.private_folder
         return CasePlan(
-            tuple(filter(None, steps)), self.input, origin, rule, private_folder=private
+            tuple(filter(None, steps)),
+            self.input,
+            origin,
+            rule,
+            private_folder=private,
+            generator_features=self.generator_features,
         )

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.contests.case_context import CaseContext
+from harness.contests.generator_table import generator_features
 from harness.contests.project_copy import private_folder
 from harness.contests.score_rule import joined, wrong
 from harness.contests.steps import CasePlan, CaseStep
@@ -40,19 +41,25 @@ class CasePlayer:
     plan: CasePlan
     context: CaseContext
 
-    def make_input(self) -> None:
-        """Run the generators, and put the input among the case's files."""
+    def make_input(self) -> dict[str, float | str]:
+        """Put the input among the case's files, and return the features that its generator gave."""
+        features: dict[str, float | str] = {}
         for step in self.plan.steps:
             if step.role == "generate":
-                self._generate(step)
+                features |= self._generate(step)
         if self.plan.input:
             shutil.copyfile(
                 self._existing(self.plan.input, self.plan.input_origin), self.context.files.input
             )
+        return features
 
     def play(self) -> Case:
         """Run all steps, up to the first that fails."""
-        self.make_input()
+        features = self.make_input()
+        case = self._play_input()
+        return replace(case, data=features | case.data | features) if features else case
+
+    def _play_input(self) -> Case:
         case, spent, scored = Case(self.context.seed, Verdict.AC, 0, 0), Exit(0, 0), list[str]()
         for step in (step for step in self.plan.steps if step.role != "generate"):
             if step.role == "solve":
@@ -70,7 +77,7 @@ class CasePlayer:
             return replace(case, verdict=Verdict.RE, message=f"{crash} ({case.message})")
         return case
 
-    def _generate(self, step: CaseStep) -> None:
+    def _generate(self, step: CaseStep) -> dict[str, float | str]:
         """A generator prints the input, or writes it to a place that it is given, or into `in/`."""
         context, command = self.context, step.command
         has_seed = command.uses("seed") or command.uses("seed04")
@@ -104,6 +111,19 @@ class CasePlayer:
             if failure:
                 hint = last_line(read_stream(log)) or last_line(read_stream(sinks[0].path))
                 raise HarnessError(joined(command.origin, f"seed {context.seed}", failure, hint))
+            return self._features(command, sinks[0].path)
+
+    def _features(self, command: Command, stdout: Path) -> dict[str, float | str]:
+        """Take the wanted columns from the table that the generator printed."""
+        if not (names := self.plan.generator_features):
+            return {}
+        rows = generator_features(read_stream(stdout)) if stdout.exists() else []
+        if missing := [name for name in names if not rows or name not in rows[-1]]:
+            raise HarnessError(
+                f"{command.origin}: seed {self.context.seed}: it printed no table with the column "
+                f"{missing[0]}, which generator_features names; is --verbose missing?"
+            )
+        return {name: rows[-1][name] for name in names}
 
     def _solve(self, step: CaseStep, spent: Exit) -> tuple[Case, Exit, list[str]]:
         """Returns the case, the costs of all timed steps so far, and what the step printed."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from harness.contests import ahc_toml, built_in, pahcer
@@ -12,6 +13,12 @@ from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.terminal import note
 from harness.core.text import read_text
+from harness.languages.finding import (
+    folders_below,
+    is_official_tools,
+    is_tools_zip,
+    possible_solvers,
+)
 
 PARSERS: dict[str, Callable[[str, str], Contest]] = {
     ahc_toml.FILE: ahc_toml.parse,
@@ -32,8 +39,8 @@ def load_contest(
     if contest and solver:
         name = contest.recipe.get("file", contest.recipe["kind"])
         raise HarnessError(f"--solver is for the built-in contest; here {name} names the solver")
-    if not contest and not solver and (above := _config_above(project)):
-        note(f"Warning: this is the built-in AHC067. For {above}, run ahc in that folder.")
+    if not contest and not solver:
+        _check_built_in_is_meant(project)
     contest = contest or built_in.module(built_in.DEFAULT).load(project, solver)
     contest.check_playable()
     if output_limit:
@@ -50,6 +57,23 @@ def configured_contest(project: Path = Path(), config: Path | None = None) -> Co
     text, name = read_text(project / config), config.as_posix()
     is_pahcers = Table.from_toml(text, name).values.keys() & {"general", "problem", "test"}
     return PARSERS[pahcer.FILE if is_pahcers else ahc_toml.FILE](text, name)
+
+
+def _check_built_in_is_meant(project: Path) -> None:
+    """Refuse a folder that holds another contest's tools or solver."""
+    above = _config_above(project)
+    if not (project / built_in.OWN_SOLVER).exists():
+        tools = filter(is_official_tools, folders_below(project, depth=1))
+        archives = filter(is_tools_zip, project.glob("*.zip"))
+        if found := next(chain(possible_solvers(project), tools, archives), None):
+            name = project.resolve().name if found == project else found
+            advice = f"run ahc in the folder of {above}, or " if above else "run "
+            raise HarnessError(
+                f"there is {name}, but no {ahc_toml.FILE}; {advice}`ahc init` here. "
+                "For the built-in AHC067, name a solver with --solver"
+            )
+    if above:
+        note(f"Warning: this is the built-in AHC067. For {above}, run ahc in that folder.")
 
 
 def _config_above(project: Path) -> Path | None:

@@ -53,8 +53,8 @@ class StepContest(Contest):
         )
         return list(dict.fromkeys(builds))
 
-    def make_input(self, context: CaseContext) -> None:
-        CasePlayer(self.plan, context).make_input()
+    def make_input(self, context: CaseContext) -> dict[str, float | str]:
+        return CasePlayer(self.plan, context).make_input()
 
     def play(self, context: CaseContext) -> Case:
         return CasePlayer(self.plan, context).play()

@@ -51,6 +51,7 @@ class CasePlan:
     rule: ScoreRule
     seed_names: tuple[str, str] = ("seed", "seed04")  # the placeholders for 7 and 0007
     private_folder: bool = False
+    generator_features: tuple[str, ...] = ()  # columns of the table that the generator prints
 
     def seed_values(self, seed: int) -> dict[str, object]:
         """What the seed's two placeholders stand for."""

@@ -13,7 +13,7 @@ from harness.languages.paths import GENERATED, TOOLS
 from harness.languages.python import fills_cache_in_first_case
 from harness.languages.registry import LANGUAGES, language_of
 from harness.languages.rust.cargo import CARGO_OPTIONS_WITH_VALUE, split_cargo_run
-from harness.languages.sources import source_files, trace, with_dependencies
+from harness.languages.sources import source_files, trace, with_companions, with_dependencies
 
 __all__ = [
     "CARGO_OPTIONS_WITH_VALUE",
@@ -21,6 +21,7 @@ __all__ = [
     "GENERATED",
     "LANGUAGES",
     "TOOLS",
+    "copy_build",
     "file_commands",
     "fills_cache_in_first_case",
     "language_of",
@@ -29,6 +30,7 @@ __all__ = [
     "split_cargo_run",
     "tool_build",
     "trace",
+    "with_companions",
     "with_dependencies",
 ]
 
@@ -36,6 +38,11 @@ __all__ = [
 def tool_build(command: Command) -> list[BuildStep]:
     """List the steps to run before `command`, so that compiling takes none of a case's time."""
     return [step for language in LANGUAGES.values() for step in language.build_before(command)]
+
+
+def copy_build(source: Snapshot) -> list[BuildStep]:
+    """List the steps to run in a copy of `source`, before its own build."""
+    return [step for language in LANGUAGES.values() for step in language.prepare_copy(source)]
 
 
 def solver_build(solve: Command, source: Snapshot) -> list[BuildStep]:

@@ -2,8 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
@@ -14,6 +14,8 @@ from harness.languages.bundle import Bundle, SolverSource
 
 Words = Sequence[str]
 Reached = tuple[Path, bool]  # a file or folder, and whether an absolute path leads to it
+MAIN_NAMES = ("main", "program")  # such a file is a program, whatever it holds
+OTHER_LANGUAGE = "other"  # stands for the name of one that has no module here
 STARTER_COMMENT = "Read the rest of the input, and print an answer."
 
 
@@ -27,6 +29,7 @@ class SolverConfig:
     sources: Sequence[str] = ()
     build: Sequence[Words] = ()
     debug_build: Sequence[Words] = ()
+    new_files: Mapping[str, str] = field(default_factory=dict)  # `init` writes those not there
 
 
 class Language(ABC):
@@ -46,8 +49,12 @@ class Language(ABC):
         return [
             file
             for file in filter(Path.is_file, files)
-            if file.stem.lower() == "main" or self.entry_point.search(read_stream(file))
+            if file.stem.lower() in MAIN_NAMES or self.entry_point.search(read_stream(file))
         ]
+
+    def claims(self, file: Path) -> bool:
+        """Tell whether `file` asks for this language, though an earlier one has its suffix."""
+        return False
 
     @abstractmethod
     def configure(self, file: Path) -> SolverConfig:
@@ -71,10 +78,18 @@ class Language(ABC):
         """Find the files, and whole folders of source, that `file` may need."""
         return ()
 
+    def companions(self, file: Path) -> Iterable[Path]:
+        """Find the files around the project without which a copy of `file` does not build."""
+        return ()
+
     # Building it.
 
     def build_before(self, command: Command) -> list[BuildStep]:
         """List the steps that do in advance whatever compiling `command` would do."""
+        return []
+
+    def prepare_copy(self, source: Snapshot) -> list[BuildStep]:
+        """List the steps that let a copy of `source` build as the original does."""
         return []
 
     def compile_phase(self, solve: Command, source: Snapshot) -> list[BuildStep]:

@@ -17,21 +17,34 @@ is_file = os.path.isfile  # unlike Path.is_file, it takes any text, such as a na
 
 def walk(folder: Path, skip: Iterable[str] = (TOOLS,)) -> Iterator[Path]:
     """Yield the files under `folder`, except in hidden, generated and `skip` folders."""
-    unwanted = GENERATED.union(skip)
+    unwanted = set(skip)
     for parent, folders, names in os.walk(folder):
         folders[:] = [
-            name
-            for name in folders
-            if name not in unwanted
-            and not name.startswith(".")
-            and not Path(parent, name, "pyvenv.cfg").exists()
+            name for name in folders if name not in unwanted and not is_skipped(Path(parent, name))
         ]
         yield from (Path(parent, name) for name in names)
 
 
+def is_skipped(folder: Path) -> bool:
+    """Tell whether `folder` is hidden, generated or a virtual environment."""
+    name = folder.name
+    return name in GENERATED or name.startswith(".") or is_file(folder / "pyvenv.cfg")
+
+
 def path_from(folder: Path, name: str) -> Path:
-    """Return the path that `name` means in `folder`, without following links."""
-    return Path(os.path.normpath(folder / portable_path(name)))
+    """Return the path that `name` means in `folder`, without following links.
+
+    A `..` stays only where it leads out of a linked folder, and so to another file.
+    """
+    path = folder / portable_path(name)
+    plain = Path(os.path.normpath(path))
+    if ".." not in path.parts or not is_file(path) or path.resolve() == plain.resolve():
+        return plain
+    kept = Path()
+    for part in path.parts:
+        steps_back = part == ".." and kept.name not in ("", "..") and not kept.is_symlink()
+        kept = kept.parent if steps_back else kept / part
+    return kept
 
 
 def joined_path(*parts: str) -> str:

@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
-from harness.languages import cpp, python, rust
+from harness.languages import cpp, csharp, go, java, nim, pypy, python, rust
 from harness.languages.base import Language
 
 # In a folder with solvers in several languages, `init` prefers the earlier one.
 LANGUAGES: dict[str, Language] = {
-    language.name: language for language in (rust.Rust(), cpp.Cpp(), python.Python())
+    language.name: language
+    for language in (
+        *(rust.Rust(), cpp.Cpp(), go.Go(), java.Java(), csharp.CSharp(), nim.Nim()),
+        *(python.Python(), pypy.PyPy()),
+    )
 }
 
 

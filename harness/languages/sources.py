@@ -3,10 +3,12 @@
 The search prefers too many files to too few: it follows an include inside a comment or an `#if`.
 """
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from harness.core.command_line import Command, fill
+from harness.core.errors import HarnessError
 from harness.languages.base import Language
 from harness.languages.cpp import C_SUFFIXES, RARE_SUFFIXES
 from harness.languages.paths import SYSTEM_FOLDERS, TOOLS, is_file, path_from, walk
@@ -14,14 +16,16 @@ from harness.languages.registry import LANGUAGES
 
 _OWNERS = {
     kind: language
-    for language in LANGUAGES.values()
+    for language in reversed(LANGUAGES.values())  # the earlier one keeps a suffix
     for kind in (*language.suffixes, *language.other_sources)
 }
-_WITHOUT_MODULE = (
-    {".go", ".java", ".kt", ".cs", ".csproj", ".nim", ".zig", ".d", ".jl", ".rb", ".js", ".ts"}
-    | {".hs", ".ml", ".swift", ".sh", ".bat", ".ps1"}
-    | {"Makefile", "CMakeLists.txt", "go.mod", "go.sum"}
-)
+_WITHOUT_MODULE = {".kt", ".zig", ".d", ".jl", ".rb", ".js", ".ts", ".hs", ".ml", ".swift"} | {
+    ".sh",
+    ".bat",
+    ".ps1",
+    "Makefile",
+    "CMakeLists.txt",
+}
 SOURCES = (_OWNERS.keys() | _WITHOUT_MODULE) - RARE_SUFFIXES  # suffixes and whole file names
 
 
@@ -32,7 +36,22 @@ def source_files(folder: Path, *, skip: Iterable[str] = (TOOLS,)) -> Iterator[Pa
 
 def with_dependencies(project: Path, paths: Iterable[Path], build: Iterable[Command]) -> list[Path]:
     """List `paths`, and the headers, scripts, modules and crates that they and `build` name."""
-    return list(trace(project, paths, build))
+    found = list(trace(project, paths, build))
+    for path in (path for path in found if ".." in path.parts):
+        if (plain := Path(os.path.normpath(path))) in found:
+            raise HarnessError(
+                f"{path}: through the link this is not {plain}, but in a copy of the source it "
+                "would be; link the whole library, or rename one of them"
+            )
+    return found
+
+
+def with_companions(project: Path, paths: list[Path]) -> list[Path]:
+    """Add what only a build in a copy needs, such as the manifest of a Cargo workspace."""
+    found = (each for path in paths if (owner := _owner(path)) for each in owner.companions(path))
+    if new := set(found).difference(paths):
+        return with_companions(project, with_dependencies(project, [*paths, *sorted(new)], ()))
+    return paths
 
 
 def trace(project: Path, paths: Iterable[Path], commands: Iterable[Command]) -> dict[Path, bool]:

@@ -12,7 +12,7 @@ from harness.languages import TOOLS
 from harness.languages.base import SolverConfig
 from harness.setup import official_tools, probing, solvers
 from harness.setup.from_pahcer import Conversion
-from harness.setup.new_config import SEARCH_SPACE, Keys, command, render, solver_keys
+from harness.setup.new_config import SEARCH_SPACE, TO_FILL_IN, Keys, command, render, solver_keys
 from harness.setup.official_tools import Tools, ready_inputs
 from harness.setup.unpacking import BUILT, bring_tools
 
@@ -43,12 +43,14 @@ class Detected:
     sample: Path | None = None
     off: set[str] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)  # the keys that nothing has settled
+    new_files: list[str] = field(default_factory=list)  # written for the solver's build
 
     @property
     def text(self) -> str:
         """The config."""
         tail = "" if self.tools or self.sample else SEARCH_SPACE
-        return render(self.keys, off=self.off, tail=tail)
+        return render(self.keys, off=self.off, assumed=self.assumed, tail=tail)
 
     @property
     def first_seed(self) -> int:
@@ -71,27 +73,30 @@ def detect(options: InitOptions, scratch: Path) -> Detected:
     old = options.pahcer or (Path(pahcer.FILE) if Path(pahcer.FILE).exists() else None)
     conversion = Conversion(old) if old else None
     steps = conversion if conversion and conversion.contest.steps else None
-    solver = solvers.configure(options.solver) if options.solver else None
-    solver = solver or (steps.solver() if steps else None)
+    files = [solvers.checked_path(options.solver)] if options.solver else []
     inputs = (
         ready_inputs(options.inputs) if options.inputs else steps.input_keys() if steps else None
     )
 
     folder = bring_tools(options.tools or (steps.tools_folder if steps else None))
-    tools = official_tools.prepare(folder) if folder else None
     problem = "" if options.file.name == ahc_toml.FILE else options.file.stem
+    solver = steps.solver() if steps and not files else None  # a workspace may list the tools
+    if not solver and not files:
+        files = solvers.candidates(options.language, problem)
+    tools = official_tools.prepare(folder) if folder else None
     keys: Keys = {"name": "-".join(filter(None, [Path.cwd().name, problem])), "seeds": "0-49"}
     warnings: list[str] = []
     keys |= inputs or _find_inputs(tools, scratch, warnings)
     keys |= conversion.settings if conversion else {}
 
-    files = [] if solver else solvers.find_solvers(options.language, problem, folder)
     is_starter = not solver and not files
     if is_starter:
         files = [solvers.write_starter(options.language or "python")]
-    solver = solver or solvers.configure(files[0])
+    solver = solver or solvers.configure(files[0], options.language)
     keys |= solver_keys(solver)
     found = Detected(keys, solver, files[1:], is_starter, tools, old, warnings=warnings)
+    found.new_files = solvers.write_missing(solver.new_files)
+    found.off |= set() if solver.solve else set(TO_FILL_IN)
     if tools or inputs:
         try:
             (found.sample,) = probing.made_inputs(keys, [found.first_seed], scratch)
@@ -118,7 +123,7 @@ def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[str]) -> Key
         given = [folder / "0000.txt" for folder in folders]
         if any(input_hash(path.read_bytes()) != input_hash(made.read_bytes()) for path in given):
             warnings.append(f"The generator's seed 0 is not {given[0]}; it may need more options.")
-        return {"generate": generate}
+        return {"generate": generate} | _find_features(tools, generate, scratch)
     if not folders:
         cause = "gen made no input in any usual way" if "gen" in tools.programs else tools.status
         raise HarnessError(f"{tools.folder}: {cause}, and there is no in/; name one with --inputs")
@@ -127,8 +132,19 @@ def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[str]) -> Key
     return ready_inputs(folders[0])
 
 
-def _vis_command(tools: Tools) -> str:
-    return command([tools.word("vis"), "{input}", "{output}"])
+def _find_features(tools: Tools, generate: str, scratch: Path) -> Keys:
+    if "{input_dir}" not in generate:  # the older generators print no table
+        return {}
+    leading, derived = probing.find_features(tools, scratch)
+    keys: Keys = {"features": " ".join(leading)} if leading else {}
+    if derived:
+        keys["generate"] = f"{generate} {probing.VERBOSE}"
+        keys["generator_features"] = " ".join(derived)
+    return keys
+
+
+def _scorer_command(tools: Tools) -> str:
+    return command([tools.word(tools.scorer or "vis"), "{input}", "{output}"])
 
 
 def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
@@ -139,10 +155,12 @@ def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
         found.keys["tester"] = probing.find_tester(tools, found.sample, scratch)
     elif interactive or tools.has("tester"):
         found.keys["tester"] = command([tools.word("tester")])
-    if tools.has("vis") or not (found.tools or found.sample or interactive):
-        found.keys["visualise" if "tester" in found.keys else "score"] = _vis_command(tools)
+    if "tester" in found.keys:
+        found.keys |= {"visualise": _scorer_command(tools)} if tools.has("vis") else {}
+    elif tools.scorer or not (found.tools or found.sample):
+        found.keys["score"] = _scorer_command(tools)
     if found.tools and not tools.programs:
-        found.off = {"score", "tester", "visualise"}
+        found.off |= {"score", "tester", "visualise"}
         found.warnings.append(
             f"{tools.folder}/: {tools.status}. The inputs are ready-made, and the solver must "
             "print its own `Score = N`. For the official score, install Rust, delete the config "
@@ -154,7 +172,7 @@ def _add_converted_scoring(found: Detected, conversion: Conversion) -> None:
     tools = found.tools
     found.keys |= conversion.scoring_keys(tools)
     if tools and "vis" in tools.programs and not found.keys.keys() & {"score", "visualise"}:
-        found.keys["visualise"] = _vis_command(tools)
+        found.keys["visualise"] = _scorer_command(tools)
     if tools and not tools.programs and conversion.tools_folder:
         found.warnings.append(
             f"{tools.folder}/: {tools.status}. Nothing can be scored without them."

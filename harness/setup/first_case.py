@@ -29,13 +29,15 @@ class FirstCase:
     unexplained_zero: bool = False  # the score was 0, and nothing else was printed
 
 
-def play_first(found: Detected, file: Path, scratch: Path, *, knows_limit: bool) -> FirstCase:
+def play_first(found: Detected, file: Path, scratch: Path) -> FirstCase:
     """Play the first seed, and set the score pattern in `found` if the tools need another."""
     if not found.sample:
         return FirstCase(error="there is no input")
+    if not found.solver.solve:
+        return FirstCase(error="the solver has no command yet")
     if "tester" in found.off and "tester" in found.keys:
         return FirstCase(error="the task is interactive, and its tester is not built")
-    first = _play(found, file, scratch, knows_limit)
+    first = _play(found, file, scratch)
     files, tools = CaseFiles.under(scratch, found.first_seed), found.tools
     if not tools or not tools.programs:
         return first
@@ -43,7 +45,7 @@ def play_first(found: Detected, file: Path, scratch: Path, *, knows_limit: bool)
     if "vis" in tools.programs:
         files.output.touch()
         first.picture, said = probing.try_visualiser(tools, files.input, files.output)
-    scorer = "tester" if "tester" in found.keys else "vis" if "score" in found.keys else None
+    scorer = "tester" if "tester" in found.keys else tools.scorer if "score" in found.keys else None
     if not scorer or "score_pattern" in found.keys:
         return first
     log = read_stream(files.log) if files.log.exists() else ""
@@ -57,13 +59,14 @@ def play_first(found: Detected, file: Path, scratch: Path, *, knows_limit: bool)
         return first
     if line[0] != SCORE_PATTERN:
         found.keys["score_pattern"] = line[0]
-        first = replace(_play(found, file, scratch, knows_limit), picture=first.picture)
+        first = replace(_play(found, file, scratch), picture=first.picture)
     return replace(first, score_line=line[1])
 
 
-def _play(found: Detected, file: Path, scratch: Path, knows_limit: bool) -> FirstCase:
+def _play(found: Detected, file: Path, scratch: Path) -> FirstCase:
     contest = ahc_toml.parse(found.text, file.as_posix())
-    contest = contest if knows_limit else replace(contest, time_limit=UNKNOWN_LIMIT)
+    if "time_limit" in found.assumed:
+        contest = replace(contest, time_limit=UNKNOWN_LIMIT)
     try:
         with (
             open_bench(contest, jobs=1) as bench,

@@ -11,12 +11,13 @@ from harness.core.command_line import BuildStep, Command, fill
 from harness.core.errors import HarnessError
 from harness.core.text import read_text
 from harness.languages import LANGUAGES, TOOLS, language_of, split_cargo_run
-from harness.languages.base import SolverConfig
+from harness.languages.base import OTHER_LANGUAGE, SolverConfig
+from harness.languages.bundle import option_values
+from harness.languages.finding import TOOL_PROGRAMS
 from harness.languages.paths import is_file, joined_path
 from harness.languages.rust.cargo import MANIFEST
 from harness.setup.new_config import Keys, command
 from harness.setup.official_tools import Tools
-from harness.setup.unpacking import BUILT
 
 SEEDS = {"SEED": "{seed}", "SEED04": "{seed04}"}
 
@@ -45,11 +46,9 @@ class Conversion:
     def tools_folder(self) -> Path | None:
         """The folder of the official tools, if a step runs one through cargo."""
         for step in self._steps:
-            runs_tool = step.start_of_arguments("vis") or step.start_of_arguments("tester")
+            runs_tool = any(map(step.start_of_arguments, TOOL_PROGRAMS))
             if runs_tool and split_cargo_run(step.command):
-                words = (word.rpartition("=")[2] for word in step.command.words)
-                manifest = next((word for word in words if word.endswith(MANIFEST)), MANIFEST)
-                return Path(joined_path(step.folder, manifest)).parent
+                return _package_folder(step)
         return None
 
     def input_keys(self) -> Keys:
@@ -70,9 +69,9 @@ class Conversion:
         """Return the key `tester` or `score`, or neither if the solver prints its own score."""
         (starter, interactive), keys = self._solver.parts, Keys()
         if interactive:
-            keys["tester"] = self._tool(replace(self._solver, command=starter), "tester", tools)
+            keys["tester"] = self._tool(replace(self._solver, command=starter), tools)
         for step in self._after:
-            scorer = self._tool(step, "vis", tools)
+            scorer = self._tool(step, tools)
             log = self._solver.stderr and self._path(".", self._solver.stderr)
             if step.stdin or "{output}" not in scorer or (log and log in scorer):
                 # It would go on reading the files that pahcer's last run left.
@@ -100,15 +99,17 @@ class Conversion:
         files = [path.relative_to(project) for path in dict.fromkeys(named) if language_of(path)]
         main, build = files[0] if files else Path(words[0]), [step.command.words for step in steps]
         language = language_of(main) if files else None
-        config = SolverConfig(language.name if language else "other", main, words, build=build)
+        config = SolverConfig(
+            language.name if language else OTHER_LANGUAGE, main, words, build=build
+        )
         return language.complete(config, files) if language else config
 
-    def _tool(self, step: Step, name: str, tools: Tools | None) -> str:
-        words = self._words(step, step.command)
-        start = step.start_of_arguments(name)
-        if start > 1:  # cargo starts it, but `init` has built it already
-            program = tools.word(name) if tools else f"{self.tools_folder}/{BUILT}/{name}"
-            words = [program, *words[start:]]
+    def _tool(self, step: Step, tools: Tools | None) -> str:
+        words, cargo = self._words(step, step.command), split_cargo_run(step.command)
+        if tools and cargo and _package_folder(step) == self.tools_folder:
+            for name in filter(step.start_of_arguments, tools.programs):  # `init` has built it
+                arguments = replace(step.command, words=("", *cargo[1]))
+                words = [tools.word(name), *self._words(step, arguments)[1:]]
         paths = self._solver.stdin or self.input_keys().get("input"), self._solver.stdout
         places = zip(paths, ("{input}", "{output}"), strict=True)
         ours = {self._path(".", str(path)): place for path, place in places if path}
@@ -123,6 +124,12 @@ class Conversion:
             path = self._path(step.folder, word) if is_path and not word.startswith("-") else None
             path = f"./{path}" if path and not index and "/" not in path else path
             words.append(path or fill(word, SEEDS))
+        if split_cargo_run(each) and os.path.normpath(step.folder) != ".":
+            start = 3 if words[1].startswith("+") else 2
+            own = [word for word in words if not word.startswith("--manifest-path=")]
+            stated = (_package_folder(replace(step, command=each)) / MANIFEST).as_posix()
+            added = [] if "--manifest-path" in own else ["--manifest-path", stated]
+            return [*own[:start], *added, *own[start:]]
         return words
 
     def _path(self, folder: str, path: str) -> str:
@@ -130,6 +137,12 @@ class Conversion:
 
     def _refusal(self, cause: str) -> HarnessError:
         return HarnessError(f"{self.file}: it cannot be converted, but runs as it is: {cause}")
+
+
+def _package_folder(step: Step) -> Path:
+    """Return the folder of the manifest that a step's `cargo run` reads."""
+    stated = [*option_values(step.command.words, "--manifest-path"), MANIFEST][0]
+    return Path(joined_path(step.folder, stated)).parent
 
 
 def _builds_tools(step: BuildStep) -> bool:

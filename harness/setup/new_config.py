@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import tomlkit
 
+from harness.contests.ahc_toml import ASSUMED, GUESSES
 from harness.languages.base import SolverConfig
 
 Keys: TypeAlias = dict[str, str | float | bool | list[str]]
@@ -17,9 +18,11 @@ SECTIONS = {
         "name": "",
         "objective": '"max" or "min"',
         "scoring": '"absolute", "relative", "rank" or "log"',
+        "failure_voids": "one failed case makes the total 0; set it to false in a long contest",
         "time_limit": "seconds a case",
         "seeds": "what `ahc run` takes without --seeds",
         "features": "names for the numbers that begin an input",
+        "generator_features": "more of them, from the table that `generate` prints",
     },
     "# The solver is built in a copy of `sources` and of the files that they include.\n": {
         "sources": "",
@@ -40,6 +43,7 @@ SECTIONS = {
     },
 }
 DEFAULTS: Keys = {"zero_is_wrong": True, "negative_is_wrong": True, "private_folder": True}
+TO_FILL_IN: Keys = {"build": "COMPILER ARGUMENTS", "solve": "PROGRAM ARGUMENTS"}
 SEARCH_SPACE = """
 # A parameter for `ahc tune` that reaches the solver as an environment variable:
 # [tune.MOVE]
@@ -49,13 +53,16 @@ SEARCH_SPACE = """
 """
 
 
-def render(keys: Keys, *, off: Collection[str] = (), tail: str = "") -> str:
+def render(
+    keys: Keys, *, off: Collection[str] = (), assumed: Collection[str] = (), tail: str = ""
+) -> str:
     """Write a config with these keys. Those that are `off` become comments."""
+    marks = {key: f"{ASSUMED}; " for key in assumed if key in GUESSES}
     values: Mapping[str, object] = DEFAULTS | keys
     sections = []
     for heading, comments in SECTIONS.items():
         lines = (
-            _line(key, values[key], comment, key in off)
+            _line(key, values[key], marks.get(key, "") + comment, key in off)
             for key, comment in comments.items()
             if key in values
         )
@@ -71,6 +78,8 @@ def solver_keys(solver: SolverConfig) -> Keys:
         "debug_build": command(*solver.debug_build),
         "solve": command(solver.solve),
     }
+    if not solver.solve:
+        keys |= TO_FILL_IN
     return {key: value for key, value in keys.items() if value}
 
 

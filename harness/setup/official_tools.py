@@ -11,8 +11,10 @@ from harness.core.errors import HarnessError
 from harness.core.seeds import format_seeds
 from harness.core.terminal import note
 from harness.core.text import read_stream
+from harness.languages.finding import TOOL_PROGRAMS
+from harness.languages.rust.cargo import MANIFEST, read_workspace
 from harness.setup.new_config import Keys
-from harness.setup.unpacking import BUILT, PROGRAMS
+from harness.setup.unpacking import BUILT
 from harness.supervision.tools import ToolResult, run_tool
 
 TRY_SECONDS = 60
@@ -21,7 +23,7 @@ USUAL_SEEDS = 50
 
 @dataclass(frozen=True)
 class Tools:
-    """`programs` are those of gen, vis and tester that run here. `status` is for the report."""
+    """`programs` are those of the official ones that run here. `status` is for the report."""
 
     folder: Path
     programs: dict[str, Path]
@@ -40,6 +42,11 @@ class Tools:
     def has(self, name: str) -> bool:
         """Tell whether the tools have this program, built or not."""
         return bool(self.source(name) or _spellings(self.folder, name) or name in self.programs)
+
+    @property
+    def scorer(self) -> str | None:
+        """The program that scores an output file."""
+        return next(filter(self.has, ("vis", "score")), None)
 
     def run(
         self, name: str, *words: object, stdin: Path | None = None
@@ -61,10 +68,10 @@ def prepare(folder: Path) -> Tools:
     """Use the programs that came with the tools, or else build them."""
     if programs := _working(folder):
         return Tools(folder, programs, "prebuilt")
-    cargo, has_source = shutil.which("cargo"), (folder / "Cargo.toml").is_file()
+    cargo, has_source = shutil.which("cargo"), (folder / MANIFEST).is_file()
     if cargo and has_source:
         note(f"Building {folder}/ with cargo; the first time takes a minute or two.")
-        done = run_tool([cargo, "build", "--release", "--target-dir", "target"], folder.absolute())
+        done = _build(cargo, folder)
         if not done.failure:
             return Tools(folder, _working(folder / BUILT), "built with cargo")
         if not _working(folder / BUILT):
@@ -74,6 +81,19 @@ def prepare(folder: Path) -> Tools:
         return Tools(folder, programs, "prebuilt")
     status = "not built, since there is no cargo" if has_source else "no program that runs here"
     return Tools(folder, {}, status)
+
+
+def _build(cargo: str, folder: Path) -> ToolResult:
+    """Build in place. Under a workspace that does not list them, cargo builds only a copy."""
+    argv = [cargo, "build", "--release", "--target-dir", str(folder.absolute() / "target")]
+    try:
+        read_workspace(folder)
+    except HarnessError:
+        with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
+            unneeded = shutil.ignore_patterns("target", "in", "out", "results")
+            copy = shutil.copytree(folder, Path(scratch, "tools"), ignore=unneeded)
+            return run_tool([*argv, "--manifest-path", str(copy / MANIFEST)], folder.absolute())
+    return run_tool(argv, folder.absolute())
 
 
 def ready_inputs(folder: Path) -> Keys:
@@ -93,7 +113,9 @@ def _spellings(folder: Path, name: str) -> list[Path]:
 
 
 def _working(folder: Path) -> dict[str, Path]:
-    found = ((name, next(filter(_starts, _spellings(folder, name)), None)) for name in PROGRAMS)
+    found = (
+        (name, next(filter(_starts, _spellings(folder, name)), None)) for name in TOOL_PROGRAMS
+    )
     return {name: path for name, path in found if path}
 
 

@@ -7,17 +7,21 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from harness.contests import ahc_toml
+from harness.contests.generator_table import generator_features
 from harness.contests.private_folder import PICTURES
 from harness.core.errors import HarnessError
-from harness.core.inputs import input_hash
+from harness.core.inputs import MOST_NUMBERS, SKIP, input_hash
 from harness.core.records import CaseFiles
-from harness.core.score_lines import NUMBER, SCORE_PATTERN, find_score, plain
+from harness.core.score_lines import NUMBER, SCORE_PATTERN, find_score, parse_number, plain
+from harness.core.text import read_stream
 from harness.execution.local import LocalBackend
 from harness.execution.scheduler import Request, Scheduler
 from harness.setup.new_config import Keys, command, render
 from harness.setup.official_tools import Tools
 
 GENERATOR_STYLES = (("{seed_file}", "--dir={input_dir}"), (), ("{seed_file}",), ("{seed}",))
+VERBOSE = "--verbose"
+FEATURE_SEEDS = 20  # so that no feature equals a number of the input by chance
 TESTER_STYLES = ((), ("{input}",))
 LEAVE_MARK = "import sys; open(sys.argv[1], 'w')"
 LABELLED = re.compile(rf"^[ \t]*([A-Za-z][\w ]{{0,40}}?) *([=:]) *{NUMBER}[ \t]*$", re.MULTILINE)
@@ -44,6 +48,33 @@ def find_generator(tools: Tools, scratch: Path) -> str | None:
             if len({input_hash(path.read_bytes()) for path in inputs}) == len(inputs):
                 return generate
     return None
+
+
+def find_features(tools: Tools, scratch: Path) -> tuple[list[str], list[str]]:
+    """Ask `gen --verbose` for the features' names.
+
+    Return those of the numbers on an input's first line, in order, and those that are not there.
+    """
+    seeds, folder = scratch / "seeds.txt", scratch / "verbose"
+    seeds.write_text("".join(f"{seed}\n" for seed in range(FEATURE_SEEDS)))
+    done, _ = tools.run("gen", seeds, f"--dir={folder}", VERBOSE)
+    rows, inputs = generator_features(done.stdout), sorted(folder.glob("*.txt"))
+    if done.failure or not len(rows) == len(inputs) == FEATURE_SEEDS:
+        return [], []
+    lines = (read_stream(path).partition("\n")[0].split()[:MOST_NUMBERS] for path in inputs)
+    columns = [list(map(parse_number, column)) for column in zip(*lines, strict=False)]
+    leading, derived = [SKIP] * len(columns), []
+    for name in rows[0]:
+        values = [row.get(name) for row in rows]
+        if name.isidentifier() and name != SKIP and None not in values:
+            places = [i for i, each in enumerate(columns) if each == values and leading[i] == SKIP]
+            if places:
+                leading[places[0]] = name
+            else:
+                derived.append(name)
+    while leading[-1:] == [SKIP]:
+        leading.pop()
+    return leading, derived
 
 
 def find_tester(tools: Tools, sample: Path, scratch: Path) -> str:

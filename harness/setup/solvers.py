@@ -1,51 +1,59 @@
-"""Finding the contestant's solver, or writing a minimal one."""
+"""Choosing the contestant's solver, or writing a minimal one."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from harness.core.errors import HarnessError
 from harness.languages import LANGUAGES, language_of
-from harness.languages.base import SolverConfig
-
-USUAL_NAMES = ("main", "a", "solve", "solver", "solution", "answer")
-SOLVER_FOLDERS = (".", "src", "solver", "solution")
-
-
-def find_solvers(language: str | None, problem: str, tools: Path | None) -> list[Path]:
-    """List the main files that may be the solver, the likeliest first.
-
-    A file named after the `problem` wins. Then the language decides, the name, and the newest file.
-    """
-    names, ranks = [problem.lower(), *USUAL_NAMES], {}
-    for preference, each in enumerate([LANGUAGES[language]] if language else LANGUAGES.values()):
-        for folder in map(Path, SOLVER_FOLDERS):
-            for file in each.programs(folder):
-                if folder == tools and file.parent != folder:
-                    continue  # a program of the official tools
-                stem = file.stem.lower()
-                place = names.index(stem) if stem in names else len(names)
-                ranks[file] = place > 0, preference, place, -file.stat().st_mtime
-    return sorted(ranks, key=lambda file: ranks[file])
+from harness.languages.base import OTHER_LANGUAGE, SolverConfig
+from harness.languages.finding import find_solvers
+from harness.languages.paths import glob_pattern
 
 
-def configure(file: Path) -> SolverConfig:
-    """Choose the sources and commands for the solver with this main file."""
-    language = language_of(file)
-    if not file.is_file() or not language:
-        suffixes = ", ".join(each.suffixes[0] for each in LANGUAGES.values())
-        raise HarnessError(f"--solver: {file} is no source file here ({suffixes})")
+def candidates(language: str | None, problem: str) -> list[Path]:
+    """List the main files in this language, or in any, with the likeliest first."""
+    files = find_solvers(problem)
+    wanted = [file for file in files if not language or file.suffix in LANGUAGES[language].suffixes]
+    if files and not wanted:
+        raise HarnessError(
+            f"there is no solver in {language} here, but there is {files[0]}; "
+            f"leave out `{language}`, or write yours first"
+        )
+    return wanted
+
+
+def checked_path(file: Path) -> Path:
+    """Return the path from the project folder of the file that `--solver` names."""
+    if not file.is_file():
+        raise HarnessError(f"--solver: {file} is no source file here")
     file = Path(os.path.relpath(file))
     if ".." in file.parts:
         raise HarnessError(f"--solver: {file} is not inside the project folder")
-    return language.configure(file)
+    return file
+
+
+def configure(file: Path, chosen: str | None = None) -> SolverConfig:
+    """Choose the sources and commands for this main file. An unknown language gets no commands."""
+    fitting = [each for each in LANGUAGES.values() if file.suffix in each.suffixes]
+    preferred = (each for each in fitting if (each.name == chosen if chosen else each.claims(file)))
+    if language := next(preferred, language_of(file)):
+        return language.configure(file)
+    sources = file.with_name(f"*{file.suffix}") if file.suffix else file
+    return SolverConfig(OTHER_LANGUAGE, file, [], [glob_pattern(sources)])
 
 
 def write_starter(language: str) -> Path:
     """Write the missing files of a solver that answers nothing, and return the main one."""
-    paths = {Path(name): text for name, text in LANGUAGES[language].starter.items()}
-    for path, text in paths.items():
-        if not path.exists():
-            path.parent.mkdir(exist_ok=True)
-            with path.open("x", encoding="utf-8") as file:
-                file.write(text)
-    return next(iter(paths))
+    write_missing(LANGUAGES[language].starter)
+    return Path(next(iter(LANGUAGES[language].starter)))
+
+
+def write_missing(files: Mapping[str, str]) -> list[str]:
+    """Write those of `files` that are not there, and return their names."""
+    missing = [name for name in files if not os.path.lexists(name)]
+    for name in missing:
+        Path(name).parent.mkdir(exist_ok=True)
+        with Path(name).open("x", encoding="utf-8") as file:
+            file.write(files[name])
+    return missing

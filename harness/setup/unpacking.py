@@ -1,6 +1,8 @@
 """Bringing the official tools into the project. Nothing is overwritten, or written outside it."""
 
+import errno
 import filecmp
+import lzma
 import os
 import shutil
 import stat
@@ -13,17 +15,17 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from harness.core.errors import HarnessError
 from harness.core.terminal import count, note
 from harness.languages import TOOLS
+from harness.languages.finding import TOOL_PROGRAMS, folders_below, is_official_tools, is_tools_zip
 
-PROGRAMS = ("gen", "vis", "tester")
 BUILT = "target/release"  # where cargo puts them
 MAX_MIB = 1024
 MAX_FILES = 50_000
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 def holds_tools(folder: Path) -> bool:
     """Tell whether `folder` has the tools' source, their programs or their inputs."""
-    names = [f"{name}{ending}" for name in PROGRAMS for ending in ("", ".exe")]
+    names = [f"{name}{ending}" for name in TOOL_PROGRAMS for ending in ("", ".exe")]
     places = ["Cargo.toml", *names, *(f"{BUILT}/{name}" for name in names)]
     return any((folder / place).is_file() for place in places) or any(folder.glob("in*/0000.txt"))
 
@@ -33,7 +35,11 @@ def bring_tools(given: Path | None) -> Path | None:
     if given is None:
         if holds_tools(Path(TOOLS)):
             return Path(TOOLS)
-        archives = list(filter(_is_tools_zip, Path().glob("*.zip")))
+        if len(unpacked := list(filter(is_official_tools, folders_below(Path(), depth=2)))) == 1:
+            return unpacked[0]
+        archives = list(filter(is_tools_zip, Path().glob("*.zip"))) or list(
+            Path().glob("tools.zip")
+        )
         return bring_tools(archives[0]) if len(archives) == 1 else None
     if given.is_dir():
         root = _root(given, given)
@@ -43,15 +49,11 @@ def bring_tools(given: Path | None) -> Path | None:
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         try:
             _extract(given, Path(scratch))
-        except ZIP_ERRORS as error:
+        except (*ZIP_ERRORS, OSError) as error:  # bzip2 and a wrong offset raise the latter
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise
             raise HarnessError(f"{given}: not a whole zip file: {error}") from None
         return _install(_root(Path(scratch), given), given)
-
-
-def _is_tools_zip(path: Path) -> bool:
-    with suppress(OSError, *ZIP_ERRORS), zipfile.ZipFile(path) as archive:
-        return any(name.endswith(("src/bin/gen.rs", "gen.exe")) for name in archive.namelist())
-    return False
 
 
 def _root(folder: Path, given: Path) -> Path:
@@ -80,7 +82,10 @@ def _extract(path: Path, folder: Path) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
             with archive.open(member) as packed, target.open("wb") as file:
                 shutil.copyfileobj(packed, file)  # stops at the size that the zip states
-            if member.external_attr >> 16 & 0o100 or target.name.removesuffix(".exe") in PROGRAMS:
+            if (
+                member.external_attr >> 16 & 0o100
+                or target.name.removesuffix(".exe") in TOOL_PROGRAMS
+            ):
                 target.chmod(0o755)
 
 
@@ -95,7 +100,7 @@ def _install(root: Path, given: Path) -> Path:
         name
         for name in (path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file())
         if name.parts[0] not in ("target", ".git")
-        or (name.parent == Path(BUILT) and name.name.removesuffix(".exe") in PROGRAMS)
+        or (name.parent == Path(BUILT) and name.name.removesuffix(".exe") in TOOL_PROGRAMS)
     ]
     _check_size(given, [(root / name).stat().st_size for name in names])
     new = [name for name in names if not os.path.lexists(TOOLS / name)]

@@ -1,31 +1,41 @@
 """Rust."""
 
-import os
+import json
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
+from harness import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
+from harness.core.snapshot import Snapshot
 from harness.core.text import read_stream
 from harness.languages.base import STARTER_COMMENT, Language, Reached, SolverConfig, Words
-from harness.languages.bundle import Bundle, SolverSource
+from harness.languages.bundle import Bundle, SolverSource, option_values
 from harness.languages.paths import glob_pattern, is_file, path_from
 from harness.languages.rust.cargo import (
+    LIBRARY_KINDS,
     MANIFEST,
+    manifests_to_fit,
     package_in,
     package_of,
     program_arguments,
+    read_workspace,
     split_cargo_run,
+    workspace_files,
 )
 
-NEW_EDITION = "2021"  # of a starter, and of a file without a package
+SETTINGS = ".cargo/config.toml"
+BUILT_KINDS = LIBRARY_KINDS | {"bin", "custom-build"}
 CHECKING_FLAGS = ("-Copt-level=1", "-g", "-Cdebug-assertions=on", "-Coverflow-checks=on")
 NAMED_FILE = re.compile(r'(?:\[path\s*+=|\binclude(?:_str|_bytes)?!\()\s*+"([^"\n]{1,300})"')
-MODULE = re.compile(r"\bmod[ \t]++(\w{1,100}+)[ \t]*+;")
-MANIFEST_PATH = re.compile(r'\bpath\s*+=\s*+"([^"\n]{1,300})"')
+MODULE = re.compile(r"\bmod[ \t]++(?:r#)?(\w{1,100}+)[ \t]*+;")
+INLINE_MODULE = re.compile(r"\bmod[ \t]++(?:r#)?(\w{1,100}+)\s*+\{")
+INLINE_DEPTH = 8  # a linked folder may hold itself
+MANIFEST_PATH = re.compile(r"""\bpath\s*+=\s*+["']([^"'\n]{1,300})["']""")
 STARTER = f"""\
 fn main() {{
     let mut first_line = String::new();
@@ -44,22 +54,30 @@ class Rust(Language):
     entry_point = re.compile(r"\bfn\s+main\b")
     starter: ClassVar = {
         "src/main.rs": STARTER,
-        MANIFEST: f'[package]\nname = "main"\nversion = "0.1.0"\nedition = "{NEW_EDITION}"\n',
+        MANIFEST: '[package]\nname = "main"\nversion = "0.1.0"\n'
+        f'edition = "{judge.RUST_EDITION}"\n\n{judge.RUST_PROFILE}\n'
+        "[workspace]  # so that it belongs to none above\n",
+        SETTINGS: f"[build]\nrustflags = {json.dumps(judge.RUST_FLAGS)}\n",
     }
 
     def programs(self, folder: Path) -> list[Path]:
-        if package := package_in(folder):
-            default = package.binaries.get(package.default_binary or "")
-            return list(map(Path, [default] if default else package.binaries.values()))
-        return [file for file in super().programs(folder) if not package_of(file)]
+        with suppress(HarnessError):  # `configure` reports it, if the solver is in this package
+            if package := package_in(folder):
+                default = package.binaries.get(package.default_binary or "")
+                return list(map(Path, [default] if default else package.binaries.values()))
+            return [file for file in super().programs(folder) if not package_of(file)]
+        return super().programs(folder)
 
     def configure(self, file: Path, options: Words = ()) -> SolverConfig:
         """`options` go to cargo."""
         package, main = package_of(file), file.as_posix()
         if not package:
-            words = ["rustc", "--edition", NEW_EDITION, "-o", "main.exe", main]
-            sources = [glob_pattern(file.parent / "**/*.rs") if file.parent.parts else "*.rs"]
-            build, debug_build = [[*words, "-Copt-level=3"]], [[*words, *CHECKING_FLAGS]]
+            rest, sources = ["--crate-name", "main", "-o", "main.exe", main], [glob_pattern(file)]
+            checking = "--edition", judge.RUST_EDITION, *judge.RUST_FLAGS, *CHECKING_FLAGS
+            build, debug_build = (
+                [["rustc", *judge.RUSTC_FLAGS, *rest]],
+                [["rustc", *checking, *rest]],
+            )
             return SolverConfig(self.name, file, ["./main.exe"], sources, build, debug_build)
         name = next((name for name, path in package.binaries.items() if path == main), None)
         if name is None:
@@ -68,21 +86,33 @@ class Rust(Language):
         # `install` leaves the program in the copy, while `{cache}` keeps the compiled dependencies.
         words = ["cargo", "install", "--quiet", "--locked", "--path", package.folder, "--root", "."]
         words += ["--target-dir", "{cache}", "--bin", name, *options]
-        present = filter(os.path.exists, map(package.path, ("src", "build.rs")))
-        sources, debug_build = [package.path("Cargo.*"), *present], [[*words, "--debug"]]
+        roots = (target.file for target in package.targets if target.kinds & BUILT_KINDS)
+        outside = [root for root in roots if not root.startswith((package.path("src") + "/", ".."))]
+        names = [package.path("Cargo.*"), package.path("src"), *outside, package.path(SETTINGS)]
+        sources = [glob_pattern(Path(name)) for name in names if "*" in name or Path(name).exists()]
+        debug_build = [[*words, "--debug"]]
         return SolverConfig(self.name, file, [f"./bin/{name}"], sources, [words], debug_build)
 
     def convert(self, build: list[BuildStep], solve: BuildStep) -> SolverConfig | None:
         """A plain `cargo build` in a fresh copy would compile every dependency again."""
         steps = [*build, solve]
         cargo = next((step for step in steps if step.command.program == "cargo"), None)
-        if not cargo or not (package := package_in(path_from(Path(), cargo.folder))):
+        if not cargo:
             return None
+        stated = [*option_values(cargo.command.words, "--manifest-path"), MANIFEST][0]
+        manifest = path_from(Path(cargo.folder), stated)
+        if not is_file(manifest):
+            return None
+        workspace = read_workspace(manifest.parent)
+        package = workspace.package_in(manifest.parent.as_posix())
+        inside = [each for each in workspace.members if not each.folder.startswith("..")]
+        packages = [*inside, *filter(None, [package])]  # the later one keeps a name
+        binaries = {name: file for each in packages for name, file in each.binaries.items()}
         named = [Path(word).name for step in reversed(steps) for word in step.command.words]
-        for name in *named, package.default_binary:
-            if name in package.binaries:
+        for name in *named, package and package.default_binary:
+            if name and name in binaries:
                 options = _feature_options(cargo.command.words)
-                config = self.configure(Path(package.binaries[name]), options)
+                config = self.configure(Path(binaries[name]), options)
                 return replace(config, solve=[*config.solve, *program_arguments(solve.command)])
         return None
 
@@ -92,12 +122,24 @@ class Rust(Language):
             names = MANIFEST_PATH.findall(read_stream(file))
         elif file.suffix in self.suffixes:
             names = NAMED_FILE.findall(text := read_stream(file))
-            stems = (f"{home}/{name}" for name in MODULE.findall(text) for home in (".", file.stem))
+            inline = _inline_folders(file, set(INLINE_MODULE.findall(text)))
+            names += [f"{home}/{name}" for name in names for home in inline]
+            homes = ".", file.stem, *inline
+            stems = (f"{home}/{name}" for name in MODULE.findall(text) for home in homes)
             names += (stem + ending for stem in stems for ending in (".rs", "/mod.rs"))
         for name in names:
             path = path_from(file.parent, name)
             if is_file(path) or (file.name == MANIFEST and is_file(path / MANIFEST)):
                 yield path, absolute or Path(name).is_absolute()
+
+    def companions(self, file: Path) -> Iterator[Path]:
+        if file.name == MANIFEST:
+            yield from workspace_files(file)
+
+    def prepare_copy(self, source: Snapshot) -> list[BuildStep]:
+        script, names = Path(__file__).with_name("copied_workspace.py"), manifests_to_fit(source)
+        command = Command(("{python}", "-P", str(script), "{project}", *names), MANIFEST)
+        return [BuildStep(command, on_failure="ignore")] if names else []  # cargo names the fault
 
     def build_before(self, command: Command) -> list[BuildStep]:
         if not (parts := split_cargo_run(command)):
@@ -112,6 +154,16 @@ class Rust(Language):
         from harness.languages.rust.bundling import bundle  # only `pack` needs it
 
         return bundle(source)
+
+
+def _inline_folders(file: Path, modules: set[str]) -> list[str]:
+    """List the folders beside `file` in which its `mod name { ... }` blocks may have files."""
+    found, level = [], [".", file.stem]
+    for _ in range(INLINE_DEPTH):
+        below = (f"{home}/{name}" for home in level for name in sorted(modules))
+        level = [home for home in below if (file.parent / home).is_dir()]
+        found += level
+    return found
 
 
 def _feature_options(words: Words) -> list[str]:

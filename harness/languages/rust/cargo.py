@@ -110,32 +110,39 @@ def stored_workspace(source: Snapshot, folder: str, project: Path | None = None)
 
     What the source lacks of its workspace, as a pahcer config's does, is taken from `project`.
     """
+    from harness.languages.rust.copied_workspace import fit_members  # tomlkit is slow to load
+
     if project:
         manifest = path_from(project.resolve(), joined_path(folder, MANIFEST))
         source = Snapshot.read(project.resolve(), workspace_files(manifest)) | source
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         top = Path(scratch).resolve()
         source.write(top)
+        with suppress(ValueError):  # cargo will say what is wrong with the manifest
+            fit_members(source.home(top), manifests_to_fit(source))
         return _Reader(source.home(top), top).workspace(path_from(source.home(top), folder))
 
 
 def workspace_files(manifest: Path) -> Iterator[Path]:
-    """Yield the files of other packages that cargo must see to load this manifest's workspace."""
-    manifests = filter(is_file, (folder / MANIFEST for folder in manifest.parents))
-    if not is_file(manifest) or not any("workspace" in read_stream(each) for each in manifests):
+    """Yield what cargo must see of a workspace above this manifest."""
+    home = manifest.parent
+    above = filter(is_file, (folder / MANIFEST for folder in home.parents))
+    if not is_file(manifest) or not any("workspace" in read_stream(each) for each in above):
         return
     with suppress(HarnessError):  # the build will show it
-        home = manifest.parent
         workspace = read_workspace(home, home)
-        root = path_from(home, workspace.folder)
-        names = [joined_path(workspace.folder, MANIFEST)]
-        names += [] if root == home else [joined_path(workspace.folder, LOCK)]
-        stated = read_stream(root / MANIFEST)
-        for member in workspace.members:
-            place = path_from(home, member.folder)
-            if place != home and (place == root or place.name in stated):  # a pattern needs none
-                names += member.path(MANIFEST), *(target.file for target in member.targets)
-        yield from filter(is_file, (path_from(home, name) for name in names))
+        if workspace.folder != ".":
+            names = [joined_path(workspace.folder, name) for name in (MANIFEST, LOCK)]
+            if package := workspace.package_in(workspace.folder):
+                names += (target.file for target in package.targets)
+            yield from filter(is_file, (path_from(home, name) for name in names))
+
+
+def manifests_to_fit(source: Snapshot) -> list[str]:
+    """List the source's manifests, if one has a workspace with members; see `copied_workspace`."""
+    names = sorted(name for name in source.files if name.rpartition("/")[2] == MANIFEST)
+    texts = (source.files[name] for name in names)
+    return names if any(b"workspace" in text and b"members" in text for text in texts) else []
 
 
 def package_in(folder: Path) -> Package | None:

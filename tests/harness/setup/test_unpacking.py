@@ -61,7 +61,7 @@ def test_a_broken_or_foreign_zip_gets_one_line(here):
         Path("../t.zip").write_bytes(content)
         assert "not a whole zip" in here.error("init", "../t.zip")
     assert "no tools are there" in here.error("init", write_zip("../t.zip", {"a.txt": ""}))
-    assert "no such zip" in here.error("init", "java")
+    assert "no such zip" in here.error("init", "cobol")
     assert listing() == []
 
 

@@ -1,0 +1,118 @@
+"""Telling a contestant's solver from the scripts, tests and official tools around it."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from harness.core.text import read_stream
+from harness.languages.paths import is_file, is_skipped
+from harness.languages.registry import LANGUAGES, language_of
+
+DEPTH = 4  # of the folders that are searched
+MOST_FOLDERS = 2000
+TOOL_PROGRAMS = ("gen", "vis", "tester", "score")  # of the official tools
+USUAL_NAMES = ("main", "a", "solve", "solver", "solution", "answer", "program", "sol", "ans")
+CONTEST_NAME = re.compile(r"ahc[-_]?\d+[-_]?a?")
+PLAIN_FOLDERS = frozenset({"src", "bin"})  # they count for no depth
+BUILD_FOLDERS = re.compile(r"obj|build|cmake-build.*|CMakeFiles|nimcache|vendor|ac-library")
+# A word in a path that marks something other than the present solver.
+ASIDE = re.compile(
+    r"(?<![a-z])(?:tool|test|tester|judge|gen|generator|vis|visuali[sz]er|eval|score|scorer|bench"
+    r"|script|util|lib|library|sample|example|template|old|bak|backup|archive|experiment|tmp)s?"
+    r"(?![a-z])"
+)
+STARTS_OR_PLOTS = re.compile(
+    r"^[ \t]*(?:import|from)\b.*\b(?:subprocess|osproc|optuna|matplotlib|streamlit|pandas)\b"
+    r'|\bos\.(?:system|popen)\(|\bCommand::new\b|"os/exec"|\bProcess(?:Builder|StartInfo)\b',
+    re.MULTILINE,
+)
+PYTHON_READS_STDIN = re.compile(r"(?<![\w.])input\b\s*[()]|\bsys\.stdin\b|import.*stdin|\bopen\(0")
+# Suffixes of the judge's languages that have no module here.
+OTHER_COMPILED = frozenset(
+    {".c", ".kt", ".scala", ".fs", ".vb", ".zig", ".d", ".cr", ".hs", ".ml", ".swift", ".dart"}
+    | {".pas", ".f90", ".v", ".codon", ".jl"}
+)
+OTHER_SCRIPTS = frozenset({".rb", ".js", ".ts", ".php", ".pl", ".lua", ".lisp", ".clj", ".ex"})
+
+
+def folders_below(project: Path, depth: int = DEPTH) -> Iterator[Path]:
+    """Yield `project` and the folders in it that a person keeps, the nearest first."""
+    waiting = [(project, 0)]
+    for folder, level in waiting:
+        yield folder
+        if level < depth and len(waiting) < MOST_FOLDERS:
+            with suppress(OSError), os.scandir(folder) as entries:
+                names = sorted(each.name for each in entries if each.is_dir(follow_symlinks=False))
+                kept = (folder / name for name in names if not BUILD_FOLDERS.fullmatch(name))
+                waiting += ((path, level + 1) for path in kept if not is_skipped(path))
+
+
+def is_official_tools(folder: Path) -> bool:
+    """Tell whether `folder` has a generator and a scorer under their official names."""
+    for place in "src/bin/{}.rs", "{}.exe", "{}", "target/release/{}":
+        generator, *scorers = (folder / place.format(name) for name in TOOL_PROGRAMS)
+        if is_file(generator) and any(map(is_file, scorers)):
+            return True
+    return False
+
+
+def is_tools_zip(path: Path) -> bool:
+    """Tell whether `path` is a zip of the official tools."""
+    with (
+        suppress(OSError, zipfile.BadZipFile, ValueError, RuntimeError),
+        zipfile.ZipFile(path) as archive,
+    ):
+        return any(name.endswith(("src/bin/gen.rs", "gen.exe")) for name in archive.namelist())
+    return False
+
+
+def possible_solvers(project: Path) -> Iterator[Path]:
+    """Yield each file that may be a solver's main file, in any language. It may come twice."""
+    for folder in folders_below(project):
+        with suppress(OSError):
+            files = [file for file in sorted(folder.glob("*.*")) if is_file(file)]
+            found = [file for file in files if file.suffix in OTHER_COMPILED | OTHER_SCRIPTS]
+            for language in dict.fromkeys(filter(None, map(language_of, files))):
+                found += [] if language.name == "rust" else language.programs(folder)
+            found += LANGUAGES["rust"].programs(folder)
+            yield from (file for file in found if _may_solve(file))
+
+
+def find_solvers(problem: str = "") -> list[Path]:
+    """List the possible solvers in the current folder, the likeliest first."""
+    return sorted(set(possible_solvers(Path())), key=lambda file: _rank(file, problem.lower()))
+
+
+def _may_solve(file: Path) -> bool:
+    if file.parent.parts[-2:] == ("src", "bin") and file.stem in TOOL_PROGRAMS:
+        return not is_official_tools(file.parents[2])
+    if file.suffix == ".py":
+        text = read_stream(file)
+        is_plain_main = file.stem.lower() == "main" and not STARTS_OR_PLOTS.search(text)
+        return is_plain_main or bool(PYTHON_READS_STDIN.search(text))
+    return file.suffix not in OTHER_SCRIPTS or _has_usual_name(file)
+
+
+def _has_usual_name(file: Path) -> bool:
+    return file.stem.lower() in USUAL_NAMES or bool(CONTEST_NAME.fullmatch(file.stem.lower()))
+
+
+def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, int, int, int, float, Path]:
+    """A file named after the `problem` wins. An odd name, a script and depth count against one."""
+    stem, language = file.stem.lower(), language_of(file)
+    doubts = sum(part not in PLAIN_FOLDERS for part in file.parent.parts)
+    doubts += 0 if _has_usual_name(file) else 2
+    doubts += 2 if file.suffix in {".py", *OTHER_SCRIPTS} else 0 if language else 1
+    return (
+        stem != problem,
+        bool(ASIDE.search(file.with_suffix("").as_posix().lower())),
+        bool(STARTS_OR_PLOTS.search(read_stream(file))) and not _has_usual_name(file),
+        doubts,
+        list(LANGUAGES).index(language.name) if language else len(LANGUAGES),
+        USUAL_NAMES.index(stem) if stem in USUAL_NAMES else len(USUAL_NAMES),
+        -file.stat().st_mtime,
+        file,
+    )
