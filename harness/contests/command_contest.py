@@ -19,6 +19,7 @@ from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot, digest
 from harness.languages import with_companions, with_dependencies
+from harness.languages.packed_files import without_packed
 
 # Keys that change no case's score, so that a study goes on when they change.
 NEUTRAL_KEYS = frozenset(
@@ -62,7 +63,8 @@ class CommandContest(StepContest):
         return tuple(dict.fromkeys((*super().feature_names, *self.generator_features)))
 
     def snapshot(self, project: Path) -> Snapshot:
-        return Snapshot.read(project, self._source_files(project))
+        source = Snapshot.read(project, self._source_files(project))
+        return without_packed(project, source, [*self.build, self.solve])
 
     def source_path(self, project: Path, name: str) -> Path:
         if (plain := project / name).exists():

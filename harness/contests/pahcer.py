@@ -21,6 +21,7 @@ from harness.core.score_lines import read_unsigned_score
 from harness.core.seeds import MAX_SEED
 from harness.core.snapshot import Snapshot, digest
 from harness.languages import CARGO_OPTIONS_WITH_VALUE, split_cargo_run, with_dependencies
+from harness.languages.packed_files import without_packed
 
 FILE = "pahcer_config.toml"
 SCORE_PATTERN = r"(?m)^\s*Score\s*=\s*(?P<score>\d+)\s*$"
@@ -99,7 +100,8 @@ class PahcerContest(StepContest):
     def snapshot(self, project: Path) -> Snapshot:
         build = [step.command for step in self.compile_steps]
         paths = with_dependencies(project, languages.source_files(project), build)
-        return Snapshot.read(project, paths)
+        commands = [*build, *(step.command for step in self.steps)]
+        return without_packed(project, Snapshot.read(project, paths), commands)
 
     def with_solver(self, command: Command) -> Self:
         old = self.solver_step

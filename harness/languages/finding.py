@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness.core.text import read_stream
+from harness.languages.packed_files import is_packed
 from harness.languages.paths import is_file, is_skipped
 from harness.languages.registry import LANGUAGES, language_of
 
@@ -78,7 +79,7 @@ def possible_solvers(project: Path) -> Iterator[Path]:
             for language in dict.fromkeys(filter(None, map(language_of, files))):
                 found += [] if language.name == "rust" else language.programs(folder)
             found += LANGUAGES["rust"].programs(folder)
-            yield from (file for file in found if _may_solve(file))
+            yield from (file for file in found if _may_solve(file) and not is_packed(project, file))
 
 
 def find_solvers(problem: str = "") -> list[Path]:
