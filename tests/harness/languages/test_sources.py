@@ -5,9 +5,13 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from harness.contests import ahc_toml
+from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 from harness.languages import with_dependencies
+from tests.harness.project import posix_only
 
 CONFIG = 'solve = "./a"\ninput = "in"\nbuild = "g++ -I ../inc -iquote../quoted main.cpp && make"\n'
 TAKEN = {
@@ -55,3 +59,35 @@ def test_an_include_that_a_comment_or_a_line_break_splits_is_followed(tmp_path):
     write(tmp_path, {"m.cpp": '#include \\\r\n "a.h"\n#include /**/ "b.h"', "a.h": "", "b.h": ""})
     found = with_dependencies(tmp_path, [tmp_path / "m.cpp"], [])
     assert {path.name for path in found} == {"m.cpp", "a.h", "b.h"}
+
+
+@pytest.fixture
+def linked(tmp_path):
+    """A project with a link to one folder of a library, whose headers include each other."""
+    files = {
+        "p/main.cpp": '#include "search/a.h"',
+        "kit/search/a.h": '#include "../base/b.h"',
+        "kit/base/b.h": '#include "../search/a.h"\n#include "../base/../c.h"',
+        "kit/c.h": "the library's",
+    }
+    write(tmp_path, files)
+    (tmp_path / "p/search").symlink_to("../kit/search")
+    return tmp_path / "p", ahc_toml.parse('solve = "./a"\ninput = "in"\nsources = ["main.cpp"]')
+
+
+@posix_only
+def test_an_include_that_leaves_a_linked_folder_is_where_the_copy_looks(linked):
+    project, contest = linked
+    write(project, {"c.h": "another"})
+    files = contest.snapshot(project).files
+    assert set(files) == {"main.cpp", "search/a.h", "base/b.h", "c.h"}
+    assert files["c.h"] == b"the library's"
+    assert contest.source_path(project, "base/b.h").samefile(project.parent / "kit/base/b.h")
+
+
+@posix_only
+def test_two_files_that_would_share_a_place_in_the_copy_are_refused(linked):
+    project, contest = linked
+    write(project, {"main.cpp": '#include "search/a.h"\n#include "c.h"', "c.h": "another"})
+    with pytest.raises(HarnessError, match="link the whole library"):
+        contest.snapshot(project)

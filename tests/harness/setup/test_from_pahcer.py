@@ -120,3 +120,17 @@ def test_what_cannot_be_converted_is_left_alone(here, second):
     here.write("pahcer_config.toml", HEAD + steps)
     assert "cannot be converted, but runs as it is" in here.error("init")
     assert not (here.folder / "ahc.toml").exists()
+
+
+@pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed")
+@pytest.mark.parametrize(("folder", "name"), [("tools", "score"), ("judging", "check")])
+def test_any_scorer_that_cargo_runs_in_its_folder(here, folder, name):
+    here.write("main.py", SQUARE)
+    here.write("tools/in/0001.txt", "3")
+    here.write(f"{folder}/Cargo.toml", CARGO)
+    reads = "std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap()"
+    here.write(f"{folder}/src/bin/{name}.rs", f'fn main() {{ print!("Score = {{}}", {reads}); }}')
+    scorer = f"cargo run -r --bin {name} ../tools/out/{{SEED04}}.txt"
+    steps = step("test", "PYTHON main.py", measure_time=True, **STREAMS)
+    here.write("pahcer_config.toml", HEAD + steps + step("test", scorer, current_dir=folder))
+    assert here.json("init")["case"]["score"] == 9

@@ -189,3 +189,48 @@ def test_an_interactive_minimising_task_with_a_search_space(here):
     contest = parse(head + (marker + tail).replace("\n#", "\n").removeprefix("#"))
     assert (contest.objective, contest.score, bool(contest.tester)) == ("min", None, True)
     assert contest.tune["MOVE"]["choices"] == ["swap", "insert"]
+
+
+def test_the_generator_names_the_features(here, programs):
+    here.write("main.py", SQUARE)
+    found = here.json("init", tools_zip(here, "gen_verbose vis_usual", programs))
+    assert (found["config"]["features"], found["config"]["generator_features"]) == ("_ K", "E")
+    assert "features" not in found["assumed"]
+    assert here.run("4")["cases"][0]["data"]["E"] == 18
+
+
+def test_a_program_named_score_is_the_scorer(here, programs):
+    here.write("main.py", f"import sys; print('Score = 999', file=sys.stderr); {SQUARE}")
+    here.write("contest tools/inB/0000.txt", "3 7\n")
+    for variant, name in ("vis_usual", "score"), ("gen_dir", "gen"):
+        shutil.copy(shutil.which(variant, path=programs), here.folder / "contest tools" / name)
+    assert here.json("init", "--inputs", "contest tools/inB")["case"]["score"] == 9
+
+
+@needs_cargo
+def test_tools_build_under_a_workspace_that_does_not_list_them(here):
+    here.write("Cargo.toml", "[workspace]\n")
+    here.write("main.py", SQUARE)
+    assert here.json("init", tools_zip(here))["case"]["score"] == 4
+
+
+def test_all_candidates_are_named_and_no_starter_joins_them(here):
+    names = [f"{letter}.py" for letter in "abcdefgh"]
+    for name in names:
+        here.write(name, SQUARE)
+    assert "there is a.py" in here.error("init", "cpp")
+    said = here.ahc("init").stdout
+    assert all(name in said for name in names) and "a.py (python)" in said
+    assert listing(here.folder) == sorted([*names, "ahc.toml"])
+
+
+def test_another_language_gets_a_config_with_two_keys_to_fill_in(here):
+    here.write("in/0000.txt", "3")
+    here.write("code/Main.kt", "print('Score =', input())")
+    last = here.ahc("init", "--inputs", "in", "--time-limit", "100").stdout.splitlines()[-1]
+    assert all(word in last for word in ("Main.kt", "`build`", "`solve`"))
+    assert "solve: this key is missing" in here.error("run")
+    text = (here.folder / "ahc.toml").read_text()
+    here.write("ahc.toml", text.replace("# solve = ", 'solve = "{python} code/Main.kt"  # '))
+    assert scores(here.run("0")) == [3]
+    assert not (here.folder / "main.py").exists()

@@ -86,3 +86,13 @@ def test_a_folder_is_used_where_it_is_or_copied_in(here):
     assert bring_tools(Path("official")) == Path("official")
     assert bring_tools(Path("../down")) == Path("tools")
     assert listing("tools") == ["Cargo.toml"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_damaged_anywhere_gets_one_line(here, method):
+    with zipfile.ZipFile("tools.zip", "w", method) as archive:
+        archive.writestr("notes/a.txt", str(list(range(100))))
+    whole = Path("tools.zip").read_bytes()
+    for start in range(0, len(whole), 5):
+        Path("tools.zip").write_bytes(whole[:start] + b"\xff" * 5 + whole[start + 5 :])
+        assert here.error("init").startswith("ahc: tools.zip: "), start

@@ -1,0 +1,51 @@
+"""Telling the solver from the other code in a contestant's folder."""
+
+from pathlib import Path
+
+import pytest
+
+from harness.languages.finding import find_solvers
+from harness.languages.packed_files import record_packed
+
+CPP = "int main() {}"
+PYTHON = "print(input())"
+BATCH = 'import subprocess\nsubprocess.run("./a.out", stdin=open("input"))'
+TOOLS = {f"tools/src/bin/{name}.rs": "fn main() {}" for name in ("gen", "vis")}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"cpp/main.cpp": CPP, "run.py": BATCH, "main.py": BATCH}, "cpp/main.cpp"),
+        (
+            {"vs/solver/src/solver.cpp": CPP, "vs/sandbox/src/sandbox.cpp": CPP},
+            "vs/solver/src/solver.cpp vs/sandbox/src/sandbox.cpp",
+        ),
+        ({"x.cpp": CPP, "main.py": PYTHON}, "x.cpp main.py"),
+        ({"main.py": PYTHON, "old/main.cpp": CPP}, "main.py old/main.cpp"),
+        ({"ahc031.py": PYTHON, "tester.cpp": CPP}, "ahc031.py tester.cpp"),
+        ({"x.py": PYTHON, "y.py": f"import optuna\n{PYTHON}"}, "x.py y.py"),
+        ({"main.go": "", "script/main.go": ""}, "main.go script/main.go"),
+        ({"main.cr": "", "calc.py": PYTHON, "view.js": ""}, "main.cr calc.py"),
+        ({"A.java": "void main() {}", "Graph.java": "class Graph {}"}, "A.java"),
+        ({"a.cs": "var n = Console.ReadLine();", "obj/Program.cs": ""}, "a.cs"),
+        ({"build/CMakeFiles/id.cpp": CPP, ".git/a.py": PYTHON, "results/main.cpp": CPP}, ""),
+        ({"env/pyvenv.cfg": "", "env/main.py": PYTHON, "plot.py": "print('input')"}, ""),
+        (TOOLS, ""),
+        (TOOLS | {"tools/src/bin/a.rs": "fn main() {}"}, "tools/src/bin/a.rs"),
+    ],
+)
+def test_the_likeliest_comes_first(tmp_path, monkeypatch, files, expected):
+    monkeypatch.chdir(tmp_path)
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+    assert [file.as_posix() for file in find_solvers()] == expected.split()
+
+
+def test_the_problems_name_wins_and_a_packed_file_is_none(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "main.cpp", "b.cpp", "a.cpp":
+        Path(name).write_text(CPP)
+    record_packed(tmp_path, Path("a.cpp"), CPP.encode())
+    assert find_solvers("B") == [Path("b.cpp"), Path("main.cpp")]
