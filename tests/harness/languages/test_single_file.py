@@ -110,7 +110,7 @@ def test_several_files_are_played_but_not_packed(here, language, files):
     assert f"pack joins no other files to {found['solver']}" in refusal(here)
 
 
-@pytest.mark.parametrize("language", map(case, PROGRAMS))
+@pytest.mark.parametrize("language", list(map(case, PROGRAMS)))
 def test_the_starter_builds_and_answers_nothing(here, language):
     here.write("in/0000.txt", "2\n")
     found = here.json("init", language, "--inputs", "in")
