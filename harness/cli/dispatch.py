@@ -22,6 +22,7 @@ COMMANDS = {
     "try": "run the solver against the champion, and keep the better one",
     "list": "list the runs, with scores relative to the best so far",
     "compare": "say whether one run is better than another",
+    "choose": "find a rule that picks the best run for each kind of input",
     "plot": "draw scores by seed, their differences, and score against features",
     "trace": "draw the curves that the solver prints inside a case",
     "show": "draw one case, with the contest's visualiser",
