@@ -238,9 +238,11 @@ class _Answers:
             stderr = details.stderr_tail(reader.store, run, seed, STDERR_BYTES)
             answer = {"files": kept, **stderr}
             answer |= details.curves(reader.store, run, seed, CURVE_POINTS)
-            visualiser = contest.visualiser() if (contest := reader.contest(run)) else None
-            web = web_visualiser(Path.cwd(), visualiser) if contest else None
-            return _json(answer | ({"web": web} if web else {}))
+            with suppress(HarnessError):  # a broken config; the picture's place will say so
+                contest = reader.contest(run)
+                if web := contest and web_visualiser(Path.cwd(), contest.visualiser()):
+                    answer["web"] = web
+            return _json(answer)
 
     def drawing(self, run_id: int, seed: int) -> Response:
         with self._case(run_id, seed) as (reader, run):

@@ -71,7 +71,7 @@ function drawCurves(cases) {
     const { run, row, curves } = each;
     const words = curves ? [...curves.notes] : REPORT.traced?.includes(run.run) ? [`Its curves are left out of this file. For them: ahc trace ${run.run} --seed ${row.seed}`] : [];
     if (traced.includes(each) && !sides.includes(each)) words.unshift(`Its curves are not drawn, as their x axis is ${curves.x}.`);
-    return words.length ? make("p", { className: "muted" }, make("span", { className: run === view.base ? "base" : "shown" }, `Run ${run.run}: `), words.join(" ")) : [];
+    return words.length ? make("p", { className: "muted" }, make("span", { className: run === view.base ? "base" : "shown" }, `Run ${run.run}: `), words.join(" ").replaceAll("`", "")) : [];
   });
   if (names.length > MOST_PANELS) notes.push(make("p", { className: "muted" }, `${names.length - MOST_PANELS} more panels are left out.`));
   for (const [id, children] of [["curves", curveCharts.map(([chart]) => chart.figure)], ["convergence", notes]]) {
