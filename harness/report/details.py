@@ -13,7 +13,6 @@ from harness.core.records import Run
 from harness.core.score_lines import TRACE, plain
 from harness.core.terminal import printable
 from harness.core.text import printed_text
-from harness.core.trace_lines import trace_file
 from harness.execution.visualiser import VisualiserRunner, is_kept, kept_files
 from harness.report.figures import Json
 from harness.store import Store
@@ -51,7 +50,7 @@ def markup(content: bytes, suffix: str) -> str:
 def curves(store: Store, run: Run, seed: int, most: int) -> Json:
     """Give the case's `curves`, if it has any: `most` points of each key, and `notes` on them."""
     files = store.case_files(run.id, seed)
-    if any(p.exists() and not is_kept(store, run, p) for p in (files.stderr, trace_file(files))):
+    if any(p.exists() and not is_kept(store, run, p) for p in (files.stderr, files.trace)):
         return {}
     try:
         read = read_curves(files)
