@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from harness.core.text import read_stream
 from harness.languages.packed_files import is_packed
-from harness.languages.paths import is_file, is_skipped
+from harness.languages.paths import code_text, is_file, is_skipped
 from harness.languages.registry import LANGUAGES, language_of
 
 DEPTH = 4  # of the folders that are searched
@@ -17,14 +16,15 @@ MOST_FOLDERS = 2000
 TOOL_PROGRAMS = ("gen", "vis", "tester", "score")  # of the official tools
 USUAL_NAMES = ("main", "a", "solve", "solver", "solution", "answer", "program", "sol", "ans")
 CONTEST_NAME = re.compile(r"ahc[-_]?\d+[-_]?a?")
-PLAIN_FOLDERS = frozenset({"src", "bin"})  # they count for no depth
+PLAIN_FOLDERS = frozenset({"src", "bin", "solver", "solution"})  # they count for no depth
 BUILD_FOLDERS = re.compile(r"obj|build|cmake-build.*|CMakeFiles|nimcache|vendor|ac-library")
 # A word in a path that marks something other than the present solver.
 ASIDE = re.compile(
     r"(?<![a-z])(?:tool|test|tester|judge|gen|generator|vis|visuali[sz]er|eval|score|scorer|bench"
     r"|script|util|lib|library|sample|example|template|old|bak|backup|archive|experiment|tmp)s?"
-    r"(?![a-z])"
+    r"(?![a-z])|submi(?:t|ssion)s?/"
 )
+AMONG_TOOLS = "tools/src/bin/"  # where some keep the solver, to use the scoring code
 STARTS_OR_PLOTS = re.compile(
     r"^[ \t]*(?:import|from)\b.*\b(?:subprocess|osproc|optuna|matplotlib|streamlit|pandas)\b"
     r'|\bos\.(?:system|popen)\(|\bCommand::new\b|"os/exec"|\bProcess(?:Builder|StartInfo)\b',
@@ -91,7 +91,7 @@ def _may_solve(file: Path) -> bool:
     if file.parent.parts[-2:] == ("src", "bin") and file.stem in TOOL_PROGRAMS:
         return not is_official_tools(file.parents[2])
     if file.suffix == ".py":
-        text = read_stream(file)
+        text = code_text(file)
         is_plain_main = file.stem.lower() == "main" and not STARTS_OR_PLOTS.search(text)
         return is_plain_main or bool(PYTHON_READS_STDIN.search(text))
     return file.suffix not in OTHER_SCRIPTS or _has_usual_name(file)
@@ -109,8 +109,8 @@ def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, int, int, int, fl
     doubts += 2 if file.suffix in {".py", *OTHER_SCRIPTS} else 0 if language else 1
     return (
         stem != problem,
-        bool(ASIDE.search(file.with_suffix("").as_posix().lower())),
-        bool(STARTS_OR_PLOTS.search(read_stream(file))) and not _has_usual_name(file),
+        bool(ASIDE.search(file.with_suffix("").as_posix().lower().removeprefix(AMONG_TOOLS))),
+        bool(STARTS_OR_PLOTS.search(code_text(file))) and not _has_usual_name(file),
         doubts,
         list(LANGUAGES).index(language.name) if language else len(LANGUAGES),
         USUAL_NAMES.index(stem) if stem in USUAL_NAMES else len(USUAL_NAMES),

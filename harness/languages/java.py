@@ -7,14 +7,13 @@ from typing import ClassVar
 from harness import judge
 from harness.core.command_line import Command
 from harness.core.errors import HarnessError
-from harness.core.text import read_stream
 from harness.languages.base import STARTER_COMMENT, SolverConfig, Words
-from harness.languages.paths import glob_pattern
+from harness.languages.paths import code_text, glob_pattern
 from harness.languages.single_file import SingleFileLanguage
 
 ENCODING = ("-encoding", "UTF-8")  # the default from Java 18 on
 CLASS_PATH_OPTIONS = ("-cp", "-classpath", "--class-path")
-PACKAGE = re.compile(r"^\W?[ \t]*package\s+([\w.]+)\s*;", re.MULTILINE)
+PACKAGE = re.compile(r"^[ \t]*package\s+([\w.]+)\s*;", re.MULTILINE)
 MAIN_CLASS = re.compile(r"\bclass\s+Main\b")
 STARTER = f"""\
 import java.util.Scanner;
@@ -38,7 +37,7 @@ class Java(SingleFileLanguage):
     compiler, judge_file = judge.JAVA_BUILD[0], judge.JAVA_FILE
 
     def configure(self, file: Path) -> SolverConfig:
-        text = read_stream(file)
+        text = code_text(file)
         package = found[1].split(".") if (found := PACKAGE.search(text)) else []
         is_nested = package and list(file.parent.parts[-len(package) :]) == package
         root = file.parents[len(package)] if is_nested else file.parent

@@ -32,14 +32,16 @@ TOOLS = {f"tools/src/bin/{name}.rs": "fn main() {}" for name in ("gen", "vis")}
         ({"build/CMakeFiles/id.cpp": CPP, ".git/a.py": PYTHON, "results/main.cpp": CPP}, ""),
         ({"env/pyvenv.cfg": "", "env/main.py": PYTHON, "plot.py": "print('input')"}, ""),
         (TOOLS, ""),
-        (TOOLS | {"tools/src/bin/a.rs": "fn main() {}"}, "tools/src/bin/a.rs"),
+        (TOOLS | {"tools/src/bin/a.rs": "fn main() {}", "x.py": PYTHON}, "tools/src/bin/a.rs x.py"),
+        ({"submissions/main.cpp": CPP, "vs/x/a.cpp": CPP}, "vs/x/a.cpp submissions/main.cpp"),
+        ({"a.cs": "\ufeffvar n = Console.ReadLine();\r\n", "main.py": f"\ufeff{BATCH}"}, "a.cs"),
     ],
 )
 def test_the_likeliest_comes_first(tmp_path, monkeypatch, files, expected):
     monkeypatch.chdir(tmp_path)
     for name, text in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text)
+        Path(name).write_bytes(text.encode())
     assert [file.as_posix() for file in find_solvers()] == expected.split()
 
 
