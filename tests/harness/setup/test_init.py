@@ -46,7 +46,7 @@ def test_from_the_zip_to_the_submission(here):
     assert 'objective = "max"' in said and "an input begins `2 7`" in said
     assert len((here.folder / "ahc.toml").read_text().splitlines()) < 25
     assert scores(here.run("0-2,1000")) == [4, 9, 16, 1002**2]
-    assert scores(here.json("pack", "--out", "submit.cpp")) == [4, 9, 16]
+    assert scores(here.json("pack", "--out", "submit.cpp", "--seeds", "0-2")) == [4, 9, 16]
     names = {"ahc.toml", "main.cpp", "results", "submit.cpp", "tools"}
     assert set(listing(here.folder)) == names
 
