@@ -85,10 +85,10 @@ class Choice:
                 f"On seeds that it was not fitted on, the rule gains {figures}.\n"
                 f"Use {rule_text(self.rule)}."
             )
-        return (
-            f"On seeds that it was not fitted on, the best rule gains {figures}.\n"
-            f"No rule is clearly better: use run {self.single} for every input."
-        )
+        advice = f"No rule is clearly better: use run {self.single} for every input."
+        if found.low == found.high == 0:  # every rule that was tried picks the single run
+            return advice
+        return f"On seeds that it was not fitted on, the best rule gains {figures}.\n{advice}"
 
     def to_json(self) -> dict[str, Any]:
         """As `ahc choose --json` gives it."""

@@ -51,6 +51,12 @@ def rule_text(rule: Rule) -> str:
     """Write words like `run 3 if ratio < 6, else run 5`."""
     if not isinstance(rule, Branch):
         return f"run {rule}"
+    leaves = list(regions(rule))
+    for conditions, run_id in leaves if len(leaves) > 2 else ():
+        others = [other for _, other in leaves if other != run_id]
+        if len(others) == len(leaves) - 1 and len(set(others)) == 1:  # one region, and the rest
+            tests = " and ".join(f"{each.name} {each.test} {each.value}" for each in conditions)
+            return f"run {run_id} if {tests}, else run {others[0]}"
     first, sign, rest = rule.yes, rule.test.test, rule.no
     if isinstance(first, Branch) and not isinstance(rest, Branch):  # so that it needs no brackets
         first, sign, rest = rest, OPPOSITE[sign], first

@@ -10,7 +10,7 @@ import pytest
 
 from harness.analysis.rule_code import PLAIN, SYNTAXES, write_code
 from harness.analysis.rule_search import find_rule
-from harness.analysis.rules import Branch, region_of, regions, round_threshold, rule_text
+from harness.analysis.rules import Branch, region_of, round_threshold, rule_text
 from harness.analysis.where import Condition
 from harness.core.inputs import derived_features, parse_feature_names
 
@@ -35,10 +35,8 @@ def test_a_band_in_the_middle_is_found_though_no_single_test_gains():
     rng, xs = np.random.default_rng(0), [seed % 10 for seed in range(300)]
     values = rng.normal(size=(300, 2)) + [[0, 3 if x in (4, 5) else -3] for x in xs]
     found = find_rule(values, {"noise": rng.random(300).tolist(), "x": xs}, [1, 2])
-    assert [str(c.value) for path, run in regions(found.rule) if run == 2 for c in path] in (
-        ["4", "6"],
-        ["6", "4"],
-    )
+    tests = rule_text(found.rule).removeprefix("run 2 if ").removesuffix(", else run 1")
+    assert set(tests.split(" and ")) == {"x >= 4", "x < 6"}
     assert found.low < 0.2 * 3 < found.high
 
 
