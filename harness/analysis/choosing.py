@@ -134,6 +134,7 @@ def choose(reader: RunReader, runs: Sequence[Run]) -> Choice:
             else ""
         ),
         *_feature_warnings(choice, entries, known),
+        _plainer_rule(choice, entries),
         reader.assumption(runs[-1]),
     ]
     choice.warnings.extend(filter(None, warnings))
@@ -217,3 +218,15 @@ def _feature_warnings(choice: Choice, entries: tuple[str, ...], known: Sequence[
                 "false there; the code does not check for that."
             )
     return warnings
+
+
+def _plainer_rule(choice: Choice, entries: tuple[str, ...]) -> str:
+    """If the solver may not know a tested feature, say what the input's own numbers can do."""
+    defined = set(defined_names(entries))
+    plain = {n: c for n, c in choice.columns.items() if defined >= set(needed_names(entries, [n]))}
+    if not plain or plain.keys() >= set(tested_names(choice.rule)):
+        return ""
+    found = find_rule(choice.values, plain, [run.id for run in choice.runs])
+    gain = choice.shared.scale.show(found.gain, signed=True)
+    result = f"{rule_text(found.rule)} ({gain})" if found.is_clear else "no rule is clearly better"
+    return f"With only {', '.join(plain)}: {result}."

@@ -154,3 +154,16 @@ def test_what_is_missing_is_named(here):
     assert "takes 20 shared seeds, and there are 19" in here.ahc("choose", 1, 2, *few).stdout
     assert "takes two or more" in here.error("choose", 2, "last")
     assert "there is no 'M'" in here.error("choose", 1, 2, "--features", "N r=N/M")
+
+
+def test_a_rule_on_the_generators_feature_comes_with_one_that_does_without(here):
+    generator = {"generate": "gen {seed}", "generator_features": "E", "input": None}
+    here.contest(features="N Q half=E/2 ratio=Q/N", **generator)
+    hidden = [int(is_sparse(seed) or seed % 20 == 0) for seed in SEEDS]
+    for scores in [1000] * 120, [950 + 100 * each for each in hidden]:
+        here.add_run(scores, inputs=first_line, data=lambda seed: {"E": hidden[seed]})
+    found = choose(here)
+    assert found["rule"] == "run 1 if half < 0.5, else run 2"
+    caution, other = found["warnings"]
+    assert caution.startswith("E comes from the contest's tools")
+    assert other.startswith("With only N, Q, ratio: run 2 if ratio < 6, else run 1 (+")
