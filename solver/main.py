@@ -21,11 +21,12 @@ Glossary:
     layer    The maze as it is while bit 0 has one value. The ring is entered in layer 0.
     via      A copy of switch 0, where the hero changes layer.
     walk     The trip from the root to switch 1, outside the ring, through both layers.
-    node     A cell of the walk's graph. Dead ends are folded into the `tail` of a node.
-    state    2 * node + layer.
     stage    A connected part of one layer. The walk is a `chain` of stages joined by vias.
+    spur     A dead end of the walk's first stage that holds switch 2, if the ring does not.
+    link     An edge that may take one of the walk's doors. Its ends are `nodes`.
+    board    A set of cells, as bits. A cell's bit is its `spot`.
 
-Sections: parameters; records; the exact BFS; the ring; the walk; building the kernels;
+Sections: parameters; records; the exact BFS; the ring; boards; the walk; building the kernels;
 plans; the search; input and output.
 """
 
@@ -36,13 +37,14 @@ import ctypes
 import functools
 import gc
 import math
+import operator
 import os
 import random
 import re
 import sys
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -52,11 +54,11 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 # BEGIN PARAMETERS
 PARAMETERS = {
-    "SECONDS": 1.8,  # the whole process
+    "SECONDS": 1.84,  # the whole process
     "STEPS": 0,  # if not 0, take this many steps and ignore the clock: a reproducible run
     "SEED": 1,  # of the random numbers
     # The ring
-    "RING_SHARE": 0.16,  # [float 0.06 0.35] of the search
+    "RING_SHARE": 0.13,  # [float 0.06 0.35] of the search
     "RING_STEPS": 1500,  # [int 700 4000] before each restart
     "RING_FIRST_HEAT": 5.0,  # [log 3 10]
     "RING_LAST_HEAT": 1.3,  # [log 0.6 2.5]
@@ -66,7 +68,9 @@ PARAMETERS = {
     "HATCH_PRICE": 30.0,  # [log 8 80] the actions that a hatch is expected to skip
     "LANE_PRICE": 0.8,  # [log 0.3 1.2] of each cell between the ring and the throne
     "RULE_PRICE": 1.5,  # [float 0 4] of each end of an edge with a rule: stale rules hinder
-    "AWAY_CHANCE": 0.15,  # [float 0.1 0.5] that a restart begins away from the throne
+    "AWAY_CHANCE": 0.25,  # [float 0.1 0.5] that a restart begins away from the throne
+    "SPUR_CHANCE": 0.55,  # [float 0.2 0.9] that a restart leaves switch 2 to the walk
+    "SPUR_PRICE": 3.0,  # [float 0 6] since the walk must leave room for a spur
     "CYCLE_REWARD": 0.3,  # [float -1 1.5] for each cycle that the ring takes out of the maze
     # The walk
     "FIRST_POPULATION": 24,  # [int 6 64] walks, each with a ring of its own
@@ -93,6 +97,7 @@ UNBUILT_PARAMETERS = {
     "GOAL_PRICE": 30.0,
     "LANE_PRICE": 10.0,
     "AWAY_CHANCE": 0.0,
+    "SPUR_CHANCE": 0.0,
     "FIRST_POPULATION": 1,
     "LAST_POPULATION": 1,
     "GENERATIONS": 1,
@@ -110,11 +115,10 @@ LIMITS = {
 # records: fixed blocks of numbers and arrays, which are C structures once the kernels are built.
 
 MAX_N, MAX_K, MAX_DOORS = 20, 10, 100
-CELLS, EDGES, STATES = MAX_N * MAX_N, 2 * MAX_N * MAX_N, 2 * MAX_N * MAX_N
+CELLS, EDGES = MAX_N * MAX_N, 2 * MAX_N * MAX_N
 NONE = -1
 
 Ints = list[int]
-byte = int  # 8 bits wide once built, so that a vector holds many
 Function = TypeVar("Function", bound=Callable[..., Any])
 KERNELS: dict[str, Callable[..., Any]] = {}
 
@@ -150,7 +154,8 @@ class Rules:
     heat: float
     cooling: float
     fine: float
-    style: int  # of the rings in this run
+    style: int  # of the rings in this run, like the next
+    has_spur: int
     # Each of the rest starts as the parameter of the same name.
     goal_price: float
     ring_door_price: float
@@ -159,6 +164,7 @@ class Rules:
     lane_price: float
     rule_price: float
     cycle_reward: float
+    spur_price: float
     door_price: float
     drop_weight: float
     add_weight: float
@@ -292,20 +298,22 @@ def advance_flood(maze: Maze, flood: Flood, levels: int) -> int:
 #
 # A branch holds a run of consecutive goals. It `owes` the clear-bit conditions of its lowest
 # goal that no door above has tested yet, and pays one with a door on each edge that allows it.
+# A ring may leave switch 2 and its door to a spur. Then the root owes [b1=0].
 
 FREE, NO_DOOR, CUT = 0, 1, 2  # rules of an edge: the DP may put a door there, may not, a wall
 WALL = 1  # the type of door that is shut in layer 0
+SPUR_DOOR = 3  # the type that is open while bit 1 is set
 MAX_OWED = 4
 TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
 NEVER = 1000
 UPPER = 16  # flags a branch that takes the upper goals of its parent's run
-ALBUM = 256
 MEMORY = 4093  # rings whose cost is remembered
 SMALLEST_RING = 14  # cells
 STYLES = HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2
+PAGES = 128  # for each style, so that the cheapest style cannot crowd the others out
+ALBUM = PAGES * len(STYLES)
 RULE_MOVES, ROOT_MOVES, GROW_MOVES = 17, 23, 56  # running totals of 100 moves; the rest shrink
 LONGEST_GROWTH, LONGEST_SHRINK = 8, 5  # cells
-SHORT_LANE = 10  # cells beyond these cost more, since a long lane cuts the maze apart
 
 
 class Ring:
@@ -315,6 +323,7 @@ class Ring:
     rule: Annotated[Ints, "i1", EDGES]
     root: int
     guarded: int
+    has_spur: int
     last: int  # unless guarded, the cell nearest to the throne stands for it as the last goal
     goals: int
     doors: int
@@ -357,12 +366,12 @@ class Tree:
 
 
 class Album:
-    """The best rings seen, one to a page; a hash of its cells picks a ring's page."""
+    """The best rings seen, one to a page; its style and a hash of its cells pick its page."""
 
     goals: Annotated[Ints, "i1", ALBUM]
     cost: Annotated[list[float], "f8", ALBUM]
     root: Annotated[Ints, "i2", ALBUM]
-    style: Annotated[Ints, "i1", ALBUM]
+    has_spur: Annotated[Ints, "i1", ALBUM]
     inside: Annotated[Ints, "i1", ALBUM * CELLS]
     rule: Annotated[Ints, "i1", ALBUM * EDGES]
     seen: Annotated[Ints, "i8", MEMORY]  # the hashes of rings that need no decoding again
@@ -403,7 +412,7 @@ def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> bool:
         tree.depth[cell] = NONE
         cells += ring.inside[cell]
     tree.order[0], tree.depth[ring.root], tree.up_edge[ring.root] = ring.root, 0, NONE
-    head, count, last, digest, ruled = 0, 1, ring.root, ring.guarded, 0
+    head, count, last, digest, ruled = 0, 1, ring.root, ring.guarded + 2 * ring.has_spur, 0
     while head < count:
         cell = tree.order[head]
         head += 1
@@ -466,7 +475,7 @@ def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
     """Fold the branch of `cell` into its parent's table."""
     add_edge(ring, tree, cell)
     parent = tree.parent[cell]
-    room = min(maze.max_goals - ring.guarded, tree.room[cell] + tree.room[parent])
+    room = min(maze.max_goals - ring.guarded - ring.has_spur, tree.room[cell] + tree.room[parent])
     if parent == ring.last:
         room = 0
     tree.is_first[cell] = not tree.room[parent]
@@ -492,8 +501,9 @@ def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
 def place_goals(ring: Ring, tree: Tree) -> None:
     """Hand the goals down the tree as the DP chose, and put in their doors."""
     root = ring.root
-    tree.goals[root], tree.lowest[root], tree.owed[root], tree.zone[root] = ring.goals, 0, 0, root
-    ring.doors, ring.gain = 0, 0.0
+    tree.goals[root], tree.zone[root] = ring.goals, root
+    tree.lowest[root] = tree.owed[root] = ring.has_spur
+    ring.doors, ring.gain = ring.has_spur, 0.0  # the spur's door counts
     for i in range(1, tree.count):
         cell = tree.order[i]
         parent, edge = tree.parent[cell], tree.up_edge[cell]
@@ -554,7 +564,8 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
     cost -= rules.cycle_reward * (inner + portals + entries - tree.count)
     cost += maze.guard_cost if ring.guarded else rules.lane_price * maze.distance[ring.last]
-    for goal in range(ring.goals - 1):
+    cost += rules.spur_price * ring.has_spur
+    for goal in range(ring.has_spur, ring.goals - 1):
         pocket = tree.pocket[goal]
         slot = tree.portal[pocket]
         skipped = rules.hatch_price / (4 << goal)  # a hatch shortens the trips to its own switch
@@ -581,13 +592,13 @@ def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
             tree.portal[cell] = tree.portal[cell] if ring.inside[maze.neighbour[slot]] else slot
     for i in range(tree.count - 1, 0, -1):
         merge_branch(maze, ring, tree, tree.order[i])
-    ring.goals = tree.room[ring.root]
-    while ring.goals and tree.best[tree.table[ring.root] + MAX_OWED * ring.goals] >= NEVER:
+    ring.goals, column = tree.room[ring.root], tree.table[ring.root] + ring.has_spur
+    while ring.goals and tree.best[column + MAX_OWED * ring.goals] >= NEVER:
         ring.goals -= 1
     if not ring.goals:
         return False
     place_goals(ring, tree)
-    ring.goals += ring.guarded
+    ring.goals += ring.guarded + ring.has_spur
     return close_ring(maze, ring, tree, rules)
 
 
@@ -597,6 +608,7 @@ def copy_ring(source: Ring, target: Ring) -> None:
     copy_span(source.inside, 0, target.inside, 0, CELLS)
     copy_span(source.rule, 0, target.rule, 0, EDGES)
     target.root, target.guarded, target.cost = source.root, source.guarded, source.cost
+    target.has_spur = source.has_spur
 
 
 @kernel
@@ -671,19 +683,19 @@ def change_ring(maze: Maze, held: Ring, ring: Ring, tree: Tree, rules: Rules) ->
 @kernel
 def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
     """Put a ring that was just decoded in the album, if it beats the one on its page."""
-    page = ring.root
+    page = ring.root + ring.has_spur
     for i in range(tree.count):
         page += tree.order[i] * tree.order[i] // 3
-    page %= ALBUM
-    # Charged only here: while annealing, it would drag every ring back to the throne.
-    cost = ring.cost + (0 if ring.guarded else max(0, maze.distance[ring.last] - SHORT_LANE))
+    style = WITH_GUARD if ring.guarded else HOLDS_THRONE if ring.last == maze.throne else WITH_LANE
+    page = PAGES * style + page % PAGES
+    # A lane also cuts the maze apart. Charged while annealing, that would drag every ring back.
+    cost = ring.cost + (0 if ring.guarded else maze.distance[ring.last])
     better = ring.goals > album.goals[page] or (
         ring.goals == album.goals[page] and cost < album.cost[page]
     )
     if better and ring.needed <= maze.max_doors:
         album.goals[page], album.cost[page], album.root[page] = ring.goals, cost, ring.root
-        style = HOLDS_THRONE if ring.last == maze.throne else WITH_LANE
-        album.style[page] = WITH_GUARD if ring.guarded else style
+        album.has_spur[page] = ring.has_spur
         copy_span(ring.inside, 0, album.inside, CELLS * page, CELLS)
         copy_span(ring.rule, 0, album.rule, EDGES * page, EDGES)
 
@@ -706,7 +718,7 @@ def sketch_ring(maze: Maze, ring: Ring, rules: Rules, reach: int) -> None:
     """A random start: from the throne or away, up to `reach` cells homeward, then a stroll."""
     for cell in range(CELLS):
         ring.inside[cell] = ring.rule[2 * cell] = ring.rule[2 * cell + 1] = 0
-    cell, ring.guarded = maze.throne, rules.style == WITH_GUARD
+    cell, ring.guarded, ring.has_spur = maze.throne, rules.style == WITH_GUARD, rules.has_spur
     if rules.style != HOLDS_THRONE:
         cell = below(rules, maze.throne)
         while not maze.degree[cell]:
@@ -752,68 +764,122 @@ def anneal_ring(
                 hold_ring(maze, trial, tree, held)
 
 
-# ==== The walk ================================================================================
-# Annealed: for each link of the graph outside the ring, the layer in which a door shuts it, if
-# any. Decoded: BFS a stage; make a via of its farthest node whose other state is still unseen,
-# at the tip of that node's tail; go on in the other layer. The last such tip takes switch 1.
-# After a move, the stages that it leaves as they were are copied, not searched again.
+# ==== Boards ==================================================================================
+# A board is an integer of 8 words in plain Python, and a vector once built. A word holds up to
+# three rows, 8 apart. The even rows are in the lower half and the odd rows in the upper, so that
+# a step up or down swaps the halves and turns only one of them by a word.
+#
+# Kernels may use & | ^ ~ on boards, test their truth, shift them by one column, and call the
+# functions from `get` on. These are no kernels: `define_boards` gives their built forms.
 
-UNSEEN = 127
-FORBIDDEN = 1 << 28  # the key of a state that leads into the ring in layer 1, or onto the lane
-SHIFT = 10
-STEP, STATE = 1 << SHIFT, (1 << SHIFT) - 1  # queue entries and keys are STEP * distance + state
-UNSOUND_PRICE = 25  # of a walk that misses the entrance or the guard, or may meet the lane
+Board = Annotated[int, "board"]
+Boards = list[int]
+SPOTS = 512
+WORD, HALF = (1 << 64) - 1, (1 << 256) - 1  # masks
+
+
+@functools.cache
+def spots_of(side: int) -> Ints:
+    """The spot of each cell."""
+    rows = [256 * (i % 2) + 64 * (i // 2 % 4) + MAX_N * (i // 8) for i in range(side)]
+    return [row + j for row in rows for j in range(side)]
+
+
+def get(boards: Boards, index: int) -> Board:
+    return boards[index]
+
+
+def put(boards: Boards, index: int, board: Board) -> None:
+    boards[index] = board
+
+
+def only(spot: int) -> Board:
+    """The board of one spot, or the empty one for NONE."""
+    return 0 if spot == NONE else 1 << spot
+
+
+def first_spot(board: Board) -> int:
+    return (board & -board).bit_length() - 1
+
+
+def row_down(board: Board) -> Board:
+    even, odd = board & HALF, board >> 256
+    return even << 256 | odd << 64 & HALF | odd >> 192 << MAX_N
+
+
+def row_up(board: Board) -> Board:
+    even, odd = board & HALF, board >> 256
+    return odd | (even >> 64 | (even & WORD) >> MAX_N << 192) << 256
+
+
+# ==== The walk ================================================================================
+# Annealed: for each link outside the ring, the layer in which a door shuts it, if there is
+# one. Decoded: BFS a stage; make a via of its farthest cell that the hero has not passed in
+# the other layer; go on in that layer. The last such cell takes switch 1. After a move, the
+# stages that it leaves as they were are copied, not searched again.
+
+SHIFT, SPOT = 9, SPOTS - 1  # a key is distance << SHIFT | spot
+MAX_STAGES = 62  # each has a bit in a word
+UNSOUND_PRICE = 25  # of a walk that misses the entrance, the guard or a spur, or that may leak
 LONGEST_SLIDE, LONGEST_JUMP = 10, 8  # links
 PARTNER_TRIES = 3  # to find the place of the other door of a pair
 MOST_CHANGES = 4  # in one move
 MOVE_KINDS = SLIDE, DROP, JUMP, ADD = 0, 1, 2, 3
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
+SPUR_HOPE = 4  # what a move in the first two stages may gain by a better spur
 
 
 class Walk:
     """The graph outside one ring, and the doors on it. Slot 4 * node + k is link k of a node."""
 
-    span: int  # the number of states, rounded up for the vector units
+    open: Annotated[Boards, "board", 4]  # by 2 * layer + d: the cells whose edge d is open
+    barred: Annotated[Boards, "board", 2]  # in layer 0 the lane, in layer 1 the ring's openings
+    tips: Annotated[Boards, "board", 1]  # of the dead ends that have no links
     links: int
-    first: int  # the root's node
+    root: int  # its spot, like the next two
     entrance: int
-    gate: int  # the node by the guard, or else the entrance again
+    gate: int  # the cell by the guard, or else the entrance again
     budget: int
     degree: Annotated[Ints, "i1", CELLS]
-    tail: Annotated[Ints, "i2", CELLS]
     link: Annotated[Ints, "i2", 4 * CELLS]
     slot: Annotated[Ints, "i2", 2 * EDGES]  # of each link's two ends
-    key: Annotated[Ints, "i4", STATES]  # how good a via each state is, but for its distance
+    spot: Annotated[Ints, "i2", 2 * EDGES]  # of the same, the upper or left one first
+    has_spur: int
     has_lane: int
     on_lane: Annotated[Ints, "i1", EDGES]  # such a link must stay open in layer 0
     hatches: int
-    hatch_state: Annotated[Ints, "i2", MAX_K]
+    hatch_spot: Annotated[Ints, "i2", MAX_K]
     hatch_share: Annotated[list[float], "f8", MAX_K]  # of the trips, that take the hatch
     shut: Annotated[Ints, "i1", EDGES]  # 0, or 1 + the layer
-    onward: Annotated[Ints, "i2", 4 * STATES]  # a shut link leads back to the state itself
     doors: int
     door_link: Annotated[Ints, "i2", EDGES]
     door_index: Annotated[Ints, "i2", EDGES]
     steps: int
+    strictness: float  # a factor on the fine, which grows while the walk keeps too many doors
     form: float  # a running mean of its value, which is less noisy than the last one
     best_trip: float  # within the budget
     best_shut: Annotated[Ints, "i1", EDGES]
 
 
 class Chain:
-    """A decoded walk. One stage past those that the hero enters may have been explored."""
+    """A decoded walk. Stage s lies in layer s % 2, and stage `last` has no via."""
 
-    stages: int
-    explored: int  # the index of the last stage explored
+    cells: Annotated[Boards, "board", MAX_STAGES]
+    taken: Annotated[Boards, "board", MAX_STAGES]  # no nearer than the via, but passed before
+    within: Annotated[Boards, "board", CELLS + 1]  # by the last BFS: nearer than each distance
+    last: int
+    stages: int  # that the hero enters: the last one only if switch 1 is hidden in it
     length: int
-    hidden: int  # the state in whose tail switch 1 stands behind a door, or NONE
+    hidden: int  # the key of the tip in the last stage that hides switch 1 behind a door, or NONE
+    spur: int  # its spot, or NONE
+    spur_gain: float
+    start: int  # once decoded afresh: the layer in which the walk first passes the entrance
     sound: int
-    trip: float  # the length, less what the hatches skip
-    stage: Annotated[Ints, "i1", STATES]
-    entry: Annotated[Ints, "i2", UNSEEN + 1]
-    entered: Annotated[Ints, "i2", UNSEEN + 1]  # the time at each stage's entry
-    twin: Annotated[Ints, "i1", STATES]  # once held: the stage of the node's other state
-    queue: Annotated[Ints, "i4", STATES + 1]
+    trip: float  # the length, less what the hatches skip, and with what the spur gains
+    entry: Annotated[Ints, "i2", MAX_STAGES + 1]
+    entered: Annotated[Ints, "i2", MAX_STAGES + 1]  # the time at each stage's entry
+    via: Annotated[Ints, "i4", MAX_STAGES]  # its key, or NONE
+    stage_from: Annotated[Ints, "i1", 2 * SPOTS]  # once held: by 2 * entry + layer
 
 
 class Move:
@@ -822,7 +888,7 @@ class Move:
     changes: int
     link: Annotated[Ints, "i2", MOST_CHANGES]
     was: Annotated[Ints, "i1", MOST_CHANGES]
-    touched: int  # one bit for each stage; bit 62 stands for all later ones too
+    touched: int  # one bit for each stage
     kind: int
     tried: Annotated[Ints, "i8", len(MOVE_KINDS)]  # moves of each kind, since the last trace
     accepted: Annotated[Ints, "i8", len(MOVE_KINDS)]
@@ -830,154 +896,178 @@ class Move:
 
 @kernel
 def set_door(walk: Walk, link: int, shut: int) -> None:
-    if shut and not walk.shut[link]:
+    was = walk.shut[link]
+    if shut and not was:
         walk.door_link[walk.doors], walk.door_index[link] = link, walk.doors
         walk.doors += 1
-    elif walk.shut[link] and not shut:
+    elif was and not shut:
         walk.doors -= 1
         last, index = walk.door_link[walk.doors], walk.door_index[link]
         walk.door_link[index], walk.door_index[last] = last, index
     walk.shut[link] = shut
-    one, other = walk.slot[2 * link], walk.slot[2 * link + 1]
+    spot = walk.spot[2 * link]
+    d = walk.spot[2 * link + 1] == spot + 1
     for layer in range(2):
-        a, b = 2 * (one >> 2) + layer, 2 * (other >> 2) + layer
-        is_open = shut != 1 + layer
-        walk.onward[4 * a + (one & 3)] = b if is_open else a
-        walk.onward[4 * b + (other & 3)] = a if is_open else b
+        changed = only(spot if (was ^ shut) >> layer & 1 else NONE)
+        put(walk.open, 2 * layer + d, get(walk.open, 2 * layer + d) ^ changed)
 
 
 @kernel
-def explore(walk: Walk, chain: Chain, stage: int) -> tuple[int, int]:
-    """BFS one stage into the queue. Return its size, and its best via's key, NONE or FORBIDDEN."""
-    start = chain.entry[stage]
-    chain.queue[0], chain.stage[start] = start, stage
-    head, count, best = 0, 1, NONE
-    while head < count:
-        item = chain.queue[head]
-        head += 1
-        state = item & STATE
-        key = item + walk.key[state]
-        if key >= FORBIDDEN:
-            return count, FORBIDDEN
-        best = max(best, key if chain.stage[state ^ 1] == UNSEEN else NONE)
-        for k in range(4):
-            beside = walk.onward[4 * state + k]
-            if chain.stage[beside] == UNSEEN:
-                chain.queue[count], chain.stage[beside] = item - state + STEP + beside, stage
-                count += 1
-    return count, best
+def stage_of(chain: Chain, spot: int, layer: int) -> int:
+    """The stage in which the hero passes a spot in a layer, or else `chain.stages`."""
+    found = chain.stages
+    for stage in range(layer, chain.stages, 2):
+        found = stage if get(chain.cells, stage) & only(spot) else found
+    return found
 
 
 @kernel
-def hide_switch(walk: Walk, chain: Chain, size: int) -> None:
-    """End the walk in a tail of the last stage, whose nodes are all taken in the other layer."""
-    least = chain.length + HIDING_GAIN
-    for i in range(1, size):
-        state = chain.queue[i] & STATE
-        length = chain.entered[chain.stages] + (chain.queue[i] >> SHIFT) + walk.tail[state >> 1] + 1
-        if walk.tail[state >> 1] and length >= least:
-            chain.length, chain.hidden, least = length, state, length + 1
-    chain.stages += chain.hidden != NONE
+def fill(walk: Walk, chain: Chain, layer: int, start: int) -> int:
+    """BFS one layer from a spot, into `chain.within`. Return the first distance with no cell."""
+    down, right = get(walk.open, 2 * layer), get(walk.open, 2 * layer + 1)
+    up, left = row_down(down), right << 1
+    cells, front, distance = only(NONE), only(start), 0
+    while front:
+        cells, distance = cells | front, distance + 1
+        put(chain.within, distance, cells)
+        sideways = front << 1 & left | front >> 1 & right
+        front = (sideways | row_down(front) & up | row_up(front) & down) & ~cells
+    return distance
 
 
 @kernel
-def passes(chain: Chain, node: int) -> bool:
-    return min(chain.stage[2 * node], chain.stage[2 * node + 1]) < chain.stages
+def farthest(chain: Chain, levels: int, wanted: Board) -> int:
+    """The key of the wanted cell that the last BFS reached last, or NONE."""
+    wanted &= get(chain.within, levels)
+    if not wanted:
+        return NONE
+    distance = levels - 1
+    while not wanted & ~get(chain.within, distance):
+        distance -= 1
+    return distance << SHIFT | first_spot(wanted & ~get(chain.within, distance))
 
 
 @kernel
-def reuse_stages(walk: Walk, held: Chain, chain: Chain, move: Move, first: int, stage: int) -> int:
-    """Take over the stages of `held` from `first` on, as `stage` and so on. Return how many.
+def explore(walk: Walk, chain: Chain, stage: int, across: Board) -> None:
+    """Search a stage for a via that is not in `across`, or else for a tip to hide switch 1 in."""
+    levels = fill(walk, chain, stage & 1, chain.entry[stage])
+    cells, via = get(chain.within, levels), NONE
+    if not cells & get(walk.barred, stage & 1):
+        via = farthest(chain, levels, ~(across | get(walk.barred, ~stage & 1)))
+        if via == NONE:
+            key = farthest(chain, levels, get(walk.tips, 0))
+            chain.hidden = key if (key >> SHIFT) + 1 >= HIDING_GAIN else NONE
+    chain.via[stage] = via
+    put(chain.cells, stage, cells)
+    put(chain.taken, stage, cells & across & ~get(chain.within, max(0, via >> SHIFT)))
 
-    A stage stays as it was unless the move touched it, or its via is taken, or it has a new
-    choice of via: a node whose other state `held` had passed by then, and `chain` has not.
-    """
-    low, unseen, until = byte(first), byte(UNSEEN), first
-    limit = byte(min(held.explored + 1, UNSEEN - 2 + first - stage))
-    for state in range(walk.span if stage else 0):
-        twin = held.twin[state]
-        freed = (chain.stage[state] == unseen) & (held.stage[state] < low) & (twin >= low)
-        limit = min(limit, twin if freed else unseen)
-    shift, delay = stage - first, chain.entered[stage] - held.entered[first]
-    while until < limit and not move.touched >> min(until, 62) & 1:
-        if until < held.explored:
-            entry = held.entry[until + 1]
-            if stage and chain.stage[entry] != UNSEEN:
-                break
-            chain.entry[until + 1 + shift] = entry
-            chain.entered[until + 1 + shift] = held.entered[until + 1] + delay
-        until += 1
-    high = byte(until)
-    for state in range(walk.span if until > first else 0):
-        old = held.stage[state]
-        new = byte(old + shift) if (low <= old) & (old < high) else unseen
-        chain.stage[state] = min(chain.stage[state], new)
-    return until - first
+
+@kernel
+def reuse(held: Chain, chain: Chain, old: int, stage: int, across: Board) -> bool:
+    """Copy an untouched stage of `held`, unless its via is taken or a farther cell is now free."""
+    via, taken = held.via[old], get(held.taken, old)
+    lost = only(NONE if via == NONE else via & SPOT) & across
+    if lost | taken & ~across:
+        return False
+    put(chain.cells, stage, get(held.cells, old))
+    put(chain.taken, stage, taken)
+    chain.via[stage], chain.hidden = via, held.hidden if via == NONE else NONE
+    return True
+
+
+@kernel
+def cross(chain: Chain, stage: int, key: int) -> None:
+    """Have the hero cross a stage, and press the switch at `key`."""
+    chain.entry[stage + 1], chain.stages = key & SPOT, stage + 1
+    chain.entered[stage + 1] = chain.length = chain.length + (key >> SHIFT) + 1
+
+
+@kernel
+def find_spur(walk: Walk, chain: Chain) -> None:
+    """Of the dead ends that stage 0 has to itself, find the one farthest from switch 1."""
+    down, right = get(walk.open, 0), get(walk.open, 1)
+    if walk.hatches:  # a hero from a hatch can leave the ring in layer 1, and must not get in
+        down, right = down | get(walk.open, 2), right | get(walk.open, 3)
+    up, left = row_down(down), right << 1
+    passages = up & down | left & right | (up | down) & (left | right)
+    down = get(walk.open, 0) & get(walk.open, 2)  # now the edges with no door
+    right = get(walk.open, 1) & get(walk.open, 3)
+    ends = (down | right | row_down(down) | right << 1) & ~passages
+    ends &= ~(only(walk.root) | only(walk.entrance) | only(chain.entry[1]))
+    for stage in range(1, chain.stages, 2):
+        ends &= ~get(chain.cells, stage)
+    key = farthest(chain, fill(walk, chain, 0, chain.entry[1]), ends)
+    if key != NONE:  # half of the trips end there, and not at the root
+        chain.spur, chain.spur_gain = key & SPOT, ((key >> SHIFT) + 2 - chain.entered[1]) / 2
+
+
+@kernel
+def rate_chain(walk: Walk, chain: Chain) -> None:
+    """Work out the average trip, and whether the walk is sound."""
+    chain.spur, chain.spur_gain, passed = NONE, 0.0, only(NONE)
+    if walk.has_spur and chain.last:
+        find_spur(walk, chain)
+    for stage in range(chain.stages):
+        passed |= get(chain.cells, stage)
+    chain.trip = chain.length + chain.spur_gain
+    chain.sound = not (only(walk.entrance) | only(walk.gate)) & ~passed
+    meets_ring = chain.last & 1 and bool(get(chain.cells, chain.last) & get(walk.barred, 1))
+    for i in range(walk.hatches):
+        stage = stage_of(chain, walk.hatch_spot[i], 0)
+        if stage < chain.stages:
+            middle = (chain.entered[stage] + chain.entered[stage + 1]) / 2
+            chain.trip -= walk.hatch_share[i] * middle
+        elif walk.has_lane:
+            chain.sound = 0
+        if meets_ring and stage_of(chain, walk.hatch_spot[i], 1) < chain.stages:
+            chain.sound = 0  # the hatch would open a short way from the ring to switch 1
+    if not chain.sound or (walk.has_spur and chain.spur == NONE):
+        chain.trip, chain.sound = chain.trip - UNSOUND_PRICE, 0
 
 
 @kernel
 def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) -> bool:
     """Decode into `chain` the walk that `move` made of `held`.
 
-    Return False on rejoining `held` past all touched stages, too early to add up to `need`.
+    Give up, and return False, on finding it too short for a trip of `need`: at its end, or on
+    rejoining `held` past all touched stages.
     """
-    for state in range(walk.span):
-        chain.stage[state] = UNSEEN
-    chain.entry[0], chain.entered[0], stage, old = 2 * walk.first, 0, 0, 0
+    chain.entry[0], chain.hidden, stage = walk.root, NONE, 0
+    chain.entered[0] = chain.length = chain.stages = 0
+    need -= SPUR_HOPE if walk.has_spur and move.touched & 3 else 0
+    seen = across = only(NONE)  # the cells passed so far in this stage's layer, and in the other
     while True:
-        if old != UNSEEN and not move.touched >> min(old, 62) & 1:
-            delay = chain.entered[stage] - held.entered[old]
-            if not move.touched >> min(old, 62) and held.trip + delay < need:
-                return False
-            count = reuse_stages(walk, held, chain, move, old, stage)
-            stage += count
-            if old + count > held.explored:  # the end is as it was
-                chain.explored = stage = stage - 1
-                chain.stages = stage + held.stages - held.explored
-                chain.length, chain.hidden = held.length + delay, held.hidden
-                break
-        size, key = explore(walk, chain, stage)
-        if not 0 <= key < FORBIDDEN or stage == UNSEEN - 2:
-            chain.stages = chain.explored = stage
-            chain.length = chain.entered[stage] - walk.tail[chain.entry[stage] >> 1]
-            chain.hidden = NONE
-            if key == NONE:
-                hide_switch(walk, chain, size)
+        old = held.stage_from[2 * chain.entry[stage] + (stage & 1)]
+        rejoined = old <= held.last and held.entry[old] == chain.entry[stage]
+        is_as_before = rejoined and not move.touched >> old
+        if is_as_before and held.trip + chain.length - held.entered[old] < need:
+            return False
+        if not rejoined or move.touched >> old & 1 or not reuse(held, chain, old, stage, across):
+            explore(walk, chain, stage, across)
+        if chain.via[stage] == NONE or stage == MAX_STAGES - 1:
             break
-        entry = (key & STATE) ^ 1
-        entered = chain.entered[stage] + (key >> SHIFT) + walk.tail[entry >> 1] + 1
-        stage += 1
-        chain.entry[stage], chain.entered[stage] = entry, entered
-        old = held.stage[entry]
-        if old > held.explored or held.entry[old] != entry:
-            old = UNSEEN
-    chain.entered[stage + 1] = chain.length
-    chain.trip = chain.length
-    chain.sound = passes(chain, walk.entrance) and passes(chain, walk.gate)
-    for i in range(walk.hatches):
-        stage = chain.stage[walk.hatch_state[i]]
-        if stage < chain.stages:
-            middle = (chain.entered[stage] + chain.entered[stage + 1]) / 2
-            chain.trip -= walk.hatch_share[i] * middle
-        elif walk.has_lane:
-            chain.sound = 0
-    if not chain.sound:
-        chain.trip -= UNSOUND_PRICE
+        cross(chain, stage, chain.via[stage])
+        stage, seen, across = stage + 1, across, seen | get(chain.cells, stage)
+    chain.last = stage
+    if chain.hidden != NONE:
+        cross(chain, stage, chain.hidden)
+    if chain.length + max(0.0, held.spur_gain) < need:
+        return False
+    rate_chain(walk, chain)
     return True
 
 
 @kernel
-def hold_chain(walk: Walk, chain: Chain, held: Chain) -> None:
-    copy_span(chain.stage, 0, held.stage, 0, walk.span)
-    for i in range(chain.explored + 1):
-        held.entry[i], held.entered[i] = chain.entry[i], chain.entered[i]
-    for node in range(walk.span >> 1):
-        held.twin[2 * node], held.twin[2 * node + 1] = (
-            chain.stage[2 * node + 1],
-            chain.stage[2 * node],
-        )
-    held.stages, held.explored, held.length = chain.stages, chain.explored, chain.length
-    held.hidden, held.sound, held.trip = chain.hidden, chain.sound, chain.trip
+def hold_chain(chain: Chain, held: Chain) -> None:
+    for stage in range(chain.last + 1):
+        put(held.cells, stage, get(chain.cells, stage))
+        put(held.taken, stage, get(chain.taken, stage))
+        held.entry[stage], held.entered[stage] = chain.entry[stage], chain.entered[stage]
+        held.via[stage] = chain.via[stage]
+        held.stage_from[2 * chain.entry[stage] + (stage & 1)] = stage
+    held.last, held.stages, held.hidden = chain.last, chain.stages, chain.hidden
+    held.spur, held.spur_gain = chain.spur, chain.spur_gain
+    held.sound, held.trip = chain.sound, chain.trip
 
 
 @kernel
@@ -987,7 +1077,8 @@ def decode_afresh(walk: Walk, held: Chain, trial: Chain, move: Move, best: int) 
         set_door(walk, link, walk.best_shut[link])
     move.touched = -1
     decode_walk(walk, held, trial, move, 0.0)
-    hold_chain(walk, trial, held)
+    hold_chain(trial, held)
+    held.start = stage_of(held, walk.entrance, 1) < stage_of(held, walk.entrance, 0)
 
 
 @kernel
@@ -1014,11 +1105,11 @@ def change_door(walk: Walk, held: Chain, move: Move, link: int, shut: int) -> No
     move.link[move.changes], move.was[move.changes] = link, was
     move.changes += 1
     set_door(walk, link, shut)
+    ends = only(walk.spot[2 * link]) | only(walk.spot[2 * link + 1])
     for layer in range(2):
         if (was ^ shut) >> layer & 1:
-            for end in range(2 * link, 2 * link + 2):
-                stage = held.stage[2 * (walk.slot[end] >> 2) + layer]
-                move.touched |= (stage != UNSEEN) << min(stage, 62)
+            for stage in range(layer, held.last + 1, 2):
+                move.touched |= bool(get(held.cells, stage) & ends) << stage
 
 
 @kernel
@@ -1084,7 +1175,7 @@ def anneal_walk(
             decode_walk(walk, held, trial, move, need)
             and trial.trip - door_cost(walk, rules, trial) > bar
         ):
-            hold_chain(walk, trial, held)
+            hold_chain(trial, held)
             value = held.trip - door_cost(walk, rules, held)
             move.accepted[move.kind] += 1
         else:
@@ -1109,8 +1200,15 @@ JUDGE = ("x86_64-unknown-linux-gnu", NEWER_CPU)
 C_TYPES: dict[Any, Any] = {
     **{"i1": ctypes.c_int8, "i2": ctypes.c_int16, "i4": ctypes.c_int32, "i8": ctypes.c_int64},
     **{"f8": ctypes.c_double, float: ctypes.c_double, int: ctypes.c_int64, bool: ctypes.c_bool},
+    "board": ctypes.c_uint64 * (SPOTS // 64),
 }
 Record = TypeVar("Record")
+
+
+def log(line: str) -> None:
+    """Write a line on stderr, if that is open. `print` would fall back on stdout, or raise."""
+    with contextlib.suppress(OSError):
+        os.write(2, line.encode(errors="replace") + b"\n")
 
 
 def host() -> tuple[str, str]:
@@ -1151,6 +1249,96 @@ def layout(kind: type, built: bool) -> Any:
     return type(kind.__name__, (ctypes.Structure,), {"__slots__": (), "_fields_": fields})
 
 
+def board_instructions() -> list[tuple[Any, str, Callable[..., Any]]]:
+    """Each operation on boards: the types that it takes and gives, and how to emit it for LLVM."""
+    from llvmlite import ir
+
+    flag, word, whole = ir.IntType(1), ir.IntType(64), ir.IntType(SPOTS)
+    vector, order = ir.VectorType(word, 8), ir.VectorType(ir.IntType(32), 8)
+    down, up = [7, 4, 5, 6, 0, 1, 2, 3], [4, 5, 6, 7, 1, 2, 3, 0]  # where each word comes from
+
+    def pick(code: Any, board: Any, words: Ints) -> Any:
+        return code.shuffle_vector(board, board, order(words))
+
+    def repeat(code: Any, number: Any) -> Any:
+        return pick(code, code.insert_element(vector(0), number, word(0)), [0] * 8)
+
+    def address(code: Any, array: Any, index: Any) -> Any:
+        return code.gep(code.bitcast(array, vector.as_pointer()), [index])
+
+    def compare(sign: str) -> Callable[..., Any]:
+        return lambda code, board: code.icmp_unsigned(sign, code.bitcast(board, whole), whole(0))
+
+    def emit_only(code: Any, spot: Any) -> Any:
+        bit = code.sub(repeat(code, spot), vector(list(range(0, SPOTS, 64))))
+        inside = code.icmp_unsigned("<", bit, vector(64))
+        return code.select(inside, code.shl(vector(1), bit), vector(0))
+
+    def emit_first_spot(code: Any, board: Any) -> Any:
+        filled = code.bitcast(code.icmp_unsigned("!=", board, vector(0)), ir.IntType(8))
+        index = code.zext(code.cttz(filled, flag(1)), word)
+        bit = code.cttz(code.extract_element(board, index), flag(1))
+        return code.add(code.mul(index, word(64)), bit)
+
+    builder, wrap = ir.IRBuilder, [MAX_N] + [0] * 7
+    return [
+        *[(f, "board board board", builder.and_) for f in (operator.and_, operator.iand)],
+        *[(f, "board board board", builder.or_) for f in (operator.or_, operator.ior)],
+        *[(f, "board board board", builder.xor) for f in (operator.xor, operator.ixor)],
+        (operator.invert, "board board", lambda code, b: code.xor(b, vector(-1))),
+        (operator.lshift, "board int board", lambda code, b, n: code.shl(b, repeat(code, n))),
+        (operator.rshift, "board int board", lambda code, b, n: code.lshr(b, repeat(code, n))),
+        (bool, "board bool", compare("!=")),
+        (operator.not_, "board bool", compare("==")),
+        (get, "array int board", lambda code, a, i: code.load(address(code, a, i), align=8)),
+        (put, "array int board none", lambda code, a, i, b: code.store(b, address(code, a, i), 8)),
+        (only, "int board", emit_only),
+        (first_spot, "board int", emit_first_spot),
+        (row_down, "board board", lambda code, b: code.shl(pick(code, b, down), vector(wrap))),
+        (row_up, "board board", lambda code, b: code.lshr(pick(code, b, up), vector(wrap[::-1]))),
+    ]
+
+
+def define_boards() -> Any:
+    """Teach numba the operations on boards, and return its type for a board."""
+    from llvmlite import ir
+    from numba import extending, types
+    from numba.core.typing import templates
+
+    kind, vector = type("Board", (types.Type,), {}), ir.VectorType(ir.IntType(64), 8)
+    extending.register_model(kind)(
+        functools.partial(extending.models.PrimitiveModel, be_type=vector)
+    )
+    takes = {"board": kind, "int": types.Integer, "array": types.Array}
+    gives = {"board": kind("board"), "int": types.int64, "bool": types.boolean, "none": types.none}
+
+    def define(function: Any, signature: str, emit: Callable[..., Any]) -> None:
+        *names, result = signature.split()
+        classes = [takes[name] for name in names]
+
+        def match(_: Any, given: Any, keywords: Any) -> Any:
+            fits = len(given) == len(names) and all(map(isinstance, given, classes))
+            return gives[result](*map(gives.get, names, given)) if fits else None
+
+        def lower(context: Any, code: Any, call: Any, values: Any) -> Any:
+            if names[0] == "array":
+                values = (
+                    context.make_array(call.args[0])(context, code, values[0]).data,
+                    *values[1:],
+                )
+            value = emit(code, *values)
+            return context.get_dummy_value() if result == "none" else value
+
+        templates.infer_global(function)(
+            type("Typing", (templates.AbstractTemplate,), {"generic": match})
+        )
+        extending.lower_builtin(function, *classes)(lower)
+
+    for instruction in board_instructions():
+        define(*instruction)
+    return gives["board"]
+
+
 def translate_kernels() -> Any:
     """All kernels as one LLVM module, not yet optimised, that exports the entry points."""
     os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0")
@@ -1164,7 +1352,13 @@ def translate_kernels() -> Any:
     # No kernel uses a negative index, so spare every array access the test for one.
     slicing.fix_index = lambda builder, index, size: index
     codegen.JITCodeLibrary._finalize_specific = lambda library: None  # nothing runs here
-    globals()["byte"] = numba.int8
+    board = define_boards()
+
+    def numba_type(hint: Any) -> Any:
+        if hint == Board:
+            return board
+        return numba.from_dtype(numpy.dtype(C_TYPES.get(hint) or layout(hint, True)))
+
     lean = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     module = llvm.parse_assembly("")
     for name, function in KERNELS.items():
@@ -1172,8 +1366,7 @@ def translate_kernels() -> Any:
         *hints, _ = function.__annotations__.values()
         if Ints in hints:  # it is compiled for each length of array that it is given
             continue
-        dtypes = [numpy.dtype(C_TYPES.get(hint) or layout(hint, True)) for hint in hints]
-        types = tuple(map(numba.from_dtype, dtypes))
+        types = tuple(map(numba_type, hints))
         jitted.compile(types)
         jitted.disable_compile()  # or else each constant argument would get a copy of its own
         if name in ENTRY_POINTS:
@@ -1215,15 +1408,23 @@ def find_object() -> bytes:
 
 def build() -> None:
     """Write the build beside this file, unless there is one. Half a file fails its checksum."""
-    if not find_object():
-        SOURCE.with_name(build_name(host())).write_bytes(compile_kernels(host()))
+    if find_object():
+        return
+    path = SOURCE.with_name(build_name(host()))
+    try:
+        path.write_bytes(b"")  # to find out before the long compilation
+        path.unlink()
+    except OSError as error:  # no failure, since a run does without
+        log(f"cannot write in {path.parent}, so no kernels are built: {error.strerror}")
+    else:
+        path.write_bytes(compile_kernels(host()))
 
 
 def print_packed() -> None:
     """Print the lines that, appended to this file, spare the judge the build."""
     mark, text = PACKED.decode(), binascii.b2a_base64(compile_kernels(JUDGE)).decode().strip()
     print(f"{mark} The kernels above, compiled for x86-64 Linux; then zlib and base64.")
-    print("\n".join(mark + text[i : i + 96] for i in range(0, len(text), 96)))
+    print("\n".join(mark + text[i : i + 96] for i in range(0, len(text), 96)), flush=True)
 
 
 def bind(function: Callable[..., Any], address: int) -> Callable[..., Any]:
@@ -1319,6 +1520,13 @@ def count_actions(maze: Maze, plan: Plan, flood: Flood, deadline: float = math.i
     return actions
 
 
+def board_of(spots: Iterable[int]) -> Any:
+    """A board, in the form that the records now in use take."""
+    board = sum(1 << spot for spot in spots)
+    data = board.to_bytes(SPOTS // 8, "little")
+    return C_TYPES["board"].from_buffer_copy(data) if is_built() else board
+
+
 class Guard(NamedTuple):
     """The best place for a guard. With r doors it lets the hero in 2^-r of the trips early."""
 
@@ -1347,29 +1555,31 @@ def find_guard(graph: Graph, throne: int, door_price: float) -> Guard:
 class Site:
     """One ring, and the graph that it leaves for the walk."""
 
-    FOLD_BELOW = 2  # a dead end with a second branch this deep stays in the graph
-    NOWHERE = tuple(slot >> 2 for slot in range(4 * STATES))  # each slot leads back to its state
+    FOLD_BELOW = 2  # a dead end with a second branch this deep keeps its links
     SHORTFALL = 0.997  # usual, since the first trip is short and the ring's part is rounded up
 
     def __init__(self, maze: Maze, graph: Graph, ring: Ring, guard: Guard) -> None:
         self.root, self.goals, self.gain = int(ring.root), int(ring.goals), float(ring.gain)
+        self.spot = spots_of(int(maze.side))
         self.trust = 1.0  # exact T over expected T, if the BFS found that far too low
         self.trips, self.gate, self.lane = (1 << self.goals) - 1, 0, list[int]()
         inside = {cell for cell in graph if ring.inside[cell]}
         ways = [way for cell in sorted(inside) for way in graph[cell]]
         doors = {edge: int(ring.door[edge]) for _, edge in ways if ring.door[edge] != NONE}
-        self.ring = Plan(doors, {int(ring.goal_cell[g]): g + 2 for g in range(self.goals - 1)})
+        self.has_spur = int(ring.has_spur)
+        pockets = range(self.has_spur, self.goals - 1)
+        self.ring = Plan(doors, {int(ring.goal_cell[goal]): goal + 2 for goal in pockets})
         if ring.guarded:
             self.add_guard(guard)
             inside |= guard.behind
         else:
             self.add_lane(maze, graph, int(ring.last))
-        self.budget = int(maze.max_doors) - len(doors)
-        slots = enumerate(ring.hatch[: self.goals - 1])
+        self.budget = int(maze.max_doors) - len(doors) - self.has_spur
+        slots = [(goal, ring.hatch[goal]) for goal in pockets]
         self.hatches = {goal: int(maze.neighbour[slot]) for goal, slot in slots if slot != NONE}
         self.sealed = {self.root, *self.lane[-1:]}  # the cells that are forbidden in layer 1
         self.sealed |= {c for c, edge in ways if c not in inside and doors.get(edge) == WALL}
-        self.may_leak = bool(self.hatches) and len(self.sealed) > 1
+        self.may_leak = bool(self.hatches) and (len(self.sealed) > 1 or WALL in doors.values())
         inside.remove(self.root)
         self.graph = {
             cell: {other: edge for other, edge in ways if other not in inside and edge not in doors}
@@ -1392,57 +1602,59 @@ class Site:
             self.ring.doors[dict(graph[last])[self.lane[0]]] = WALL ^ 1
 
     def fold_dead_ends(self) -> None:
-        """Take dead ends out of the graph, and note the longest that hung on each node."""
-        self.tails = {cell: (0, cell, NONE) for cell in self.graph}  # length, tip, edge to the tip
+        """Find the nodes and links: the graph without its dead ends, which need no doors."""
+        graph = {cell: set(others) for cell, others in self.graph.items()}
+        kept, depth = {0, *self.sealed, *self.lane}, dict.fromkeys(graph, 0)
         self.anchor: dict[int, int] = {}
-        kept = {0, *self.sealed, *self.lane}
-        for cell in list(self.graph):
-            while len(self.graph.get(cell, ())) == 1 and cell not in kept:
-                ((stem, edge),) = self.graph.pop(cell).items()
-                del self.graph[stem][cell]
-                length, tip, last_edge = self.tails[cell]
-                tail = (length + 1, tip, last_edge if length else edge)
-                if min(tail, self.tails[stem])[0] >= self.FOLD_BELOW:
+        for cell in self.graph:
+            while len(graph.get(cell, ())) == 1 and cell not in kept:
+                (stem,) = graph.pop(cell)
+                graph[stem].remove(cell)
+                if min(depth[cell] + 1, depth[stem]) >= self.FOLD_BELOW:
                     kept.add(stem)
-                self.tails[stem] = max(tail, self.tails[stem])
+                depth[stem] = max(depth[cell] + 1, depth[stem])
                 self.anchor[cell], cell = stem, stem
-        self.cells = list(self.graph)
-        self.links = [(a, b) for a in self.graph for b in self.graph[a] if a < b]
+        self.nodes = {cell: node for node, cell in enumerate(graph)}
+        self.links = [(a, b) for a in graph for b in sorted(graph[a]) if a < b]
 
-    def stem(self, cell: int) -> int:
-        """The cell of the graph that `cell` was folded into, or itself."""
-        while cell in self.anchor:
-            cell = self.anchor[cell]
-        return cell
+    def with_dead_ends(self, cells: Iterable[int]) -> set[int]:
+        """Some cells, and all that were folded into them."""
+        found = set(cells)
+        for cell, stem in reversed(self.anchor.items()):
+            if stem in found:
+                found.add(cell)
+        return found
 
     def first_walk(self) -> Walk:
         """The walk whose only doors keep the hero off the lane, and out of the ring in layer 1."""
-        walk, node = new(Walk), {cell: index for index, cell in enumerate(self.cells)}
-        walk.span, walk.links = (2 * len(node) + 31) & ~31, len(self.links)
-        walk.first, walk.entrance, walk.budget = node[self.root], node[0], self.budget
-        walk.onward[: 4 * walk.span] = self.NOWHERE[: 4 * walk.span]
-        barred = (set(self.lane), self.sealed)  # by layer
-        for cell, index in node.items():
-            walk.tail[index] = tail = self.tails[cell][0]
-            for layer in range(2):
-                key = -FORBIDDEN if cell in barred[1 - layer] else STEP * tail
-                walk.key[2 * index + layer] = FORBIDDEN if cell in barred[layer] else key
-        degree = [0] * CELLS
-        for link, ends in enumerate(self.links):
-            for end, cell in enumerate(ends, 2 * link):
-                walk.slot[end] = slot = 4 * node[cell] + degree[node[cell]]
-                walk.link[slot] = link
-                degree[node[cell]] += 1
-            lane_ends = len(barred[0].intersection(ends))
-            walk.on_lane[link] = lane_ends == 2
-            if lane_ends == 1 or self.sealed.intersection(ends):
-                walk.best_shut[link] = 1 if lane_ends == 1 else 2
-        walk.degree[:] = degree
+        walk, spot = new(Walk), self.spot
+        walk.root, walk.entrance, walk.gate = spot[self.root], spot[0], spot[self.gate]
+        walk.budget, walk.has_spur, walk.strictness = self.budget, self.has_spur, 1.0
         walk.has_lane, walk.hatches = bool(self.lane), len(self.hatches)
         for i, (goal, cell) in enumerate(self.hatches.items()):
-            walk.hatch_state[i], walk.hatch_share[i] = 2 * node[self.stem(cell)], 0.25 / 2**goal
-        walk.gate = node[self.stem(self.gate)]
+            walk.hatch_spot[i], walk.hatch_share[i] = spot[cell], 0.25 / 2**goal
+        for layer, cells in enumerate((self.lane, self.sealed)):
+            walk.barred[layer] = board_of(spot[cell] for cell in self.with_dead_ends(cells))
+        walk.tips[0] = board_of(spot[cell] for cell in self.anchor.keys() - self.anchor.values())
+        edges = {edge for others in self.graph.values() for edge in others.values()}
+        walk.open[:] = 2 * [board_of(spot[e >> 1] for e in edges if e & 1 == d) for d in range(2)]
+        self.add_links(walk)
         return walk
+
+    def add_links(self, walk: Walk) -> None:
+        """Give a walk its graph, and its first doors as `best_shut`."""
+        degree, lane = [0] * CELLS, set(self.lane)
+        for link, (a, b) in enumerate(self.links):
+            for end, cell in enumerate((a, b), 2 * link):
+                node = self.nodes[cell]
+                walk.slot[end] = slot = 4 * node + degree[node]
+                walk.link[slot], walk.spot[end] = link, self.spot[cell]
+                degree[node] += 1
+            lane_ends = (a in lane) + (b in lane)
+            walk.on_lane[link] = lane_ends == 2
+            if lane_ends == 1 or a in self.sealed or b in self.sealed:
+                walk.best_shut[link] = 1 if lane_ends == 1 else 2
+        walk.links, walk.degree[:] = len(self.links), degree
 
     def actions(self, trip: float) -> float:
         """The T to expect of a walk whose trips take `trip` actions outside the ring."""
@@ -1454,14 +1666,17 @@ class Site:
         for link, (a, b) in enumerate(self.links):
             if walk.shut[link]:
                 doors[self.graph[a][b]] = 2 - int(walk.shut[link])
-        exits = list(chain.entry[1 : chain.explored + 1])
-        if chain.hidden != NONE:
-            exits.append(chain.hidden)
-            doors[self.tails[self.cells[chain.hidden >> 1]][2]] = int(chain.hidden) & 1
-        for i, state in enumerate(exits, 1):
-            switches[self.tails[self.cells[state >> 1]][1]] = int(i == len(exits))
+        cell_of = {spot: cell for cell, spot in enumerate(self.spot)}
+        keys = chain.via[: chain.last] + ([] if chain.hidden == NONE else [chain.hidden])
+        for i, key in enumerate(keys, 1):
+            switches[cell_of[key & SPOT]] = int(i == len(keys))
+        for key, door, kind in (chain.hidden, chain.last & 1, 1), (chain.spur, SPUR_DOOR, 2):
+            if key != NONE:  # a switch at a dead end, behind a door of its own
+                cell = cell_of[key & SPOT]
+                (edge,) = self.graph[cell].values() - doors.keys()
+                doors[edge], switches[cell] = door, kind
         # The hero starts with bit 0 clear: give that name to the layer that passes him first.
-        if chain.stage[2 * walk.entrance + 1] < chain.stage[2 * walk.entrance]:
+        if chain.start:
             doors = {edge: door ^ 1 if door < 2 else door for edge, door in doors.items()}
         return Plan(doors, switches)
 
@@ -1469,12 +1684,6 @@ class Site:
 # ==== The search ==============================================================================
 # Collect cheap rings; start a walk on each; anneal them together, dropping the worst and cloning
 # the best. The exact BFS checks the leader now and then, and the best it confirms is kept.
-
-
-def log(line: str) -> None:
-    """Write a line on stderr, if that is open. `print` would fall back on stdout, or raise."""
-    with contextlib.suppress(OSError):
-        os.write(2, line.encode(errors="replace") + b"\n")
 
 
 class Clock:
@@ -1485,23 +1694,31 @@ class Clock:
         self.ring_steps, self.walk_steps, self.walk_seconds = 0, 0, 0.0
         self.slice = 1000 if is_built() else 25  # steps between looks at the clock
         self.started, self.began = started, time.perf_counter()
-        end = math.inf if self.steps else started + parameters["SECONDS"]
-        left = end - self.began
-        self.seconds = max(0.02, left - 0.02 if is_built() else 0.6 * left)  # the BFS has the rest
-        self.deadline = max(end, self.began + 0.1)
+        self.end = math.inf if self.steps else started + parameters["SECONDS"]
+
+    def reserve(self) -> float:
+        """Seconds for the longest work that cannot be cut short, at our share of the CPU so far."""
+        slowness = (time.perf_counter() - self.started) / max(0.01, time.process_time())
+        return min((0.008 if is_built() else 0.05) * max(1.0, slowness), 0.4)
+
+    def deadline(self) -> float:
+        """When the exact BFS must stop, too."""
+        return max(self.end - self.reserve(), self.began + 0.1)
 
     def progress(self) -> float:
-        """From 0 to 1."""
+        """From 0 to 1, when annealing stops. The exact BFS has the time that is then left."""
         if self.steps:
             return (self.ring_steps + self.walk_steps) / self.steps
-        return (time.perf_counter() - self.began) / self.seconds
+        left = self.deadline() - self.began
+        seconds = left - 1.5 * self.reserve() if is_built() else 0.6 * left
+        return (time.perf_counter() - self.began) / max(0.02, seconds)
 
 
 class Rings:
     """The search for rings, and the album that it fills."""
 
     POOR = 104  # a cost that one maze in ten cannot beat
-    FREE = 65  # less than a guarded ring is likely to cost, without its guard
+    FREE = 58  # less than a guarded ring is likely to cost, without its guard
     POOR_SHARE, SHORT_SHARE = 0.4, 0.7  # of the search, while the best ring is poor or lacks goals
 
     def __init__(self, maze: Maze, rules: Rules, parameters: dict[str, float]) -> None:
@@ -1532,6 +1749,7 @@ class Rings:
                     rules.goal_price *= best / self.POOR * dice.uniform(1, 2)
             guard = 0.6 if self.guard.cost + self.FREE < best else 0.0
             rules.style = dice.choices(STYLES, (1 - away, away * (1 - guard), away * guard))[0]
+            rules.has_spur = goals > 2 and dice.random() < parameters["SPUR_CHANCE"]
             yield best
 
     def anneal(self, clock: Clock, reach: int, until: float) -> None:
@@ -1548,19 +1766,24 @@ class Rings:
                 break
 
     def ranked_pages(self) -> list[int]:
-        """The album's pages, best first. Costs compare badly across styles, so mix the styles."""
-        album, handicap, rank = self.album, [0, 0, 0], {}
+        """The album's pages, best first. Costs are rough, so mix the styles and the roots."""
+        album, rank = self.album, {}
+        by_style, by_root = [0] * len(STYLES), [0] * CELLS  # handicaps
         for page in sorted(range(ALBUM), key=album.cost.__getitem__):
-            if album.goals[page]:
-                rank[page] = (-album.goals[page], album.cost[page] + handicap[album.style[page]])
-                handicap[album.style[page]] += int(album.goals[page] == self.maze.max_goals)
+            style, root, goals = page // PAGES, album.root[page], album.goals[page]
+            if goals:
+                rank[page] = (-goals, album.cost[page] + by_style[style] + by_root[root])
+            if goals == self.maze.max_goals:
+                by_style[style] += 1
+                by_root[root] += 1
         return sorted(rank, key=rank.__getitem__)
 
     def site(self, page: int) -> Site:
         ring, album = self.trial, self.album
         ring.inside[:] = album.inside[CELLS * page : CELLS * (page + 1)]
         ring.rule[:] = album.rule[EDGES * page : EDGES * (page + 1)]
-        ring.root, ring.guarded = album.root[page], album.style[page] == WITH_GUARD
+        ring.root, ring.guarded = album.root[page], page // PAGES == WITH_GUARD
+        ring.has_spur = album.has_spur[page]
         grow_tree(self.maze, ring, self.tree)
         decode_ring(self.maze, ring, self.tree, self.rules)
         return Site(self.maze, self.graph, ring, self.guard)
@@ -1582,13 +1805,22 @@ class Search:
 
     CHECK_EVERY = 4  # generations
     TRACE_EVERY = 0.02  # of the search, while rings are sought; later, every generation
+    FIRST_SURPLUS, SURPLUS_UNTIL = 40, 0.7  # doors over the budget, falling to 0 by this fraction
+    FINE_STEP = 1.03  # after a slice
     LEAST_TRUST = 0.6  # a ring that leaks loses half of T, or more
 
     def __init__(self, maze: Maze, parameters: dict[str, float], started: float) -> None:
         self.maze, self.parameters = maze, parameters
         self.rules, self.flood, self.move = new(Rules), new(Flood), new(Move)
         self.held, self.trial = new(Chain), new(Chain)
-        for name in Rules.__annotations__.keys() - {"random", "heat", "cooling", "fine", "style"}:
+        for name in Rules.__annotations__.keys() - {
+            "random",
+            "heat",
+            "cooling",
+            "fine",
+            "style",
+            "has_spur",
+        }:
             setattr(self.rules, name, parameters[name.upper()])
         self.rules.random = zlib.crc32(b"%d" % parameters["SEED"]) + (1 << 40)
         self.rings = Rings(maze, self.rules, parameters)
@@ -1628,7 +1860,7 @@ class Search:
             if self.passes_probation(member):
                 members.append(member)
             late = self.clock.progress() > until and (members or not until)
-            if late or time.perf_counter() > self.clock.deadline:
+            if late or time.perf_counter() > self.clock.deadline():
                 break
         return members
 
@@ -1642,7 +1874,7 @@ class Search:
         """Whether a new member soon has a sound walk, and a ring that holds.
 
         A walk may have to find its way across a lane first. A ring leaks if a hero from a hatch
-        can leave by one portal and come back by another, which only the exact BFS sees.
+        can get through a wall in layer 1, which only the exact BFS sees.
         """
         for _ in range(4):
             self.anneal(member, 0.0)
@@ -1655,11 +1887,22 @@ class Search:
     def anneal(self, member: Member, fraction: float) -> None:
         """One slice of steps, at `fraction` of the schedule."""
         self.rules.heat = self.between("HEAT", fraction)
-        self.rules.fine = self.between("FINE", fraction)
+        self.rules.fine = self.between("FINE", fraction) * member.walk.strictness
         clock, began = self.clock, time.perf_counter()
         anneal_walk(member.walk, self.held, self.trial, self.move, self.rules, clock.slice)
         clock.walk_seconds += time.perf_counter() - began
         clock.walk_steps += clock.slice
+        self.adjust_fine(member.walk, fraction)
+
+    def adjust_fine(self, walk: Walk, fraction: float) -> None:
+        """Raise the fine of the walk just annealed while it is slow to give up its spare doors.
+
+        In some mazes a door gains more than LAST_FINE, and no walk would ever fit the budget.
+        """
+        surplus = walk.doors + (self.held.hidden != NONE) - walk.budget
+        allowed = self.FIRST_SURPLUS * max(0, 1 - fraction / self.SURPLUS_UNTIL) ** 2
+        factor = self.FINE_STEP if surplus > allowed else 1 / self.FINE_STEP
+        walk.strictness = min(max(1.0, walk.strictness * factor), USUAL_TRIP)
 
     def evolve(self, members: list[Member]) -> None:
         """Anneal the population to the end, every member for the same time in a generation."""
@@ -1693,6 +1936,8 @@ class Search:
     def confirm_best(self, members: list[Member]) -> None:
         """Have the BFS check the members that promise to beat the plan, the best first."""
         for member in sorted(members, key=Member.promise, reverse=True):
+            if self.plan.doors and time.perf_counter() > self.clock.deadline():
+                break
             if member.promise() > self.actions + 1:
                 self.confirm(member)
 
@@ -1701,12 +1946,12 @@ class Search:
         site, walk = member.site, duplicate(member.walk)
         decode_afresh(walk, self.held, self.trial, self.move, 1)
         plan = site.plan(walk, self.held)
-        actions = count_actions(self.maze, plan, self.flood, self.clock.deadline)
+        actions = count_actions(self.maze, plan, self.flood, self.clock.deadline())
         ratio = max(1, actions) / site.actions(walk.best_trip)
         if actions != RUNNING and ratio < 0.97:
             site.trust *= ratio
         # With no time left to check it, a first counter is a far better bet than the empty plan.
-        bet = actions == RUNNING and not self.plan.doors and not site.may_leak
+        bet = actions == RUNNING and not self.plan.doors
         if (bet or actions > self.actions) and len(plan.doors) <= self.maze.max_doors:
             self.plan, self.actions = plan, actions
 
@@ -1870,3 +2115,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # all is flushed, and Python would take tens of milliseconds to tidy up

@@ -1,6 +1,9 @@
 """A build is used wherever it fits this source and this machine, and nowhere else."""
 
+import os
 import shutil
+import subprocess
+import sys
 import zlib
 
 import pytest
@@ -24,9 +27,21 @@ def test_a_build_survives_a_move_to_a_read_only_folder(moved):
     assert set(submission.folder.iterdir()) == {build, submission.file}
 
 
+def test_a_compile_phase_in_a_read_only_folder_says_so_and_succeeds(unbuilt):
+    as_a_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    if as_a_user and not shutil.which("setpriv"):
+        pytest.skip("root may write anywhere, and setpriv is absent")
+    unbuilt.folder.chmod(0o555)
+    command = [*as_a_user, sys.executable, unbuilt.file, "ONLINE_JUDGE"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    message = f"cannot write in {unbuilt.folder}, so no kernels are built: Permission denied"
+    assert (done.returncode, done.stderr.splitlines()) == (0, [message])
+    assert list(unbuilt.folder.iterdir()) == [unbuilt.file]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "still_built"),
-    [('"SEED": 1,', '"SEED": 2,', True), ("ALBUM = 256", "ALBUM = 255", False)],
+    [('"SEED": 1,', '"SEED": 2,', True), ("PAGES = 128", "PAGES = 127", False)],
 )
 def test_only_an_edit_of_the_parameters_keeps_the_build(moved, old, new, still_built):
     submission, _ = moved
@@ -52,7 +67,7 @@ def test_a_damaged_build_is_not_loaded(moved, damage):
 
 def test_a_stale_build_is_not_loaded_even_under_the_right_name(moved):
     submission, build = moved
-    submission.edit("ALBUM = 256", "ALBUM = 255")
+    submission.edit("PAGES = 128", "PAGES = 127")
     solver = submission.load()
     build.rename(build.with_name(solver.build_name(solver.host())))
     assert not submission.uses_kernels()

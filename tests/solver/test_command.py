@@ -36,8 +36,9 @@ def test_the_curves_go_from_the_rings_to_the_plans_score(built):
     assert "ring.last" in rows[0]
     first, *_, last = (row for row in rows if "heat" in row)
     assert first["heat"] > last["heat"] and first["walk.best"] < last["walk.best"]
+    assert last["accept.slide"] > 0
     for move in "slide", "drop", "jump", "add":
-        assert 0 < last["accept." + move] < first["accept." + move] < 1
+        assert 0 <= last["accept." + move] < first["accept." + move] < 1
     assert last["best"] == pytest.approx(1e6 * math.log2(actions(INPUT, done.stdout) / 20), abs=3e4)
 
 

@@ -49,8 +49,8 @@ def test_pasting_or_a_new_parameter_keeps_the_kernels(packed, packed_source, pas
 @pytest.mark.parametrize(
     "change",
     [
-        lambda text: text.replace(b"ALBUM = 256", b"ALBUM = 255"),
-        lambda text: text + b"ALBUM = 255\n",
+        lambda text: text.replace(b"PAGES = 128", b"PAGES = 127"),
+        lambda text: text + b"PAGES = 127\n",
         lambda text: text[:-1001],
         lambda text: text[:-1000] + text[-900:],
         lambda text: text[:-1000] + text[-1000:].swapcase(),

@@ -1,5 +1,7 @@
 """What the search decodes is what the evaluator finds, on any valid input."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,10 +17,10 @@ def annealed_members(solver, seed, count, **parameters):
     return search, search.members(count, until=10.0)
 
 
-def decoded(walk, chain):
-    stages = slice(chain.explored + 1)
-    ends = (chain.stages, chain.hidden, chain.sound, chain.trip)
-    return chain.entry[stages], chain.entered[stages], chain.stage[: walk.span], ends
+def decoded(chain):
+    stages = slice(chain.last + 1)
+    ends = (chain.stages, chain.hidden, chain.spur, chain.sound, chain.trip)
+    return chain.entry[stages], chain.entered[stages], list(map(bytes, chain.cells[stages])), ends
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -28,13 +30,13 @@ def test_decoding_only_what_moves_touch_equals_decoding_afresh(compiled, seed):
     search.clock.slice = 20  # or later moves would mend a wrong decoding
     for member in members * 1500:
         search.anneal(member, 0.0)
-        kept = decoded(member.walk, search.held)
+        kept = decoded(search.held)
         compiled.decode_afresh(member.walk, search.held, search.trial, search.move, 0)
-        assert decoded(member.walk, search.held) == kept
+        assert decoded(search.held) == kept
 
 
 def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
-    styles, hatches = set(), 0
+    styles, spurs, hatches = set(), set(), 0
     for seed in [*range(8), 50, 238, 346, 375]:
         search, members = annealed_members(compiled, seed, 6, AWAY_CHANCE=0.5)
         for site, walk in members:
@@ -46,8 +48,10 @@ def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
             expected = site.actions(walk.best_trip)
             assert actions(gen.generate(seed), output) == pytest.approx(expected, rel=0.03)
             styles.add("lane" if site.lane else "guard" if site.gate else "throne")
+            spurs.add(site.has_spur)
             hatches += len(site.hatches)
     assert styles == {"lane", "guard", "throne"}
+    assert spurs == {0, 1}
     assert hatches
 
 
@@ -65,6 +69,13 @@ def test_awkward_mazes_get_a_long_walk(compiled, seed):
     assert (
         actions(gen.generate(seed), printed(compiled, search)) == search.actions > 2 * FULL_COUNTER
     )
+
+
+def test_walks_come_within_the_budget_though_doors_gain_more_than_their_fine(compiled):
+    cheap = {"DOOR_PRICE": 0.2, "FIRST_FINE": 0.1, "LAST_FINE": 0.1}
+    search = new_search(compiled, gen.generate(0), STEPS=500_000, FIRST_POPULATION=3, **cheap)
+    search.run()
+    assert actions(gen.generate(0), printed(compiled, search)) > 511 * 240
 
 
 @pytest.mark.parametrize("name", hostile_inputs())
@@ -94,13 +105,15 @@ def test_inputs_of_other_sizes_get_a_legal_plan(compiled, text):
     assert (exact or 0) >= (actions(text, "0 0") or 0)
 
 
-def test_plain_python_and_built_kernels_take_the_same_steps(compiled, plain):
+@pytest.mark.parametrize("has_spur", [0, 1])
+def test_plain_python_and_built_kernels_take_the_same_steps(compiled, plain, has_spur):
     outputs = []
     for solver in compiled, plain:
         search = new_search(solver, gen.generate(2), STEPS=1, RING_STEPS=200)
         search.clock.slice, rings = 800, search.rings
         records = search.maze, rings.held, rings.trial, rings.tree, rings.album
         rings.held.cost, search.rules.heat, search.rules.cooling = float("inf"), 4.0, 1.0
+        search.rules.has_spur = has_spur
         solver.anneal_ring(*records, search.rules, 20, 300)
         page = max(range(solver.ALBUM), key=rings.album.goals.__getitem__)
         site, walk = member = search.member(page)
@@ -122,9 +135,20 @@ def test_a_rule_that_is_no_parameter_is_an_error(unbuilt):
         new_search(unbuilt.load(), gen.generate(0))
 
 
+@pytest.mark.parametrize("form", ["compiled", "plain"])
+def test_a_process_with_less_of_the_cpu_stops_earlier(request, monkeypatch, form):
+    solver, deadlines = request.getfixturevalue(form), []
+    for share in 1, 1 / 3:
+        clocks = SimpleNamespace(perf_counter=lambda: 0.6, process_time=lambda s=share: 0.6 * s)
+        monkeypatch.setattr(solver, "time", clocks)
+        deadlines.append(solver.Clock(solver.PARAMETERS | {"SECONDS": 2}, started=0.0).deadline())
+    assert 2 - deadlines[1] == pytest.approx(3 * (2 - deadlines[0]))
+    assert deadlines[0] < 2
+
+
 def test_with_no_time_to_check_it_a_first_counter_replaces_the_empty_plan(compiled):
     search, members = annealed_members(compiled, 1, 6)
-    search.plan, search.actions, search.clock.deadline = compiled.Plan({}, {}), 0, 0.0
+    search.plan, search.actions, search.clock.deadline = compiled.Plan({}, {}), 0, lambda: 0.0
     search.confirm_best(members)
     assert search.actions == compiled.RUNNING
     assert actions(gen.generate(1), printed(compiled, search)) > FULL_COUNTER
