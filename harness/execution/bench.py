@@ -160,10 +160,8 @@ def open_scheduler(
 
 def check_in_place(contest: Contest, source: Snapshot, project: Path = Path()) -> None:
     """Refuse a source that is to be built in the project folder, and is no longer there."""
-    if (
-        contest.in_place
-        and not source.files.items() <= contest.snapshot(project.resolve()).files.items()
-    ):
+    workspace = Workspace(project.resolve(), project.resolve() / RESULTS / "builds")
+    if contest.in_place and not workspace.can_build_in_place(contest, source):
         raise HarnessError(
             "the source has changed, and this contest runs in the project folder; "
             "`ahc restore RUN` brings the run's source back"

@@ -16,6 +16,7 @@ from harness.core.locks import locked
 from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
 from harness.execution.built_solver import BuiltSolver
+from harness.languages.packed_files import without_packed
 from harness.store.builds import BUILT, SHARED, UNPACKED, VARIANTS, using
 from harness.supervision.client import Supervisor
 from harness.supervision.tools import run_tool
@@ -28,7 +29,10 @@ class BuildFailure(HarnessError):
 
     def __str__(self) -> str:
         summary, log, text = self.args
-        return "\n".join([f"{summary}; the log is {log}", *text.rstrip().splitlines()[:LOG_LINES]])
+        lines = text.rstrip().splitlines()
+        first_error = next((at for at, line in enumerate(lines) if "error:" in line), 0)
+        start = first_error if first_error >= LOG_LINES else 0  # past many warnings
+        return "\n".join([f"{summary}; the log is {log}", *lines[start : start + LOG_LINES]])
 
     def in_one_line(self) -> str:
         """The summary and the first error, for a log that will be deleted."""
@@ -56,6 +60,7 @@ class Workspace:
 
     def can_build_in_place(self, contest: Contest, source: Snapshot) -> bool:
         """Whether the project folder still holds `source`."""
+        source = without_packed(self.project, source)  # an older release stored those too
         return source.files.items() <= contest.snapshot(self.project).files.items()
 
     def variant_folder(self, name: str) -> Path:

@@ -12,6 +12,7 @@ from harness.core.records import Run
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
 from harness.core.text import read_text
+from harness.languages.packed_files import is_packed
 from harness.store.runs import Store
 
 
@@ -42,11 +43,15 @@ def restore(store: Store, run: Run, folder: Path, source: Snapshot) -> list[Path
         kept = source.files.keys() - above - _configs(source, run)
         source = Snapshot({name: source.files[name] for name in kept}, source.executables)
     root, folder = folder, source.home(folder)
+    packed = {name for name in source.files if is_packed(Path.cwd(), folder / name)}
     changed = {
         name: content
         for name, content in sorted(source.files.items())
         if not (folder / name).exists() or (folder / name).read_bytes() != content
     }
+    for name in sorted(packed & changed.keys()):
+        note(f"Warning: {name} was written by `ahc pack`, and stays.")
+        del changed[name]
     paths = [Path(os.path.normpath(folder / name)) for name in changed]
     if unsaved := [str(path) for path in paths if not _replaceable(path, store)]:
         raise HarnessError(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.languages.compilers import cpp_flags
+from harness.languages.cpp.compiler import cpp_flags
 from tests.harness.contests import test_pahcer
 from tests.harness.project import (
     needs_cpp,

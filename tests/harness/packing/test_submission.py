@@ -107,3 +107,25 @@ def test_ahc067_is_packed_with_its_kernels(here):
     here.write("tiny.py", source)
     text = packed(here, "--solver", "tiny.py", "--time-limit", "120")[1]
     assert text.endswith('"0 0")\n\n#|kernels\n')
+
+
+@pytest.mark.parametrize("config", ["ahc", "pahcer"])
+def test_a_packed_file_is_no_source_and_is_never_restored(here, config):
+    if config == "ahc":
+        here.contest(sources=["*.py"])
+    else:
+        test_pahcer.set_up(here)
+        text = (here.folder / "pahcer_config.toml").read_text()
+        here.write("pahcer_config.toml", text.replace('"./a.out"', '"main.py"'))
+    solver = "print('Score = {}')" if config == "ahc" else "print({})"
+    here.write("main.py", solver.format(5))
+    here.write("submit.py", "")
+    here.run("1")
+    (here.folder / "submit.py").unlink()
+    before = here.run("1")["source_hash"]
+    text = packed(here, out="submit.py")[1]
+    assert here.run("1")["source_hash"] == before
+    here.write("main.py", solver.format(6))
+    here.run("1")
+    here.ahc("restore", "1")
+    assert (here.folder / "submit.py").read_text() == (here.folder / "main.py").read_text() == text
