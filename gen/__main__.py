@@ -8,7 +8,7 @@ from pathlib import Path
 from gen import generate
 from harness.core.errors import HarnessError
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import count, let_go_of_stdout, note, prepare_streams
+from harness.core.terminal import count, discard_unwritten_stdout, note, prepare_streams
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         note(f"gen: {error.filename or args.out or 'stdout'}: {error.strerror}")
     else:
         return 0
-    let_go_of_stdout()
+    discard_unwritten_stdout()
     return 2
 
 

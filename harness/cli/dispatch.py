@@ -11,35 +11,47 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from types import ModuleType
 from typing import NoReturn
 
 from harness.cli import options
 from harness.core.errors import HarnessError
-from harness.core.terminal import let_go_of_stdout, note, prepare_streams
+from harness.core.terminal import discard_unwritten_stdout, note, prepare_streams
 
-COMMANDS = {
-    "run": "run the solver on seeds and keep the results (the default)",
-    "try": "run the solver against the champion, and keep the better one",
-    "list": "list the runs, with scores relative to the best so far",
-    "compare": "say whether one run is better than another",
-    "choose": "find a rule that picks the best run for each kind of input",
-    "plot": "draw scores by seed, their differences, and score against features",
-    "trace": "draw the curves that the solver prints inside a case",
-    "show": "draw one case, with the contest's visualiser",
-    "report": "write one HTML file with the runs, plots and pictures",
-    "serve": "show that page live, while runs are going",
-    "tune": "search for better parameters with optuna",
-    "debug": "play one case with its stderr live and no time limit",
-    "tag": "give a run a name",
-    "comment": "change a run's comment",
-    "rm": "remove runs",
-    "gc": "free old builds and, on request, old outputs",
-    "export": "write the results as CSV or JSON",
-    "restore": "give back the source of a run",
-    "init": "set up a contest from its tools' zip, and play seed 0",
-    "pack": "write the one file to submit, and check it",
-    "import": "read pahcer's past results",
+GROUPS = {
+    "Set up": {
+        "init": "set up a contest from its tools' zip, and play seed 0",
+        "import": "read pahcer's past results",
+    },
+    "Improve": {
+        "try": "run the solver against the champion, and keep the better one",
+        "run": "run the solver on seeds and keep the results (the default)",
+        "list": "list the runs, with scores relative to the best so far",
+        "compare": "say whether one run is better than another",
+    },
+    "See why": {
+        "trace": "draw the curves that the solver prints inside a case",
+        "show": "draw one case, with the contest's visualiser",
+        "debug": "play one case with its stderr live, or under a profiler",
+        "plot": "draw scores by seed, their differences, and score against features",
+        "serve": "show runs, plots and pictures live in a browser",
+        "report": "write that page as one HTML file",
+    },
+    "Tune and choose": {
+        "tune": "search for better parameters with optuna",
+        "choose": "find a rule that picks the best run for each kind of input",
+    },
+    "Submit": {"pack": "write the one file to submit, and check it"},
+    "Manage runs": {
+        "restore": "give back the source of a run",
+        "tag": "give a run a name",
+        "comment": "change a run's comment",
+        "export": "write the results as CSV or JSON",
+        "rm": "remove runs",
+        "gc": "free old builds and, on request, old outputs",
+    },
 }
+COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 USAGE_ERROR = 2
 INTERRUPTED = 130
 TIDYING_SECONDS = 2  # after a second Ctrl-C
@@ -54,13 +66,16 @@ class Parser(argparse.ArgumentParser):
 
 def overview() -> str:
     """The text of `ahc --help`."""
-    commands = "".join(f"  {name:9}{summary}\n" for name, summary in COMMANDS.items())
+    groups = "".join(
+        f"{title}:\n" + "".join(f"  {name:9}{text}\n" for name, text in group.items()) + "\n"
+        for title, group in GROUPS.items()
+    )
     return (
         "usage: ahc [COMMAND] [OPTIONS]\n\n"
         "A local workbench for AtCoder Heuristic Contests. `python runner.py` is the same.\n\n"
-        f"commands:\n{commands}\n"
+        f"{groups}"
         "`ahc COMMAND --help` lists a command's options; `ahc --version` gives the version.\n\n"
-        "examples:\n  ahc --seeds 0-149 --jobs 2\n  ahc compare"
+        "examples:\n  ahc init ../tools.zip\n  ahc try\n  ahc pack champion --out submit.cpp"
     )
 
 
@@ -82,18 +97,26 @@ def dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and not words[0].startswith("-") else "run"
     if name not in COMMANDS:
         raise HarnessError(f"no command {name!r}; choose from {', '.join(COMMANDS)}")
-    module_name = f"{name}_" if keyword.iskeyword(name) else name
-    module = importlib.import_module(f"harness.cli.{module_name}")
+    status: int = _module(name).execute(parser_of(name).parse_args(words))
+    return status
+
+
+def parser_of(name: str) -> Parser:
+    """Make the parser of a command."""
     parser = Parser(
         prog=f"ahc {name}",
-        description=module.__doc__,
+        description=_module(name).__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # an abbreviation would stop working when a new option shares it
     )
-    module.configure(parser)
+    _module(name).configure(parser)
     options.add_config(parser)
-    status: int = module.execute(parser.parse_args(words))
-    return status
+    return parser
+
+
+def _module(name: str) -> ModuleType:
+    suffix = "_" if keyword.iskeyword(name) else ""
+    return importlib.import_module(f"harness.cli.{name}{suffix}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -118,7 +141,7 @@ def guarded(program: Callable[[], int]) -> int:
     except OSError as error:
         place = error.filename or ("stdout" if error.errno == errno.EBADF else "")
         status, message = USAGE_ERROR, f"{place}: {error.strerror or error}".removeprefix(": ")
-    let_go_of_stdout()
+    discard_unwritten_stdout()
     with suppress(OSError):
         if message:
             note(f"ahc: {message}")

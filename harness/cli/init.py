@@ -32,18 +32,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="TOOLS | LANGUAGE",
         help="the tools' zip or folder, and a language such as cpp (default: what is here)",
     )
-    add("--objective", choices=OBJECTIVES, help="default: max")
+    add(
+        "--objective",
+        choices=OBJECTIVES,
+        help="whether a score should be high or low (default: max)",
+    )
     add("--scoring", choices=SCORINGS, help="how the contest adds up cases (default: absolute)")
     add(
         "--time-limit",
         type=options.seconds,
         metavar="SECONDS",
-        help=f"default: {judge.TIME_LIMIT:g}",
+        help=f"for a case (default: {judge.TIME_LIMIT:g})",
     )
-    add("--features", type=feature_names, metavar="NAMES", help='of an input\'s start, as "W D N"')
+    add("--features", type=feature_names, metavar="NAMES", help=options.FEATURES_HELP)
     add("--solver", type=Path, metavar="FILE", help="the solver's main file")
     add("--inputs", type=Path, metavar="DIR", help="ready-made inputs, in place of the generator")
-    add("--pahcer", type=Path, metavar="FILE", help="to convert (default: pahcer_config.toml)")
+    add(
+        "--pahcer",
+        type=Path,
+        metavar="FILE",
+        help="the config to convert (default: pahcer_config.toml)",
+    )
     add("--interactive", action="store_true", help="expect a tester, if the tools are not here yet")
     options.add_json(parser)
     parser.epilog = (

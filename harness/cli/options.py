@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from harness.contests.base import Contest
     from harness.store import Store
 
+FEATURES_HELP = 'names for the first numbers of an input, and expressions: "N _ Q ratio=Q/N"'
 RUN_HELP = "a number or tag from `ahc list`, `champion`, `last`, or `last~N` (N before the last)"
 SEEDS_HELP = (
     "like 7, 0-149 or 0-9,42; a file of seeds; or the last run's failed, worst:20 or slowest:20"
@@ -153,7 +154,7 @@ def add_reading_options(parser: argparse.ArgumentParser, *, selects: str | None 
     """Add the options that say how scores are judged. `selects` is what `--where` chooses."""
     add = parser.add_argument
     add("--scoring", choices=SCORINGS, help="the scale (default: the config's, or absolute)")
-    add("--features", metavar="NAMES", help='of the numbers at the start of an input, like "W _ N"')
+    add("--features", metavar="NAMES", help=FEATURES_HELP)
     if selects:
         text = f'only the {selects} that meet conditions, like "N>=30, M<5" (repeatable)'
         add("--where", action="append", metavar="CONDITIONS", help=text)

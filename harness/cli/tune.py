@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--fresh-from",
         type=options.whole,
         metavar="SEED",
-        help="(default: after all the study has used)",
+        help="the first fresh seed (default: after all that the study has used)",
     )
     add(
         "--only",

@@ -48,6 +48,8 @@ def parse(text: str, file: str = FILE) -> CommandContest:
         raise table.error("tester", "give either score or tester, not both")
     if _names(table, "generator_features") and "generate" not in table.values:
         raise table.error("generator_features", "this key needs `generate`")
+    if "=" in table.get("generator_features", str, ""):
+        raise table.error("generator_features", "an expression belongs in `features`")
     _check_placeholders(table, "input", table.get("input", str, ""), ("seed", "seed04"))
     return CommandContest(
         name=table.get("name", str, "contest"),

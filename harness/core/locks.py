@@ -9,6 +9,8 @@ from filelock import FileLock, Timeout
 from harness.core.errors import HarnessError
 from harness.core.terminal import note
 
+PATIENCE = 0.5  # seconds before a refusal, since `is_locked` takes a free lock for a moment
+
 
 @contextmanager
 def locked(path: Path, *, waiting: str = "", refusal: str = "") -> Iterator[None]:
@@ -16,7 +18,7 @@ def locked(path: Path, *, waiting: str = "", refusal: str = "") -> Iterator[None
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path)
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=PATIENCE if refusal else 0)
     except Timeout:
         if refusal:
             raise HarnessError(refusal) from None

@@ -26,7 +26,7 @@ def prepare_streams() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def let_go_of_stdout() -> None:
+def discard_unwritten_stdout() -> None:
     """After an error: drop what stdout cannot take, or Python would complain again as it exits."""
     try:
         sys.stdout.flush()

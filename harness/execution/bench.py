@@ -24,7 +24,6 @@ from harness.core.terminal import note
 from harness.execution.local import LocalBackend
 from harness.execution.scheduler import Request, Scheduler, Solver
 from harness.execution.workspace import Workspace
-from harness.execution.workspace import alone_in_project as alone_in_project
 from harness.store import RESULTS
 from harness.supervision.protocol import PARAMETER_PREFIX
 

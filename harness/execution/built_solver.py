@@ -65,9 +65,9 @@ class BuiltSolver:
 
     def _read_input(self, context: CaseContext) -> Case:
         context.files.clear()
-        self.contest.make_input(context)
+        generated = self.contest.make_input(context) or {}
         content = context.files.input.read_bytes() if context.files.input.exists() else b""
-        return Case(context.seed, Verdict.AC, 0, 0, data=self.contest.features(content))
+        return Case(context.seed, Verdict.AC, 0, 0, data=generated | self.contest.features(content))
 
     def _play_without_pause(self, context: CaseContext) -> Case:
         for _ in range(TRIES):

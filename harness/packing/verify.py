@@ -14,9 +14,10 @@ from harness.core.machine import physical_cores
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import number
-from harness.execution.bench import Bench, alone_in_project, open_scheduler
+from harness.execution.bench import Bench, open_scheduler
 from harness.execution.local import LocalBackend
 from harness.execution.scheduler import Request, Scheduler
+from harness.execution.workspace import alone_in_project
 from harness.languages import fills_cache_in_first_case, solver_build
 from harness.packing.local_solver import LocalSolver
 from harness.store import RESULTS

@@ -34,6 +34,7 @@ def choose_series(reader: RunReader, names: Sequence[str], by: Sequence[str] = (
 def choose_features(reader: RunReader, chosen: Sequence[Series], asked: Sequence[str]) -> list[str]:
     """Those asked for; or else the first few that vary and say more than the score itself."""
     if asked:
+        reader.check_features("--feature", asked, [one.run for one in chosen])
         check_names("--feature", asked, series.feature_names(chosen))
         if len(asked) > MOST_FEATURES:
             raise HarnessError(f"--feature: a plot holds at most {MOST_FEATURES} features")

@@ -33,7 +33,6 @@ class LiveStore:
         self._caches: dict[Kind | None, RunCache] = {}
         self._current: set[Kind | None] = set()  # those read since the store last changed
         self._saved: dict[Kind | None, set[int]] = {}
-        self._ended: set[tuple[int, str, int]] = set()  # by id, start and number of cases
 
     def open(self) -> Store:
         """The store, for the calling thread."""
@@ -54,7 +53,7 @@ class LiveStore:
                     self.last = every[-1] if every else None
                     kind = self._kind(kind)
                     runs = [run for run in every if run.kind == kind]
-                    saved = _with_saved_tables(store)
+                    saved = store.runs_with_saved_tables()
                     same = saved & self._saved.get(kind, set())
                     old = self._caches.get(kind, RunCache())
                     self._caches[kind] = _refreshed(store, runs, old, same)
@@ -68,24 +67,14 @@ class LiveStore:
         return kind or (self.last.kind if self.last else None)
 
     def going(self, cache: RunCache) -> list[int]:
-        """List the runs that some process is playing.
-
-        Testing a free lock takes it for a moment, which would turn away a run that starts just
-        then. So a new run is left alone, and so is an ended one until it gains a case.
-        """
+        """List the runs that some process is playing."""
         going = []
-        with self._lock:
+        with self._lock:  # or one thread would see the lock that another is testing
             for run in (run for run in cache.runs if run.state == "unfinished"):
-                lock = self.options.store.run_lock(run.id)
-                state = run.id, run.started, len(cache.tables[run.id].keys)
-                if 0 <= time.time() - run.start_time.timestamp() < STARTING:
-                    going.append(run.id)
-                elif state not in self._ended and lock.exists():
-                    with suppress(OSError):  # a read-only store
-                        if is_locked(lock):
-                            going.append(run.id)
-                            continue
-                    self._ended.add(state)
+                is_new = 0 <= time.time() - run.start_time.timestamp() < STARTING
+                with suppress(OSError):  # a read-only store
+                    if is_new or is_locked(self.options.store.run_lock(run.id)):
+                        going.append(run.id)
         return going
 
     def without_outputs(self, cache: RunCache) -> list[int]:
@@ -116,11 +105,6 @@ def _stamps(database: Path) -> Stamps:
             if (status := path.stat()).st_size:
                 stamps.append((status.st_mtime_ns, status.st_size, status.st_ino))
     return stamps
-
-
-def _with_saved_tables(store: Store) -> set[int]:
-    """List the runs whose table is saved. A finished baseline loses it when it gains a case."""
-    return {run_id for (run_id,) in store._db.rows("SELECT run FROM sheets")}
 
 
 def _refreshed(store: Store, runs: list[Run], old: RunCache, same: set[int]) -> RunCache:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.contests import ahc_toml
 from harness.contests.generator_table import generator_features
-from harness.contests.private_folder import PICTURES
+from harness.contests.project_copy import PICTURES
 from harness.core.errors import HarnessError
 from harness.core.inputs import MOST_NUMBERS, SKIP, input_hash
 from harness.core.records import CaseFiles

@@ -162,6 +162,10 @@ class Store:
 
     sheet = table  # its released name
 
+    def runs_with_saved_tables(self) -> set[int]:
+        """List the runs whose table is saved. A finished baseline loses it when it gains a case."""
+        return {run_id for (run_id,) in self._db.rows("SELECT run FROM sheets")}
+
     def data(self, run_id: int, keys: Sequence[Key]) -> list[dict[str, float | str]]:
         """The `data` of these cases of a run."""
         rows = self._db.rows("SELECT seed, data FROM cases WHERE run = ?", run_id)

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from harness.contests.loading import PARSERS, configured_contest
+from harness.contests.loading import PARSERS, configured_contest, reload_contest
 from harness.core import git
 from harness.core.diffs import source_diff
 from harness.core.errors import HarnessError
@@ -35,12 +35,12 @@ def restore(store: Store, run: Run, folder: Path, source: Snapshot) -> list[Path
     """Write the files of the run's `source` that differ, unless that would lose unsaved work."""
     if not source.files:
         raise HarnessError(f"run {run.id} has no source in the store")
-    above = {name for name in source.files if name.startswith("../")}
     if folder.resolve() == Path.cwd().resolve():
-        for name in sorted(above):
-            if not Path(name).is_file() or Path(name).read_bytes() != source.files[name]:
-                note(f"Warning: {name} has changed since, but lies outside the project and stays.")
-        kept = source.files.keys() - above - _configs(source, run)
+        outside = _outside_project(source, run)
+        for name, path in sorted(outside.items()):
+            if not path.is_file() or path.read_bytes() != source.files[name]:
+                note(f"Warning: {path} has changed since, but lies outside the project and stays.")
+        kept = source.files.keys() - outside.keys() - _configs(source, run)
         source = Snapshot({name: source.files[name] for name in kept}, source.executables)
     root, folder = folder, source.home(folder)
     packed = {name for name in source.files if is_packed(Path.cwd(), folder / name)}
@@ -63,6 +63,16 @@ def restore(store: Store, run: Run, folder: Path, source: Snapshot) -> list[Path
         executables = frozenset([inside] if name in source.executables else [])
         Snapshot({inside: content}, executables).write(root)
     return paths
+
+
+def _outside_project(source: Snapshot, run: Run) -> dict[str, Path]:
+    """Find the files above the project, and those that a `..` out of a linked folder leads to."""
+    found = {name: Path(name) for name in source.files if name.startswith("../")}
+    for name in (name for name in source.files if run.recipe and not Path(name).exists()):
+        with suppress(HarnessError):  # its other sources are gone too
+            if (path := reload_contest(run).source_path(Path(), name)) != Path(name):
+                found[name] = path
+    return found
 
 
 def _configs(source: Snapshot, run: Run) -> set[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from harness.analysis.scales import Scale
 from harness.contests.parameters.space import Values, format_value
-from harness.core.seeds import format_seeds
+from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.terminal import count, printable, table
 from harness.tune.study import URL, Study, Trial
 from harness.tune.validation import RoundResult, Validation
@@ -154,7 +154,16 @@ def _rounds(validation: Validation, scale: Scale) -> str:
         if result.defaults_failed:
             failed += f" (the defaults: {result.defaults_failed})"
         gain = scale.show(result.gain, signed=True)
-        return title, result.seeds, str(result.trial), gain, interval, failed
+        seeds = parse_seeds(result.seeds)
+        scattered = f"{len(seeds)} of {min(seeds)}-{max(seeds)}"
+        return (
+            title,
+            min(result.seeds, scattered, key=len),
+            str(result.trial),
+            gain,
+            interval,
+            failed,
+        )
 
     heading = "Round", "Fresh seeds", "Trial", "Gain", "95% interval", "Failed"
     qualifier = [row("qualifier", result) for result in validation.heat]

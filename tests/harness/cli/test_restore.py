@@ -2,6 +2,8 @@
 
 import subprocess
 
+from tests.harness.project import posix_only
+
 
 def test_going_back_and_forth_between_runs(here):
     here.add_run([1], source="old\r\n")
@@ -41,3 +43,19 @@ def test_a_config_that_has_changed_is_shown_and_left_alone(here):
     here.contest(time_limit=200)
     assert "\n-time_limit = 100\n+time_limit = 200\n" in here.ahc("restore", "1").stderr
     assert "time_limit = 200" in (here.folder / "ahc.toml").read_text()
+
+
+@posix_only
+def test_a_header_that_a_linked_folder_leads_to_is_not_written_into_the_project(here):
+    kit = here.folder.parent / f"{here.folder.name}-kit"
+    (kit / "search").mkdir(parents=True)
+    (kit / "search/a.h").write_text('#include "../base.h"')
+    (kit / "base.h").write_text("old")
+    (here.folder / "search").symlink_to(kit / "search")
+    here.write("lib.cpp", '#include "search/a.h"')
+    here.contest("score(1)", sources=["main.py", "lib.cpp"])
+    here.run("0")
+    (kit / "base.h").write_text("new")
+    assert "base.h has changed since, but lies outside" in here.ahc("restore", "1").stderr
+    assert not (here.folder / "base.h").exists()
+    assert (kit / "base.h").read_text() == "new"

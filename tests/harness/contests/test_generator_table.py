@@ -39,6 +39,16 @@ def test_its_columns_are_the_cases_features(here):
     assert load_contest().feature_names == ("N", "E", "kind")
 
 
+def test_they_select_seeds_before_any_is_played(here):
+    set_up(here, "--verbose")
+    assert [case["seed"] for case in here.run("0-5", "--where", "E>=2")["cases"]] == [4, 5]
+
+
+def test_an_expression_is_no_column(here):
+    here.contest("score(1)", input=None, generate="gen", generator_features="E half=E/2")
+    assert "generator_features: an expression belongs in" in here.ahc("list", code=2).stderr
+
+
 def test_a_missing_column_stops_the_run(here):
     set_up(here, "")
     assert "no table with the column E" in here.ahc("run", "--seeds", "3", code=2).stderr

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from harness.core.locks import is_locked, locked
+from harness.core.locks import locked
 from harness.core.records import Case, Run, Verdict
 from tests.harness.project import AHC, heed_ctrl_c, posix_only
 from tests.harness.stores import add_played, add_run, configure, write
@@ -105,11 +105,7 @@ def test_follows_new_cases_new_bests_tags_and_removals(store, serve, call, monke
     assert len(api(address, "view?run=1")["runs"][0]["cases"]) == 3
 
 
-def test_tests_a_runs_lock_only_where_that_cannot_turn_the_run_away(store, serve, monkeypatch):
-    tested = []
-    monkeypatch.setattr(
-        "harness.report.live.is_locked", lambda path: tested.append(path) or is_locked(path)
-    )
+def test_a_run_is_going_while_it_is_new_or_its_lock_is_held(store, serve, monkeypatch):
     add_run(store, {0: 1})
     store.add_run(Run("toy", "max", "0", datetime.now().astimezone().isoformat()))
     monkeypatch.setattr("harness.report.live.STARTING", 600)
@@ -120,10 +116,8 @@ def test_tests_a_runs_lock_only_where_that_cannot_turn_the_run_away(store, serve
 
     with locked(store.run_lock(1)):
         assert going() == [True, True]
-    assert [going(), going()] == [[False, True]] * 2
-    assert tested == [store.run_lock(1)] * 2  # held, then free, and then left for `--resume`
-    with locked(store.run_lock(1)):
-        store.add_case(1, Case(1, Verdict.AC, 1, 0.1))
+    assert going() == [False, True]
+    with locked(store.run_lock(1)):  # as `--resume` does
         assert going() == [True, True]
 
 

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from harness.contests.project_copy import PICTURES as PICTURES

@@ -1,0 +1,73 @@
+"""Write docs/commands.md from the commands' parsers: `python -m tools.reference`."""
+
+import argparse
+import re
+from collections import Counter
+from pathlib import Path
+
+from harness.cli.dispatch import COMMANDS, GROUPS, parser_of
+
+PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
+SHARED_BY = 4  # an option that this many commands have is described once
+INTRODUCTION = """\
+# Commands
+
+`python -m tools.reference` writes this page from `ahc COMMAND --help`. Results go to stdout, and
+progress and errors to stderr. The exit code is 0, 1 if a case failed, 2 for an error, or 130 after
+Ctrl-C."""
+
+Option = tuple[str, str]  # how it is typed, and its help
+
+
+def reference() -> str:
+    """Return the text of the page."""
+    options = {name: options_of(parser_of(name)) for name in COMMANDS}
+    counts = Counter(option for each in options.values() for option in each)
+    shared = [option for option, n in counts.items() if n >= SHARED_BY and option[0][0] == "-"]
+    index = [
+        (title, ", ".join(f"[`{name}`](#ahc-{name})" for name in group))
+        for title, group in GROUPS.items()
+    ]
+    parts = [INTRODUCTION, _table(("When", "Commands"), index)]
+    parts += ["## Shared options", _option_table(shared)]
+    for name, own in options.items():
+        parser = parser_of(name)
+        names = ", ".join(
+            f"`{typed.split()[0].rstrip(',')}`" for typed, text in own if (typed, text) in shared
+        )
+        remark, examples = re.split(r"examples?:\n", parser.epilog or "")
+        parts += [
+            f"## `ahc {name}`",
+            (parser.description or "").strip(),
+            "```sh\n" + "\n".join(map(str.strip, examples.splitlines())) + "\n```",
+            _option_table([option for option in own if option not in shared]),
+            f"It also takes {names} ([shared options](#shared-options)). {remark}".strip(),
+        ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def options_of(parser: argparse.ArgumentParser) -> list[Option]:
+    """List a parser's arguments. argparse's own layout differs between versions of Python."""
+    found = []
+    for action in parser._actions:
+        if action.help and action.help != argparse.SUPPRESS and action.dest != "help":
+            value = str(action.metavar or "|".join(action.choices or ()) or action.dest.upper())
+            forms = {"0": "", "?": f"[{value}]", "*": f"[{value}...]", "+": f"{value}..."}
+            flag, *short = action.option_strings[::-1] or [""]
+            typed = f"{flag} {forms.get(str(action.nargs), value)}"
+            found.append((typed.strip() + "".join(f", {each}" for each in short), action.help))
+    return found
+
+
+def _option_table(options: list[Option]) -> str:
+    rows = [(f"`{typed}`", text.replace("<", "\\<")) for typed, text in options]
+    return _table(("Argument", "Meaning"), rows) if rows else ""
+
+
+def _table(heading: tuple[str, str], rows: list[tuple[str, str]]) -> str:
+    lines = ([cell.replace("|", "\\|") for cell in row] for row in [heading, ("---",) * 2, *rows])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8")
