@@ -32,9 +32,7 @@ def reference() -> str:
     parts += ["## Shared options", _option_table(shared)]
     for name, own in options.items():
         parser = parser_of(name)
-        names = ", ".join(
-            f"`{typed.split()[0].rstrip(',')}`" for typed, text in own if (typed, text) in shared
-        )
+        names = ", ".join(f"`{option[0].split()[0]}`" for option in own if option in shared)
         remark, examples = re.split(r"examples?:\n", parser.epilog or "")
         parts += [
             f"## `ahc {name}`",
@@ -53,9 +51,8 @@ def options_of(parser: argparse.ArgumentParser) -> list[Option]:
         if action.help and action.help != argparse.SUPPRESS and action.dest != "help":
             value = str(action.metavar or "|".join(action.choices or ()) or action.dest.upper())
             forms = {"0": "", "?": f"[{value}]", "*": f"[{value}...]", "+": f"{value}..."}
-            flag, *short = action.option_strings[::-1] or [""]
-            typed = f"{flag} {forms.get(str(action.nargs), value)}"
-            found.append((typed.strip() + "".join(f", {each}" for each in short), action.help))
+            typed = f"{', '.join(action.option_strings)} {forms.get(str(action.nargs), value)}"
+            found.append((typed.strip(), action.help))
     return found
 
 

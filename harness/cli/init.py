@@ -193,10 +193,10 @@ def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str
         lines += (f"  {key} = {json.dumps(found.keys[key])}{hints.get(key, '')}" for key in assumed)
     option = "" if str(file) == "ahc.toml" else f" --config {file}"
     if solver.solve:
-        lines.append(f"Wrote {file} for {solver.language}. Next: `ahc run{option}`.")
+        lines.append(f"Wrote {file} for {solver.language}. Next: `ahc try{option}`.")
     else:
         lines.append(
             f"Wrote {file}, but `ahc` knows no commands for {solver.file}: fill in `build` "
-            f"(if it needs one) and `solve` there. Then: `ahc run{option}`."
+            f"(if it needs one) and `solve` there. Then: `ahc try{option}`."
         )
     return "\n".join(lines)

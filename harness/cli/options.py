@@ -94,7 +94,7 @@ def add_bench(parser: argparse.ArgumentParser, *, solver_help: str, env_help: st
         metavar="ADDRESS",
         help="run on a dask cluster, like tcp://127.0.0.1:8786",
     )
-    add("--time-limit", type=seconds, metavar="SECONDS", help="override the contest's")
+    add("--time-limit", type=seconds, metavar="SECONDS", help="in place of the contest's limit")
     add_solver(parser, solver_help=solver_help, env_help=env_help)
 
 
@@ -102,7 +102,12 @@ def add_solver(parser: argparse.ArgumentParser, *, solver_help: str, env_help: s
     """Add the options that any command takes which plays a case."""
     add = parser.add_argument
     add("--solver", type=Path, metavar="FILE", help=solver_help)
-    add("--output-limit", type=mebibytes, metavar="MIB", help="of a case's output (default: 8)")
+    add(
+        "--output-limit",
+        type=mebibytes,
+        metavar="MIB",
+        help="the largest output of a case (default: 8)",
+    )
     add("--env", type=assignment, action="append", metavar="NAME=VALUE", help=env_help)
 
 

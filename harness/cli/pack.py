@@ -25,7 +25,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, metavar="FILE", help="the file to write")
     add("--seeds", help=f"to check: {options.SEEDS_HELP} (default: {USUAL_SEEDS})")
     add("--solver", type=Path, metavar="FILE", help="another solver for the built-in contest")
-    add("--time-limit", type=options.seconds, metavar="SECONDS", help="override the contest's")
+    add(
+        "--time-limit",
+        type=options.seconds,
+        metavar="SECONDS",
+        help="in place of the contest's limit",
+    )
     add(
         "--ignore",
         action="append",

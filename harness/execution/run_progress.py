@@ -27,7 +27,8 @@ def run_progress(
             if summary := summaries.get(run_id):
                 done += 1
                 place, mean = f"{done:{len(str(planned))}}/{planned}", summary.mean_in_words()
-                mean = f"run {run_id} {mean}" if len(summaries) > 1 else mean
+                if len(summaries) > 1:  # among entrants, the next run may change a case's value
+                    mean = f"run {run_id}" + ("" if summary.scale.has_entrants else f" {mean}")
                 failed = summary.cases - summary.accepted
                 show(done / planned, f"{place} {mean}" + (f", {failed} failed" if failed else ""))
             if every_case or not case.accepted:

@@ -106,6 +106,8 @@ class Server:
                     wrapper.end_stream()
             if launch.solver:
                 ended["solver_code"] = wrapper.exit_code()
+                if not self._proc_lists_all:  # the solver's share may be missing
+                    ended["cpu_seconds"] = 0.0
                 captures.append(stderr)
             deadline = time.perf_counter() + DRAIN_SECONDS
             for capture in captures:

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from harness.supervision.protocol import MIB
 
@@ -91,8 +91,13 @@ class Tree:
                 if pid:
                     self.ended = time.perf_counter()
                     self._root.returncode = os.waitstatus_to_exitcode(status)
-                    self.cpu_seconds = usage.ru_utime + usage.ru_stime
-                    self._kernel_peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+                    self._count(usage)
+
+    def _count(self, usage: Any) -> None:
+        """Add what an ended process used, with the children that it waited for."""
+        self.cpu_seconds += usage.ru_utime + usage.ru_stime
+        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        self._kernel_peak = max(self._kernel_peak, peak)
 
     def measure(self, limit_bytes: float) -> None:
         """Raise `peak_bytes` to the largest process, or to all together if they pass the limit."""
@@ -120,13 +125,18 @@ class Tree:
                 os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     def clear(self) -> None:
-        """Kill all that is left, and wait until our own and adopted children are gone."""
+        """Kill all that is left, and wait until our own and adopted children are gone.
+
+        Their costs count too: most official testers exit without waiting for the solver.
+        """
         with suppress(ChildProcessError):
             if sys.platform != "win32" and self._proc_lists_all:
-                os.waitpid(-1, os.WNOHANG)  # raises in the usual case, that nothing is left
+                pid, _, usage = os.wait4(-1, os.WNOHANG)  # raises if, as usual, nothing is left
+                if pid:
+                    self._count(usage)
             self.kill()
             while sys.platform != "win32":
-                os.wait()
+                self._count(os.wait4(-1, 0)[2])
                 self.kill()
 
     def _members(self) -> list[int]:

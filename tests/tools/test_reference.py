@@ -20,8 +20,11 @@ def test_the_page_is_up_to_date():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_it_names_each_option_that_help_shows(name):
     section = reference().split(f"## `ahc {name}`")[1].split("\n## ")[0]
-    for flag in set(re.findall(r"--[a-z-]+", parser_of(name).format_usage())):
-        assert f"`{flag}" in section
+    options = parser_of(name).format_help().split("options:")[1]
+    for flag in set(re.findall(r"^  (?:-.[^,]*, )?(--[a-z-]+)", options, re.MULTILINE)) - {
+        "--help"
+    }:
+        assert re.search(f"`(-., )?{flag}[ `]", section)
 
 
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.relative_to(ROOT).as_posix())

@@ -1,5 +1,7 @@
 """Small real contests described by ahc.toml, and the errors in such a file."""
 
+import sys
+
 import pytest
 
 from harness.contests.ahc_toml import parse
@@ -56,6 +58,19 @@ def test_an_interactive_task(here):
     (crash,) = here.run("9", "--env", "CRASH=1", code=1)["cases"]
     assert crash["verdict"] == "RE" and "out of ideas" in crash["message"]
     assert verdicts(here.run("9", "--env", "HANG=1", "--time-limit", "1", code=1)) == ["TLE"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands orphans to the supervisor")
+def test_the_solvers_cpu_time_counts_although_the_tester_does_not_wait_for_it(here):
+    here.contest(tester="{python} -S tools/tester.py")
+    here.script(
+        "tools/tester.py",
+        "solver = subprocess.Popen(sys.argv[1:], stdout=subprocess.PIPE); solver.stdout.read()\n"
+        "os.write(2, b'Score = 1'); os._exit(0)",
+    )
+    here.script("main.py", "while time.process_time() < 0.3: pass")
+    (case,) = here.run("0")["cases"]
+    assert case["cpu_seconds"] >= 0.3
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_they_select_seeds_before_any_is_played(here):
 
 def test_an_expression_is_no_column(here):
     here.contest("score(1)", input=None, generate="gen", generator_features="E half=E/2")
-    assert "generator_features: an expression belongs in" in here.ahc("list", code=2).stderr
+    assert "generator_features: an expression belongs in" in here.ahc("run", code=2).stderr
 
 
 def test_a_missing_column_stops_the_run(here):

@@ -42,6 +42,8 @@ def test_a_read_only_store_is_read_whole_and_refuses_changes(project, state):
                 """DROP TABLE tags; DROP TABLE inputs; DROP TABLE unhashed; DROP TABLE sheets;
                    DROP TRIGGER drop_sheet_on_insert; DROP TRIGGER drop_sheet_on_update;
                    DROP TRIGGER drop_sheet_on_delete;
+                   ALTER TABLE runs DROP COLUMN overrides; ALTER TABLE runs DROP COLUMN base_hash;
+                   ALTER TABLE runs DROP COLUMN unranked; ALTER TABLE runs DROP COLUMN selection;
                    ALTER TABLE cases DROP COLUMN input_hash; PRAGMA user_version = 1"""
             )
     subprocess.run(["chmod", "-R", "a-w", project.folder / "results"], check=True)
