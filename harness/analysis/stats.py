@@ -102,7 +102,7 @@ def wilcoxon(differences: Sequence[float]) -> float:
         positive += rank * sum(value > 0 for value in tied)
     smaller = min(positive, sum(ranks) - positive)
     if len(ranks) > EXACT_UP_TO:
-        return 2 * NORMAL.cdf((2 * smaller - sum(ranks)) / math.hypot(*ranks))
+        return math.erfc((sum(ranks) - 2 * smaller) / math.hypot(*ranks) / math.sqrt(2))
     ways = [1] + [0] * smaller  # ways[s]: choices of signs whose positive ranks add up to s
     for rank in ranks:
         for total in range(smaller, rank - 1, -1):

@@ -138,7 +138,7 @@ class TuneResult:
             gain += f" Its values are now in {target.name}."
             if left := ", ".join(target.only_in_tables):
                 gain += f" The judge sets no variables: copy {left} into the solver's source too."
-            return gain
+            return f"{gain} Next: `ahc try`."
         if not self.is_current:
             options = _as_options(final.parameters)
             return f"{gain} To test its values on the present source: ahc try {options}"

@@ -38,6 +38,12 @@ def test_wilcoxon_against_scipy(count, digits, method):
     assert wilcoxon(values) == pytest.approx(stats.wilcoxon(values, method=method).pvalue)
 
 
+def test_a_tiny_p_value_is_not_rounded_to_0():
+    values = range(1, 151)
+    expected = stats.wilcoxon(values, method="approx").pvalue
+    assert wilcoxon(values) == pytest.approx(expected, rel=1e-6, abs=0)
+
+
 def test_the_suggested_seeds_settle_it_four_times_in_five():
     pilot = estimate_mean([4, -2] * 5)
     rng, count = random.Random(0), pilot.count + pilot.more_needed()

@@ -74,6 +74,15 @@ def test_the_values_of_a_run_with_set_are_packed_only_with_that_run(here):
     assert packed(here) == (6, source.replace("5", "6"), "")
 
 
+def test_packing_the_champion_names_a_later_run_that_beats_it(here):
+    set_up(here, {"main.py": "W = 5  # tune\nprint('Score =', W)"})
+    here.ahc("try", "--seeds", "1-8", "--no-plot")
+    here.run("1-8", "--set", "W=4")
+    assert packed(here, "champion")[::2] == (5, "")
+    here.run("1-8", "--set", "W=40")
+    assert "Run 3 is clearly better than the champion" in packed(here, "champion")[2]
+
+
 def test_the_champion_of_a_pahcer_folder_whose_source_has_changed(here):
     test_pahcer.set_up(here)
     config = (here.folder / "pahcer_config.toml").read_text()
