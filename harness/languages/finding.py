@@ -25,8 +25,10 @@ ASIDE = re.compile(
     r"(?![a-z])|submi(?:t|ssion)s?/"
 )
 AMONG_TOOLS = "tools/src/bin/"  # where some keep the solver, to use the scoring code
+# A solver may import a plotting package too, but inside a function or under a condition.
 STARTS_OR_PLOTS = re.compile(
-    r"^[ \t]*(?:import|from)\b.*\b(?:subprocess|osproc|optuna|matplotlib|streamlit|pandas)\b"
+    r"^[ \t]*(?:import|from)\b.*\b(?:subprocess|osproc)\b"
+    r"|^(?:import|from)\b.*\b(?:optuna|matplotlib|streamlit|pandas)\b"
     r'|\bos\.(?:system|popen)\(|\bCommand::new\b|"os/exec"|\bProcess(?:Builder|StartInfo)\b',
     re.MULTILINE,
 )

@@ -25,6 +25,7 @@ TOOLS = {f"tools/src/bin/{name}.rs": "fn main() {}" for name in ("gen", "vis")}
         ({"main.py": PYTHON, "old/main.cpp": CPP}, "main.py old/main.cpp"),
         ({"ahc031.py": PYTHON, "tester.cpp": CPP}, "ahc031.py tester.cpp"),
         ({"x.py": PYTHON, "y.py": f"import optuna\n{PYTHON}"}, "x.py y.py"),
+        ({"x.py": f"{PYTHON}\nif 0:\n  import matplotlib", "v/y.py": PYTHON}, "x.py v/y.py"),
         ({"main.go": "", "script/main.go": ""}, "main.go script/main.go"),
         ({"main.cr": "", "calc.py": PYTHON, "view.js": ""}, "main.cr calc.py"),
         ({"A.java": "void main() {}", "Graph.java": "class Graph {}"}, "A.java"),
