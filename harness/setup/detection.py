@@ -152,7 +152,12 @@ def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
     if interactive and tools.programs and not tools.has("tester"):
         raise HarnessError(f"--interactive: {tools.folder}/ has no tester")
     if "tester" in tools.programs and found.sample:
-        found.keys["tester"] = probing.find_tester(tools, found.sample, scratch)
+        try:
+            found.keys["tester"] = probing.find_tester(tools, found.sample, scratch)
+        except HarnessError as error:  # it may be the user's own batch runner
+            if interactive or not tools.scorer:
+                raise
+            found.warnings.append(f"If the task is interactive, set `tester` yourself: {error}")
     elif interactive or tools.has("tester"):
         found.keys["tester"] = command([tools.word("tester")])
     if "tester" in found.keys:

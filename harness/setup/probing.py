@@ -88,7 +88,7 @@ def find_tester(tools: Tools, sample: Path, scratch: Path) -> str:
             return command([tools.word("tester"), *style])
     raise HarnessError(
         f"{tools.word('tester')} started no solver, as `tester SOLVER < INPUT` or as "
-        f"`tester INPUT SOLVER`; it said: {done.printed.strip()[:200]}"
+        f"`tester INPUT SOLVER`; it said: {' '.join(done.printed.split())[:200]}"
     )
 
 

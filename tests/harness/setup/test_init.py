@@ -65,6 +65,17 @@ def test_each_shape_is_found_with_or_without_a_right_answer(here, programs, shap
     assert scores(here.run("0,7")) == [4, 81]
 
 
+@posix_only
+def test_a_tester_that_starts_no_solver_gives_way_to_the_scorer(here, programs):
+    here.write("main.py", SQUARE)
+    here.write("tools/tester", "#!/bin/sh\necho my own\necho runner\n").chmod(0o755)
+    for name, variant in ("gen", "gen_dir"), ("vis", "vis_usual"):
+        shutil.copy(programs / variant, here.folder / "tools" / name)
+    assert "it said: my own runner" in here.error("init", "--interactive")
+    found = here.json("init")
+    assert found["case"]["score"] == 4 and "set `tester`" in found["warnings"][0]
+
+
 @pytest.mark.parametrize(
     ("files", "solver"),
     [
