@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from harness.core.errors import HarnessError
-from harness.core.records import Case
+from harness.core.records import Case, Verdict
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
 from harness.judge import SOURCE_KIB
@@ -52,6 +52,8 @@ class Submission:
         """What to say of a share that is very high or low."""
         if self.time_share is None or LOOSE_SHARE <= self.time_share <= TIGHT_SHARE:
             return ""
+        if self.time_share > 1:
+            return "The judge would give TLE: make the solver faster, or correct `time_limit`."
         if self.time_share > TIGHT_SHARE:
             return "That is tight: system tests run a few percent slower than submissions."
         return "Over half of the time goes unused."
@@ -157,8 +159,12 @@ def _check_accepted(cases: verify.Cases, before: verify.Cases) -> None:
     for seed, case in cases.items():
         if not case.accepted:
             too = ", as the solver does" if seed in before and not before[seed].accepted else ""
+            advice = f"see `ahc debug {seed}`" if too else ""
+            if case.verdict is Verdict.TLE:
+                advice = "make it faster, or correct `time_limit`"
             raise HarnessError(
-                f"the file gets {case.verdict} on seed {seed}{too}, so it was not written: "
+                f"the file gets {case.verdict} on seed {seed}{too}, so it was not written"
+                + (f" ({advice}): " if advice else ": ")
                 + case.message
             )
 

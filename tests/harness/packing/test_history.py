@@ -48,14 +48,15 @@ def test_a_run_is_packed_under_the_contests_limit_and_not_its_own(here):
     report = here.json("pack", "1", "--out", "ok.txt")
     assert report["time_share"] == report["cases"][0]["seconds"] / 120
     set_up(here, {"main.py": PLAIN}, time_limit=0.0001)
-    assert "TLE on seed 1" in refusal(here, "1")
-    assert "% of the limit of 0.0001 s. That is tight" in (
+    said = refusal(here, "1")
+    assert "TLE on seed 1" in said and "correct `time_limit`" in said
+    assert "% of the limit of 0.0001 s. The judge would give TLE" in (
         here.ahc("pack", "1", "--out", "out.txt", "--time-limit", "120").stdout
     )
 
 
 @pytest.mark.parametrize(
-    ("seconds", "word"), [(0.99, "unused"), (1.0, ""), (1.96, ""), (1.97, "tight")]
+    ("seconds", "word"), [(0.99, "unused"), (1.0, ""), (1.96, ""), (1.97, "tight"), (2.01, "TLE")]
 )
 def test_the_remark_on_the_longest_time(tmp_path, seconds, word):
     cases = {0: Case(0, Verdict.AC, 1, 0.1), 1: Case(1, Verdict.AC, 1, seconds)}

@@ -56,6 +56,7 @@ def test_a_variable_that_is_never_read_is_only_a_warning(here):
         ({"main.py": "#" * (512 << 10)}, {}, "524,288 bytes"),
         ({"main.py": "def"}, {}, "main.py: line 1"),
         ({"main.py": "print('Score = 0')"}, {}, "WA on seed 1, as the solver does"),
+        ({"main.py": "1 / 0"}, {}, "(see `ahc debug 1`)"),
         ({"main.rb": ""}, {"solve": "ruby main.rb"}, "pack takes a Python script, or"),
         (
             {"main.py": "import os; print('Score =', 1 + os.path.exists('w' * 2))", "ww": ""},
