@@ -89,6 +89,8 @@ class Rust(Language):
         roots = (target.file for target in package.targets if target.kinds & BUILT_KINDS)
         outside = [root for root in roots if not root.startswith((package.path("src") + "/", ".."))]
         names = [package.path("Cargo.*"), package.path("src"), *outside, package.path(SETTINGS)]
+        above = filter(is_file, (folder / MANIFEST for folder in Path(package.folder).parents))
+        names += (path.as_posix() for path in above if "[workspace" in read_stream(path))
         sources = [glob_pattern(Path(name)) for name in names if "*" in name or Path(name).exists()]
         debug_build = [[*words, "--debug"]]
         return SolverConfig(self.name, file, [f"./bin/{name}"], sources, [words], debug_build)

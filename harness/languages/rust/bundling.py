@@ -158,6 +158,8 @@ class Program:
         links, used = {}, _path_starts(text)
         for key, spec in package.dependencies.items():
             crate, name = spec.get("package", key), key.replace("-", "_")
+            if spec.get("optional") and not any(_switches_on(each, key) for each in enabled):
+                continue
             if "path" in spec and crate not in judge.RUST_CRATES:
                 folder = self._source.name_of(spec["path"], package.folder)
                 if folder not in self._packages:
@@ -176,7 +178,7 @@ class Program:
     def _add_crate(self, package: Package, key: str, spec: dict[str, Any]) -> None:
         if "path" in spec:
             spec = spec | {"path": str(self._source.project / package.path(spec["path"]))}
-        self._crates.setdefault(key, spec)
+        self._crates.setdefault(key, {name: spec[name] for name in spec if name != "optional"})
         if key not in judge.RUST_CRATES:
             self._differences[key] = "the judge has no crate of this name"
 
@@ -214,6 +216,10 @@ def _enabled(package: Package, features: Iterable[str]) -> list[str]:
     for feature in enabled:
         enabled += [other for other in package.features.get(feature, ()) if other not in enabled]
     return enabled
+
+
+def _switches_on(feature: str, dependency: str) -> bool:
+    return feature.removeprefix("dep:").partition("/")[0] == dependency
 
 
 def _first_item(text: str) -> int:

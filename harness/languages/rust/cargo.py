@@ -139,10 +139,11 @@ def workspace_files(manifest: Path) -> Iterator[Path]:
 
 
 def manifests_to_fit(source: Snapshot) -> list[str]:
-    """List the source's manifests, if one has a workspace with members; see `copied_workspace`."""
+    """List the source's manifests, if a workspace names packages; see `copied_workspace`."""
     names = sorted(name for name in source.files if name.rpartition("/")[2] == MANIFEST)
     texts = (source.files[name] for name in names)
-    return names if any(b"workspace" in text and b"members" in text for text in texts) else []
+    listing = (text for text in texts if b"members" in text or b"exclude" in text)
+    return names if any(b"workspace" in text for text in listing) else []
 
 
 def package_in(folder: Path) -> Package | None:
@@ -205,6 +206,8 @@ class _Reader:
         spec: dict[str, Any] = {"features": found["features"]} if found["features"] else {}
         if found["req"] != "*" or not found.get("path"):
             spec["version"] = found["req"].removeprefix("^")
+        if found["optional"]:
+            spec["optional"] = True
         if found["rename"]:
             spec["package"] = found["name"]
         if not found["uses_default_features"]:

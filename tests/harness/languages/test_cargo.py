@@ -43,6 +43,13 @@ SHAPES = {
         "vis/Cargo.toml": package("vis"),
         "vis/src/main.rs": "fn main() {}",
     },
+    "a package that the workspace excludes": {
+        "Cargo.toml": '[workspace]\nexclude = ["solver"]',
+        "solver/Cargo.toml": package("solver", "[dependencies]\nkit.path = 'kit'"),
+        "solver/src/main.rs": USES_KIT,
+        "solver/kit/Cargo.toml": package("kit"),
+        "solver/kit/src/lib.rs": "pub const SEVEN: i32 = 7;",
+    },
     "a library in its own workspace": {
         "Cargo.toml": package("a", "[dependencies]\nkit = { path = '../kits/kit' }"),
         "src/main.rs": USES_KIT,

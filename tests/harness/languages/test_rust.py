@@ -99,6 +99,19 @@ def test_a_feature_is_off_on_the_judge(here):
     assert packed(here, "--ignore", "wide")[0] == 1
 
 
+def test_an_optional_crate_counts_only_if_a_feature_switches_it_on(here):
+    files = {
+        "src/main.rs": main("log::ONE", "mod log { pub const ONE: i32 = 1; }"),
+        "../log/Cargo.toml": manifest("log"),
+        "../log/src/lib.rs": "pub const ONE: i32 = 1;",
+    }
+    rest = '[dependencies]\nlog = { path = "../log", optional = true }'
+    rust(here, files, rest)
+    assert packed(here)[:2] == (1, files["src/main.rs"])
+    rust(here, files | {"src/main.rs": main("log::ONE")}, rest, "--features log")
+    assert "log_crate" in packed(here)[1]
+
+
 def lone(here, text, flags="--edition=2021"):
     set_up(here, {"main.rs": text}, build=f"rustc {flags} -o a.exe main.rs", solve="./a.exe")
 
