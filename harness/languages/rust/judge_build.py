@@ -44,15 +44,17 @@ class JudgeBuild:
                 f"The file was not checked in the judge's edition, {judge.RUST_EDITION}, which "
                 f"this rustc lacks; the judge has Rust {judge.RUST_VERSION}."
             )
-        program = folder / f"{PROGRAM}.exe"
+        program, changed = folder / f"{PROGRAM}.exe", []
         if self.crates:
-            self._write_package(bundle, folder, edition)
+            changed = self._write_package(bundle, folder, edition)
             done = self._cargo(folder, "build")
         else:
             flags = (edition if each == judge.RUST_EDITION else each for each in judge.RUSTC_FLAGS)
             done = self._run(folder, "rustc", *flags, "-o", program.name, judge.RUST_FILE)
         if done.failure:
-            raise HarnessError(done.explained(f"{BUILD_FAILED} (edition {edition}, --cfg atcoder)"))
+            summary = f"{BUILD_FAILED} (edition {edition}, --cfg atcoder)"
+            first, *errors = done.explained(summary).split("\n")
+            raise HarnessError("\n".join([first + self._advice(edition, changed), *errors]))
         if self.crates:
             built = Command((str(self.cache / "release" / PROGRAM),), self.origin)
             shutil.copy(built.argv(folder, {})[0], program)
@@ -60,8 +62,19 @@ class JudgeBuild:
             self._check_version(bundle, folder)
         return Command((str(program),), judge.RUST_FILE)
 
-    def _write_package(self, bundle: Bundle, folder: Path, edition: str) -> None:
-        """Take the judge's version of each crate, if cargo can get it."""
+    def _advice(self, edition: str, changed: list[str]) -> str:
+        """Say how to remove each difference between the solver's own build and this one."""
+        crates = ", ".join(f"{key} {judge.RUST_CRATES[key]}" for key in changed)
+        steps = [f"switch to {crates}"] if crates else []
+        if self.edition < edition:
+            steps.append(
+                f"move from edition {self.edition} with `cargo fix --edition` "
+                "(in a lone file, rename `gen` to `r#gen`)"
+            )
+        return f". To build as the judge does, {', and '.join(steps)}." if steps else ""
+
+    def _write_package(self, bundle: Bundle, folder: Path, edition: str) -> list[str]:
+        """Take the judge's version of each crate, if cargo can get it. List those that changed."""
         other = {key: spec["version"] for key, spec in self.crates.items() if _differs(key, spec)}
         judges = {
             key: self.crates[key] | {"version": judge.RUST_CRATES[key]}
@@ -81,6 +94,7 @@ class JudgeBuild:
                 else f"The file was checked with {key} {version}, but the judge has "
                 f"{judge.RUST_CRATES[key]}; it may not build there."
             )
+        return list(judges)
 
     def _write_manifest(self, folder: Path, edition: str, crates: Mapping[str, object]) -> None:
         manifest = {

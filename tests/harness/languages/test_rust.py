@@ -131,7 +131,8 @@ def test_what_the_judges_settings_reject_is_refused(here, head, cause):
     if not rustc_is_newer_than(84):
         pytest.skip("this rustc lacks the judge's edition")
     lone(here, main(3, head))
-    assert cause in refusal(here)
+    first, _, errors = refusal(here).partition("\n")
+    assert "edition 2021 with `cargo fix --edition`" in first and cause in errors
 
 
 def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch):
