@@ -193,7 +193,8 @@ def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str
         lines += (f"  {key} = {json.dumps(found.keys[key])}{hints.get(key, '')}" for key in assumed)
     option = "" if str(file) == "ahc.toml" else f" --config {file}"
     if solver.solve:
-        lines.append(f"Wrote {file} for {solver.language}. Next: `ahc try{option}`.")
+        when = "Next" if case and case.accepted else "When that is mended"
+        lines.append(f"Wrote {file} for {solver.language}. {when}: `ahc try{option}`.")
     else:
         lines.append(
             f"Wrote {file}, but `ahc` knows no commands for {solver.file}: fill in `build` "

@@ -1,5 +1,6 @@
 """Building a solver: in a copy of its source, or in the project folder itself."""
 
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from harness.supervision.client import Supervisor
 from harness.supervision.tools import run_tool
 
 LOG_LINES = 30
+ERROR = re.compile(r"error(?:\[\w+\]| [A-Z]+\d+)?:", re.IGNORECASE)  # also with a code, as of rustc
 
 
 class BuildFailure(HarnessError):
@@ -30,7 +32,7 @@ class BuildFailure(HarnessError):
     def __str__(self) -> str:
         summary, log, text = self.args
         lines = text.rstrip().splitlines()
-        first_error = next((at for at, line in enumerate(lines) if "error:" in line), 0)
+        first_error = next((at for at, line in enumerate(lines) if ERROR.search(line)), 0)
         start = first_error if first_error >= LOG_LINES else 0  # past many warnings
         return "\n".join([f"{summary}; the log is {log}", *lines[start : start + LOG_LINES]])
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.execution.workspace import BuildFailure
 from harness.languages.cpp.compiler import cpp_flags
 from tests.harness.contests import test_pahcer
 from tests.harness.project import (
@@ -106,3 +107,11 @@ def test_numba_compiles_once_however_many_jobs(project):
     project.contest(body, solve="{python} main.py")
     assert scores(project.run("0-2", "--jobs", "3")) == [1, 2, 3]
     assert project.tally("compiles") == 1
+
+
+@pytest.mark.parametrize(
+    "error", ["a.cpp:9:1: error: x", "error[E0432]: x", "A.cs: error CS1002: x"]
+)
+def test_a_failed_build_shows_its_first_error_past_many_warnings(error):
+    log = "warning: unused\n" * 100 + f"{error}\n" + "note\n" * 100 + "error: could not compile"
+    assert str(BuildFailure("it failed", "log", log)).splitlines()[1] == error
