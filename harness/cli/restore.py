@@ -10,7 +10,6 @@ from pathlib import Path
 
 from harness.cli import options
 from harness.core.terminal import note, print_json, printable
-from harness.store.sources import config_changes, restore
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +27,7 @@ def execute(args: argparse.Namespace) -> int:
     from harness.contests.loading import reload_contest
     from harness.contests.parameters.overrides import with_variables_written
     from harness.packing.judge_differences import variables_warning
+    from harness.store.sources import config_changes, restore
 
     with options.open_store(args) as store:
         run = store.find(args.run)

@@ -1,9 +1,9 @@
 """C#."""
 
+import html
 import re
 from pathlib import Path
 from typing import ClassVar
-from xml.sax.saxutils import quoteattr
 
 from harness import judge
 from harness.core.command_line import Command
@@ -26,7 +26,7 @@ PROJECT_TEXT = """\
     <EnableDefaultCompileItems>false</EnableDefaultCompileItems>
   </PropertyGroup>
   <ItemGroup>
-    <Compile Include={} />
+    <Compile Include="{}" />
   </ItemGroup>
 </Project>
 """
@@ -64,7 +64,7 @@ class CSharp(SingleFileLanguage):
             new_files = {} if home.parts else {SHARED_SETTINGS: WITHOUT_RESULTS}
         else:
             project, assembly, code = file.with_name(PROJECT), "Main", [file]
-            new_files = {project.as_posix(): PROJECT_TEXT.format(quoteattr(file.name))}
+            new_files = {project.as_posix(): PROJECT_TEXT.format(html.escape(file.name))}
         build = [*judge.CSHARP_BUILD, project.as_posix()]
         solve, sources = ["dotnet", f"publish/{assembly}.dll"], map(glob_pattern, [project, *code])
         return SolverConfig(self.name, file, solve, list(sources), [build], new_files=new_files)
@@ -73,6 +73,6 @@ class CSharp(SingleFileLanguage):
         return solve.words[2 if solve.program == self.compiler else 1 :]
 
     def prepare_judge_build(self, folder: Path, compiler: str) -> tuple[Words, Words]:
-        text = PROJECT_TEXT.format(quoteattr(judge.CSHARP_FILE))
+        text = PROJECT_TEXT.format(html.escape(judge.CSHARP_FILE))
         (folder / PROJECT).write_text(text, encoding="utf-8")
         return judge.CSHARP_BUILD, (compiler, f"{folder / judge.CSHARP_RUN[0]}.dll")

@@ -14,7 +14,6 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
-from harness.contests.loading import configured_contest
 from harness.core.errors import HarnessError
 from harness.core.inputs import input_hash, input_head
 from harness.core.records import (
@@ -115,6 +114,8 @@ class Store:
         """Find the champion of the store's contest, or else of the folder's or the last run's."""
         contest, champions = runs[-1].contest, [run for run in runs if CHAMPION in run.tags]
         if any(run.contest != contest for run in runs):
+            from harness.contests.loading import configured_contest  # slow, and seldom needed
+
             configured = configured_contest(self.folder.parent)
             contest = configured.name if configured else contest
         if ours := [run for run in champions if run.contest == contest]:

@@ -7,7 +7,6 @@ import os
 import random
 import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -67,24 +66,20 @@ def times(folder: Path) -> str:
     return f"{table([('Command', *SCORINGS), *rows], '<>>>>')}\n\n{table(helps, '<>')}"
 
 
-def cpu_times(folder: Path, other: Path | None) -> str:
-    """The CPU time of `list`, exports and refusals, here and in an `other` checkout."""
+def cpu_times(folder: Path) -> str:
+    """The CPU time of `list`, exports and refusals."""
 
-    def cpu(program: list[str], command: str) -> str:
+    def cpu(command: str) -> str:
         before, quiet = os.times(), subprocess.DEVNULL
-        done = subprocess.run([*program, *command.split()], cwd=folder, stdout=quiet, stderr=quiet)
+        done = subprocess.run([*AHC, *command.split()], cwd=folder, stdout=quiet, stderr=quiet)
         if done.returncode != (2 if "typo" in command else 0):
             raise subprocess.CalledProcessError(done.returncode, command)
         return f"{sum(os.times()[2:4]) - sum(before[2:4]):.2f} s"
 
-    programs = {"CPU time": AHC}
-    if other:
-        programs[other.name] = [sys.executable, str(other.resolve() / "runner.py")]
     commands = ["list", "export", "export --json"]
     commands += [f"{name} --where typo>5" for name in ("list", "compare", "plot", "export", "run")]
     commands += [f"{name} --by typo" for name in ("list", "compare", "plot")]
-    rows = [(each, *(cpu(program, each) for program in programs.values())) for each in commands]
-    return table([("Command", *programs), *rows], "<" + ">" * len(programs))
+    return table([("Command", "CPU time"), *((each, cpu(each)) for each in commands)], "<>")
 
 
 def inputs_on_disk(folder: Path, runs: int, seeds: int) -> str:
@@ -104,14 +99,13 @@ def main() -> None:
     """Print the figures."""
     parser = argparse.ArgumentParser(prog="python -m tools.bench.store_speed", description=__doc__)
     parser.add_argument("--input-runs", type=int, default=100, help="0 skips the disk space")
-    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="for the CPU times")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         fill(Path(scratch))
         print(times(Path(scratch)), flush=True)
         (large := Path(scratch, "large")).mkdir()
         fill(large, 2 * CASES)
-        print(f"\n{cpu_times(large, args.beside)}", flush=True)
+        print(f"\n{cpu_times(large)}", flush=True)
         if runs := args.input_runs:
             print(f"\n{inputs_on_disk(Path(scratch, 'inputs'), runs, 2000)}")
 

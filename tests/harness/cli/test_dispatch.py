@@ -18,6 +18,8 @@ def test_help_has_an_example_and_quick_commands_import_nothing_heavy(project, wo
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "harness.cli" in imported
     assert not imported & {"numpy", "numba", "scipy", "matplotlib", "optuna", "distributed"}
+    assert "urllib.request" not in imported
+    assert "--help" not in words or "harness.contests.loading" not in imported
     assert "--help" not in words or "example" in done.stdout.lower()
 
 
