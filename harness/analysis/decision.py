@@ -165,7 +165,7 @@ def _unclear(
     )
     more = comparison.more_seeds
     if more is None or more + pairs > MOST_SUGGESTED:
-        return lead, "any difference is too small to measure"
+        return lead, "so small a difference would take too many seeds to confirm"
     if pairs < len(challenge.seeds) and not challenge.baseline.to_play:
         return lead, f"it has only these seeds, so to test on more, start again with {_adopt(run)}"
     if run.selection:
