@@ -71,11 +71,11 @@ function rankAxis(names, first = 0) {
   };
 }
 
-/** An axis of numbers. */
+/** An axis of numbers. Asking for five ticks gives at least two. */
 function numberAxis(values) {
   const span = padded(values, 0.04);
   const finest = values.every(Number.isInteger) ? 1 : 0;
-  return { span, place: (x) => x, ticks: (width) => numberTicks(...span, width / 70, finest) };
+  return { span, place: (x) => x, ticks: (width) => numberTicks(...span, Math.max(5, width / 70), finest) };
 }
 
 /** The least-squares line through points, with Pearson's r; null if they do not define it. */
