@@ -19,13 +19,13 @@ from harness.languages.cpp.compiler import (
     compile_command,
     environment_folders,
 )
-from harness.languages.cpp.scanning import includes
+from harness.languages.cpp.parts import include_folders, translation_units
+from harness.languages.cpp.scanning import ENTRY_POINT, includes
 from harness.languages.paths import SYSTEM_FOLDERS, is_file, path_from
 
 OTHER_SUFFIXES = (".c", ".h", ".hh", ".hpp", ".hxx", ".inc", ".ipp")
 C_SUFFIXES = frozenset(SUFFIXES + OTHER_SUFFIXES)
 RARE_SUFFIXES = frozenset({".c++", ".C", ".hxx", ".ipp"})  # sources only if something names them
-LIBRARY_FOLDERS = (".", "include", "lib", "library", "src", "ac-library")
 BUILD_SCRIPTS = frozenset({"Makefile", ".mk", ".sh", ".bat", ".ps1"})
 FOLDER_OPTION = re.compile(r"""(?<!\S)(?:-I|-iquote|-isystem)[ \t]*+("[^"\n]+"|'[^'\n]+'|\S+)""")
 ASSIGNMENT = re.compile(r"^(?:export )?(\w+)[ \t]*+[:?]?=(.*)", re.MULTILINE)
@@ -43,17 +43,19 @@ int main() {{
 
 
 class Cpp(Language):
-    """One translation unit and its headers, built by g++ or clang++."""
+    """Translation units and their headers, built by g++ or clang++."""
 
     name = "cpp"
     suffixes = SUFFIXES
     other_sources = OTHER_SUFFIXES
-    entry_point = re.compile(r"\bmain\s*\(")
+    entry_point = ENTRY_POINT
     starter: ClassVar = {"main.cpp": STARTER}
 
     def configure(self, file: Path) -> SolverConfig:
         compiler = next(filter(shutil.which, ("g++", "clang++")), "g++")
-        rest = *self._include_flags(file), "-o", "main.exe", file.as_posix()
+        units = translation_units(file)
+        flags = (f"-I{folder.as_posix()}" for folder in include_folders(units))
+        rest = *flags, "-o", "main.exe", *(unit.as_posix() for unit in units)
         build = [compile_command(compiler, *rest)]
         debug_build = [compile_command(compiler, *CHECKING_FLAGS, *rest)]
         sources = [glob.escape(file.as_posix())]
@@ -97,21 +99,6 @@ class Cpp(Language):
         from harness.languages.cpp.bundling import bundle  # only `pack` needs it
 
         return bundle(source, scratch, ignored)
-
-    def _include_flags(self, main: Path) -> list[str]:
-        """Give `-I` for each usual folder, here or up to two above, that has a needed header."""
-        usual = [Path(up, name) for up in (".", "..", "../..") for name in LIBRARY_FOLDERS]
-        files, needed = [main], set[Path]()
-        for file in files:
-            for name, is_quoted in includes(read_stream(file)):
-                beside = [file.parent] if is_quoted else []
-                others = usual if re.search("[./]", name) else []  # not for a name like <vector>
-                for folder in beside + others:
-                    if is_file(header := path_from(folder, name)):
-                        needed |= set() if folder in beside else {folder}
-                        files += [] if header in files else [header]
-                        break
-        return [f"-I{folder.as_posix()}" for folder in usual if folder in needed]
 
 
 def _folders_in_script(text: str) -> list[str]:

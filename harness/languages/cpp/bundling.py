@@ -20,13 +20,14 @@ from harness.languages.cpp.compiler import (
     modules_flags,
 )
 from harness.languages.cpp.inlining import Inliner
-from harness.languages.cpp.scanning import code_only, strings
+from harness.languages.cpp.scanning import ENTRY_POINT, code_only, strings
 from harness.supervision.tools import run_tool
 
 COMPILER = re.compile(r"(?:.+-)?(?:g\+\+|c\+\+|clang\+\+|gcc|clang)(?:-[\w.]+)?")
 # This environment hides the user's include folders, and fixes `__TIME__`.
 ISOLATED = dict.fromkeys(PATH_VARIABLES, "") | {"SOURCE_DATE_EPOCH": "1"}
 CHANGES_CODE = re.compile(r"-O.*|-f(?!diagnostics|max-errors).+|-m(?!tune=native).+")
+DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
 MACRO_OPTION = re.compile(r"(?:^|\0)-([DU])\0?(\w+)([^\0]*)")
 
 
@@ -36,21 +37,16 @@ def bundle(source: SolverSource, scratch: Path, ignored: Collection[str]) -> Bun
     if not steps:
         return None
     step, words = steps[0], _compiler_words(steps[0])
-    units = [
-        source.name_of(word, each.folder)
-        for each in steps
-        for word in _compiler_words(each)
-        if word.endswith(SUFFIXES)
-    ]
-    if len(set(units)) > 1:
+    units = _units(source, step)
+    if apart := [unit for each in steps for unit in _units(source, each) if unit not in units]:
         raise HarnessError(
-            f"{step.command.origin}: the build compiles {', '.join(units)}, and the judge takes "
-            "one translation unit; #include the others from the main file, and compile that alone"
+            f"{step.command.origin}: the build compiles {units[0]} and {apart[0]} in separate "
+            "steps; to pack them, compile all of the solver's files in one command"
         )
     if forced := option_values(words, "-include"):
         raise HarnessError(
             f"{step.command.origin}: the judge will not pass -include {forced[0]}; "
-            f"write it as an #include in {units[0]}"
+            f"write it as an #include in {units[-1]}"
         )
     angled = option_values(words, "-I") + environment_folders() + option_values(words, "-isystem")
     folders = [
@@ -58,9 +54,9 @@ def bundle(source: SolverSource, scratch: Path, ignored: Collection[str]) -> Bun
         for kind in (option_values(words, "-iquote"), angled)
     ]
     inliner = Inliner(source, *folders)
-    text = inliner.inlined(units[0])
+    text = "".join(map(inliner.inlined, units))
     compiler = Compiler(source, Command(words, step.command.origin), scratch, *folders)
-    code = compiler.check_inlining(text, units[0], inliner.parts)
+    code = compiler.check_inlining(text, units, inliner.parts)
     return Bundle(
         "cpp",
         CPP_FILE,
@@ -69,7 +65,8 @@ def bundle(source: SolverSource, scratch: Path, ignored: Collection[str]) -> Bun
         compiler.build,
         arguments=source.solve.words[1:],
         strings=strings(code),
-        judge_differences=compiler.macro_differences(text, ignored),
+        judge_differences=compiler.macro_differences(text, ignored)
+        | _leaked_macros({unit: Inliner(source, *folders) for unit in units}),
         warnings=_flag_warnings(words, compiler.judge_flags),
     )
 
@@ -99,15 +96,18 @@ class Compiler:
         self._own_flags = [*self._flags, *standards]
         self._folders = [f"-iquote{name}" for name in quoted] + [f"-I{name}" for name in angled]
 
-    def check_inlining(self, text: str, main: str, parts: list[str]) -> str:
-        """Refuse `text` unless it expands to what `main` does, and return its expansion."""
+    def check_inlining(self, text: str, units: list[str], parts: list[str]) -> str:
+        """Refuse `text` unless it expands to what the `units` do, and return its expansion."""
         code = self._expand(text, self._macros)
         if len(parts) == 1 and "__has_include" not in text:
             return code
         # An `assert` expands to its file's name, which inlining changes.
         names = "|".join(re.escape(posixpath.basename(name)) for name in [CPP_FILE, *parts])
         places = re.compile(rf'"(?:[^"\n]*/)?(?:{names})"')
-        original = self._preprocess(self._home, main, [*self._folders, *self._macros.values()])
+        *others, main = units
+        before = (word for unit in others for word in ("-include", unit))
+        flags = [*self._folders, *self._macros.values(), *before]
+        original = self._preprocess(self._home, main, flags)
         old, new = (places.sub("", side).split() for side in (original, code))
         if "".join(old) != "".join(new):
             at = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
@@ -163,6 +163,25 @@ def _compiler_words(step: BuildStep) -> tuple[str, ...]:
         if COMPILER.fullmatch(Command(words[start:], origin).program):
             return words[start:] if any(word.endswith(SUFFIXES) for word in words) else ()
     return ()
+
+
+def _units(source: SolverSource, step: BuildStep) -> list[str]:
+    """List the step's translation units, with the main one last, as it has the most macros."""
+    words = (word for word in _compiler_words(step) if word.endswith(SUFFIXES))
+    names = dict.fromkeys(source.name_of(word, step.folder) for word in words)
+    return sorted(names, key=lambda name: bool(ENTRY_POINT.search(code_only(source.text(name)))))
+
+
+def _leaked_macros(inliners: dict[str, Inliner]) -> dict[str, str]:
+    """Explain each macro of one translation unit that would change a later one."""
+    defined_in, leaked = dict[str, str](), {}
+    for unit, inliner in inliners.items():
+        code = code_only(inliner.inlined(unit))
+        own = DEFINITION.findall(code)
+        for name in sorted(defined_in.keys() & set(re.findall(r"\w+", code)) - set(own)):
+            leaked[name] = f"in one file, this macro of {defined_in[name]} would also change {unit}"
+        defined_in |= dict.fromkeys(own, unit)
+    return leaked
 
 
 def _macros(words: Sequence[str]) -> dict[str, str]:

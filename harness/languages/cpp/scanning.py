@@ -15,6 +15,7 @@ OPAQUE = re.compile(
 )
 DIRECTIVE = re.compile(r"^[ \t\f]*+(?P<hash>#)[ \t]*+(?P<kind>\w*+)[ \t]*+(?P<rest>.*)", re.M)
 INCLUDE = re.compile(r'#[ \t]*+include[ \t]*+(?:"([^"\n]{1,300})"|<([^>\n]{1,300})>)')
+ENTRY_POINT = re.compile(r"\bmain\s*\(")
 GUARD = re.compile(r"ifndef (\w+)|if ! ?defined[ (]+(\w+)[ )]*")
 
 
@@ -33,6 +34,17 @@ def includes(text: str) -> list[tuple[str, bool]]:
     text = re.sub(r"\r\n?", "\n", text)
     found = INCLUDE.findall(text) + INCLUDE.findall(code_only(text))
     return [(quoted or angled, bool(quoted)) for quoted, angled in dict.fromkeys(found)]
+
+
+def certain_includes(text: str) -> list[tuple[str, bool]]:
+    """List those of the includes that are in no comment and under no `#if` but the guard."""
+    directives, guarded = read_directives(re.sub(r"\r\n?", "\n", text))
+    found, depth = [], 0
+    for directive in directives[1:-1] if guarded else directives:
+        depth += directive.kind.startswith("if") - (directive.kind == "endif")
+        if directive.kind == "include" and not depth:
+            found += includes(f"#include {directive.rest}")
+    return found
 
 
 def code_only(text: str) -> str:

@@ -113,7 +113,9 @@ def test_a_macro_that_changes_nothing_and_a_flag_that_might(here):
 @pytest.mark.parametrize(
     ("head", "files", "flags", "cause"),
     [
-        ("", {"b.cpp": ""}, "b.cpp", "one translation unit"),
+        ("int f(), x;", {"b.cpp": "static int x;"}, "b.cpp", "does not build alone"),
+        ("int N;", {"b.cpp": "#define N M"}, "b.cpp", "macro of b.cpp would also change main.cpp"),
+        ("", {"b.cpp": ""}, "-c b.cpp && g++ -O2", "b.cpp and main.cpp in separate steps"),
         ("", {"b.h": ""}, "-include b.h", "-include b.h"),
         ('#include "b.h"', {"b.h": '#include "b.h"'}, "", "b.h: line 1: includes without a guard"),
         ('#define H "b.h"\n#include H', {"b.h": ""}, "", "does not build without the project"),
@@ -124,6 +126,22 @@ def test_a_macro_that_changes_nothing_and_a_flag_that_might(here):
 def test_what_cannot_be_packed(here, head, files, flags, cause):
     cpp(here, f"{head}\n#define VALUE 1", files, flags)
     assert cause in refusal(here)
+
+
+def test_translation_units_are_joined_with_the_main_one_last(here):
+    files = {
+        "b.hpp": "#pragma once\nstruct B { int get(); };",
+        "b.cpp": '#include "b.hpp"\n#define K 4\nint B::get() { int VALUE = K; return VALUE; }',
+    }
+    head = '#include "b.hpp"\n#undef K\n#define K 10\n#define VALUE B().get() + K'
+    set_up(
+        here,
+        files | {"main.cpp": head + MAIN},
+        build="g++ -o a.exe main.cpp b.cpp",
+        solve="./a.exe",
+    )
+    score, text, _ = packed(here)
+    assert (score, text.count("struct B")) == (14, 1)
 
 
 def test_a_run_is_packed_with_the_headers_that_it_had(here):
