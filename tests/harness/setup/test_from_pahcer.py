@@ -56,6 +56,19 @@ FOLDERS = {
         {"main.py": SQUARE},
         step("test", "cargo run -r --bin tester PYTHON ../main.py", current_dir="tools", **STREAMS),
     ),
+    "moved tester": (
+        {"main.py": SQUARE},
+        step("compile", "cargo build --release --bin tester", current_dir="./tools")
+        + step("compile", "rm -f ./tester")
+        + step("compile", "mv ./tools/target/release/tester ./tester")
+        + step("test", "./tester PYTHON main.py", measure_time=True, **STREAMS),
+    ),
+    "copied scorer": (
+        {"main.py": SQUARE},
+        step("compile", "cp tools/target/release/vis .")
+        + step("test", "PYTHON main.py", measure_time=True, **STREAMS)
+        + step("test", "./vis tools/in/{SEED04}.txt tools/out/{SEED04}.txt"),
+    ),
     "no steps": ({"main.py": SQUARE}, "compile_steps = []\n"),
 }
 
