@@ -20,6 +20,7 @@ from harness.supervision.tools import ToolResult, run_tool
 PROGRAM = "packed"
 FIRST_WITH_EDITION = (1, 85)  # the first rustc that has the judge's edition
 COMPATIBLE_PART = re.compile(r"[=^~ ]*(0\.[0-9]+|[1-9][0-9]*)(?:\..*)?")  # of a version
+DENIED_LINT = re.compile(r"`#\[deny\((\w+)\)\]`.* on by default")
 TOO_NEW = "clippy::incompatible_msrv"
 # The source's own `allow` and `deny` must neither hide that lint nor fail the check.
 CLIPPY_FLAGS = ("--cap-lints", "allow", "--force-warn", TOO_NEW)
@@ -54,7 +55,8 @@ class JudgeBuild:
         if done.failure:
             summary = f"{BUILD_FAILED} (edition {edition}, --cfg atcoder)"
             first, *errors = done.explained(summary).split("\n")
-            raise HarnessError("\n".join([first + self._advice(edition, changed), *errors]))
+            advice = self._advice(edition, changed, done.printed)
+            raise HarnessError("\n".join([first + advice, *errors]))
         if self.crates:
             built = Command((str(self.cache / "release" / PROGRAM),), self.origin)
             shutil.copy(built.argv(folder, {})[0], program)
@@ -62,11 +64,13 @@ class JudgeBuild:
             self._check_version(bundle, folder)
         return Command((str(program),), judge.RUST_FILE)
 
-    def _advice(self, edition: str, changed: list[str]) -> str:
+    def _advice(self, edition: str, changed: list[str], said: str) -> str:
         """Say how to remove each difference between the solver's own build and this one."""
         crates = ", ".join(f"{key} {judge.RUST_CRATES[key]}" for key in changed)
         steps = [f"switch to {crates}"] if crates else []
-        if self.edition < edition:
+        if lints := ", ".join(dict.fromkeys(DENIED_LINT.findall(said))):  # `cargo fix` leaves them
+            steps.append(f"begin the main file with `#![allow({lints})]`")
+        elif self.edition < edition:
             steps.append(
                 f"move from edition {self.edition} with `cargo fix --edition` "
                 "(in a lone file, rename `gen` to `r#gen`)"

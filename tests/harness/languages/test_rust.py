@@ -135,6 +135,16 @@ def test_what_the_judges_settings_reject_is_refused(here, head, cause):
     assert "edition 2021 with `cargo fix --edition`" in first and cause in errors
 
 
+def test_a_lint_that_the_judges_edition_denies_is_named_with_its_cure(here):
+    if not rustc_is_newer_than(84):
+        pytest.skip("this rustc lacks the judge's edition")
+    code = main("*get()", "static mut N: i32 = 3; fn get() -> &'static i32 { unsafe { &N } }")
+    lone(here, code)
+    cure = refusal(here).partition("\n")[0].split("`")[1]
+    here.write("main.rs", f"{cure}\n{code}")
+    assert packed(here)[0] == 3
+
+
 def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch):
     if not rustc_is_newer_than(90) or not shutil.which("clippy-driver"):
         pytest.skip("needs Rust 1.91 or later, and clippy")
