@@ -80,7 +80,8 @@ def execute(args: argparse.Namespace) -> int:
 def _report(packed: "Submission") -> str:
     rows = [("Seed", "Score", "Measured", "Seconds")]
     for seed, case in packed.cases.items():
-        before = number(packed.before[seed].score) if seed in packed.before else "-"
+        local = packed.before.get(seed)
+        before = "-" if not local else number(local.score) if local.accepted else local.verdict
         rows.append((str(seed), number(case.score), before, f"{case.seconds:.2f}"))
     wrote = f"Wrote {packed.path}, {packed.size:,} bytes, from {', '.join(packed.parts)}."
     longest = f"The longest case took {packed.longest.seconds:.2f} s"

@@ -122,7 +122,12 @@ def pack(
     write_file(out, content, solver.project)
     warnings = [*bundle.warnings, *_variable_warnings(solver, differences)]
     warnings += history.warnings(cases) + champion_warnings(store, solver, bundle.parts)
-    if scores_differ:
+    warnings += (
+        f"The file passed seed {seed}, but the solver got {case.verdict} on it: {case.message}"
+        for seed, case in before.items()
+        if not case.accepted and seed not in history.failures
+    )
+    if any(case.accepted and case.score != cases[seed].score for seed, case in before.items()):
         warnings.append(
             "The scores are not the measured ones. Small differences are usual for a solver that "
             "watches the clock; large ones are not."

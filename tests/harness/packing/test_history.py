@@ -29,6 +29,13 @@ def test_a_seed_on_which_the_source_failed_in_any_run_is_played(here):
     assert "RE on seed 7 in run 1, and that seed was not played" in packed(here)[2]
 
 
+def test_a_failure_of_the_local_solver_alone_is_not_shown_as_a_score(here):
+    set_up(here, {"main.py": f"import sys; assert sys.argv[0].endswith('Main.py'); {PLAIN}"})
+    done = here.ahc("pack", "--out", "out.txt", "--seeds", "1")
+    assert done.stdout.splitlines()[1].split()[:3] == ["1", "2", "RE"]
+    assert "passed seed 1, but the solver got RE" in done.stderr and "clock" not in done.stderr
+
+
 def test_the_slowest_seeds_and_failures_that_do_not_repeat(here):
     set_up(here, {"main.py": PLAIN}, name="contest")
     add_run(here, [Case(seed, Verdict.AC, 1, seed % 9) for seed in range(10)])
