@@ -66,13 +66,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     """Write the config, unless there is one, and say what was found."""
     from harness.setup.detection import detect
-    from harness.setup.first_case import play_first
+    from harness.setup.first_case import play_likeliest
 
     chosen = _init_options(args)
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         found = detect(chosen, Path(scratch))
         _settle_prompts(found, args)
-        first = play_first(found, chosen.file, Path(scratch))
+        found, first = play_likeliest(found, chosen.file, Path(scratch))
         first_line = found.first_line
     with chosen.file.open("x", encoding="utf-8", errors="replace") as file:
         file.write(found.text)
@@ -185,6 +185,8 @@ def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str
         lines.append(f"That is to be expected: the new {solver.file} prints no answer yet.")
     elif first.unexplained_zero:
         lines.append("If 0 is a legal score in this task, set `zero_is_wrong = false`.")
+    if others and not (case and case.accepted):
+        lines.append(f"If {solver.file} is not your solver, delete {file} and add `--solver FILE`.")
     if found.converted and not (case and case.accepted):
         lines.append(f"{found.converted} runs as before with --config, or once {file} is deleted.")
     if assumed:

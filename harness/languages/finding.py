@@ -16,6 +16,7 @@ MOST_FOLDERS = 2000
 TOOL_PROGRAMS = ("gen", "vis", "tester", "score")  # of the official tools
 USUAL_NAMES = ("main", "a", "solve", "solver", "solution", "answer", "program", "sol", "ans")
 CONTEST_NAME = re.compile(r"ahc[-_]?\d+[-_]?a?")
+NUMBER = re.compile(r"[0-9]+")
 PLAIN_FOLDERS = frozenset({"src", "bin", "solver", "solution"})  # they count for no depth
 BUILD_FOLDERS = re.compile(r"obj|build|cmake-build.*|CMakeFiles|nimcache|vendor|ac-library")
 # A word in a path that marks something other than the present solver.
@@ -86,7 +87,22 @@ def possible_solvers(project: Path) -> Iterator[Path]:
 
 def find_solvers(problem: str = "") -> list[Path]:
     """List the possible solvers in the current folder, the likeliest first."""
-    return sorted(set(possible_solvers(Path())), key=lambda file: _rank(file, problem.lower()))
+    files = set(possible_solvers(Path()))
+    # Of `v9.cpp` and `v10.cpp` the higher number wins, since a clone or a copy changes file times.
+    series = {file: NUMBER.sub("0", file.as_posix()) for file in files}
+    changed = {series[file]: mtime for mtime, file in sorted((f.stat().st_mtime, f) for f in files)}
+
+    def order(file: Path) -> tuple[object, ...]:
+        numbers = [-int(number) for number in NUMBER.findall(file.as_posix())]
+        return *_rank(file, problem.lower()), -changed[series[file]], series[file], numbers, file
+
+    return sorted(files, key=order)
+
+
+def may_replace(other: Path, taken: Path) -> bool:
+    """Tell whether `other` is likely enough to be the solver, if `taken` gives a wrong answer."""
+    is_named_as_well = _has_usual_name(other) or not _has_usual_name(taken)
+    return is_named_as_well and not _is_aside(other) and not _is_runner(other)
 
 
 def _may_solve(file: Path) -> bool:
@@ -103,7 +119,15 @@ def _has_usual_name(file: Path) -> bool:
     return file.stem.lower() in USUAL_NAMES or bool(CONTEST_NAME.fullmatch(file.stem.lower()))
 
 
-def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, int, int, int, float, Path]:
+def _is_aside(file: Path) -> bool:
+    return bool(ASIDE.search(file.with_suffix("").as_posix().lower().removeprefix(AMONG_TOOLS)))
+
+
+def _is_runner(file: Path) -> bool:
+    return bool(STARTS_OR_PLOTS.search(code_text(file)))
+
+
+def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, int, int, int]:
     """A file named after the `problem` wins. An odd name, a script and depth count against one."""
     stem, language = file.stem.lower(), language_of(file)
     doubts = sum(part not in PLAIN_FOLDERS for part in file.parent.parts)
@@ -111,11 +135,9 @@ def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, int, int, int, fl
     doubts += 2 if file.suffix in {".py", *OTHER_SCRIPTS} else 0 if language else 1
     return (
         stem != problem,
-        bool(ASIDE.search(file.with_suffix("").as_posix().lower().removeprefix(AMONG_TOOLS))),
-        bool(STARTS_OR_PLOTS.search(code_text(file))) and not _has_usual_name(file),
+        _is_aside(file),
+        _is_runner(file) and not _has_usual_name(file),
         doubts,
         list(LANGUAGES).index(language.name) if language else len(LANGUAGES),
         USUAL_NAMES.index(stem) if stem in USUAL_NAMES else len(USUAL_NAMES),
-        -file.stat().st_mtime,
-        file,
     )

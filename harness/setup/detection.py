@@ -1,6 +1,6 @@
 """Finding a folder's tools, solver and pahcer config, and choosing a new config's keys."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.contests import ahc_toml, pahcer
@@ -62,6 +62,12 @@ class Detected:
         """The start of the sample input."""
         text = read_stream(self.sample) if self.sample else ""
         return text.strip().partition("\n")[0].strip()[:60]
+
+    def with_solver(self, solver: SolverConfig) -> "Detected":
+        """Return a copy in which one of the other solvers is taken."""
+        keys = {key: self.keys[key] for key in self.keys if key not in solver_keys(self.solver)}
+        others = [file for file in (self.solver.file, *self.other_solvers) if file != solver.file]
+        return replace(self, keys=keys | solver_keys(solver), solver=solver, other_solvers=others)
 
 
 def detect(options: InitOptions, scratch: Path) -> Detected:
@@ -161,7 +167,8 @@ def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
     elif interactive or tools.has("tester"):
         found.keys["tester"] = command([tools.word("tester")])
     if "tester" in found.keys:
-        found.keys |= {"visualise": _scorer_command(tools)} if tools.has("vis") else {}
+        draws = "vis" in tools.programs if tools.programs else tools.has("vis")
+        found.keys |= {"visualise": _scorer_command(tools)} if draws else {}
     elif tools.scorer or not (found.tools or found.sample):
         found.keys["score"] = _scorer_command(tools)
     if found.tools and not tools.programs:

@@ -3,18 +3,22 @@
 import re
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from harness.contests import ahc_toml
 from harness.core.errors import HarnessError
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.score_lines import SCORE_PATTERN, find_score, last_line
+from harness.core.terminal import note
 from harness.core.text import read_stream
 from harness.execution.bench import open_bench
-from harness.setup import probing
+from harness.languages.finding import may_replace
+from harness.setup import probing, solvers
 from harness.setup.detection import Detected
 
 UNKNOWN_LIMIT = 30.0  # seconds for the case, while the time limit is only a guess
+MOST_OTHERS = 3  # solvers that are tried after a wrong answer
 ZERO = re.compile(r"0+(?:\.0*)?")
 
 
@@ -27,6 +31,34 @@ class FirstCase:
     score_line: str | None = None
     picture: str | None = None
     unexplained_zero: bool = False  # the score was 0, and nothing else was printed
+
+
+def play_likeliest(found: Detected, file: Path, scratch: Path) -> tuple[Detected, FirstCase]:
+    """Play the first seed. If the answer is wrong, take a likely solver whose answer is right.
+
+    A program that does not build, crashes or is late is kept: its owner needs to see that.
+    """
+    first, taken = play_first(found, file, scratch), found.solver
+    if not first.case or first.case.verdict is not Verdict.WA:
+        return found, first
+    others = (other for other in found.other_solvers if may_replace(other, taken.file))
+    for other in islice(others, MOST_OTHERS):
+        try:
+            solver = solvers.configure(other, taken.language)
+        except HarnessError:
+            continue
+        if not solver.solve or solver.new_files:
+            continue
+        note(f"{taken.file} gives a wrong answer; trying {other}.")
+        changed = found.with_solver(solver)
+        if (case := _play(changed, file, scratch).case) and case.accepted:
+            changed.warnings.append(
+                f"{other} was taken, because {taken.file} got WA on seed {case.seed} "
+                f"({first.case.message}). If that is your solver, delete {file} and add "
+                f"`--solver {taken.file}`."
+            )
+            return changed, replace(first, case=case, unexplained_zero=False)
+    return found, first
 
 
 def play_first(found: Detected, file: Path, scratch: Path) -> FirstCase:

@@ -74,18 +74,29 @@ def prepare(folder: Path) -> Tools:
         done = _build(cargo, folder)
         if not done.failure:
             return Tools(folder, _working(folder / BUILT), "built with cargo")
-        if not _working(folder / BUILT):
-            raise HarnessError(done.explained(f"{folder}: `cargo build --release` failed"))
-        note(f"Warning: `cargo build --release` failed in {folder}/, so its old programs are used.")
+        return _build_each(cargo, folder, done)
     if programs := _working(folder / BUILT):
         return Tools(folder, programs, "prebuilt")
     status = "not built, since there is no cargo" if has_source else "no program that runs here"
     return Tools(folder, {}, status)
 
 
-def _build(cargo: str, folder: Path) -> ToolResult:
+def _build_each(cargo: str, folder: Path, whole: ToolResult) -> Tools:
+    """Build the programs one by one, since one that does not compile stops the `whole` build."""
+    names = list(filter(Tools(folder, {}, "").source, TOOL_PROGRAMS))
+    failed = [name for name in names if _build(cargo, folder, "--bin", name).failure]
+    programs = _working(folder / BUILT)
+    if programs.keys() <= {"gen"}:
+        raise HarnessError(whole.explained(f"{folder}: `cargo build --release` failed"))
+    for name in failed if names else programs:
+        outcome = "so its old program is used" if name in programs else "and is left out"
+        note(f"Warning: {name} does not build in {folder}/, {outcome}.")
+    return Tools(folder, programs, "prebuilt" if failed == names else "built with cargo")
+
+
+def _build(cargo: str, folder: Path, *words: str) -> ToolResult:
     """Build in place. Under a workspace that does not list them, cargo builds only a copy."""
-    argv = [cargo, "build", "--release", "--target-dir", str(folder.absolute() / "target")]
+    argv = [cargo, "build", "--release", "--target-dir", str(folder.absolute() / "target"), *words]
     try:
         read_workspace(folder)
     except HarnessError:

@@ -1,5 +1,6 @@
 """Telling the solver from the other code in a contestant's folder."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -52,3 +53,11 @@ def test_the_problems_name_wins_and_a_packed_file_is_none(tmp_path, monkeypatch)
         Path(name).write_text(CPP)
     record_packed(tmp_path, Path("a.cpp"), CPP.encode())
     assert find_solvers("B") == [Path("b.cpp"), Path("main.cpp")]
+
+
+def test_in_a_numbered_series_the_highest_wins_and_else_the_latest(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, time in ("beam.cpp", 2), ("v10.cpp", 1), ("v2.cpp", 1), ("v9.cpp", 3), ("x.cpp", 4):
+        Path(name).write_text(CPP)
+        os.utime(name, (time, time))
+    assert [file.stem for file in find_solvers()] == ["x", "v10", "v9", "v2", "beam"]

@@ -133,6 +133,49 @@ def test_tools_that_do_not_build_leave_no_config(here):
     assert listing(here.folder) == ["tools"]
 
 
+@needs_cargo
+def test_a_tool_that_does_not_build_is_left_out(here):
+    here.write("main.py", SQUARE)
+    here.write("tools/src/bin/vis.rs", "this is no Rust")
+    done = here.ahc("init", tools_zip(here, "gen_dir tester_usual"))
+    assert "vis does not build in tools/, and is left out" in done.stderr
+    assert "visualise" not in config(here) and scores(here.run("0,7")) == [4, 81]
+    (here.folder / "ahc.toml").unlink()
+    here.write("tools/src/bin/tester.rs", "this is no Rust")
+    assert "tester does not build in tools/, so its old program" in here.ahc("init").stderr
+
+
+@needs_cpp
+def test_a_header_brings_its_translation_unit(here, programs):
+    here.write("main.cpp", CPP % '#include "square.hpp"')
+    here.write("square.hpp", "long square(long n);")
+    here.write("square.cpp", f'#include "square.hpp"\n{HEADER.removeprefix("inline")}')
+    assert here.json("init", tools_zip(here, USUAL, programs))["case"]["score"] == 4
+    here.write("square.cpp", (here.folder / "square.cpp").read_text().replace("n * n", "(n * n)"))
+    assert scores(here.json("pack", "--out", "submit.cpp", "--seeds", "1")) == [9]
+    assert "(n * n)" in (here.folder / "submit.cpp").read_text()
+
+
+@pytest.mark.parametrize(
+    ("main", "other", "text", "is_taken"),
+    [
+        ("input()", "code/solve.py", SQUARE, True),
+        ("input()", "code/solve.py", "input()", False),
+        ("input()", "greedy.py", SQUARE, False),
+        ("input()", "old/main.py", SQUARE, False),
+        ("input()", "code/solve.py", f"import subprocess\n{SQUARE}", False),
+        ("input() / 0", "code/solve.py", SQUARE, False),
+    ],
+)
+def test_a_wrong_answer_gives_way_to_a_likely_solver(here, programs, main, other, text, is_taken):
+    here.write("main.py", main)
+    here.write(other, text)
+    done = here.ahc("init", tools_zip(here, USUAL, programs))
+    assert config(here)["solve"].endswith(other if is_taken else " main.py")
+    assert (f"{other} was taken, because main.py got WA" in done.stderr) == is_taken
+    assert ("If main.py is not your solver" in done.stdout) != is_taken
+
+
 def test_a_solver_that_does_not_build_still_gets_its_config(here, programs):
     here.write("main.rs", "fn main() { oops }")
     assert "the build failed" in here.json("init", tools_zip(here, USUAL, programs))["not_played"]
