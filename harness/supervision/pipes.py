@@ -6,10 +6,15 @@ import select
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 CHUNK = 1 << 16
+# Waking for each `cerr <<` takes much of a core from the solvers. So after many small reads in a
+# row, the reader pauses and lets the writes gather. A large read ends the pauses.
+SMALL_CHUNK, MANY_READS = 1 << 14, 20
+PAUSE_STEP, LONGEST_PAUSE = 0.0001, 0.005  # seconds
 Receiver = Callable[[bytes], object]
 
 
@@ -18,10 +23,12 @@ class Pipes:
 
     def __init__(self) -> None:
         self.open: dict[Receiver, int] = {}
+        self._small_reads = 0  # in a row, since the last pipe was added
 
     def add(self, pipe: int, receiver: Receiver) -> None:
         """Take over a pipe's reading end."""
         self.open[receiver] = pipe
+        self._small_reads = 0
 
     def remove(self, receiver: Receiver) -> None:
         """Stop reading for `receiver`, if its pipe has not ended yet."""
@@ -30,11 +37,15 @@ class Pipes:
 
     def read(self, timeout: float | None) -> None:
         """Wait until something arrives, and hand it over."""
+        if self._small_reads > MANY_READS:
+            time.sleep(min(LONGEST_PAUSE, (self._small_reads - MANY_READS) * PAUSE_STEP))
         ready, _, _ = select.select(self.open.values(), [], [], timeout)
         for receiver, pipe in list(self.open.items()):
             if pipe in ready:
                 if chunk := os.read(pipe, CHUNK):
                     receiver(chunk)
+                    is_small = len(chunk) < SMALL_CHUNK
+                    self._small_reads = self._small_reads + 1 if is_small else 0
                 else:
                     self.remove(receiver)
 
