@@ -68,11 +68,9 @@ JAVA_OPTIONS = (f"-Xmx{MEMORY_MIB * 90 // 100}M", f"-Xss{MEMORY_MIB}M", "-DONLIN
 JAVA_RUN = ("java", *JAVA_OPTIONS, "Main")
 
 # C# 13 on .NET 9.0.8, in a project named Main. The judge has restored it, and adds `--no-restore`.
+# It also adds `--tl:off`, which changes only the log, and on which .NET 7 fails.
 CSHARP_FILE = "Main.cs"
-CSHARP_BUILD = (
-    *("dotnet", "publish", "-c", "Release", "-o", "publish"),
-    *("--nologo", "-v", "q", "--tl:off"),
-)
+CSHARP_BUILD = ("dotnet", "publish", "-c", "Release", "-o", "publish", "--nologo", "-v", "q")
 CSHARP_RUN = ("./publish/Main",)
 
 # Nim 2.2.4. For Nim 1.6.20, the judge leaves out the last flag.
