@@ -179,8 +179,6 @@ class Program:
         if "path" in spec:
             spec = spec | {"path": str(self._source.project / package.path(spec["path"]))}
         self._crates.setdefault(key, {name: spec[name] for name in spec if name != "optional"})
-        if key not in judge.RUST_CRATES:
-            self._differences[key] = "the judge has no crate of this name"
 
     def _library(self, package: Package, target: tuple[str, str], features: Iterable[str]) -> Crate:
         if package.folder not in self._libraries:

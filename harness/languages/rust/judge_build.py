@@ -4,7 +4,8 @@ import json
 import re
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,19 @@ class JudgeBuild:
     origin: str
 
     def build(self, bundle: Bundle, folder: Path) -> Command:
-        """Compile the file in `folder`, and add to `bundle` what else the judge will find."""
+        """Compile the file in `folder`, and add to `bundle` what else the judge will find.
+
+        Only the compiler knows whether the file needs a crate: `time::` may be `std::time`.
+        """
+        if lacking := sorted(self.crates.keys() - judge.RUST_CRATES.keys()):
+            crates = {key: spec for key, spec in self.crates.items() if key not in lacking}
+            warnings = list(bundle.warnings)
+            with suppress(HarnessError):
+                return replace(self, crates=crates).build(bundle, folder)
+            bundle.warnings[:] = warnings
+            bundle.judge_differences |= dict.fromkeys(
+                lacking, "the judge has no crate of this name"
+            )
         version, edition = _version(self._run(folder, "rustc", "-V").stdout), judge.RUST_EDITION
         if version < FIRST_WITH_EDITION:
             edition = self.edition

@@ -157,14 +157,29 @@ def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch):
     assert score == 4 and "not checked against Rust 1.89.0" in warnings
 
 
-def test_a_crate_is_taken_in_the_judges_version(here, monkeypatch, tmp_path):
-    for version, code in ("0.8.0", "pub fn old() {}"), ("0.9.0", ""):
-        folder = f"../vendor/rand-{version}"
-        here.write(f"{folder}/Cargo.toml", manifest("rand").replace("0.1.0", version))
+def vendor(here, monkeypatch, name, versions):
+    """Give cargo a registry that holds this crate, with the code of each version."""
+    for version, code in versions.items():
+        folder = f"../vendor/{name}-{version}"
+        here.write(f"{folder}/Cargo.toml", manifest(name).replace("0.1.0", version))
         here.write(f"{folder}/src/lib.rs", f"pub const V: i32 = {version[2]}; {code}")
         here.write(f"{folder}/.cargo-checksum.json", '{"files": {}}')
     sources = '[source.crates-io]\nreplace-with = "v"\n[source.v]\ndirectory = "vendor"\n'
     monkeypatch.setenv("CARGO_HOME", str(here.write("../home/config.toml", sources).parent))
+
+
+def test_a_crate_that_the_judge_lacks_counts_only_if_the_file_needs_it(here, monkeypatch):
+    vendor(here, monkeypatch, "time", {"0.3.0": ""})
+    rust(here, {"src/main.rs": main("time::V")}, '[dependencies]\ntime = "0.3"')
+    assert "time: the judge has no crate of this name" in refusal(here)
+    assert packed(here, "--ignore", "time")[0] == 3
+    head = "use std::time; #[cfg(not(atcoder))] const _: i32 = ::time::V;"
+    here.write("src/main.rs", main("time::Duration::from_secs(5).as_secs()", head))
+    assert packed(here)[0] == 5
+
+
+def test_a_crate_is_taken_in_the_judges_version(here, monkeypatch):
+    vendor(here, monkeypatch, "rand", {"0.8.0": "pub fn old() {}", "0.9.0": ""})
     rust(here, {"src/main.rs": main("rand::V")}, '[dependencies]\nrand = "0.8"')
     score, _, warnings = packed(here)
     assert score == 9 and "the judge's rand 0.9; your runs had 0.8" in warnings
