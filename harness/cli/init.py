@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from harness import judge
 from harness.cli import options
 from harness.core.errors import HarnessError
-from harness.core.records import SCORINGS
+from harness.core.records import SCORINGS, Verdict
 from harness.core.terminal import note, number, print_json, printable, table
 from harness.setup.prompts import Prompt, feature_names, one_of
 
@@ -159,6 +159,7 @@ def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str
     keys = {key: str(value) for key, value in found.keys.items() if key not in found.off}
     tools, solver, case = found.tools, found.solver, first.case
     others, assumed = ", ".join(map(str, found.other_solvers)), found.assumed
+    option = "" if str(file) == "ahc.toml" else f" --config {file}"
     new = ", new" if found.is_starter else ""
     rows = {
         "Converted": found.converted and f"{found.converted}, which is left as it is",
@@ -185,6 +186,11 @@ def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str
         lines.append(f"That is to be expected: the new {solver.file} prints no answer yet.")
     elif first.unexplained_zero:
         lines.append("If 0 is a legal score in this task, set `zero_is_wrong = false`.")
+    elif case and case.verdict is Verdict.TLE:
+        lines.append("Make the solver faster, or correct `time_limit` in the config.")
+    elif case and not case.accepted:
+        debug = f"`ahc debug {case.seed}{option}` plays the case again"
+        lines.append(f"As on the judge, the solver must read stdin and write stdout; {debug}.")
     if others and not (case and case.accepted):
         lines.append(f"If {solver.file} is not your solver, delete {file} and add `--solver FILE`.")
     if found.converted and not (case and case.accepted):
@@ -193,7 +199,6 @@ def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str
         lines.append("Only the task's statement says these; check them in the config:")
         hints = {"features": f"  (an input begins `{line}`)" if line else ""}
         lines += (f"  {key} = {json.dumps(found.keys[key])}{hints.get(key, '')}" for key in assumed)
-    option = "" if str(file) == "ahc.toml" else f" --config {file}"
     if solver.solve:
         when = "Next" if case and case.accepted else "When that is mended"
         lines.append(f"Wrote {file} for {solver.language}. {when}: `ahc try{option}`.")

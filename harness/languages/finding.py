@@ -13,6 +13,7 @@ from harness.languages.registry import LANGUAGES, language_of
 
 DEPTH = 4  # of the folders that are searched
 MOST_FOLDERS = 2000
+SAME_AGE_SECONDS = 10  # a clone or a copy gives all files nearly the same time
 TOOL_PROGRAMS = ("gen", "vis", "tester", "score")  # of the official tools
 USUAL_NAMES = ("main", "a", "solve", "solver", "solution", "answer", "program", "sol", "ans")
 CONTEST_NAME = re.compile(r"ahc[-_]?\d+[-_]?a?")
@@ -86,15 +87,17 @@ def possible_solvers(project: Path) -> Iterator[Path]:
 
 
 def find_solvers(problem: str = "") -> list[Path]:
-    """List the possible solvers in the current folder, the likeliest first."""
-    files = set(possible_solvers(Path()))
-    # Of `v9.cpp` and `v10.cpp` the higher number wins, since a clone or a copy changes file times.
-    series = {file: NUMBER.sub("0", file.as_posix()) for file in files}
-    changed = {series[file]: mtime for mtime, file in sorted((f.stat().st_mtime, f) for f in files)}
+    """List the possible solvers in the current folder, the likeliest first.
+
+    Among equals the latest wins, and then the highest number, as of `v9.cpp` and `v10.cpp`.
+    """
+    files = {file: file.stat().st_mtime for file in possible_solvers(Path())}
+    latest = max(files.values(), default=0)
 
     def order(file: Path) -> tuple[object, ...]:
+        age = (latest - files[file]) // SAME_AGE_SECONDS
         numbers = [-int(number) for number in NUMBER.findall(file.as_posix())]
-        return *_rank(file, problem.lower()), -changed[series[file]], series[file], numbers, file
+        return *_rank(file, problem.lower()), age, [*numbers, 0], file
 
     return sorted(files, key=order)
 
@@ -127,7 +130,7 @@ def _is_runner(file: Path) -> bool:
     return bool(STARTS_OR_PLOTS.search(code_text(file)))
 
 
-def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, int, int, int]:
+def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, bool, int, int, int]:
     """A file named after the `problem` wins. An odd name, a script and depth count against one."""
     stem, language = file.stem.lower(), language_of(file)
     doubts = sum(part not in PLAIN_FOLDERS for part in file.parent.parts)
@@ -136,6 +139,7 @@ def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, int, int, int]:
     return (
         stem != problem,
         _is_aside(file),
+        _is_aside(Path(file.name)),
         _is_runner(file) and not _has_usual_name(file),
         doubts,
         list(LANGUAGES).index(language.name) if language else len(LANGUAGES),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.languages.cpp.compiler import SUFFIXES
 from harness.languages.cpp.scanning import ENTRY_POINT, certain_includes, code_only, includes
-from harness.languages.paths import code_text, is_file, path_from
+from harness.languages.paths import code_text, is_file, is_skipped, path_from
 
 LIBRARY_FOLDERS = (".", "include", "lib", "library", "src", "ac-library")
 USUAL_FOLDERS = [Path(up, name) for up in (".", "..", "../..") for name in LIBRARY_FOLDERS]
@@ -29,26 +29,34 @@ def translation_units(main: Path) -> list[Path]:
 
 
 def include_folders(units: Iterable[Path]) -> list[Path]:
-    """List each usual folder, here or up to two above, that has a header that the units need."""
+    """List each folder that has a header that the units need; see `_headers`."""
     files, needed = list(units), set[Path | None]()
     for file in files:
         headers = _headers(file, includes(code_text(file)))
         needed.update(headers.values())
         files += (header for header in headers if header not in files)
-    return [folder for folder in USUAL_FOLDERS if folder in needed]
+    return [folder for folder in dict.fromkeys(USUAL_FOLDERS + _subfolders()) if folder in needed]
 
 
 def _headers(file: Path, names: Iterable[tuple[str, bool]]) -> dict[Path, Path | None]:
-    """Map the local ones of these headers to a folder for `-I`, or to None if beside `file`."""
+    """Map the local ones of these headers to a folder for `-I`, or to None if beside `file`.
+
+    A library lies in a usual folder, here or up to two above, or in any folder here.
+    """
     found: dict[Path, Path | None] = {}
     for name, is_quoted in names:
         beside = [None] if is_quoted else []
         others = USUAL_FOLDERS if re.search("[./]", name) else []  # not for a name like <vector>
-        for folder in *beside, *others:
+        any_other = _subfolders() if "/" in name or (is_quoted and others) else []
+        for folder in *beside, *others, *any_other:
             if is_file(header := path_from(folder or file.parent, name)):
                 found[header] = folder or found.get(header)
                 break
     return found
+
+
+def _subfolders() -> list[Path]:
+    return [path for path in sorted(Path().iterdir()) if path.is_dir() and not is_skipped(path)]
 
 
 def _implementation(header: Path, main: Path) -> Iterator[Path]:

@@ -33,6 +33,7 @@ TOOLS = {f"tools/src/bin/{name}.rs": "fn main() {}" for name in ("gen", "vis")}
         ({"a.cs": "var n = Console.ReadLine();", "obj/Program.cs": ""}, "a.cs"),
         ({"build/CMakeFiles/id.cpp": CPP, ".git/a.py": PYTHON, "results/main.cpp": CPP}, ""),
         ({"env/pyvenv.cfg": "", "env/main.py": PYTHON, "plot.py": "print('input')"}, ""),
+        ({"sample.py": PYTHON, "scripts/sa.py": PYTHON}, "scripts/sa.py sample.py"),
         (TOOLS, ""),
         (TOOLS | {"tools/src/bin/a.rs": "fn main() {}", "x.py": PYTHON}, "tools/src/bin/a.rs x.py"),
         ({"submissions/main.cpp": CPP, "vs/x/a.cpp": CPP}, "vs/x/a.cpp submissions/main.cpp"),
@@ -55,9 +56,9 @@ def test_the_problems_name_wins_and_a_packed_file_is_none(tmp_path, monkeypatch)
     assert find_solvers("B") == [Path("b.cpp"), Path("main.cpp")]
 
 
-def test_in_a_numbered_series_the_highest_wins_and_else_the_latest(tmp_path, monkeypatch):
+def test_among_equals_the_latest_wins_and_then_the_highest_number(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name, time in ("beam.cpp", 2), ("v10.cpp", 1), ("v2.cpp", 1), ("v9.cpp", 3), ("x.cpp", 4):
-        Path(name).write_text(CPP)
-        os.utime(name, (time, time))
-    assert [file.stem for file in find_solvers()] == ["x", "v10", "v9", "v2", "beam"]
+    for name, time in ("beam", 103), ("v10_sa", 99), ("v2", 101), ("v9_dp", 102), ("v11", 50):
+        Path(f"{name}.cpp").write_text(CPP)
+        os.utime(f"{name}.cpp", (time, time))
+    assert [file.stem for file in find_solvers()] == ["v10_sa", "v9_dp", "v2", "beam", "v11"]

@@ -81,6 +81,7 @@ def test_a_tester_that_starts_no_solver_gives_way_to_the_scorer(here, programs):
     [
         ({"a.cc": CPP % '#include "square.hpp"', "../library/square.hpp": HEADER}, "a.cc"),
         ({"src/x.cpp": CPP % "#include <my/sq.h>", "include/my/sq.h": HEADER}, "src/x.cpp"),
+        ({"A.cpp": CPP % '#include "math/sq.h"', "my-cpp/math/sq.h": HEADER}, "A.cpp"),
         ({"Cargo.toml": CARGO, "src/main.rs": RUST}, "src/main.rs"),
         ({"Cargo.toml": CARGO, "src/bin/a.rs": RUST, "src/bin/z.rs": "fn main"}, "src/bin/a.rs"),
         ({"solver/Cargo.toml": CARGO, "solver/src/main.rs": RUST}, "solver/src/main.rs"),
@@ -174,6 +175,17 @@ def test_a_wrong_answer_gives_way_to_a_likely_solver(here, programs, main, other
     assert config(here)["solve"].endswith(other if is_taken else " main.py")
     assert (f"{other} was taken, because main.py got WA" in done.stderr) == is_taken
     assert ("If main.py is not your solver" in done.stdout) != is_taken
+
+
+@pytest.mark.parametrize(
+    ("code", "limit", "advice"),
+    [("open('in.txt')", "30", "must read stdin"), ("while 1: pass", "0.1", "correct `time_limit`")],
+)
+def test_a_failed_first_case_gets_advice(here, programs, code, limit, advice):
+    here.write("main.py", code)
+    assert (
+        advice in here.ahc("init", tools_zip(here, USUAL, programs), "--time-limit", limit).stdout
+    )
 
 
 def test_a_solver_that_does_not_build_still_gets_its_config(here, programs):
