@@ -4,6 +4,7 @@ import posixpath
 import re
 import shutil
 from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -27,6 +28,7 @@ COMPILER = re.compile(r"(?:.+-)?(?:g\+\+|c\+\+|clang\+\+|gcc|clang)(?:-[\w.]+)?"
 # This environment hides the user's include folders, and fixes `__TIME__`.
 ISOLATED = dict.fromkeys(PATH_VARIABLES, "") | {"SOURCE_DATE_EPOCH": "1"}
 CHANGES_CODE = re.compile(r"-O.*|-f(?!diagnostics|max-errors).+|-m(?!tune=native).+")
+JOINED = " (if two joined files define one name, move it into a guarded header, or rename it)"
 DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
 MACRO_OPTION = re.compile(r"(?:^|\0)-([DU])\0?(\w+)([^\0]*)")
 
@@ -62,7 +64,7 @@ def bundle(source: SolverSource, scratch: Path, ignored: Collection[str]) -> Bun
         CPP_FILE,
         as_bytes(text),
         inliner.parts,
-        compiler.build,
+        partial(compiler.build, advice=JOINED if units[1:] else ""),
         arguments=source.solve.words[1:],
         strings=strings(code),
         judge_differences=compiler.macro_differences(text, ignored)
@@ -136,11 +138,11 @@ class Compiler:
             or names
         }
 
-    def build(self, folder: Path) -> Command:
+    def build(self, folder: Path, advice: str) -> Command:
         """Compile the file as the judge would."""
         argv = [self._program, *self._flags, *self._judge_macros.values(), "-o", "a.exe", CPP_FILE]
         if (done := run_tool([*argv, *self._links], folder, env=ISOLATED)).failure:
-            raise HarnessError(done.explained(BUILD_FAILED))
+            raise HarnessError(done.explained(BUILD_FAILED + advice))
         return Command((str(folder / "a.exe"),), CPP_FILE)
 
     def _expand(self, text: str, macros: dict[str, str]) -> str:

@@ -113,7 +113,7 @@ def test_a_macro_that_changes_nothing_and_a_flag_that_might(here):
 @pytest.mark.parametrize(
     ("head", "files", "flags", "cause"),
     [
-        ("int f(), x;", {"b.cpp": "static int x;"}, "b.cpp", "does not build alone"),
+        ("int f(), x;", {"b.cpp": "static int x;"}, "b.cpp", "two joined files define one name"),
         ("int N;", {"b.cpp": "#define N M"}, "b.cpp", "macro of b.cpp would also change main.cpp"),
         ("", {"b.cpp": ""}, "-c b.cpp && g++ -O2", "b.cpp and main.cpp in separate steps"),
         ("", {"b.h": ""}, "-include b.h", "-include b.h"),
