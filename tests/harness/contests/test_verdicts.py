@@ -3,6 +3,7 @@
 import json
 import signal
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -129,7 +130,8 @@ def test_a_case_that_froze_with_the_machine_is_played_again(project):
     time.sleep(4.5)
     (project.marks / "go").touch()
     for member in family:
-        member.send_signal(signal.SIGCONT)
+        with suppress(psutil.NoSuchProcess):  # a supervisor that is awake may have killed it
+            member.send_signal(signal.SIGCONT)
     done = project.finish(process)
     assert (verdicts(json.loads(done.stdout)), project.tally("tries")) == (["AC"], 2)
     assert "stood still" in done.stderr

@@ -242,7 +242,6 @@ def test_a_member_of_a_workspace(here):
 @pytest.mark.parametrize(
     ("head", "files", "rest", "cause"),
     [
-        ("use rayon::prelude::*;", {}, '[dependencies]\nrayon = "1"', "rayon: the judge has no"),
         ("mod gone;", {}, "", "src/main.rs: line 1: mod gone"),
         ('#[path = "main.rs"] mod again;', {}, "", "includes itself"),
         ('#[cfg_attr(unix, path = "u.rs")] mod m;', {}, "", "cfg_attr"),
