@@ -89,7 +89,7 @@ def possible_solvers(project: Path) -> Iterator[Path]:
 def find_solvers(problem: str = "") -> list[Path]:
     """List the possible solvers in the current folder, the likeliest first.
 
-    Among equals the latest wins, and then the highest number, as of `v9.cpp` and `v10.cpp`.
+    Among equals the latest wins, and then the highest number: `v10.cpp` before `v9.cpp`.
     """
     files = {file: file.stat().st_mtime for file in possible_solvers(Path())}
     latest = max(files.values(), default=0)
@@ -104,8 +104,8 @@ def find_solvers(problem: str = "") -> list[Path]:
 
 def may_replace(other: Path, taken: Path) -> bool:
     """Tell whether `other` is likely enough to be the solver, if `taken` gives a wrong answer."""
-    is_named_as_well = _has_usual_name(other) or not _has_usual_name(taken)
-    return is_named_as_well and not _is_aside(other) and not _is_runner(other)
+    has_likely_name = _has_usual_name(other) or not _has_usual_name(taken)
+    return has_likely_name and not _is_aside(other) and not _is_runner(other)
 
 
 def _may_solve(file: Path) -> bool:

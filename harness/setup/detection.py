@@ -65,7 +65,8 @@ class Detected:
 
     def with_solver(self, solver: SolverConfig) -> "Detected":
         """Return a copy in which one of the other solvers is taken."""
-        keys = {key: self.keys[key] for key in self.keys if key not in solver_keys(self.solver)}
+        old = solver_keys(self.solver)
+        keys = {key: value for key, value in self.keys.items() if key not in old}
         others = [file for file in (self.solver.file, *self.other_solvers) if file != solver.file]
         return replace(self, keys=keys | solver_keys(solver), solver=solver, other_solvers=others)
 

@@ -54,7 +54,7 @@ def play_likeliest(found: Detected, file: Path, scratch: Path) -> tuple[Detected
         if (case := _play(changed, file, scratch).case) and case.accepted:
             changed.warnings.append(
                 f"{other} was taken, because {taken.file} got WA on seed {case.seed} "
-                f"({first.case.message}). If that is your solver, delete {file} and add "
+                f"({first.case.message}). To use {taken.file} all the same, delete {file} and add "
                 f"`--solver {taken.file}`."
             )
             return changed, replace(first, case=case, unexplained_zero=False)

@@ -20,8 +20,9 @@ def translation_units(main: Path) -> list[Path]:
     """
     files, included = [main], set[Path]()
     for file in files:
-        included |= _headers(file, includes(code_only(code_text(file)))).keys()
-        for header in _headers(file, certain_includes(code_text(file))):
+        text = code_text(file)
+        included |= _headers(file, includes(code_only(text))).keys()
+        for header in _headers(file, certain_includes(text)):
             files += (
                 each for each in (header, *_implementation(header, main)) if each not in files
             )
