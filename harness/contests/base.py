@@ -81,6 +81,10 @@ class Contest(ABC):
     def with_solver(self, command: Command) -> Self:
         """The same contest, with `command` as its solver."""
 
+    @abstractmethod
+    def with_solver_of(self, old: "Contest") -> "Contest":
+        """This contest's tools, inputs and limits, with `old`'s build, command and variables."""
+
     def with_checks(self) -> Self:
         """The same contest, with a build that checks the solver as it runs."""
         raise HarnessError("--sanitize needs an ahc.toml with `debug_build`; `ahc init` writes one")

@@ -130,8 +130,9 @@ class CasePlayer:
         context, files, rule = self.context, self.context.files, self.plan.rule
         limit = context.limits.seconds
         seconds = (limit and max(1e-6, limit - spent.seconds)) if step.timed else TOOL_SECONDS
-        folder = self._folder(step, context.workspace)
-        argv, stdin = step.command.argv(folder, self._values(step)), self._stdin(step, files.input)
+        solver, stdin = step.other_solver or step, self._stdin(step, files.input)
+        folder = self._folder(solver, context.workspace)
+        argv = solver.command.argv(folder, self._values(solver))
         if step.tester:
             with self._tool_folder(step, step.tester) as its_folder:
                 tester = self._tool_argv(step, step.tester), its_folder
@@ -223,8 +224,8 @@ class CasePlayer:
             raise TransientError(joined(place, f"{failure}, so the case has no verdict"))
 
     def _values(self, step: CaseStep) -> dict[str, object]:
-        seed = self.context.seed
-        return self.plan.seed_values(seed) if step.redirections else self.context.placeholders
+        ours = self.context.placeholders
+        return {"SEED": ours["seed"], "SEED04": ours["seed04"]} if step.redirections else ours
 
     def _tool_argv(self, step: CaseStep, command: Command, **places: Path) -> list[str]:
         """The program may also be one that the solver's build has made."""

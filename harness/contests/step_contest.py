@@ -1,16 +1,19 @@
 """What the contests of both config formats share: each is played as a list of steps."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from harness import languages
 from harness.contests.base import Contest
 from harness.contests.case_context import CaseContext
 from harness.contests.engine import CasePlayer
+from harness.contests.parameters.files import VariableFile
 from harness.contests.steps import CasePlan, CaseStep
 from harness.core.command_line import BuildStep, Command
+from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 
@@ -23,9 +26,9 @@ class StepContest(Contest):
     def _make_plan(self) -> CasePlan:
         """List the steps of a case."""
 
-    @abstractmethod
     def _configured_build(self) -> list[BuildStep]:
         """List the build steps that the config names."""
+        return []
 
     @cached_property
     def plan(self) -> CasePlan:
@@ -35,6 +38,10 @@ class StepContest(Contest):
     @property
     def solve_command(self) -> Command:
         return self._solver_steps[0].command
+
+    def with_solver_of(self, old: Contest) -> Contest:
+        shared = {each.name: getattr(self, each.name) for each in fields(Contest)}
+        return MixedContest(**shared, rules=self, solver=old)
 
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
         implied = (
@@ -71,3 +78,55 @@ class StepContest(Contest):
     @property
     def _solver_steps(self) -> list[CaseStep]:
         return [step for step in self.plan.steps if step.role == "solve"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MixedContest(StepContest):
+    """The tools and inputs of `rules`, with the solver of `solver`."""
+
+    rules: StepContest
+    solver: Contest
+
+    def _make_plan(self) -> CasePlan:
+        others = [CaseStep("solve", self.solver.solve_command)]
+        if isinstance(self.solver, StepContest):
+            others = list(self.solver._solver_steps)
+        if len(others) != len(self.rules._solver_steps):
+            raise HarnessError("the two configs do not have the same number of timed steps")
+        steps = (
+            replace(step, other_solver=others.pop(0)) if step.role == "solve" else step
+            for step in self.rules.plan.steps
+        )
+        return replace(self.rules.plan, steps=tuple(steps))
+
+    @property
+    def solve_command(self) -> Command:
+        return self.solver.solve_command
+
+    def with_solver(self, command: Command) -> Self:
+        return replace(self, solver=self.solver.with_solver(command))
+
+    def snapshot(self, project: Path) -> Snapshot:
+        return self.solver.snapshot(project)
+
+    def build_steps(self, source: Snapshot) -> list[BuildStep]:
+        return self.solver.build_steps(source)
+
+    def default_parameters(self) -> dict[str, str]:
+        return self.solver.default_parameters()
+
+    def parameter_file(self, project: Path, source: Snapshot) -> VariableFile:
+        return self.solver.parameter_file(project, source)
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return self.rules.feature_names
+
+    def tool_build_steps(self) -> list[BuildStep]:
+        return self.rules.tool_build_steps()
+
+    def tool_files(self, project: Path) -> Snapshot:
+        return self.rules.tool_files(project)
+
+    def seed_files(self, project: Path, seed: int) -> Snapshot:
+        return self.rules.seed_files(project, seed)

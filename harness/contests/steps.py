@@ -22,6 +22,7 @@ class CaseStep:
     timed: bool = False  # counts toward the case's time, and has its limits
     holds_score: bool = True  # what it prints may hold the score
     redirections: "Redirections | None" = None
+    other_solver: "CaseStep | None" = None  # of another config; gives the command and its folder
 
     @property
     def tool(self) -> Command | None:

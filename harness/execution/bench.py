@@ -62,10 +62,11 @@ class Bench:
         keep: Path | None = None,
         tag: int = 0,
         variant: Solver | None = None,
+        publishes: bool = True,
     ) -> Request:
         """A case of this solver or of a variant, with `env` added to its environment."""
-        parameters = {**self.parameters, **(env or {})}
-        return Request(variant or self._solver, parameters, seed, keep and keep.absolute(), tag)
+        solver, parameters = variant or self._solver, {**self.parameters, **(env or {})}
+        return Request(solver, parameters, seed, keep and keep.absolute(), tag, publishes=publishes)
 
     def inputs(self, seeds: Iterable[int]) -> dict[int, Case]:
         """For each seed, in order, a case that holds only the features and hash of its input."""

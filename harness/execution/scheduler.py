@@ -43,6 +43,7 @@ class Request:
     keep: Path | None = None
     tag: int = 0
     input_only: bool = False  # run no solver; the case holds the input's features and hash
+    publishes: bool = True  # leave the stream files that a config names in the project
 
 
 class Backend(Protocol):

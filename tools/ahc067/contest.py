@@ -66,6 +66,11 @@ class Ahc067(Contest):
     def with_solver(self, command: Command) -> Self:
         return replace(self, solve=command)
 
+    def with_solver_of(self, old: Contest) -> Self:
+        if not isinstance(old, Ahc067):
+            raise HarnessError("the built-in contest cannot play the solver of a config file")
+        return replace(self, solver=old.solver, path=old.path, solve=old.solve, checked=old.checked)
+
     def with_checks(self) -> Self:
         return replace(self, checked=True)
 
