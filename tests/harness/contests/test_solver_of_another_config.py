@@ -15,6 +15,7 @@ build = "cp NAME.sh made.sh"
 solve = "sh made.sh {seed}"
 score = "sh NAME-score.sh {output}"
 [tune.MORE]
+type = "int"
 default = 100
 low = 0
 high = 900
