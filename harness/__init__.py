@@ -5,7 +5,7 @@ The names in `__all__` are the public API. Each is imported when it is first use
 
 import importlib
 
-from harness import released_paths, shadowing
+from harness import shadowing
 
 _PUBLIC = {
     "Bench": "harness.execution.bench",
@@ -30,5 +30,4 @@ def __getattr__(name: str) -> object:
     return getattr(importlib.import_module(_PUBLIC[name]), name)
 
 
-released_paths.install()
 shadowing.give_way(__name__)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from harness.analysis.comparison import describe_failures
 from harness.analysis.pairing import outcome_names
 from harness.analysis.reader import RunReader
 from harness.analysis.rule_search import FEWEST_SEEDS, Finding, Floats, find_rule
@@ -73,8 +72,10 @@ class Choice:
         """The verdict in plain words."""
         found, scale = self.finding, self.shared.scale
         if not found:
-            advice = "" if self.shared.no_verdict else f" Run {self.single} is the best single run."
-            return f"No rule was sought: {self.obstacle}.{advice}"
+            advice = (
+                f"No rule was sought: {self.obstacle}. Run {self.single} is the best single run."
+            )
+            return str(self.shared.obstacle or advice)
         gain, low, high = (scale.show(x, signed=True) for x in (found.gain, found.low, found.high))
         figures = (
             f"{gain} a case over the best single run on the {scale.name} scale "
@@ -121,13 +122,12 @@ def choose(reader: RunReader, runs: Sequence[Run]) -> Choice:
     values = np.array([case_values(row, shared.scale) for row in shared.rows])[:, allowed]
     known = reader.contests_features(runs[-1])
     columns = _feature_columns(shared, entries, known)
-    obstacle = shared.no_verdict or _obstacle(shared, columns, len(allowed), fewest)
+    obstacle = str(shared.obstacle or "") or _obstacle(shared, columns, len(allowed), fewest)
     candidates = [runs[i] for i in allowed]
     finding = None if obstacle else find_rule(values, columns, [run.id for run in candidates])
     choice = Choice(shared, candidates, values, columns, finding, obstacle, [])
     warnings = [
-        *_sharing_warnings(shared),
-        describe_failures(zip(runs, failed, strict=True), shared.failure_voids),
+        *shared.warnings(),
         (
             "So a rule takes no run that failed. --where can leave out the inputs on which it does."
             if len(allowed) < len(runs) and not fewest
@@ -137,17 +137,8 @@ def choose(reader: RunReader, runs: Sequence[Run]) -> Choice:
         _plainer_rule(choice, entries),
         reader.assumption(runs[-1]),
     ]
-    choice.warnings.extend(filter(None, warnings))
+    choice.warnings.extend(map(str, filter(None, warnings)))
     return choice
-
-
-def _sharing_warnings(shared: SharedCases) -> list[str]:
-    left_out = f"Left out: {count(shared.left_out, 'seed')} that not all runs share."
-    limits = {run.time_limit for run in shared.runs}
-    return [
-        left_out if shared.left_out else "",
-        "The runs had different time limits." if len(limits) > 1 else "",
-    ]
 
 
 def case_values(row: Sequence[Case], scale: Scale) -> list[float]:

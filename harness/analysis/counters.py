@@ -6,11 +6,11 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from harness.analysis.pairing import Pair
+from harness.analysis.stats import estimate_mean
 from harness.core.records import Case
 
 TIME = "seconds"
-MUCH = 0.1  # of a counter's mean
-LONG_ENOUGH = 0.25  # seconds; a shorter time is mostly the start of the process
+LONG_ENOUGH = 0.08  # seconds; a shorter time is mostly the start of the process
 
 
 class CounterMeans:
@@ -64,11 +64,34 @@ def counter_changes(pairs: Iterable[Pair], features: Container[str]) -> dict[str
     return {name: CounterChange(a.get(name), b.get(name)) for name in names}
 
 
-def moved_much(changes: dict[str, CounterChange]) -> list[str]:
-    """Name the counters that moved by more than a solver's own luck would explain."""
-    return [
-        f"{name} ({each.change:+.0%})"
-        for name, each in changes.items()
-        if abs(each.change or 0) > MUCH
-        and (name != TIME or max(each.a or 0, each.b or 0) > LONG_ENOUGH)
-    ]
+def time_ratio(pairs: Iterable[Pair]) -> float | None:
+    """B's time over A's, on the seeds that both pass; None unless they clearly differ."""
+    both = [(p.a.seconds, p.b.seconds) for p in pairs if p.a.accepted and p.b.accepted]
+    old, new = (math.fsum(times[side] for times in both) for side in (0, 1))
+    if not old or not new or max(old, new) < LONG_ENOUGH / 2 * len(both):
+        return None
+    is_clear = estimate_mean([b - a for a, b in both]).is_clear_at(0.01)
+    return new / old if is_clear and abs(new / old - 1) >= 0.01 else None
+
+
+class CoreShare:
+    """The share of a core that a solver had: its CPU time over its wall time."""
+
+    def __init__(self, cases: Iterable[Case] = ()) -> None:
+        self._seconds = self._cpu_seconds = 0.0
+        self._long = self._short = 0
+        for case in cases:
+            self.add(case)
+
+    def add(self, case: Case) -> None:
+        """Take in one case. Its CPU time is 0 where that is not known."""
+        if case.seconds < LONG_ENOUGH or not case.cpu_seconds:
+            self._short += 1
+        else:
+            self._long, self._seconds = self._long + 1, self._seconds + case.seconds
+            self._cpu_seconds += min(case.cpu_seconds, case.seconds)
+
+    @property
+    def value(self) -> float | None:
+        """The share; None if most cases are too short to tell."""
+        return self._cpu_seconds / self._seconds if self._long > self._short else None

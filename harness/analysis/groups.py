@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, cast
 
-from harness.analysis.pairing import Paired, outcome_reason
+from harness.analysis.judgement import Judgement, chosen_by_outcome
+from harness.analysis.notices import Obstacle
 from harness.analysis.stats import Estimate, estimate_mean
 from harness.analysis.where import Column, Feature, feature_of
 from harness.core.errors import HarnessError
@@ -44,7 +45,7 @@ class Group:
     count: int
     estimate: Estimate | None
     verdict: str | None = None  # of a comparison
-    no_verdict: str = ""  # why it is `unclear` whatever the figures
+    obstacle: Obstacle | None = None  # why it is `unclear` whatever the figures
 
     def to_json(self) -> dict[str, Any]:
         """The group, as `--json` gives it."""
@@ -96,15 +97,14 @@ class Grouping:
         return groups
 
 
-def groups_of_pairs(paired: Paired, names: Sequence[str]) -> list[Group]:
-    """The paired comparison within each group."""
-    columns = [[feature_of(p.b.seed, p.data, name) for p in paired.pairs] for name in names]
-    groups, reason = [], paired.no_verdict or outcome_reason(names, paired.outcomes)
+def groups_of_pairs(whole: Judgement, names: Sequence[str]) -> list[Group]:
+    """Judge each group by its mean."""
+    columns = [[feature_of(p.b.seed, p.data, name) for p in whole.pairs] for name in names]
+    obstacle = whole.obstacle or chosen_by_outcome(names, whole.outcomes)
+    groups = []
     for bins, rows in Grouping(names, [columns]).rows(columns):
-        part = Paired(
-            [paired.pairs[row] for row in rows], paired.scale, paired.left_out, no_verdict=reason
-        )
-        groups.append(Group(bins, len(rows), part.estimate, part.verdict, reason))
+        part = Judgement([whole.pairs[row] for row in rows], whole.scale, obstacle=obstacle)
+        groups.append(Group(bins, len(rows), part.estimate, part.standing, obstacle))
     return groups
 
 

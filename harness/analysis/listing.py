@@ -1,47 +1,62 @@
 """`ahc list`: each run in a few figures, on its contest's scale."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, pairwise
 from typing import Any
 
 from harness.analysis.groups import Group, Grouping
 from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale, mean_value
 from harness.analysis.where import Column
-from harness.core.records import Run
+from harness.core.records import MatchRecord, Run
+from harness.core.seeds import format_seeds
 from harness.core.terminal import count
-from harness.store.run_table import RunTable, Totals
+from harness.store.run_table import Key, Keys, RunTable, Totals
+
+
+@dataclass(frozen=True)
+class Means:
+    """Some cases of a run. `scaled` is None if the scale cannot give a mean."""
+
+    totals: Totals
+    points: float
+    scaled: float | None
 
 
 @dataclass(frozen=True)
 class ListedRun:
-    """The figures of a run's selected cases. `scaled_mean` is None if the scale cannot give one."""
+    """A run's selected cases; and, if it has them all, those on its contest's `shared_seeds`.
+
+    Only the latter rank runs: means over unequal seeds can put a run above one that beats it.
+    """
 
     run: Run
-    totals: Totals
     scale: Scale
-    scaled_mean: float | None
+    own: Means
+    shared: Means | None
+    shared_seeds: str
+    match: MatchRecord | None  # the one in which it was played
     groups: list[Group] | None
     warnings: list[str]
-
-    @property
-    def mean(self) -> float:
-        """The mean score."""
-        return self.run.mean(self.totals.total, self.totals.cases, self.totals.accepted)
 
     def to_json(self) -> dict[str, Any]:
         """The run, as `ahc list --json` gives it."""
         groups = {} if self.groups is None else {"groups": [g.to_json() for g in self.groups]}
+        totals = self.own.totals
         return self.run.to_json() | {
-            "accepted": self.totals.accepted,
-            "failed": self.totals.cases - self.totals.accepted,
-            "total": self.totals.total,
-            "mean": self.mean,
-            "relative": self.totals.relative,
-            "longest_seconds": self.totals.longest_seconds,
+            "accepted": totals.accepted,
+            "failed": totals.cases - totals.accepted,
+            "total": totals.total,
+            "mean": self.own.points,
+            "relative": totals.relative,
+            "longest_seconds": totals.longest_seconds,
             "scoring": self.scale.name,
-            "scaled_mean": self.scaled_mean,
+            "scaled_mean": self.own.scaled,
+            "shared_mean": self.shared and self.shared.scaled,
+            "shared_seeds": self.shared_seeds,
+            "match": self.match and self.match.to_json(),
             "warnings": self.warnings,
             **groups,
         }
@@ -52,18 +67,58 @@ def list_runs(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) ->
     if runs:
         reader.check_features("--where", reader.where.names, runs)
         reader.check_features("--by", by, runs)
-    parts = [_selected(reader, run, by) for run in runs]
-    grouping = Grouping(by, (columns for _, columns, _ in parts)) if by else None
-    entries = []
-    for run, (table, columns, warnings) in zip(runs, parts, strict=True):
-        scale = reader.scale(run)
+    parts = {run.id: _selected(reader, run, by) for run in runs}
+    grouping = Grouping(by, (columns for _, columns, _ in parts.values())) if by else None
+    shared = {
+        kind: _SharedInputs(parts[run.id][0] for run in runs if run.kind == kind)
+        for kind in {run.kind for run in runs}
+    }
+    entries, matches = [], {match.b.key: match for match in reader.matches()}
+    for run in runs:
+        (table, columns, warnings), scale = parts[run.id], reader.scale(run)
         values = scale.values(table)
         if None in values and (refusal := scale.first_refusal(table)):
             values, warnings = [None] * len(values), [*warnings, f"Run {run.id}: {refusal}."]
-        totals = table.totals(reader.entrants(run).bests(table.keys, run.objective), run.objective)
+        own, rows = _means(reader, run, table, values), shared[run.kind].rows(table)
+        part = own if rows else None
+        if rows and not all(rows):
+            part = _means(reader, run, table.only(rows), compress(values, rows))
         groups = grouping.of_values(columns, values) if grouping else None
-        entries.append(ListedRun(run, totals, scale, mean_value(values), groups, warnings))
+        seeds, match = shared[run.kind].seeds, matches.get(run.id)
+        entries.append(ListedRun(run, scale, own, part, seeds, match, groups, warnings))
     return entries
+
+
+def _means(reader: RunReader, run: Run, table: RunTable, values: Iterable[float | None]) -> Means:
+    totals = table.totals(reader.entrants(run).bests(table.keys, run.objective), run.objective)
+    return Means(totals, run.mean(totals.total, totals.cases, totals.accepted), mean_value(values))
+
+
+class _SharedInputs:
+    """The inputs on which most cases of different runs can be set side by side."""
+
+    def __init__(self, tables: Iterable[RunTable]) -> None:
+        alike = Counter(_keys(table) for table in tables if table.keys)
+        known = {key[0]: key for keys in alike for key in keys if key[1]}  # for imported runs
+        sets = {keys: frozenset(k if k[1] else known.get(k[0], k) for k in keys) for keys in alike}
+
+        def merit(inputs: frozenset[Key]) -> tuple[int, int]:
+            having = sum(runs for keys, runs in alike.items() if inputs <= sets[keys])
+            return (having - 1) * len(inputs), len(inputs)
+
+        choices = [*(x & y for x, y in pairwise(sets.values())), *sets.values()]
+        inputs = max(dict.fromkeys(reversed(choices)), key=merit, default=frozenset[Key]())
+        seeds = {seed for seed, _ in inputs}
+        self.seeds = format_seeds(sorted(seeds))
+        self._rows = {k: [seed in seeds for seed, _ in k] for k in alike if inputs <= sets[k]}
+
+    def rows(self, table: RunTable) -> list[bool]:
+        """Whether each of the table's rows is among them; empty if it lacks one."""
+        return self._rows.get(_keys(table), [])
+
+
+def _keys(table: RunTable) -> Keys:
+    return table.keys if isinstance(table.keys, Keys) else Keys(table.keys)
 
 
 def mixed_inputs_warning(reader: RunReader, runs: Sequence[Run]) -> str:

@@ -6,11 +6,12 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from harness.analysis.cache import RunCache
+from harness.analysis.notices import Assumed
 from harness.analysis.scales import SCALES, Scale
 from harness.analysis.where import SEED, Column, Feature, Where, check_names, feature_of
 from harness.contests import ahc_toml, built_in
 from harness.contests.base import Contest
-from harness.contests.loading import PARSERS, configured_contest, reload_contest
+from harness.contests.loading import PARSERS, Project, reload_contest
 from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.inputs import (
@@ -21,7 +22,7 @@ from harness.core.inputs import (
     needed_names,
     parse_feature_names,
 )
-from harness.core.records import SCORINGS, Case, Objective, Run, Scoring
+from harness.core.records import SCORINGS, Case, MatchRecord, Objective, Run, Scoring
 from harness.core.terminal import count, note
 from harness.core.text import read_text
 from harness.store import Store
@@ -40,7 +41,7 @@ class RunReader:
     scoring: Scoring | None = None
     features: tuple[str, ...] | None = None
     where: Where = field(default_factory=Where)
-    config: Path | None = None
+    project: Project = field(default_factory=Project)
     cache: RunCache = field(default_factory=RunCache)
 
     def contest(self, run: Run) -> Contest | None:
@@ -57,11 +58,11 @@ class RunReader:
 
     def options_key(self, run: Run) -> Hashable:
         """A cache key for the run and the way that it is read, by the options or the config."""
-        return run.id, self.scoring_of(run), self.feature_entries(run), self.where
+        return run.key, self.scoring_of(run), self.feature_entries(run), self.where
 
     def input_key(self, run: Run) -> Hashable:
         """A cache key for the features of the run's inputs, which many runs share."""
-        own = run.id if self._expressions_read_data(run) else None
+        own = run.key if self._expressions_read_data(run) else None
         return self.table(run).keys, self.feature_entries(run), own
 
     def scoring_of(self, run: Run) -> Scoring:
@@ -73,24 +74,18 @@ class RunReader:
         contest = self.contest(run) or (reload_contest(run) if run.recipe else None)
         return bool(contest and contest.failure_voids)
 
-    def assumption(self, run: Run) -> str:
+    def assumption(self, run: Run) -> Assumed | None:
         """Warn of a direction or scale that `ahc init` guessed, and the user has not confirmed."""
         contest = self.contest(run)
         if not contest or contest.objective != run.objective:
-            return ""
+            return None
         direction = "higher" if run.objective == "max" else "lower"
         guesses = {
             "objective": f"{direction} scores are better",
             "scoring": "" if self.scoring else f"the scale is {contest.scoring}",
         }
-        keys = [key for key in contest.assumed if guesses[key]]
-        if not keys:
-            return ""
-        file = contest.recipe.get("file", ahc_toml.FILE)
-        return (
-            f"It is only assumed that {' and '.join(guesses[key] for key in keys)}; "
-            f"check the task, and confirm {' and '.join(keys)} in {file}."
-        )
+        guessed = {key: guesses[key] for key in contest.assumed if guesses[key]}
+        return Assumed(guessed, contest.recipe.get("file", ahc_toml.FILE)) if guessed else None
 
     def scale(self, run: Run, scoring: Scoring | None = None) -> Scale:
         """The run's scale, or the named one, with all stored runs of its contest as entrants."""
@@ -117,11 +112,33 @@ class RunReader:
         )
         return Entrants(map(self.table, runs))
 
+    def matches(self) -> list[MatchRecord]:
+        """Every match, oldest first."""
+        return self.cache.get("matches", self.store.matches)
+
+    def match_of(self, a: Run, b: Run) -> MatchRecord | None:
+        """The match in which just these two sides played, in either order."""
+        keys = {a.key, b.key}
+        return next((m for m in reversed(self.matches()) if {m.a.key, m.b.key} == keys), None)
+
+    def as_met(self, runs: Sequence[Run]) -> list[Run]:
+        """The runs as they played in their latest match; as they are, if they never all met."""
+        sides: dict[int, dict[int, Run]] = {}  # by the baseline's key, and then by run
+        for match in self.matches():
+            if self._has_pairs(match, runs):
+                sides.setdefault(match.a.key, {match.a.id: match.a})[match.b.id] = match.b
+        wanted = {run.id for run in runs}
+        met = next((each for each in reversed(sides.values()) if each.keys() >= wanted), {})
+        return [met.get(run.id, run) if len(wanted) > 1 else run for run in runs]
+
+    def _has_pairs(self, match: MatchRecord, runs: Sequence[Run]) -> bool:
+        return any(run.id == match.b.id for run in runs) and bool(self.table(match.a).keys)
+
     def table(self, run: Run) -> RunTable:
         """All of the run's scores."""
-        if run.id not in self.cache.tables:
-            self.cache.tables[run.id] = self.store.table(run.id)
-        return self.cache.tables[run.id]
+        if run.key not in self.cache.tables:
+            self.cache.tables[run.key] = self.store.table(run.key)
+        return self.cache.tables[run.key]
 
     def contests_features(self, run: Run) -> tuple[str, ...]:
         """The features that come from the contest, and not from a solver."""
@@ -139,11 +156,11 @@ class RunReader:
             inputs = self.input_features(run)
             return [
                 replace(case, data=leading | case.data | leading) if leading else case
-                for case in self.store.iter_cases(run.id)
+                for case in self.store.iter_cases(run.key)
                 if (leading := inputs.get(case.seed)) is not None  # or it is newer than the table
             ]
 
-        return self.cache.get_large(("cases", run.id, self.feature_entries(run)), read)
+        return self.cache.get_large(("cases", run.key, self.feature_entries(run)), read)
 
     def selected(self, cases: Iterable[Case]) -> list[Case]:
         """Those of `cases` that `where` selects."""
@@ -155,7 +172,7 @@ class RunReader:
         columns = [self._input_column(run, name) for name in names]
         for index, name in enumerate(names):
             if None in columns[index]:
-                data = data or self.store.data(run.id, keys)
+                data = data or self.store.data(run.key, keys)
                 columns[index] = [
                     feature_of(key[0], row, name) if value is None else value
                     for key, row, value in zip(keys, data, columns[index], strict=True)
@@ -223,11 +240,11 @@ class RunReader:
 
     @cached_property
     def _configured(self) -> Contest | None:
-        """The folder's contest. Each reader loads it anew, so the live page sees an edit."""
+        """The folder's contest."""
         try:
-            return configured_contest(config=self.config)
+            return self.project.configured
         except HarnessError as error:
-            if self.config:
+            if self.project.config:
                 raise
             _check_reading_keys()
             note(f"Warning: {error}. The config of the newest run is used instead.")
@@ -251,7 +268,7 @@ class RunReader:
             if not expressions(names):
                 return {seed: parsed[name] for seed, name in keys}
             reads_data = self._expressions_read_data(run)
-            rows = self.store.data(run.id, keys) if reads_data else [{}] * len(keys)
+            rows = self.store.data(run.key, keys) if reads_data else [{}] * len(keys)
             return {
                 seed: parsed[name] | derived_features(names, {SEED: seed} | data | parsed[name])
                 for (seed, name), data in zip(keys, rows, strict=True)

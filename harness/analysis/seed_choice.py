@@ -1,11 +1,13 @@
 """The seeds that `--seeds` means: a list, a file, or some of the last run's."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from harness.analysis.reader import RunReader
+from harness.analysis.scales import Scale
 from harness.core.errors import HarnessError
-from harness.core.records import Run, Selection
+from harness.core.records import Case, Run, Selection
 from harness.core.seeds import MAX_CASES, MAX_SEED, parse_seeds
 from harness.core.text import read_text
 
@@ -49,13 +51,24 @@ def seeds_of_run(text: str, reader: RunReader, run: Run) -> list[int]:
     kind, _, amount = text.partition(":")
     if kind != "failed" and not re.fullmatch(r"0*[1-9][0-9]{0,8}", amount):
         raise HarnessError(f"seeds: write {text!r:.70} with a number from 1, like {kind}:20")
-    cases = sorted(reader.cases(run), key=reader.scale(run).badness)
-    if kind == "slowest":
-        cases.sort(key=lambda case: -case.seconds)
-    chosen = cases[: int(amount)] if amount else [case for case in cases if not case.accepted]
+    chosen = pick_cases(kind, reader.cases(run), reader.scale(run))[: int(amount or 0) or None]
     if not chosen:
         raise HarnessError(f"seeds: run {run.id} has no {'finished' if amount else 'failed'} case")
     return [case.seed for case in chosen]
+
+
+def pick_cases(word: str, cases: Iterable[Case], scale: Scale) -> list[Case]:
+    """Sort the cases that `worst`, `best`, `slowest` or `failed` may mean, the most fitting first.
+
+    A failed case is worse than any accepted one. Of equals, the lowest seed comes first.
+    """
+    worst_first = sorted(cases, key=scale.badness)
+    if word == "slowest":
+        return sorted(worst_first, key=lambda case: -case.seconds)
+    if word == "best":
+        accepted = (case for case in worst_first if case.accepted)
+        return sorted(accepted, key=lambda case: scale.badness(case)[:-1], reverse=True)
+    return [case for case in worst_first if word == "worst" or not case.accepted]
 
 
 def _of_file(path: Path) -> list[int]:

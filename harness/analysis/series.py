@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import StatisticsError, correlation
 
-from harness.analysis.pairing import Paired, pair_cases
+from harness.analysis.comparison import judge_sides
+from harness.analysis.judgement import Judgement, judge
 from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale
 from harness.analysis.where import Feature, Where, feature_of
@@ -27,6 +28,7 @@ class Series:
     all_cases: list[Case]
     given_scale: Scale | None = None
     where: Where = field(default_factory=Where)
+    reader: RunReader | None = field(default=None, compare=False)  # knows the runs' matches
     _features: dict[str, dict[int, Feature]] = field(
         default_factory=dict, init=False, compare=False
     )
@@ -36,7 +38,7 @@ class Series:
         """The run as the reader's options show it."""
         return reader.cache.get_large(
             ("series", reader.options_key(run)),
-            lambda: cls(run, reader.cases(run), reader.scale(run), reader.where),
+            lambda: cls(run, reader.cases(run), reader.scale(run), reader.where, reader),
         )
 
     @cached_property
@@ -69,9 +71,11 @@ class Series:
         """The score of each accepted seed."""
         return {case.seed: case.score for case in self.cases if case.accepted}
 
-    def against(self, base: "Series") -> Paired:
+    def against(self, base: "Series") -> Judgement:
         """This run as B, against the base as A."""
-        return pair_cases(base.all_cases, self.all_cases, self.scale, self.where)
+        if self.reader:
+            return judge_sides(self.reader, base.run, self.run)
+        return judge(base.all_cases, self.all_cases, self.scale, where=self.where)
 
     def minus(self, base: "Series") -> dict[int, float]:
         """The difference from the base on each shared seed."""

@@ -3,23 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
-from harness.analysis.comparison import (
-    Comparison,
-    check_comparable,
-    describe_failures,
-    picking_bias,
-)
+from harness.analysis import notices
+from harness.analysis.comparison import check_comparable, failure_warnings, obstacle_between
 from harness.analysis.groups import Bin, Grouping
-from harness.analysis.pairing import outcome_names, outcome_reason, pair_cases, same_input
+from harness.analysis.judgement import Judgement, chosen_by_outcome, judge
+from harness.analysis.pairing import outcome_names, same_input
 from harness.analysis.reader import RunReader
 from harness.analysis.scales import Scale, mean_value
-from harness.analysis.stats import ALPHA
 from harness.analysis.where import feature_of
 from harness.core.errors import HarnessError
-from harness.core.records import Case, Run
-from harness.core.terminal import count
+from harness.core.notices import Notice
+from harness.core.records import Case, Rules, Run
 
 Row = tuple[Case, ...]  # each run's case on one input
 
@@ -33,7 +30,7 @@ class SharedCases:
     scale: Scale
     outcomes: frozenset[str]
     left_out: int  # seeds that some of the runs lack, or have with another input
-    no_verdict: str
+    obstacle: notices.Obstacle | None
     failure_voids: bool
 
     @classmethod
@@ -41,6 +38,7 @@ class SharedCases:
         """Read the runs, and refuse them if they share nothing."""
         for run in runs:
             check_comparable(runs[0], run)
+        runs = reader.as_met(runs)
         reader.check_features("--where", reader.where.names, runs)
         by_seed = [{case.seed: case for case in reader.cases(run)} for run in runs]
         seeds = [seed for seed in by_seed[0] if all(seed in cases for cases in by_seed)]
@@ -54,18 +52,26 @@ class SharedCases:
             raise HarnessError(
                 f"runs {', '.join(str(run.id) for run in runs)} share no input{selected}"
             )
-        reasons = [outcome_reason(reader.where.names, outcomes)]
-        reasons += [picking_bias(a, b, outcomes) for a in runs for b in runs]
-        no_verdict, last = next(filter(None, reasons), ""), runs[-1]
+        obstacles = filter(None, (obstacle_between(reader, *two) for two in combinations(runs, 2)))
+        obstacle = chosen_by_outcome(reader.where.names, outcomes) or next(obstacles, None)
+        last = runs[-1]
         return cls(
             runs,
             rows,
             reader.scale(last),
             outcomes,
             left_out,
-            no_verdict,
+            obstacle,
             reader.failure_voids(last),
         )
+
+    def warnings(self) -> list[Notice]:
+        """Name the seeds that are left out, and each run's failures."""
+        failed = [
+            [c.seed for c in cases if not c.accepted] for cases in zip(*self.rows, strict=True)
+        ]
+        left_out = [notices.UnsharedSeeds(self.left_out)] if self.left_out else []
+        return [*left_out, *failure_warnings(self.runs, failed, self.failure_voids)]
 
 
 def _known(case: Case) -> bool:
@@ -111,24 +117,13 @@ class Standings:
     shared: SharedCases
     overall: GroupStanding
     groups: list[GroupStanding]
-    warnings: list[str]
+    warnings: list[Notice]
 
-    def sentence(self) -> str:
-        """The overall verdict in plain words, with the failures."""
-        winner, tied, runs = self.overall.winner, self.overall.tied, self.shared.runs
-        line = f"There is no verdict: {self.shared.no_verdict}."
-        if winner is not None:
-            seeds = count(self.overall.count, "shared seed")
-            line = f"Run {winner} is the best on the {seeds}."
-            if tied:
-                others = f"run{'s' if len(tied) > 1 else ''} {', '.join(map(str, tied))}"
-                line = f"Run {winner} leads on the {seeds}, but cannot be told from {others}."
-        failed = [
-            [row[i].seed for row in self.shared.rows if not row[i].accepted]
-            for i in range(len(runs))
-        ]
-        failures = describe_failures(zip(runs, failed, strict=True), self.shared.failure_voids)
-        return f"{line} {failures}".strip()
+    @property
+    def sentence(self) -> Notice:
+        """The overall result, to be put into words."""
+        overall = self.overall
+        return self.shared.obstacle or notices.Ranked(overall.winner, overall.tied, overall.count)
 
     def to_json(self) -> dict[str, Any]:
         """As `ahc compare --json` gives it for three or more runs."""
@@ -142,7 +137,7 @@ class Standings:
                 if key not in ("labels", "ranges")
             },
             "groups": [group.to_json() for group in self.groups],
-            "warnings": self.warnings,
+            "warnings": list(map(str, self.warnings)),
         }
 
 
@@ -150,24 +145,18 @@ def standings(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) ->
     """Compare the runs with each other."""
     reader.check_features("--by", by, runs)
     shared, groups = SharedCases.read(reader, runs), []
-    warnings = (
-        [f"Left out: {count(shared.left_out, 'seed')} that not all runs share."]
-        if shared.left_out
-        else []
-    )
+    warnings = shared.warnings()
     if by:
         features = [features_of(row) for row in shared.rows]
         columns = [
             [feature_of(row[0].seed, f, name) for row, f in zip(shared.rows, features, strict=True)]
             for name in by
         ]
-        if reason := outcome_reason(by, shared.outcomes):
-            warnings.append(f"The groups have no winners: {reason}.")
-        within = replace(shared, no_verdict=shared.no_verdict or reason, failure_voids=False)
+        if reason := chosen_by_outcome(by, shared.outcomes):
+            warnings.append(reason)
+        within = replace(shared, obstacle=shared.obstacle or reason, failure_voids=False)
         for bins, rows in Grouping(by, [columns]).rows(columns):
             groups.append(_standing(replace(within, rows=[shared.rows[i] for i in rows]), bins))
-    if len({run.time_limit for run in runs}) > 1:
-        warnings.append("The runs had different time limits.")
     warnings += filter(None, [reader.assumption(runs[-1])])
     return Standings(shared, _standing(shared, {}), groups, warnings)
 
@@ -177,22 +166,17 @@ def _standing(shared: SharedCases, bins: dict[str, Bin]) -> GroupStanding:
     runs, scale = shared.runs, shared.scale
     cases = dict(zip((run.id for run in runs), zip(*shared.rows, strict=True), strict=True))
     means = {run_id: mean_value(map(scale.value, each)) for run_id, each in cases.items()}
-    if shared.no_verdict:
+    if shared.obstacle:
         return GroupStanding(bins, len(shared.rows), means, None, [])
 
-    def against(a: Run, b: Run) -> Comparison:
-        return Comparison.of(
-            pair_cases(cases[a.id], cases[b.id], scale),
-            (a, cases[a.id]),
-            (b, cases[b.id]),
-            failure_voids=shared.failure_voids,
-            alpha=ALPHA / math.comb(len(runs), 2),
-        )
+    def against(a: Run, b: Run) -> Judgement:
+        rules = Rules(shared.failure_voids, comparisons=math.comb(len(runs), 2))
+        return judge(cases[a.id], cases[b.id], scale, rules)
 
     winner = runs[0]
     for run in runs[1:]:
-        comparison = against(winner, run)
-        is_ahead = comparison.verdict != "worse" and scale.sign * comparison.estimate.mean > 0
-        winner = run if is_ahead or comparison.verdict == "better" else winner
-    tied = [run.id for run in runs if run is not winner and against(winner, run).verdict != "worse"]
+        judgement = against(winner, run)
+        is_ahead = judgement.standing != "worse" and judgement.gain > 0
+        winner = run if is_ahead or judgement.standing == "better" else winner
+    tied = [r.id for r in runs if r is not winner and against(winner, r).standing != "worse"]
     return GroupStanding(bins, len(shared.rows), means, winner.id, tied)

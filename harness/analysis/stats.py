@@ -18,18 +18,13 @@ EXACT_UP_TO = 50  # pairs; beyond, the signed-rank statistic is close to normal
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean and its 95% t interval. With one value, the interval is unbounded."""
+    """A mean and its t interval. With one value, the interval is unbounded."""
 
     mean: float
     low: float
     high: float
     deviation: float  # of one value
     count: int
-
-    @property
-    def clear(self) -> bool:
-        """Whether the interval leaves out zero."""
-        return self.low > 0 or self.high < 0
 
     def is_clear_at(self, alpha: float) -> bool:
         """Whether the interval that misses the true mean with chance `alpha` leaves out zero."""
@@ -52,8 +47,8 @@ class Estimate:
         return max(1, math.ceil(ratio**2) + 2 - self.count)
 
 
-def estimate_mean(values: Sequence[float]) -> Estimate:
-    """The mean of at least one value."""
+def estimate_mean(values: Sequence[float], alpha: float = ALPHA) -> Estimate:
+    """The mean of at least one value, with the interval that misses with chance `alpha`."""
     count = len(values)
     mean = math.fsum(values) / count
     if abs(mean) < 2**-52 * math.fsum(map(abs, values)) / count:  # no more than their rounding
@@ -61,7 +56,7 @@ def estimate_mean(values: Sequence[float]) -> Estimate:
     if count == 1:
         return Estimate(mean, -math.inf, math.inf, math.inf, 1)
     deviation = math.dist(values, [mean] * count) / math.sqrt(count - 1)
-    margin = t_quantile(count - 1) * deviation / math.sqrt(count)
+    margin = t_quantile(count - 1, alpha) * deviation / math.sqrt(count)
     return Estimate(mean, mean - margin, mean + margin, deviation, count)
 
 

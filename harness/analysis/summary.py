@@ -7,11 +7,13 @@ from dataclasses import asdict
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from harness.analysis.counters import LONG_ENOUGH, TIME, CounterMeans
+from harness.analysis import notices
+from harness.analysis.counters import TIME, CoreShare, CounterMeans
 from harness.analysis.scales import Scale
 from harness.contests.base import Contest
+from harness.core.notices import Notice
 from harness.core.records import Case, Run
-from harness.core.terminal import count, number
+from harness.core.terminal import number
 
 SHOWN = 5
 NEAR_LIMIT = 0.98  # of the time limit
@@ -27,7 +29,7 @@ class Summary:
         self, run: Run, contest: Contest, cases: Iterable[Case] = (), scale: Scale | None = None
     ) -> None:
         self._run, self._contest, self.scale = run, contest, scale or Scale(run.objective)
-        self.more_warnings: list[str] = []
+        self.more_warnings: list[Notice] = []
         self._value_total, self._valued, self._refusal = 0.0, 0, ""
         self.verdicts: Counter[str] = Counter()
         self.total: float = 0
@@ -36,7 +38,8 @@ class Summary:
         self.longest: Case | None = None
         self.peak_memory_mib = 0.0
         self._near_limit = self._over_in_cpu = 0
-        self._busy_seconds = self._busy_cpu_seconds = 0.0
+        self._core_share = CoreShare()
+        self.lowest: float = 0  # of the scores, and 0
         self.counters = CounterMeans(contest.feature_names)
         for case in cases:
             self.add(case)
@@ -69,7 +72,7 @@ class Summary:
 
     def add(self, case: Case) -> None:
         """Take in one case, and count it among the scale's entrants."""
-        if not self._run.unranked:
+        if not self._run.unranked and not self._run.replay:
             self.scale.add(case)
         self.counters.add(case)
         if (value := self.scale.value(case)) is not None:
@@ -88,9 +91,8 @@ class Summary:
         elif limit := self._run.time_limit:
             self._near_limit += case.seconds > NEAR_LIMIT * limit
             self._over_in_cpu += case.cpu_seconds > limit
-        if case.seconds > LONG_ENOUGH and case.cpu_seconds:
-            self._busy_seconds += case.seconds
-            self._busy_cpu_seconds += case.cpu_seconds
+        self._core_share.add(case)
+        self.lowest = min(self.lowest, case.score)
 
     @property
     def worst(self) -> list[Case]:
@@ -100,22 +102,16 @@ class Summary:
     def _shown(self, value: float | None) -> str:
         return "-" if value is None else self.scale.show(value)
 
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Notice]:
         """Reasons why the judge, or another run, might see this solver differently."""
-        found = [f"Left out of the mean: {self._refusal}."] if self._refusal else []
+        found: list[Notice] = [notices.OutsideTheScale(self._refusal)] if self._refusal else []
         if self._near_limit:
-            cases = count(self._near_limit, "accepted case")
-            found.append(f"{cases} used over {NEAR_LIMIT:.0%} of the time limit.")
+            found.append(notices.NearTimeLimit(self._near_limit, NEAR_LIMIT))
         if self._over_in_cpu:
-            cases = count(self._over_in_cpu, "accepted case")
-            found.append(f"{cases} used more CPU time than the limit, which a judge may count.")
-        if self._busy_cpu_seconds < STARVED * self._busy_seconds:
-            share = self._busy_cpu_seconds / self._busy_seconds
-            found.append(
-                f"The solver had only {share:.0%} of a core. Unless it sleeps or waits, the "
-                "machine is loaded and scores will be off; try fewer --jobs."
-            )
-        return found + self.more_warnings
+            found.append(notices.OverLimitInCpuTime(self._over_in_cpu))
+        if (share := self._core_share.value) is not None and share < STARVED:
+            found.append(notices.SmallShareOfCore(share))
+        return [*found, *self.more_warnings]
 
     def rows(self) -> list[tuple[str, str]]:
         """The summary for a terminal, as labels and values."""
@@ -156,7 +152,7 @@ class Summary:
         elif self._contest.failure_voids and self.accepted < self.cases:
             rows.append(("Judge would award", "0 (one failed case voids the submission)"))
         rows += [(f"Seed {c.seed}", f"{c.verdict}: {c.message}") for c in self.failures]
-        return rows + [("Warning", warning) for warning in self.warnings()]
+        return rows + [("Warning", str(warning)) for warning in self.warnings()]
 
     def to_json(self) -> dict[str, Any]:
         """The summary, as `ahc run --json` gives it."""
@@ -173,5 +169,5 @@ class Summary:
             "peak_memory_mib": self.peak_memory_mib,
             "data": self.counters.means(),
             **(asdict(standing) if standing else {}),
-            "warnings": self.warnings(),
+            "warnings": list(map(str, self.warnings())),
         }

@@ -13,6 +13,7 @@ from harness.analysis.curves import (
     summarise,
 )
 from harness.analysis.reader import RunReader
+from harness.analysis.seed_choice import pick_cases
 from harness.analysis.series import Series
 from harness.core.errors import HarnessError
 from harness.core.seeds import parse_seeds
@@ -42,7 +43,7 @@ def choose_seed(name: str, series: Sequence[Series]) -> int:
         shared = set.intersection(*({case.seed for case in one.cases} for one in series))
         if not (cases := [case for case in last.cases if case.seed in shared]):
             raise HarnessError("--seed worst: the runs have no seed in common")
-        seed = min([case for case in cases if case.accepted] or cases, key=last.scale.badness).seed
+        seed = pick_cases("worst", cases, last.scale)[0].seed
         note(f"The worst seed of run {last.run.id} on the {last.scale.name} scale is {seed}.")
         return seed
     if not name.isdecimal():
@@ -68,7 +69,7 @@ def read_runs(reader: RunReader, series: Sequence[Series], seed: int | None) -> 
         seeds = [seeds[i * len(seeds) // MOST_SEEDS] for i in range(MOST_SEEDS)]
     runs = []
     for one in series:
-        files = {seed: reader.store.case_files(one.run.id, seed) for seed in seeds}
+        files = {seed: reader.store.case_files(one.run.key, seed) for seed in seeds}
         runs.append(TracedRun(one, {seed: read_curves(files[seed]) for seed in seeds}))
     axes = Counter(curves.x for run in runs for curves in run.curves.values() if curves)
     if not axes:
@@ -98,6 +99,8 @@ def _why_no_curves(reader: RunReader, run: TracedRun) -> str:
     )
     if odd := next((curves.odd_line for curves in run.curves.values() if curves.skipped), ""):
         return f"{lack}: each word after [TRACE] must be key=number, unlike in {odd!r}"
-    if not any(reader.store.case_files(number, seed).stderr.is_file() for seed in run.curves):
+    if not any(
+        reader.store.case_files(run.series.run.key, seed).stderr.is_file() for seed in run.curves
+    ):
         return f"{lack}: its stderr is not kept, as after `ahc gc --outputs` or `ahc import`"
     return f"{lack}: have the solver print lines like `{EXAMPLE}` on stderr"

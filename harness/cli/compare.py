@@ -1,10 +1,12 @@
 """Say whether run B is better than run A, on the inputs that they share.
 
-With no runs given, A and B are the last two; with one, B is the last. Three or more runs make one
-table. A run is a number or a tag from `ahc list`, `champion`, `last`, or `last~N`.
+Runs that met in a match are compared on its cases. With no runs given, B is the last, and A the run
+that it met, or else the one before; with one, B is the last. Three or more runs make one table.
+A run is a number or a tag from `ahc list`, `champion`, `last`, or `last~N`.
 """
 
 import argparse
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness.cli import options
@@ -14,6 +16,7 @@ from harness.core.terminal import count, number, print_json, printable, table
 
 if TYPE_CHECKING:
     from harness.analysis.comparison import Comparison
+    from harness.analysis.groups import Group
     from harness.analysis.reader import RunReader
 
 
@@ -22,12 +25,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "runs", nargs="*", metavar="RUN", help="A, the old run, and B, the new one; or more"
     )
+    text = "play a match between A and B now, from their stored sources"
+    parser.add_argument("--play", action="store_true", help=text)
     parser.add_argument("--no-diff", action="store_true", help="leave out the source diff")
     options.add_reading_options(parser)
     options.add_by(parser)
     options.add_json(parser)
     parser.epilog = (
-        "examples:\n  ahc compare\n  ahc compare 3 7 --scoring relative\n"
+        "examples:\n  ahc compare\n  ahc compare 3 7 --play\n"
         '  ahc compare --features "W D N" --by N --where "D>=10"\n'
         "  ahc compare 3 4 5 --by N"
     )
@@ -37,42 +42,56 @@ def execute(args: argparse.Namespace) -> int:
     """Print the comparison, with the verdict last, where it stays on the screen."""
     from harness.analysis.comparison import compare
     from harness.analysis.groups import groups_of_pairs
-    from harness.cli.group_tables import counter_table, group_table
     from harness.store.sources import run_diff
 
     by, more = options.by_features(args)
     names = [*args.runs, *more]
     with options.open_store(args) as store:
-        if len(names) > 2:
-            return _compare_several(options.reader(args, store), names, by, args.json)
-        if not names and len(store.runs()) == 1:
-            raise HarnessError("there is only one run so far; comparing takes two")
-        a, b = map(store.find, [*(names or ["last~1"]), "last"][:2])
         reader = options.reader(args, store)
+        if len(names) > 2 and args.play:
+            raise HarnessError(f"--play takes two runs, not {len(names)}")
+        if len(names) > 2:
+            return _compare_several(reader, names, by, args.json)
+        a, b = map(store.find, [*(names or [_usual_baseline(reader)]), "last"][:2])
         reader.check_features("--by", by, [a, b])
+        reader, error = _play(args, reader, a, b) if args.play else (reader, None)
         comparison = compare(store, a, b, reader)
         known = a.source_hash and b.source_hash and not args.no_diff
-        diff = run_diff(store, a, b) if known else None
-        hint = (
-            options.with_config(_more_seeds_hint(comparison, reader), args)
-            if b == store.find() and a.recipe
-            else ""
-        )
-    groups = groups_of_pairs(comparison, by) if by else None
+        diff = run_diff(store, comparison.a, comparison.b) if known else None
+    groups = groups_of_pairs(comparison.judgement, by) if by else None
     if args.json:
         breakdown = {} if groups is None else {"groups": [group.to_json() for group in groups]}
         print_json(comparison.to_json() | breakdown | {"diff": diff})
-        return 0
+    else:
+        _print(comparison, diff, groups, args)
+    if error:
+        raise error
+    return 0
+
+
+def _print(
+    comparison: "Comparison",
+    diff: str | None,
+    groups: "list[Group] | None",
+    args: argparse.Namespace,
+) -> None:
+    from harness.cli.group_tables import counter_table, group_table
+
+    a, b, judgement = comparison.a, comparison.b, comparison.judgement
+    last = str(comparison.sentence)
+    if judgement.obstacle:
+        last = f"UNCLEAR: {judgement.obstacle}" if judgement.result == "unclear" else last
+    elif judgement.result == "unclear" and not comparison.match and a.recipe and b.recipe:
+        last += f" Next: {options.command(args, 'compare', a.id, b.id, '--play')}"
     sections = [
         "The source is the same." if diff == "" else diff,
         _movers(comparison),
         counter_table(comparison),
         _figures(comparison),
-        groups and group_table(groups, comparison.scale, f"Run {b.id} minus run {a.id}"),
-        "\n".join([*comparison.cautions(), comparison.sentence() + hint]),
+        groups and group_table(groups, comparison.judgement.scale, f"Run {b.id} minus run {a.id}"),
+        "\n".join([*map(str, comparison.warnings), last]),
     ]
     print(printable("\n\n".join(str(section) for section in sections if section)))
-    return 0
 
 
 def _compare_several(reader: "RunReader", names: list[str], by: list[str], as_json: bool) -> int:
@@ -86,23 +105,43 @@ def _compare_several(reader: "RunReader", names: list[str], by: list[str], as_js
     if as_json:
         print_json(found.to_json())
     else:
-        print(printable("\n".join([standings_table(found), *found.warnings, found.sentence()])))
+        print(
+            printable(
+                "\n".join(map(str, [standings_table(found), *found.warnings, found.sentence]))
+            )
+        )
     return 0
 
 
-def _more_seeds_hint(comparison: "Comparison", reader: "RunReader") -> str:
-    from harness.analysis.decision import MOST_SUGGESTED, more_seeds
+def _usual_baseline(reader: "RunReader") -> int:
+    runs, last = reader.store.runs(), reader.store.find()
+    if len(runs) == 1:
+        raise HarnessError("there is only one run so far; comparing takes two")
+    return next((m.a.id for m in reversed(reader.matches()) if m.b.key == last.id), runs[-2].id)
 
-    more = comparison.more_seeds
-    if not more or more > MOST_SUGGESTED or reader.where or comparison.is_same_solver:
-        return ""
-    seeds = more_seeds(
-        [pair.b.seed for pair in comparison.pairs], more, reader.contest(comparison.b)
-    )
-    return (
-        f" With run {comparison.b.id}'s solver, "
-        f"use `ahc run --against {comparison.a.id}` with {seeds}."
-    )
+
+def _play(
+    args: argparse.Namespace, reader: "RunReader", a: Run, b: Run
+) -> tuple["RunReader", BaseException | None]:
+    """Play the match. Return a reader that sees it, and what cut it short."""
+    from harness.cli.run_progress import play_plan
+    from harness.contests.loading import reload_contest
+    from harness.core.seeds import parse_seeds
+    from harness.execution.plan import Plan
+
+    if a.id == b.id:
+        raise HarnessError(f"--play: run {a.id} cannot play against itself")
+    today = options.project(args).configured
+    if not (today and (today.name, today.objective) == b.kind):
+        if not b.recipe:
+            raise HarnessError(f"run {b.id} cannot play: it was imported")
+        today = reload_contest(b)
+        today = replace(today, time_limit=options.project(args).time_limit(today))
+    plan = Plan(contest=today, seeds=parse_seeds(today.seeds), stored=b, baseline=a)
+    ending = play_plan(reader, plan)
+    if ending.error and not any(each.judgement.pairs for each in ending.comparisons):
+        raise ending.error
+    return ending.reader, ending.error
 
 
 def _movers(comparison: "Comparison") -> str:
@@ -110,32 +149,34 @@ def _movers(comparison: "Comparison") -> str:
         return number(case.score) if case.accepted else case.verdict
 
     header = "Moved most", f"Run {comparison.a.id}", f"Run {comparison.b.id}", "Difference"
-    show = comparison.scale.show
+    show = comparison.judgement.scale.show
     rows = [
         (f"seed {pair.a.seed}", shown(pair.a), shown(pair.b), show(pair.difference, signed=True))
-        for pair in comparison.movers
+        for pair in comparison.judgement.movers
     ]
     return table([header, *rows], "<>>>") if rows else ""
 
 
 def _figures(comparison: "Comparison") -> str:
-    estimate, show = comparison.estimate, comparison.scale.show
+    from harness.cli.wording import size
+
+    judgement, match = comparison.judgement, comparison.match
+    show, new = judgement.scale.show, judgement.on_new_seeds
 
     def side(run: Run, mean: float | None) -> tuple[str, str]:
         words = ["mean", "-" if mean is None else show(mean), *(f"[{tag}]" for tag in run.tags)]
         return f"Run {run.id}", " ".join([*words, run.comment, *run.shown_values])
 
-    change = show(estimate.mean, signed=True)
-    if estimate.interval:
-        low, high = (show(end, signed=True) for end in estimate.interval)
-        change += f" (95% interval {low} to {high})"
+    more = judgement.more_seeds
     rows = [
-        ("Scale", comparison.scale.name),
-        *map(side, (comparison.a, comparison.b), comparison.means),
-        ("Shared", count(len(comparison.pairs), "seed")),
-        ("Left out", str(comparison.left_out)),
-        ("Mean difference", change),
-        ("Wilcoxon test", f"p = {comparison.wilcoxon_p:.2g}"),
-        ("Wins, ties, losses", f"{comparison.wins}, {comparison.ties}, {comparison.losses}"),
+        ("Scale", judgement.scale.name),
+        ("Played", "in turns, in a match" if match else "in no match"),
+        *map(side, (comparison.a, comparison.b), judgement.means),
+        ("Left out", str(judgement.left_out)),
+        ("Mean difference", size(judgement)),
+        ("On new seeds", size(new) if judgement.rules.agreement and new.pairs else ""),
+        ("Wilcoxon test", f"p = {judgement.wilcoxon_p:.2g}"),
+        ("Wins, ties, losses", f"{judgement.wins}, {judgement.ties}, {judgement.losses}"),
+        ("To settle it", f"about {count(more, 'more seed')}" if more else ""),
     ]
     return table([row for row in rows if row[1]], "<<")

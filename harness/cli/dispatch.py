@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from types import ModuleType
 from typing import NoReturn
 
-from harness.cli import options
+from harness.cli import options, printer
 from harness.core.errors import HarnessError
 from harness.core.terminal import discard_unwritten_stdout, note, prepare_streams
 
@@ -127,6 +127,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def guarded(program: Callable[[], int]) -> int:
     """The exit code of `program`, with its errors as messages instead of tracebacks."""
     prepare_streams()
+    printer.install()
     try:
         with _handling_ctrl_c():
             status = program()

@@ -16,11 +16,7 @@ def group_table(groups: Sequence[Group], scale: Scale, heading: str) -> str:
     if not groups:
         return "No case is selected."
     text = (_rows if len(groups[0].bins) == 1 else _grid)(groups, scale, heading)
-    return (
-        f"{text}\nThe groups have no verdicts: {groups[0].no_verdict}."
-        if groups[0].no_verdict
-        else text
-    )
+    return f"{text}\n{groups[0].obstacle}" if groups[0].obstacle else text
 
 
 def counter_table(comparison: Comparison) -> str:
@@ -70,7 +66,7 @@ def _rows(groups: Sequence[Group], scale: Scale, heading: str) -> str:
         if group.verdict and group.estimate:
             gain = round(BAR * (scale.sign * group.estimate.mean / reach))
             rows[-1] += [
-                "" if group.no_verdict else group.verdict,
+                "" if group.obstacle else group.verdict,
                 f"{'-' * -gain:.>{BAR}}|{'+' * gain:.<{BAR}}",
             ]
     return table(rows, "<>>><<")

@@ -1,7 +1,7 @@
 """List the runs, oldest first, with their means on the contest's scale.
 
-Relative is the mean, over a run's seeds, of its score as a percentage of the best score that any
-run of the contest has on the same input. A failed case counts as 0.
+The means are over seeds that the runs share, and a run that lacks some of those has none. Relative
+is a score as a percentage of the best that any run has on the same input; a failure counts as 0.
 """
 
 import argparse
@@ -61,24 +61,50 @@ def _table(entries: list["ListedRun"]) -> str:
     scales = list(dict.fromkeys(entry.scale.name for entry in entries))
     mixed, relative = len({entry.run.contest for entry in entries}) > 1, scales == ["relative"]
     means = f"Mean ({', '.join(scales)})", "Absolute" if relative else "Relative"
-    rows = [("Run", "Started", "Seeds", "Accepted", *means, "Longest", "Source", "Comment")]
+    rows: list[tuple[str, ...]] = [
+        ("Run", "Started", "Seeds", "Accepted", *means, "Longest", "Source", "Match", "Comment")
+    ]
     for entry in entries:
-        run, totals = entry.run, entry.totals
-        mean = "-" if entry.scaled_mean is None else entry.scale.show(entry.scaled_mean)
+        run, totals, shared, first, second = entry.run, entry.own.totals, entry.shared, "-", "-"
+        if shared:
+            first = "-" if shared.scaled is None else entry.scale.show(shared.scaled)
+            second = number(shared.points) if relative else f"{shared.totals.relative:.3f}%"
         rows.append(
             (
                 str(run.id),
                 f"{run.start_time:%Y-%m-%d %H:%M}",
-                run.seeds if len(run.seeds) <= 16 else run.seeds[:13] + "...",
+                _short(run.seeds),
                 f"{totals.accepted}/{totals.cases}",
-                f"{mean} {entry.scale.name}" if len(scales) > 1 else mean,
-                number(entry.mean) if relative else f"{totals.relative:.3f}%",
+                f"{first} {entry.scale.name}" if len(scales) > 1 else first,
+                second,
                 f"{totals.longest_seconds:.3f} s",
                 (run.source_hash or "-")[:7],
+                _result(entry),
                 _remarks(entry, mixed),
             )
         )
-    return table(rows, "><<>>>><<")
+    if not any(entry.match for entry in entries):
+        rows = [(*row[:-2], row[-1]) for row in rows]
+    lines = [table(rows, "><<>>>><<<")]
+    if any(entry.shared != entry.own for entry in entries if entry.own.totals.cases):
+        seeds = " and ".join(dict.fromkeys(_short(entry.shared_seeds) for entry in entries))
+        lines.append(f"The means are over seeds {seeds}; a run that lacks some of those has none.")
+    return "\n".join(lines)
+
+
+def _short(seeds: str) -> str:
+    return seeds if len(seeds) <= 16 else seeds[:13] + "..."
+
+
+def _result(entry: "ListedRun") -> str:
+    from harness.analysis.scales import SCALES
+
+    if not (match := entry.match) or not match.result:
+        return ""
+    has_size = match.difference is not None and match.result not in ("same", "failed")
+    show = SCALES[match.scoring](entry.run.objective).show
+    size = f" {show(match.difference or 0, signed=True)}" if has_size else ""
+    return f"{match.result.upper()}{size} against {match.a.id}" + ", title" * match.took_title
 
 
 def _remarks(entry: "ListedRun", name_contest: bool) -> str:

@@ -15,6 +15,7 @@ from harness.core.records import SCORINGS
 if TYPE_CHECKING:
     from harness.analysis.reader import RunReader
     from harness.contests.base import Contest
+    from harness.contests.loading import Project
     from harness.store import Store
 
 FEATURES_HELP = 'names for the first numbers of an input, and expressions: "N _ Q ratio=Q/N"'
@@ -182,22 +183,26 @@ def by_features(args: argparse.Namespace) -> tuple[list[str], list[str]]:
     return names, runs
 
 
-def with_config(text: str, args: argparse.Namespace) -> str:
-    """Add this command's `--config` to each `ahc ...` command that `text` suggests."""
-    option = f" --config {shlex.quote(str(args.config))}" if args.config else ""
-    return re.sub(r"`(ahc [^`]+)`", lambda match: f"`{match[1]}{option}`", text)
+def command(args: argparse.Namespace, *words: object) -> str:
+    """A command to suggest, with this command's `--config`."""
+    config = ("--config", args.config) if args.config else ()
+    return f"`ahc {shlex.join(map(str, (*words, *config)))}`"
 
 
-def open_store(args: argparse.Namespace, *, create: bool = False) -> "Store":
+def project(args: argparse.Namespace) -> "Project":
+    """The current folder, which all of a command's parts share."""
+    from harness.contests.loading import Project
+
+    loaded: Project = vars(args).setdefault("project", Project(config=args.config))
+    return loaded
+
+
+def open_store(args: argparse.Namespace) -> "Store":
     """The folder's store. With `--config`, `last` and the list of runs are that contest's."""
     from harness.store import Store
 
-    if args.config is None:
-        return Store(create=create)
-    from harness.contests.loading import configured_contest
-
-    contest = configured_contest(config=args.config)
-    return Store(create=create, contest=contest.name if contest else None)
+    contest = project(args).configured if args.config else None
+    return Store(contest=contest.name if contest else None)
 
 
 def reader(args: argparse.Namespace, store: "Store") -> "RunReader":
@@ -205,20 +210,14 @@ def reader(args: argparse.Namespace, store: "Store") -> "RunReader":
     from harness.analysis.reader import RunReader
     from harness.analysis.where import Where
 
-    where = Where.parse(getattr(args, "where", None) or ())
-    return RunReader(store, args.scoring, _input_numbers(args), where, args.config)
+    where, scoring = Where.parse(getattr(args, "where", None) or ()), getattr(args, "scoring", None)
+    return RunReader(store, scoring, _input_numbers(args), where, project(args))
 
 
-def contest(args: argparse.Namespace, *, with_time_limit: bool = True) -> "Contest":
+def contest(args: argparse.Namespace) -> "Contest":
     """The contest to play, as the options change it."""
-    from harness.contests.loading import load_contest
-
-    loaded = load_contest(
-        solver=args.solver,
-        time_limit=getattr(args, "time_limit", None) if with_time_limit else None,
-        output_limit=args.output_limit,
-        config=args.config,
-    )
+    solver, time_limit = getattr(args, "solver", None), getattr(args, "time_limit", None)
+    loaded = project(args).playable(solver, time_limit, getattr(args, "output_limit", None))
     numbers = _input_numbers(args)
     return replace(
         loaded,

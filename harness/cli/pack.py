@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.core.errors import HarnessError
-from harness.core.records import CHAMPION
 from harness.core.terminal import note, number, print_json, printable, table
 
 if TYPE_CHECKING:
@@ -46,7 +45,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Pack, check and report."""
-    from harness.analysis.champion import run_ahead_of
     from harness.analysis.seed_choice import choose_seeds
     from harness.contests.loading import load_contest
     from harness.packing.local_solver import present_solver, stored_solver
@@ -62,12 +60,6 @@ def execute(args: argparse.Namespace) -> int:
         reader, name = options.reader(args, store), solver.contest.name
         seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
         packed = pack(solver, store, args.out, seeds, args.ignore, args.time_limit)
-        run = solver.run
-        if run and CHAMPION in run.tags and (ahead := run_ahead_of(reader, run, run.id, ())):
-            packed.warnings.append(
-                f"Run {ahead.b.id} is clearly better than the champion; see "
-                f"`ahc compare {run.id} {ahead.b.id}`. `ahc pack {ahead.b.id}` packs it."
-            )
     for warning in packed.warnings:
         note(f"Warning: {warning}")
     if args.json:

@@ -19,7 +19,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     """Say what will go, ask, and remove it."""
     from harness.analysis.champion import best_stored
-    from harness.analysis.reader import RunReader
     from harness.store.cleanup import bytes_under, refuse_if_going, remove_runs
 
     with options.open_store(args) as store:
@@ -40,7 +39,7 @@ def execute(args: argparse.Namespace) -> int:
             for run in runs.values()
         ]
         note(f"This removes:\n{table(rows, '<<>><<')}")
-        reader, successors, lines = RunReader(store, config=args.config), [], []
+        reader, successors, lines = options.reader(args, store), [], []
         for run in (run for run in runs.values() if CHAMPION in run.tags):
             if best := best_stored(reader, run.kind, run.time_limit, without=runs):
                 successors.append(best)

@@ -17,18 +17,21 @@ from harness.core.terminal import count, note
 
 if TYPE_CHECKING:
     from harness.analysis.reader import RunReader
-    from harness.execution.recorded_run import NewRuns
+    from harness.execution.plan import Plan
     from harness.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
-    add_options(parser, against_help="stop once it is clear whether this run beats RUN")
+    add_options(
+        parser, against_help="play a match against RUN, as `ahc try` does, but for no title"
+    )
+    parser.set_defaults(keep=False)
     parser.epilog = (
         "examples:\n"
         '  ahc run --seeds 0-149 --jobs 2 --comment "hotter start"\n'
         "  ahc run --set HEAT=1,2,4\n"
-        "  ahc run --set SECONDS=19 --time-limit 20 --unranked --against champion\n"
+        "  ahc run --against 3\n"
         '  ahc run --seeds 0-999 --where "N>=30"\n'
         "  ahc run --resume"
     )
@@ -48,6 +51,10 @@ def add_options(parser: argparse.ArgumentParser, *, against_help: str) -> None:
     text = "keep the run from setting best scores, and from becoming champion"
     add("--unranked", action="store_true", help=text)
     add("--against", metavar="RUN", help=against_help)
+    text = "a marked value for both sides of this match; it moves no title (repeatable)"
+    add("--both", type=options.assignment, action="append", metavar="NAME=VALUE", help=text)
+    text = "let an open match go on with new seeds, and end it after this time"
+    add("--timeout", type=options.seconds, metavar="SECONDS", help=text)
     add(
         "--resume",
         nargs="?",
@@ -55,103 +62,117 @@ def add_options(parser: argparse.ArgumentParser, *, against_help: str) -> None:
         metavar="RUN",
         help="run the rest of RUN (default: the latest unfinished run) with its own source",
     )
-    add("--no-plot", action="store_true", help="skip the picture of scores and times")
+    add("--no-plot", action="store_true", help="skip the picture; a match draws none")
     options.add_reading_options(parser, selects="seeds")
     options.add_json(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
     """Run, or resume, and report."""
-    return play(args, for_champion=False)
+    return play(args, for_title=False)
 
 
-def play(args: argparse.Namespace, *, for_champion: bool) -> int:
-    """Do the work of `ahc run`, or with `for_champion` that of `ahc try`."""
-    from harness.analysis.champion import champion_to_beat, settle
+def play(args: argparse.Namespace, *, for_title: bool) -> int:
+    """Do the work of `ahc run`, or with `for_title` that of `ahc try`."""
+    from harness.cli.run_progress import play_plan
     from harness.cli.run_report import report
-    from harness.execution.recorded_run import Recorder, baseline_of
     from harness.store.database import StoreLost
 
     options.check_bench(args)
     with options.open_store(args) as store:
-        resumed = None if args.resume is None else _run_to_resume(store, args)
-        baseline = None if args.against is None else baseline_of(store, args.against, resumed)
-        plan = resumed or _new_runs(args, options.reader(args, store), baseline)
-    with options.open_store(args, create=True) as store:
-        if for_champion:
-            if isinstance(plan, Run):
-                baseline = champion_to_beat(
-                    options.reader(args, store), plan.kind, plan.time_limit, plan
-                )
-            else:
-                kind, usual = (
-                    (plan.contest.name, plan.contest.objective),
-                    options.contest(args, with_time_limit=False),
-                )
-                baseline = champion_to_beat(
-                    options.reader(args, store), kind, usual.time_limit, None
-                )
-                if baseline and args.seeds is None:  # to see whether its failures are mended
-                    failed = (
-                        case.seed for case in store.iter_cases(baseline.id) if not case.accepted
-                    )
-                    playable = (
-                        seed for seed in failed if not plan.contest.missing_input(Path(), seed)
-                    )
-                    plan = replace(plan, seeds=list(dict.fromkeys([*plan.seeds, *playable])))
-        recorder = Recorder(
-            options.reader(args, store), args.jobs, args.cluster, args.pin, baseline, for_champion
-        )
-        ending = recorder.resume(plan) if isinstance(plan, Run) else recorder.start(plan)
-        line = ""
-        if for_champion and not ending.error:
-            challenges = [each.challenge for each in ending.runs if each.challenge]
-            runs, contest = [each.run for each in ending.runs], ending.runs[0].bench.contest
-            line = settle(options.reader(args, store), contest, runs, challenges)
-        report(options.reader(args, store), ending, args, line if for_champion else None)
+        reader = options.reader(args, store)
+        plan = _plan(args, reader, for_title=for_title)
+        ending = play_plan(reader, plan)
+        report(plan, ending, args)
     if ending.error:
-        command = "try" if for_champion else "run"
-        for each in [] if isinstance(ending.error, StoreLost) else ending.runs:
-            kept, which = (
-                count(each.summary.cases, "finished case"),
-                f" {each.run.id}" if len(ending.runs) > 1 else "",
-            )
-            resume = options.with_config(f"`ahc {command} --resume{which}`", args)
-            note(f"Run {each.run.id} keeps its {kept}; {resume} runs the rest.")
+        for side in [] if isinstance(ending.error, StoreLost) else ending.sides:
+            words = ["try"] if for_title else ["run"]
+            words += ["--against", str(plan.baseline.id)] if plan.baseline and not for_title else []
+            which = [side.run.id] if len(ending.sides) > 1 else []
+            kept = count(side.summary.cases, "finished case")
+            resume = options.command(args, *words, "--resume", *which)
+            note(f"Run {side.run.id} keeps its {kept}; {resume} runs the rest.")
         raise ending.error
-    return 0 if all(each.summary.accepted == each.summary.cases for each in ending.runs) else 1
+    return 0 if all(side.summary.accepted == side.summary.cases for side in ending.sides) else 1
 
 
-def _new_runs(args: argparse.Namespace, reader: "RunReader", baseline: "Run | None") -> "NewRuns":
-    from harness.analysis.seed_choice import choose_seeds, selection_of
-    from harness.execution.bench import ambient_parameters
-    from harness.execution.recorded_run import NewRuns
+def _plan(args: argparse.Namespace, reader: "RunReader", *, for_title: bool) -> "Plan":
+    from harness.analysis.champion import champion_to_beat
+    from harness.execution.plan import baseline_of
 
-    contest = options.contest(args)
-    if baseline and args.seeds is None:
-        seeds, selection = parse_seeds(baseline.seeds), baseline.selection
-    else:
-        text = contest.seeds if args.seeds is None else args.seeds
-        seeds, selection = (
-            choose_seeds(text, reader, contest.name),
-            selection_of(text, reader, contest.name),
-        )
-    parameters = ambient_parameters(contest.default_parameters()) | dict(args.env or ())
-    return NewRuns(
-        contest,
-        seeds,
-        parameters,
-        options.value_sets(args),
-        args.comment or "",
-        args.unranked,
-        selection,
+    store = reader.store
+    resumed = None if args.resume is None else _run_to_resume(store, args)
+    plan = _resuming(resumed, reader) if resumed else _starting(args, reader)
+    limit = options.project(args).time_limit(plan.contest) if for_title else None
+    baseline = None if args.against is None else baseline_of(store, args.against, resumed)
+    if for_title:
+        kind = plan.contest.name, plan.contest.objective
+        baseline = champion_to_beat(reader, kind, limit, resumed)
+    for option, value in ("--both", args.both), ("--timeout", args.timeout):
+        if value and not baseline and (option == "--both" or not for_title):
+            need = "a champion, and there is none yet" if for_title else "--against, or `ahc try`"
+            raise HarnessError(f"{option} is for a match, which needs {need}")
+    return replace(
+        plan,
+        baseline=baseline,
+        for_title=for_title,
+        own_limit=limit,
+        keep=args.keep,
+        timeout=args.timeout,
+        jobs=args.jobs,
+        cluster=args.cluster,
+        pin=args.pin,
     )
 
 
-def _run_to_resume(store: "Store", args: argparse.Namespace) -> "Run":
-    from harness.execution.recorded_run import run_to_resume
+def _starting(args: argparse.Namespace, reader: "RunReader") -> "Plan":
+    from harness.analysis.seed_choice import choose_seeds, selection_of
+    from harness.execution.bench import ambient_parameters
+    from harness.execution.plan import Plan
+
+    contest, both, overrides = (
+        options.contest(args),
+        dict(args.both or ()),
+        options.value_sets(args),
+    )
+    if twice := both.keys() & overrides[0].keys():
+        raise HarnessError(f"--both: {twice.pop()} is given to --set too")
+    text = contest.seeds if args.seeds is None else args.seeds
+    return Plan(
+        contest=contest,
+        seeds=choose_seeds(text, reader, contest.name),
+        is_usual=args.seeds is None and not reader.where,
+        selection=selection_of(text, reader, contest.name),
+        parameters=ambient_parameters(contest.default_parameters()) | dict(args.env or ()),
+        overrides=overrides,
+        comment=args.comment or "",
+        unranked=args.unranked or bool(both),
+        both=both,
+    )
+
+
+def _resuming(run: Run, reader: "RunReader") -> "Plan":
+    from harness.contests.loading import reload_contest
+    from harness.execution.plan import Plan
+
+    contest, seeds = reload_contest(run), parse_seeds(run.seeds)
+    both = next((match.both for match in reader.matches() if match.b.key == run.id), {})
+    return Plan(
+        contest=contest,
+        seeds=seeds,
+        is_usual=set(seeds) >= set(parse_seeds(contest.seeds)),
+        unranked=run.unranked,
+        stored=run,
+        resumes=True,
+        both=both,
+    )
+
+
+def _run_to_resume(store: "Store", args: argparse.Namespace) -> Run:
+    from harness.execution.plan import run_to_resume
 
     run = run_to_resume(store, args.resume)
+    both = dict(args.both or ())
     # The interrupted command with --resume added is fine; asking for something else is not.
     unchanged = {
         "--seeds": args.seeds is None or _asks_for(run, store, args),
@@ -159,7 +180,8 @@ def _run_to_resume(store: "Store", args: argparse.Namespace) -> "Run":
         "--solver": not args.solver or args.solver.name == Path(run.recipe.get("solver", "")).name,
         "--time-limit": args.time_limit in (None, run.time_limit),
         "--env": dict(args.env or ()).items() <= run.parameters.items(),
-        "--set": not args.set or run.overrides in options.value_sets(args),
+        "--set": not args.set or run.overrides in (v | both for v in options.value_sets(args)),
+        "--both": both.items() <= run.overrides.items(),
         "--unranked": run.unranked or not args.unranked,
         "--comment": args.comment in (None, run.comment),
     }

@@ -13,7 +13,7 @@ from harness.core.terminal import note, print_json, printable
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options of `ahc show`."""
     add = parser.add_argument
-    text = "a seed; the `worst` or `best` accepted one; the `slowest`; or the first `failed` one"
+    text = "a seed; or the `worst`, `best`, `slowest` or first `failed` one"
     add("seed", metavar="SEED", help=text)
     add("--run", help="the run (default: the last one that has the seed)")
     add("--turn", type=options.whole, metavar="T", help="draw the state after turn T")

@@ -1,7 +1,7 @@
-"""Run the present source against the champion, and stop when the answer is clear.
+"""Play a match: the present source against the champion, in turns, seed by seed.
 
-A better run becomes the champion. The champion plays the seeds that it lacks from its stored
-source, in turns with the new run. The last line says what happened and what to do next.
+A proven gain with no new failure takes the title, and so do a fix and a run with the same answers.
+The last line gives the result and the next command.
 """
 
 import argparse
@@ -14,9 +14,11 @@ from harness.core.records import CHAMPION
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the options."""
     run.add_options(parser, against_help=argparse.SUPPRESS)
+    text = "this edit is a fix or a clean-up: it takes the title unless it is worse"
+    parser.add_argument("--keep", action="store_true", help=text)
     parser.epilog = (
-        'examples:\n  ahc try -m "hotter start"\n  ahc try '
-        "--seeds 0-299\n  ahc try --set HEAT=1,2,4"
+        'examples:\n  ahc try -m "hotter start"\n  ahc try --keep -m "clean-up"\n'
+        "  ahc try --set HEAT=1,2,4\n  ahc try --both SECONDS=0.2\n  ahc try --timeout 600"
     )
 
 
@@ -27,4 +29,4 @@ def execute(args: argparse.Namespace) -> int:
             f"`ahc try` runs against the champion; use `ahc run --against {args.against}`"
         )
     args.against = None
-    return run.play(args, for_champion=True)
+    return run.play(args, for_title=True)

@@ -115,14 +115,9 @@ class Contest(ABC):
         path = self.ready_input(project, seed)
         return f"there is no {path}" if path and not path.is_file() else ""
 
-    def negatives_warning(self, lowest: float, highest: float) -> str:
-        """Warn if scores have both signs, since a negative one may mean an illegal answer."""
-        if self.negative_is_wrong is not None or not lowest < 0 < highest:
-            return ""
-        return (
-            "There are negative scores among positive ones. If they stand for illegal answers, "
-            "set `negative_is_wrong = true` in the config; if not, set it to false."
-        )
+    def has_both_signs(self, lowest: float, highest: float) -> bool:
+        """Whether a negative score may mean an illegal answer, and the config does not say."""
+        return self.negative_is_wrong is None and lowest < 0 < highest
 
     def visualiser(self) -> Visualiser | None:
         """The contest's own program for pictures."""

@@ -1,7 +1,8 @@
 """Which contest a folder holds: `ahc.toml`, else `pahcer_config.toml`, else the built-in one."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -26,6 +27,49 @@ PARSERS: dict[str, Callable[[str, str], Contest]] = {
 }
 
 
+@dataclass(frozen=True)
+class Project:
+    """A contestant's folder, with the config that `--config` names. A command loads it once."""
+
+    folder: Path = Path()
+    config: Path | None = None
+
+    @cached_property
+    def configured(self) -> Contest | None:
+        """The contest of the config, if there is one."""
+        return configured_contest(self.folder, self.config)
+
+    def time_limit(self, contest: Contest) -> float | None:
+        """The contest's own limit, whatever `--time-limit` has made of it."""
+        if (kind := contest.recipe["kind"]) not in PARSERS:
+            return built_in.module(kind).reload(contest.recipe).time_limit
+        if self.configured and self.configured.name == contest.name:
+            return self.configured.time_limit
+        return PARSERS[kind](contest.recipe["config"], kind).time_limit
+
+    def playable(
+        self,
+        solver: Path | None = None,
+        time_limit: float | None = None,
+        output_limit: float | None = None,
+    ) -> Contest:
+        """The contest, ready to play. The arguments are the options."""
+        contest = self.configured
+        if contest and solver:
+            name = contest.recipe.get("file", contest.recipe["kind"])
+            raise HarnessError(
+                f"--solver is for the built-in contest; here {name} names the solver"
+            )
+        if not contest and not solver:
+            _check_built_in_is_meant(self.folder)
+        contest = contest or built_in.module(built_in.DEFAULT).load(self.folder, solver)
+        contest.check_playable()
+        if output_limit:
+            recipe = contest.recipe | {"output_limit": repr(output_limit)}
+            contest = replace(contest, output_limit=output_limit, recipe=recipe)
+        return replace(contest, time_limit=time_limit) if time_limit else contest
+
+
 def load_contest(
     project: Path = Path(),
     *,
@@ -35,18 +79,7 @@ def load_contest(
     config: Path | None = None,
 ) -> Contest:
     """The contest of the folder `project`, ready to play. The keywords are the options."""
-    contest = configured_contest(project, config)
-    if contest and solver:
-        name = contest.recipe.get("file", contest.recipe["kind"])
-        raise HarnessError(f"--solver is for the built-in contest; here {name} names the solver")
-    if not contest and not solver:
-        _check_built_in_is_meant(project)
-    contest = contest or built_in.module(built_in.DEFAULT).load(project, solver)
-    contest.check_playable()
-    if output_limit:
-        recipe = contest.recipe | {"output_limit": repr(output_limit)}
-        contest = replace(contest, output_limit=output_limit, recipe=recipe)
-    return replace(contest, time_limit=time_limit) if time_limit else contest
+    return Project(project, config).playable(solver, time_limit, output_limit)
 
 
 def configured_contest(project: Path = Path(), config: Path | None = None) -> Contest | None:

@@ -13,7 +13,8 @@ Scoring = Literal["absolute", "relative", "rank", "log"]
 SCORINGS: tuple[Scoring, ...] = get_args(Scoring)
 LARGEST_SCORE = 1e300  # either way; sums of larger ones overflow
 CHAMPION = "champion"  # the tag of a contest's best run so far
-RunState = Literal["unfinished", "finished", "stopped"]  # stopped: `--against` had its answer
+RunState = Literal["unfinished", "finished", "stopped"]  # stopped: its match had its answer
+Result = Literal["better", "worse", "same", "unclear", "failed"]  # of one side against another
 
 
 class Verdict(StrEnum):
@@ -88,6 +89,12 @@ class Run:
     base_hash: str | None = None  # with overrides, the hash of the source without them
     unranked: bool = False  # it is no entrant on the relative and rank scales
     selection: Selection | None = None
+    replay: int = 0  # below 0 if this is the run as it played again, in a match
+
+    @property
+    def key(self) -> int:
+        """What the store keeps its cases and files under."""
+        return self.replay or self.id
 
     @property
     def start_time(self) -> datetime:
@@ -120,8 +127,44 @@ class Run:
 
     def to_json(self) -> dict[str, Any]:
         """The public fields, as `--json` and `ahc export` give them."""
-        fields = {key: value for key, value in vars(self).items() if key not in ("id", "recipe")}
+        private = "id", "recipe", "replay"
+        fields = {key: value for key, value in vars(self).items() if key not in private}
         return {"run": self.id, **fields, "selection": self.selection and asdict(self.selection)}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How two sides' cases are judged."""
+
+    failure_voids: bool = False  # one failed case makes a submission worth 0
+    comparisons: int = 1  # that share one chance in 20 of a false result
+    checks: frozenset[int] = frozenset()  # seeds that are played only to look for failures
+    usual: frozenset[int] = frozenset()  # the other seeds are the new ones
+    agreement: float = 0  # if above 0, a gain must be clear at this level on the new seeds alone
+    is_swapped: bool = False  # A is the challenger, whose gain that is
+
+
+@dataclass(frozen=True)
+class MatchRecord:
+    """Run `b` against run `a`, each as it played in the match. The figures are those at its end."""
+
+    id: int
+    a: Run
+    b: Run
+    rules: Rules
+    both: dict[str, str]  # the values of `--both`
+    result: Result | None = None  # None while it is going, and if it was cut short
+    scoring: Scoring = "absolute"
+    difference: float | None = None
+    interval: list[float] | None = None
+    took_title: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields, as `--json` gives them."""
+        public = {
+            key: vars(self)[key] for key in vars(self) if key not in ("id", "a", "b", "rules")
+        }
+        return {"against": self.a.id, **public}
 
 
 @dataclass(frozen=True)

@@ -1,276 +1,247 @@
-"""Runs from their start, or their resumption, to their end: benches whose cases are stored."""
+"""A plan from its start to its end: build the sides, play them, and store what they have shown.
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
-from dataclasses import dataclass, field, replace
+with open_session(reader, plan) as session:
+    for event in session.play():
+        ...
+    ending = session.end()
+"""
+
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from harness.analysis import notices as read_notices
 from harness.analysis.cache import RunCache
-from harness.analysis.challenge import Challenge
-from harness.analysis.comparison import check_comparable
+from harness.analysis.champion import Title, contested_title, first_title
+from harness.analysis.comparison import Comparison, check_comparable, compare_sides
+from harness.analysis.match import Match
 from harness.analysis.reader import RunReader
-from harness.analysis.scales import SCALES
 from harness.analysis.summary import Summary
-from harness.contests.base import Contest
-from harness.contests.loading import reload_contest
+from harness.analysis.where import Where
 from harness.contests.outside_files import scorer_digest
-from harness.contests.parameters.overrides import source_names, with_overrides
 from harness.core import git
 from harness.core.errors import HarnessError, TransientError
 from harness.core.machine import physical_cores
-from harness.core.records import Run, Selection
-from harness.core.seeds import format_seeds, parse_seeds
-from harness.core.snapshot import Snapshot
-from harness.core.terminal import count, note
-from harness.execution.baseline_player import BaselinePlayer, prepare_baseline
-from harness.execution.bench import Bench, check_in_place, open_scheduler
+from harness.core.notices import Notice, tell
+from harness.core.records import CHAMPION, MatchRecord, Run, Selection
+from harness.core.seeds import format_seeds
+from harness.execution import notices
+from harness.execution.bench import Bench, open_scheduler
+from harness.execution.match_setup import earlier_match, new_match, terms_of
+from harness.execution.plan import Plan
 from harness.execution.scheduler import Scheduler
 from harness.execution.selection import SeedFilter
-from harness.execution.turns import PlayedRun, play_in_turns
-from harness.store import Store
+from harness.execution.sides import Entry, UnplayableRun, present_entries, replay_entry
+from harness.execution.turns import RETRIES, AllSeeds, Played, Side, play_in_turns
+from harness.execution.workspace import BuildFailure
 from harness.store.cleanup import held
 from harness.store.database import StoreLost
-from harness.store.runs import LAST
-from harness.supervision.protocol import PARAMETER_PREFIX
-
-
-@dataclass(frozen=True)
-class NewRuns:
-    """What to play. Each of `overrides` makes one run."""
-
-    contest: Contest
-    seeds: list[int]
-    parameters: dict[str, str]
-    overrides: Sequence[dict[str, str]] = field(default_factory=lambda: [{}])
-    comment: str = ""
-    unranked: bool = False
-    selection: Selection | None = None
 
 
 @dataclass(frozen=True)
 class Ending:
-    """How the runs ended. `error` is what cut them short, if anything did."""
-
-    runs: list[PlayedRun]
-    error: BaseException | None
-
-
-@dataclass(frozen=True)
-class Recorder:
-    """The store to write to and how to read it, where to run, and the run to beat."""
+    """`comparisons` has one for each of `sides`, if there was a match. `reader` is up to date."""
 
     reader: RunReader
-    jobs: int | None = None
-    cluster: str | None = None
-    pin: bool = False
-    baseline: Run | None = None
-    for_champion: bool = False
+    sides: list[Side]
+    comparisons: list[Comparison]
+    title: Title | None
+    error: BaseException | None  # what cut them short
 
-    @property
-    def store(self) -> Store:
-        return self.reader.store
 
-    def start(self, new: NewRuns) -> Ending:
-        """Build the solver as it is now, and run it.
+@contextmanager
+def open_session(reader: RunReader, plan: Plan) -> Iterator["Session"]:
+    """Build the sides and store their runs. A failed build leaves no run behind."""
+    jobs = plan.jobs or (plan.stored.jobs if plan.stored and plan.resumes else None)
+    with (
+        open_scheduler(plan.contest, jobs=jobs, cluster=plan.cluster, pin=plan.pin) as scheduler,
+        ExitStack() as locks,
+    ):
+        yield Session(reader, plan, scheduler, locks)
 
-        A failed build leaves no run behind, nor does an error before a local run's first case:
-        that needs a mended config, and an empty run would stand in the way as `last`.
+
+class Session:
+    """`sides` are the runs that the plan is about; the baseline is not among them."""
+
+    def __init__(
+        self, reader: RunReader, plan: Plan, scheduler: Scheduler, locks: ExitStack
+    ) -> None:
+        self._reader, self._store, self._plan = reader, reader.store, plan
+        self._scheduler, self._locks = scheduler, locks
+        self._scorer = scorer_digest(plan.contest, Path().resolve())
+        entries = self._entries()
+        earlier, first = earlier_match(reader, plan), entries[0].run
+        where = Where() if plan.stored else reader.where
+        seed_filter = SeedFilter(where, plan.contest, self._store)
+        baseline = self._baseline_entry(first, earlier)
+        benches = [entry.bench(scheduler) for entry in entries]
+        seeds = seed_filter.select(benches[0], plan.seeds)
+        its_bench = baseline and self._baseline_bench(baseline, seeds[0])
+        self._scale = reader.scale_without(first) if plan.resumes else reader.scale(first)
+        match = new_match(reader, plan, seeds, self._scale, earlier) if its_bench else None
+        self._seeds = match.seeds if match else seeds
+        self._selection = _combined(plan.selection, seed_filter.selection)
+        self._store.create()
+        self.sides = list(map(self._add_side, entries, benches))
+        self._all, self._records = list(self.sides), list[MatchRecord]()
+        if match and baseline and its_bench:
+            self._all.insert(0, self._add_side(baseline, its_bench))
+            self._begin_match(match, earlier)
+        self._turns: Match | AllSeeds = match or AllSeeds(self.sides, seeds)
+
+    def play(self) -> Generator[Played | Notice, None, None]:
+        """Play, and yield what happens. Nothing is printed."""
+        plan, slots = self._plan, self._scheduler.slots
+        cases = sum(seed not in side.done for side in self._all for seed in self._seeds)
+        runs, baseline = [side.run for side in self.sides], plan.baseline if self._records else None
+        yield notices.Started(runs, baseline, cases, slots, self._scale.name)
+        if not plan.cluster and min(slots, cases) > (cores := physical_cores()):
+            yield notices.MoreJobsThanCores(cores)
+        retries = RETRIES if plan.for_title or plan.baseline else 0
+        yield from play_in_turns(self._store, self._all, self._turns, retries=retries)
+
+    def end(self, error: BaseException | None = None) -> Ending:
+        """Store how the sides ended, and pass the title on if it was won.
+
+        An error before a local run's first case leaves no run: that needs a mended config, and an
+        empty run would stand in the way as `last`.
         """
-        contest = new.contest
-        run = Run(
-            contest=contest.name,
-            objective=contest.objective,
-            seeds=format_seeds(new.seeds),
-            started="",
-            time_limit=contest.time_limit,
-            memory_limit=contest.memory_limit,
-            comment=new.comment,
-            git_commit=git.head_commit(),
-            recipe=contest.recipe,
-            unranked=new.unranked,
-        )
-        self._check_baseline(run)
-        seed_filter = SeedFilter(self.reader.where, contest, self.store)
-        with self._scheduler(contest, self.jobs) as scheduler, ExitStack() as stack:
-            base = contest.snapshot(Path().resolve())
-            benches, parameters = _benches(new, base, scheduler)
-            seeds = seed_filter.select(benches[0], new.seeds)
-            selection = _combined(new.selection, seed_filter.selection)
-            player = self._prepare_baseline(seeds, selection, scheduler, stack)
-            now = datetime.now().astimezone().isoformat(timespec="seconds")
-            jobs = None if self.cluster else scheduler.slots
-            if scorer := scorer_digest(contest, Path().resolve()):
-                run = replace(run, recipe=run.recipe | {"scorer": scorer})
-            run = replace(
-                run, seeds=format_seeds(seeds), started=now, jobs=jobs, selection=selection
-            )
-            runs = []
-            for bench, variables, values in zip(benches, parameters, new.overrides, strict=True):
-                run = replace(run, parameters=variables, overrides=values)
-                runs.append(self.store.add_run(run, bench.source, base=base if values else None))
-                self._claim(runs[-1], stack)
-            ending = self._play(runs, benches, player)
-        never_began = not any(each.done for each in ending.runs) and not self.cluster
-        never_began &= not isinstance(ending.error, TransientError | StoreLost)
-        if never_began and isinstance(ending.error, HarnessError | OSError):
-            self.store.discard(*runs)
-            raise ending.error
-        return ending
-
-    def resume(self, run: Run) -> Ending:
-        """Run the seeds that `run` lacks, with its own source, config and parameters."""
-        if not run.recipe:
-            raise HarnessError(f"run {run.id} was imported, and cannot be resumed")
-        self._check_baseline(run)
-        contest, source, seeds = reload_contest(run), self.store.source(run), parse_seeds(run.seeds)
-        with ExitStack() as stack:
-            self._claim(run, stack)
-            scheduler = stack.enter_context(self._scheduler(contest, self.jobs or run.jobs))
-            if not run.overrides and not self.cluster:
-                check_in_place(contest, source)
-            bench = _bench(
-                contest, source, run.parameters, scheduler, seeds[0], bool(run.overrides)
-            )
-            return self._play(
-                [run], [bench], self._prepare_baseline(seeds, run.selection, scheduler, stack)
-            )
-
-    def _scheduler(self, contest: Contest, jobs: int | None) -> AbstractContextManager[Scheduler]:
-        return open_scheduler(contest, jobs=jobs, cluster=self.cluster, pin=self.pin)
-
-    def _check_baseline(self, run: Run) -> None:
-        if self.baseline:
-            check_comparable(self.baseline, run)
-            seeds, scale = (
-                set(parse_seeds(run.seeds)),
-                SCALES[self.reader.scoring_of(run)](run.objective),
-            )
-            for case in self.store.iter_cases(self.baseline.id):
-                if case.seed in seeds:
-                    scale.check(case)
-
-    def _prepare_baseline(
-        self, seeds: list[int], selection: Selection | None, scheduler: Scheduler, stack: ExitStack
-    ) -> BaselinePlayer | None:
-        if self.baseline is None:
-            return None
-        return prepare_baseline(self.reader, self.baseline, seeds, selection, scheduler, stack)
-
-    def _claim(self, run: Run, stack: ExitStack) -> None:
-        stack.enter_context(held(self.store, [run]))
-        self.store.find(run.id)  # fails if `ahc rm` has removed it meanwhile
-
-    def _play(self, runs: list[Run], benches: list[Bench], player: BaselinePlayer | None) -> Ending:
-        seeds, scale = parse_seeds(runs[0].seeds), self.reader.scale_without(runs[0])
-        rules = self.reader.failure_voids(runs[0]), self.for_champion, len(runs)
-        played, error = [], None
-        for run, bench in zip(runs, benches, strict=True):
-            features = bench.contest.feature_names
-            challenge = (
-                Challenge(run, player.baseline, seeds, scale, *rules, features) if player else None
-            )
-            played.append(
-                PlayedRun(run, bench, Summary(run, bench.contest, scale=scale), challenge)
-            )
-            for case in self.store.iter_cases(run.id):
-                played[-1].add(case)
-        self._announce(played, seeds)
-        try:
-            play_in_turns(self.store, played, seeds, player)
-            for each in played:
-                each.run = self.store.set_state(
-                    each.run, "finished" if each.done >= set(seeds) else "stopped"
-                )
-                if each.challenge:
-                    each.challenge.run = each.run
-        except (KeyboardInterrupt, HarnessError, OSError) as caught:
-            error = caught
+        is_lasting = isinstance(error, HarnessError | OSError) and not self._plan.cluster
+        is_lasting &= not isinstance(error, TransientError | StoreLost) and not self._plan.resumes
+        if error and is_lasting and not any(side.done for side in self._all):
+            self._store.discard(*(side.run for side in self._all))
+            raise error
+        for side in [] if error else self._all:
+            is_whole = side.done.issuperset(self._turns.seeds)
+            side.run = self._store.set_state(side.run, "finished" if is_whole else "stopped")
+        reader, comparisons = replace(self._reader, cache=RunCache()), []
+        whole = replace(reader, where=Where())
         with suppress(HarnessError) if error else nullcontext():
-            if player and player.keeps_cases:
-                self.store.include_cases(player.baseline.run)
-        for each in played:
-            if error or len(played) > 1 or (player and player.keeps_cases):
-                self._sum_up_again(each)
-            each.summary.more_warnings += self._warnings(each)
-        return Ending(played, error)
+            comparisons = [compare_sides(whole, each.a, each.b) for each in self._records]
+        for side in self.sides:
+            self._sum_up(reader, side, is_stale=bool(error) or len(self.sides) > 1)
+        title = None if error else self._settle(whole, comparisons)
+        return Ending(reader, self.sides, comparisons, title, error)
 
-    def _sum_up_again(self, played: PlayedRun) -> None:
-        """Take the stored cases, and the bests that the other runs have set since."""
-        scale = replace(self.reader, cache=RunCache()).scale_without(played.run)
-        played.summary = Summary(
-            played.run, played.bench.contest, self.store.iter_cases(played.run.id), scale
-        )
+    def _entries(self) -> list[Entry]:
+        plan, contest = self._plan, self._plan.contest
+        if plan.stored and plan.resumes:
+            self._claim(plan.stored)
+            return [Entry(plan.stored, contest, self._store.source(plan.stored))]
+        if plan.stored:
+            return [self._replay_entry(plan.stored, {})]
+        run = Run(contest.name, contest.objective, "", "", recipe=contest.recipe)
+        run = replace(run, comment=plan.comment, parameters=plan.parameters, unranked=plan.unranked)
+        overrides = [values | plan.both for values in plan.overrides]
+        return present_entries(contest, replace(run, git_commit=git.head_commit()), overrides)
 
-    def _warnings(self, played: PlayedRun) -> list[str]:
-        found = list(played.bench.scheduler.warnings)
-        if played.has_negative_score:
-            found.append(
-                played.bench.contest.negatives_warning(*self.store.score_range(played.run))
+    def _replay_entry(self, run: Run, both: dict[str, str]) -> Entry:
+        try:
+            return replay_entry(self._store, run, self._plan.contest, both)
+        except UnplayableRun as error:
+            raise UnplayableRun(f"run {run.id} cannot play: {error}") from None
+
+    def _baseline_entry(self, challenger: Run, earlier: MatchRecord | None) -> Entry | None:
+        if not (baseline := self._plan.baseline):
+            return None
+        check_comparable(baseline, challenger)
+        with self._doing_without_baseline():
+            return self._replay_entry(earlier.a if earlier else baseline, self._plan.both)
+        return None
+
+    def _baseline_bench(self, entry: Entry, seed: int) -> Bench | None:
+        with self._doing_without_baseline():
+            try:
+                bench = entry.bench(self._scheduler)
+                if self._plan.cluster:
+                    bench.check_built(seed)
+            except BuildFailure as error:
+                cause = error.in_one_line()
+                raise UnplayableRun(f"run {entry.run.id} cannot play: {cause}") from None
+            return bench
+        return None
+
+    @contextmanager
+    def _doing_without_baseline(self) -> Iterator[None]:
+        """A new run is played all the same, so that the user can give it the title."""
+        try:
+            yield
+        except UnplayableRun as error:
+            if self._plan.stored and not self._plan.resumes:
+                raise
+            tell(notices.CannotPlay(str(error)))
+
+    def _add_side(self, entry: Entry, bench: Bench) -> Side:
+        run, plan = entry.run, self._plan
+        if run.replay or (plan.resumes and run == plan.stored):
+            run = self._store.set_seeds(run, self._seeds)
+        else:
+            run = replace(
+                run,
+                seeds=format_seeds(self._seeds),
+                started=datetime.now().astimezone().isoformat(timespec="seconds"),
+                time_limit=plan.contest.time_limit,
+                memory_limit=plan.contest.memory_limit,
+                jobs=None if plan.cluster else self._scheduler.slots,
+                recipe=run.recipe | ({"scorer": self._scorer} if self._scorer else {}),
+                selection=self._selection,
+                state="unfinished",
             )
-        if played.challenge and (comparison := played.challenge.comparison()):
-            if seeds := comparison.left_out.different_inputs:
-                found.append(
-                    f"Left out {count(seeds, 'seed')} whose inputs "
-                    f"differ from run {comparison.a.id}'s."
-                )
-            found += comparison.unlike_conditions(scorer=not played.challenge.baseline.is_afresh)
-            found.append(comparison.load_warning())
-        return list(filter(None, found))
+            run = self._store.add_run(run, entry.source, base=entry.base)
+        if run.replay or not plan.resumes:
+            self._claim(run)
+        side = Side(run, bench, Summary(run, entry.contest, scale=self._scale))
+        for case in self._store.iter_cases(run.key):
+            side.add(case)
+        return side
 
-    def _announce(self, played: list[PlayedRun], seeds: list[int]) -> None:
-        first, slots = played[0], played[0].bench.slots
-        cases = sum(seed not in each.done for each in played for seed in seeds)
-        plan = f"{count(cases, 'case')}, {slots} at a time, on the {first.summary.scale.name} scale"
-        runs = f"Run{'s' if len(played) > 1 else ''} {format_seeds(each.run.id for each in played)}"
-        note(f"{runs} of {first.run.contest}: {plan}.")
-        if not self.cluster and min(slots, cases) > (cores := physical_cores()):
-            note(f"Warning: more jobs than physical cores ({cores}); times and scores will suffer.")
+    def _claim(self, run: Run) -> None:
+        self._locks.enter_context(held(self._store, [run]))
+        self._store.find(run.id)  # fails if `ahc rm` has removed it meanwhile
 
+    def _begin_match(self, match: Match, earlier: MatchRecord | None) -> None:
+        number, both = (earlier.id, earlier.both) if earlier else (0, self._plan.both)
+        for side in self.sides:
+            record = MatchRecord(number, self._all[0].run, side.run, match.rules, both)
+            self._records.append(self._store.save_match(record))
+        if self._plan.resumes:
+            match.resume([self._store.cases(side.run.key) for side in self._all])
 
-def _benches(
-    new: NewRuns, base: Snapshot, scheduler: Scheduler
-) -> tuple[list[Bench], list[dict[str, str]]]:
-    """Build a solver for each set of values, once all are checked. Returns their variables too."""
-    contest, project = new.contest, Path().resolve()
-    sources, parameters = [], []
-    for values in new.overrides:
-        for name in values:
-            if both := {name, PARAMETER_PREFIX + name} & new.parameters.keys():
-                raise HarnessError(f"--set {name}: the variable {both.pop()} is set too; unset it")
-        source, variables = with_overrides(contest, project, base, values) if values else (base, {})
-        sources.append(source)
-        parameters.append(new.parameters | variables)
-    if unknown := new.parameters.keys() - contest.default_parameters().keys():
-        for name in sorted(unknown & source_names(contest, project, base)):
-            note(
-                f"Warning: {name} is a marked constant, which no variable changes; "
-                f"use --set {name}={new.parameters[name]}."
+    def _sum_up(self, reader: RunReader, side: Side, *, is_stale: bool) -> None:
+        """A stale summary lacks stored cases, or the bests that other runs have set since."""
+        contest = side.bench.contest
+        if is_stale:
+            cases, scale = self._store.iter_cases(side.run.key), reader.scale_without(side.run)
+            side.summary = Summary(side.run, contest, cases, scale)
+        side.summary.more_warnings += map(notices.IncompleteBuild, self._scheduler.warnings)
+        if side.summary.lowest < 0 and contest.has_both_signs(*self._store.score_range(side.run)):
+            side.summary.more_warnings.append(read_notices.ScoresOfBothSigns())
+
+    def _settle(self, reader: RunReader, comparisons: list[Comparison]) -> Title | None:
+        plan, title = self._plan, None
+        if plan.baseline and comparisons and plan.for_title:
+            title = contested_title(reader, comparisons, terms_of(reader, plan, plan.baseline))
+        elif plan.for_title and not plan.baseline:
+            title = first_title(reader, [side.run for side in self.sides])
+        winner = title.run if title and title.is_taken else None
+        for record, judgement in zip(
+            self._records, (c.judgement for c in comparisons), strict=True
+        ):
+            estimate = judgement.estimate if judgement.pairs else None
+            ended = replace(
+                record,
+                result=judgement.result,
+                scoring=judgement.scale.name,
+                difference=estimate.mean if estimate else None,
+                interval=estimate.interval if estimate else None,
+                took_title=bool(winner and winner.id == record.b.id),
             )
-    benches = [
-        _bench(contest, source, variables, scheduler, new.seeds[0], any(new.overrides))
-        for source, variables in zip(sources, parameters, strict=True)
-    ]
-    return benches, parameters
-
-
-def _bench(
-    contest: Contest,
-    source: Snapshot,
-    variables: dict[str, str],
-    scheduler: Scheduler,
-    seed: int,
-    is_rewritten: bool,
-) -> Bench:
-    """A rewritten source is never built in the project folder."""
-    own_copy = contest.in_place and is_rewritten
-    bench = Bench(
-        contest, source, contest.default_parameters() | variables, scheduler, own_copy=own_copy
-    )
-    if own_copy:
-        note("Building the solver in a copy of the folder.")
-        bench.check_built(seed)
-    return bench
+            self._store.save_match(ended)
+        if winner:
+            self._store.add_tag(winner, CHAMPION)
+        return title
 
 
 def _combined(seeds: Selection | None, where: Selection | None) -> Selection | None:
@@ -282,23 +253,3 @@ def _combined(seeds: Selection | None, where: Selection | None) -> Selection | N
     return Selection(
         f"{seeds.rule}, {where.rule}", runs, (*seeds.data, *where.data) if by_data_alone else ()
     )
-
-
-def run_to_resume(store: Store, name: str) -> Run:
-    """The named run; with no name the latest unfinished one, or else a last one that stopped."""
-    run = store.find(name) if name else None
-    run = run or next((run for run in reversed(store.runs()) if run.state == "unfinished"), None)
-    run = run or next((run for run in store.runs()[-1:] if run.state == "stopped"), None)
-    if run is None:
-        raise HarnessError("--resume: there is no unfinished run")
-    return run
-
-
-def baseline_of(store: Store, name: str, resumed: Run | None) -> Run:
-    """The run that `--against` names. For a resumed run, `last` is what it was at the start."""
-    baseline = store.find(name)
-    if resumed and (back := LAST.fullmatch(name)) and store.find() == resumed:
-        baseline = store.find(f"last~{int(back[1] or 0) + 1}")
-    if baseline == resumed:
-        raise HarnessError(f"--against: run {baseline.id} cannot be tested against itself")
-    return baseline

@@ -1,83 +1,125 @@
-"""Playing runs and their baseline in turns, seed by seed, with each case stored as it ends."""
+"""Playing sides in turns: each case is stored as it ends, and comes out as an event."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from harness.analysis.challenge import Challenge
+from harness.analysis.match import BASELINE, Match, Turn, in_turns
 from harness.analysis.summary import Summary
+from harness.core.notices import Notice
 from harness.core.records import Case, Run, Verdict
-from harness.execution.baseline_player import BaselinePlayer
+from harness.execution import notices
 from harness.execution.bench import Bench
-from harness.execution.run_progress import run_progress
 from harness.execution.scheduler import Request
 from harness.store import Store
 
+RETRIES = 2  # of a late case that was starved of its core
+MOST_LATE_CASES = 2  # after which a side is taken to be slow, or to be waiting for something
+
 
 @dataclass
-class PlayedRun:
-    """A run that is being played, and what its cases have shown so far."""
+class Side:
+    """A stored run or replay that is being played, and its cases so far."""
 
     run: Run
     bench: Bench
     summary: Summary
-    challenge: Challenge | None
     done: set[int] = field(default_factory=set)
-    has_negative_score: bool = False
 
     def add(self, case: Case) -> None:
         """Take in a stored case."""
         self.done.add(case.seed)
-        self.has_negative_score |= case.score < 0
         self.summary.add(case)
-        if self.challenge:
-            self.challenge.add(case)
+
+
+@dataclass(frozen=True)
+class Played:
+    """A case has ended. In a match, `difference` is the best challenger's mean on `pairs` seeds."""
+
+    side: Side
+    case: Case
+    done: int
+    planned: int
+    difference: float | None = None
+    pairs: int = 0
+
+
+class AllSeeds:
+    """The turns of runs that have no baseline, and so play every seed that they lack."""
+
+    is_over = False
+
+    def __init__(self, sides: Sequence[Side], seeds: list[int]) -> None:
+        self.seeds = seeds
+        self._turns = (
+            (side, seed)
+            for place, seed in enumerate(seeds)
+            for side in in_turns(range(len(sides)), place)
+            if seed not in sides[side].done
+        )
+
+    def next_turn(self) -> Turn | None:
+        """The next case to start, if there is one."""
+        return next(self._turns, None)
 
 
 def play_in_turns(
-    store: Store, runs: Sequence[PlayedRun], seeds: list[int], player: BaselinePlayer | None
-) -> None:
-    """Play the seeds that each lacks, until all are played or every run's verdict is settled."""
-    by_id, scale = {each.run.id: each for each in runs}, runs[0].summary.scale
-    summaries = {run_id: each.summary for run_id, each in by_id.items()}
-    with (
-        run_progress(summaries, len(seeds)) as advance,
-        closing(runs[0].bench.scheduler.play(_requests(store, runs, seeds, player))) as played,
-    ):
-        for request, case in played:
-            if request.keep:
-                case = _naming_its_stderr(store, request.tag, case)
-                store.add_case(request.tag, case)
-            if request.tag in by_id:
-                by_id[request.tag].add(case)
+    store: Store, sides: Sequence[Side], turns: Match | AllSeeds, *, retries: int
+) -> Iterator[Played | Notice]:
+    """Play until the turns are over. Closing kills the cases that are still running."""
+    tries, waiting, planned = Counter[Turn](), dict[int, Case](), len(turns.seeds)
+    with sides[0].bench.scheduler.batch() as batch:
+        while not turns.is_over:
+            while batch.has_room(2) and (turn := turns.next_turn()):  # a short queue
+                batch.start(_request(store, sides, *turn))
+            if planned < (planned := len(turns.seeds)):
+                for side in sides:
+                    side.run = store.set_seeds(side.run, turns.seeds)
+            if not batch.running:
+                return
+            request, case = batch.take()
+            side, turn = sides[request.tag], (request.tag, case.seed)
+            if _may_have_starved(side, case) and tries[turn] < retries:
+                tries[turn] += 1
+                yield notices.StarvedCase(side.run, case.seed, case.cpu_seconds / case.seconds)
+                batch.start(request)
+                continue
+            case = _naming_its_stderr(store, side.run, case)
+            if isinstance(turns, Match) and request.tag == BASELINE:
+                waiting[case.seed] = case  # so that it never pairs with a case of another day
             else:
-                if player and player.keeps_cases and not player.baseline.run.unranked:
-                    scale.add(case)
-                for challenge in filter(None, (each.challenge for each in runs)):
-                    challenge.add_baseline(case)
-            advance(request.tag, case)
-            if all(each.challenge and each.challenge.is_settled for each in runs):
-                break
+                _keep(store, side, case)
+            if case.seed in waiting and any(case.seed in each.done for each in sides[1:]):
+                _keep(store, sides[BASELINE], waiting.pop(case.seed))
+            done = sum(len(each.done) for each in sides) + len(waiting)
+            if isinstance(turns, Match):
+                turns.add(request.tag, case)
+                yield Played(side, case, done, planned * len(sides), *turns.lead)
+            else:
+                yield Played(side, case, done, planned * len(sides))
 
 
-def _requests(
-    store: Store, runs: Sequence[PlayedRun], seeds: list[int], player: BaselinePlayer | None
-) -> Iterator[Request]:
-    folders = [store.run_folder(each.run.id).absolute() for each in runs]
-    for seed in seeds:
-        if player and player.bench and seed in player.baseline.to_play:
-            run_id = player.baseline.run.id
-            keep = store.run_folder(run_id) if player.keeps_cases else None
-            yield player.bench.request(seed, keep=keep, tag=run_id)
-        for each, folder in zip(runs, folders, strict=True):
-            if seed not in each.done:
-                yield each.bench.request(seed, keep=folder, tag=each.run.id)
+def _request(store: Store, sides: Sequence[Side], side: int, seed: int) -> Request:
+    run = sides[side].run
+    keep = store.run_folder(run.key)
+    return sides[side].bench.request(seed, keep=keep, tag=side, publishes=not run.replay)
 
 
-def _naming_its_stderr(store: Store, run_id: int, case: Case) -> Case:
+def _keep(store: Store, side: Side, case: Case) -> None:
+    store.add_case(side.run.key, case)
+    side.add(case)
+
+
+def _may_have_starved(side: Side, case: Case) -> bool:
+    """Whether the case is late, and would not have been by its CPU time."""
+    is_late = case.verdict is Verdict.TLE and case.cpu_seconds < (side.run.time_limit or 0)
+    return is_late and side.summary.verdicts[Verdict.TLE] < MOST_LATE_CASES
+
+
+def _naming_its_stderr(store: Store, run: Run, case: Case) -> Case:
     """A crash's message has one line of stderr; say where the rest is, if there is more."""
     if case.verdict is Verdict.RE:
-        path = store.case_files(run_id, case.seed).stderr
+        path = store.case_files(run.key, case.seed).stderr
         if path.is_file() and b"\n" in path.read_bytes().strip():
             return replace(case, message=f"{case.message}; see {path}")
     return case

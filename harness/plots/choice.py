@@ -16,7 +16,7 @@ DEFAULT_FEATURES = 6
 
 def choose_series(reader: RunReader, names: Sequence[str], by: Sequence[str] = ()) -> list[Series]:
     """The named runs, each with something to draw, and with the features in `by`."""
-    runs = series.find_runs(reader.store, names)
+    runs = reader.as_met(series.find_runs(reader.store, names))
     if len(runs) > MOST_RUNS:
         raise HarnessError(f"a plot holds at most {MOST_RUNS} runs; `ahc report` takes more")
     reader.check_features("--where", reader.where.names, runs)

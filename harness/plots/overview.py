@@ -95,12 +95,12 @@ def _draw_difference(axes: Axes, base: Series, other: Series, places: dict[int, 
         return
     mean = paired.estimate.mean
     caption += f"mean {paired.scale.show(mean, signed=True)} on {count(len(differences), 'seed')}"
-    caption += f", {paired.verdict}"
+    caption += f", {paired.result}"
     if different := paired.left_out.different_inputs:
         caption += f"   ·   {different:,} left out: their inputs differ"
     outliers = Outliers(differences.values())
     style.add_caption(axes, f"{caption}{outliers.remark}")
-    sign = paired.sign
+    sign = paired.scale.sign
     width = min(8, max(0.3, 380 / len(places)))
     for name, side, colour in (("better", sign, style.GREEN), ("worse", -sign, style.RED)):
         bars = {places[seed]: value for seed, value in differences.items() if value * side > 0}

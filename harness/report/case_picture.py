@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.reader import RunReader
+from harness.analysis.seed_choice import pick_cases
 from harness.contests.loading import viewer_of
 from harness.contests.viewer import NothingToDraw
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Run
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import count, note
+from harness.core.terminal import note
 from harness.execution.earlier_turns import find_turns, remark
 from harness.execution.visualiser import CACHE, VisualiserRunner, kept_files
 
@@ -90,33 +91,22 @@ def _write(out: Path, content: bytes, suffix: str) -> Path:
 
 
 def _extreme_case(reader: RunReader, run: Run, name: str) -> Case:
-    """Find the case that one of `WORDS` names. A failed case is the worst only if all failed."""
+    """Find the case that one of `WORDS` names."""
     reader.check_features("--where", reader.where.names, [run])
     cases, scale = reader.selected(reader.cases(run)), reader.scale(run)
-    if name == "slowest" and cases:
-        return max(cases, key=lambda case: case.seconds)
-    accepted = [case for case in cases if case.accepted]
-    wants_failed = name == "failed" or (name == "worst" and not accepted)
-    choices = [case for case in cases if not case.accepted] if wants_failed else accepted
-    if not choices:
+    if not (choices := pick_cases(name, cases, scale)):
         kind = {"failed": "failed", "best": "accepted"}.get(name, "finished")
         among = f" with {reader.where}" if reader.where else ""
         raise HarnessError(f"run {run.id} has no {kind} case{among}")
-    for case in choices:
+    for case in choices if name != "slowest" else ():
         scale.check(case)
-    if name == "best":  # of equals, the lowest seed
-        return max(choices, key=lambda case: scale.badness(case)[:-1])
-    return min(choices, key=scale.badness)
+    return choices[0]
 
 
 def _say_why(reader: RunReader, run: Run, case: Case, name: str) -> None:
     scale = reader.scale(run)
     value = scale.show(scale.value(case) or 0) if case.accepted else case.verdict
-    text = f"The {name} seed of run {run.id} on the {scale.name} scale is {case.seed} ({value})"
-    failed = sum(not each.accepted for each in reader.selected(reader.cases(run)))
-    if failed and case.accepted and name == "worst":
-        text += f", apart from {count(failed, 'failed case')}; see `ahc show failed`"
-    note(f"{text}.")
+    note(f"The {name} seed of run {run.id} on the {scale.name} scale is {case.seed} ({value}).")
 
 
 def _case_of_seed(reader: RunReader, runs: list[Run], name: str) -> tuple[Run, Case]:

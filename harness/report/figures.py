@@ -66,9 +66,10 @@ def setting(reader: RunReader, series: Sequence[Series]) -> Json:
 def listing(reader: RunReader, runs: Sequence[Run]) -> Json:
     """The figures of `ahc list` by run, and its warning."""
     figures = {
-        entry.run.id: asdict(entry.totals) | _mean(entry.scale, entry.scaled_mean)
+        entry.run.id: asdict(entry.own.totals)
+        | _mean(entry.scale, entry.shared.scaled if entry.shared else None)
         for entry in list_runs(reader, runs)
-        if entry.totals.cases
+        if entry.own.totals.cases
     }
     return {"figures": figures, "warning": mixed_inputs_warning(reader, runs)}
 
@@ -79,34 +80,34 @@ def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Js
         compared = compare(reader.store, a, b, reader)
     except HarnessError as error:
         return {"refusal": f"No comparison: {error}."}
-    groups, reasons = {}, dict[str, str]()
+    groups, reasons, judgement = {}, dict[str, str](), compared.judgement
     for name in features[:MOST_BREAKDOWNS]:
         with suppress(HarnessError):  # too many different texts
-            found = groups_of_pairs(compared, [name])
-            groups[name] = [_group_row(group, name, compared.scale) for group in found]
-            if found and found[0].no_verdict:
-                reasons[name] = found[0].no_verdict
-    mean, interval = _in_words(compared.scale, compared.estimate)
+            found = groups_of_pairs(judgement, [name])
+            groups[name] = [_group_row(group, name, judgement.scale) for group in found]
+            if found and found[0].obstacle:
+                reasons[name] = str(found[0].obstacle)
+    mean, interval = _in_words(judgement.scale, judgement.estimate)
     return {
-        "verdict": compared.verdict,
-        "sentence": compared.sentence(),
-        "cautions": compared.cautions(left_out=False),
+        "verdict": judgement.result,
+        "sentence": str(compared.sentence),
+        "cautions": list(map(str, filter(None, [judgement.obstacle, *compared.warnings]))),
         "mean": mean,
         "interval": interval,
-        "wins": compared.wins,
-        "losses": compared.losses,
-        "pairs": len(compared.pairs),
-        "leftOut": str(compared.left_out),
+        "wins": judgement.wins,
+        "losses": judgement.losses,
+        "pairs": len(judgement.pairs),
+        "leftOut": str(judgement.left_out),
         "groups": list(groups.items()),
-        "by": next((name for name in groups if name not in compared.outcomes), None),
+        "by": next((name for name in groups if name not in judgement.outcomes), None),
         "noVerdicts": list(reasons.items()),
         "counters": [_counter_row(name, each) for name, each in compared.counters.items()],
-        "differences": {str(pair.b.seed): _short(pair.difference) for pair in compared.pairs},
+        "differences": {str(pair.b.seed): _short(pair.difference) for pair in judgement.pairs},
     }
 
 
 def _group_row(group: Group, name: str, scale: Scale) -> list[object]:
-    verdict = "" if group.no_verdict else group.verdict
+    verdict = "" if group.obstacle else group.verdict
     return [group.bins[name].label, group.count, verdict, *_in_words(scale, group.estimate)]
 
 
@@ -139,8 +140,8 @@ def standings(reader: RunReader, runs: Sequence[Run], by: str | None = None) -> 
     return {
         "features": features,
         "by": by,
-        "sentence": found.sentence(),
-        "warnings": found.warnings,
+        "sentence": str(found.sentence),
+        "warnings": list(map(str, found.warnings)),
         "columns": [[_heading(group), group.count] for group in columns],
         "rows": [[run.id, [cell(run, group) for group in columns]] for run in runs],
     }

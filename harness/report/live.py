@@ -92,9 +92,8 @@ class LiveStore:
         """Yield a reader of the store's current state, which ignores later cases."""
         cache, scoring = self.now(kind), scoring or self.options.scoring
         with self.open() as store:
-            yield replace(
-                self.options, store=store, scoring=scoring, where=where or Where(), cache=cache
-            )
+            project = replace(self.options.project)  # loaded anew, so that the page sees an edit
+            yield RunReader(store, scoring, self.options.features, where or Where(), project, cache)
 
 
 def _stamps(database: Path) -> Stamps:

@@ -19,19 +19,25 @@ def held(store: Store, runs: Iterable[Run]) -> Iterator[None]:
     with ExitStack() as stack:
         for run in runs:
             refusal = f"run {run.id} is still going in another process"
-            stack.enter_context(locked(store.run_lock(run.id), refusal=refusal))
+            stack.enter_context(locked(store.run_lock(run.key), refusal=refusal))
         yield
 
 
 def refuse_if_going(store: Store, runs: Iterable[Run]) -> None:
     """Raise if another process is playing one of these runs."""
-    with held(store, (run for run in runs if is_locked(store.run_lock(run.id)))):
+    with held(store, (r for r in _with_replays(store, runs) if is_locked(store.run_lock(r.key)))):
         return
+
+
+def _with_replays(store: Store, runs: Iterable[Run]) -> list[Run]:
+    found = {run.id: run for run in runs}
+    sides = (side for match in store.matches() for side in (match.a, match.b))
+    return list((found | {side.key: side for side in sides if side.id in found}).values())
 
 
 def remove_runs(store: Store, runs: list[Run]) -> None:
     """Remove all of these runs or none, and then the inputs that only they had."""
-    with held(store, runs):
+    with held(store, _with_replays(store, runs)):
         store.discard(*runs)
     for path in [*store.discarded_folders(), *shared_inputs.unused(store.folder)]:
         _delete(path)
@@ -75,13 +81,15 @@ def collect(store: Store, *, keep_outputs: int | None, dry_run: bool) -> Garbage
             garbage.builds_in_use = builds.in_use(folder)
             garbage.builds = [] if garbage.builds_in_use else free(builds.old_builds(folder))
     garbage.leftovers = free(store.discarded_folders())
-    runs, seen = store.runs(), dict[str, Path]()
+    runs, seen, matches = store.runs(), dict[str, Path](), store.matches()
     for newer, run in enumerate(reversed(runs)):
         if not store.run_folder(run.id).is_dir() or is_locked(store.run_lock(run.id)):
             continue
         with held(store, [] if dry_run else [run]):
             if keep_outputs is not None and newer >= keep_outputs and not run.tags:
-                inside = store.run_folder(run.id).iterdir()
+                replays = (s.key for m in matches if m.b.id == run.id for s in (m.a, m.b))
+                folders = map(store.run_folder, {run.id, *replays})
+                inside = (path for folder in folders for path in folder.glob("*"))
                 if free([path for path in inside if path.name not in ("in", ".lock")]):
                     garbage.outputs_of.insert(0, run.id)
             _share_inputs(store, run, seen, garbage, dry_run)

@@ -38,6 +38,11 @@ class Database:
                 self._refusal = f"{path}: {error}"
         self._identity = self._file_identity()
 
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether this is the file itself, and no empty stand-in or copy in memory."""
+        return bool(self.rows("PRAGMA database_list")[0][2])
+
     def close(self) -> None:
         """Close the database."""
         self._connection.close()

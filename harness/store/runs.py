@@ -21,6 +21,8 @@ from harness.core.records import (
     LARGEST_SCORE,
     Case,
     CaseFiles,
+    MatchRecord,
+    Rules,
     Run,
     RunState,
     Selection,
@@ -36,7 +38,7 @@ from harness.store.run_table import Key, Keys, RunTable, Totals
 from harness.store.shared_inputs import share
 
 RESULTS = Path("results")
-RUN_COLUMNS = [column.name for column in fields(Run) if column.name != "tags"]
+RUN_COLUMNS = [column.name for column in fields(Run) if column.name not in ("tags", "replay")]
 CASE_COLUMNS = [column.name for column in fields(Case)]
 JSON_COLUMNS = ("parameters", "recipe", "overrides", "selection")
 LAST = re.compile(r"last(?:~([0-9]{1,9}))?")
@@ -45,6 +47,7 @@ BY_SEED = "WHERE run = ? ORDER BY seed < 0, seed"
 COUNTS = f"verdict = 'AC' AND score BETWEEN {-LARGEST_SCORE} AND {LARGEST_SCORE}"
 TABLE = f"SELECT seed, input_hash, CASE WHEN {COUNTS} THEN score END, seconds FROM cases {BY_SEED}"
 SAMPLE = 20  # cases of each run
+REPLAYS = "replays"
 
 
 class Store:
@@ -73,25 +76,80 @@ class Store:
         """Close the database."""
         self._db.close()
 
+    def create(self) -> None:
+        """Make the store on disk, if it was opened without `create` and is not there."""
+        if not self._db.is_on_disk:
+            self.close()
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._db = Database(self.path, True, self._catch_up)
+
     def runs(self) -> list[Run]:
         """Every run, oldest first."""
         return [run for run in self.all_runs() if self.contest in (None, run.contest)]
 
     def all_runs(self) -> list[Run]:
         """Every run of every contest, oldest first."""
-        runs, tags = [], defaultdict(list)
+        runs = (run for run in self._sides().values() if not run.replay)
+        return sorted(runs, key=lambda run: run.start_time)
+
+    def _sides(self) -> dict[int, Run]:
+        """Read the runs and the replays, by key. A replay has its run's tags and comment."""
+        sides, tags = dict[int, Run](), defaultdict(list)
         for name, run_id in self._db.rows("SELECT name, run FROM tags ORDER BY name"):
             tags[run_id].append(name)
-        for row in self._db.rows(f"SELECT {', '.join(RUN_COLUMNS)} FROM runs ORDER BY id"):
+        query = f"SELECT replay_of, {', '.join(RUN_COLUMNS)} FROM runs ORDER BY id < 0, id"
+        for original, *row in self._db.rows(query):
             values = dict(zip(RUN_COLUMNS, row, strict=True))
             values |= {key: json.loads(values[key]) for key in JSON_COLUMNS}
-            values["unranked"] = bool(values["unranked"])
+            values["unranked"], key = bool(values["unranked"]), values["id"]
             if picked := values["selection"]:
                 values["selection"] = Selection(
                     picked["rule"], tuple(picked["runs"]), tuple(picked["data"])
                 )
-            runs.append(Run(**values, tags=tuple(tags[values["id"]])))
-        return sorted(runs, key=lambda run: run.start_time)
+            if original in sides:
+                values |= {"id": original, "replay": key, "comment": sides[original].comment}
+            if key > 0 or original in sides:
+                sides[key] = Run(**values, tags=tuple(tags[values["id"]]))
+        return sides
+
+    def matches(self) -> list[MatchRecord]:
+        """Every match of every contest, oldest first."""
+        rows, found = self._db.rows("SELECT * FROM matches ORDER BY id"), []
+        sides = self._sides() if rows else {}
+        for number, a, b, rules, ending in (row for row in rows if {*row[1:3]} <= sides.keys()):
+            voids, comparisons, checks, usual, agreement = json.loads(rules)
+            seeds = (frozenset(parse_seeds(text) if text else ()) for text in (checks, usual))
+            rules = Rules(voids, comparisons, next(seeds), next(seeds), agreement)
+            found.append(MatchRecord(number, sides[a], sides[b], rules, **json.loads(ending)))
+        return found
+
+    def save_match(self, match: MatchRecord) -> MatchRecord:
+        """Commit a match, and return it with its id, which is 0 for a new one."""
+        rules, ending = match.rules, match.to_json()
+        del ending["against"]
+        seeds = (format_seeds(sorted(each)) for each in (rules.checks, rules.usual))
+        listed = [rules.failure_voids, rules.comparisons, *seeds, rules.agreement]
+        row = match.id or None, match.a.key, match.b.key, json.dumps(listed), json.dumps(ending)
+        with self._db.transaction() as db:
+            saved = db.execute("REPLACE INTO matches VALUES (?, ?, ?, ?, ?)", row)
+        return replace(match, id=saved.lastrowid or 0)
+
+    def known_failures(self, contest: str) -> list[int]:
+        """The seeds on which any version has failed, the most telling first.
+
+        Each run gives one in turn, beginning with those that failed least: a broken version, which
+        fails everywhere, must not crowd out a rare crash.
+        """
+        query = """SELECT seed FROM failures WHERE contest = ? ORDER BY
+                   row_number() OVER (PARTITION BY run ORDER BY seed < 0, seed),
+                   count(*) OVER (PARTITION BY run), run DESC"""
+        return list(dict.fromkeys(seed % 2**64 for (seed,) in self._db.rows(query, contest)))
+
+    def add_failure(self, contest: str, seed: int, run_id: int = 0) -> None:
+        """Remember a seed that failed outside a stored run."""
+        row = contest, _signed(seed), run_id
+        with self._db.transaction() as db:
+            db.execute("INSERT OR IGNORE INTO failures VALUES (?, ?, ?)", row)
 
     def find(self, name: str | int = "last") -> Run:
         """The run with this number or tag, or `last`, or `last~N`: the Nth before the last."""
@@ -176,19 +234,19 @@ class Store:
 
     def data_names(self, run: Run) -> set[str]:
         """Every name in the `data` of a run's cases."""
-        ((texts,),) = self._db.rows("SELECT group_concat(data) FROM cases WHERE run = ?", run.id)
+        ((texts,),) = self._db.rows("SELECT group_concat(data) FROM cases WHERE run = ?", run.key)
         return set[str]().union(*parse_data([texts or ""]))
 
     def has_data(self, run: Run, name: str, *, as_text: bool = False) -> bool:
         """Whether a case of the run has a value for `name` in its `data`; or a text for it."""
         start = json.dumps({name: ""})[1 : -2 if as_text else -3]  # spares parsing the other cases
         query = "SELECT data FROM cases WHERE run = ? AND instr(data, ?)"
-        return any(name in json.loads(data) for (data,) in self._db.query(query, run.id, start))
+        return any(name in json.loads(data) for (data,) in self._db.query(query, run.key, start))
 
     def usual_data_names(self, runs: Sequence[Run]) -> list[str]:
         """The names in the `data` of a few cases of each run, for a message to suggest."""
         query = f"SELECT data FROM cases WHERE run = ? AND data != '{{}}' LIMIT {SAMPLE}"
-        rows = [row for run in reversed(runs) for row in self._db.rows(query, run.id)]
+        rows = [row for run in reversed(runs) for row in self._db.rows(query, run.key)]
         return list(
             dict.fromkeys(name for data in parse_data(map(itemgetter(0), rows)) for name in data)
         )
@@ -250,18 +308,22 @@ class Store:
     ) -> Run:
         """Commit a new run with its source and any cases, and return it with its id.
 
-        `base` is the source before `--set` changed it.
+        `base` is the source before `--set` changed it. A run that has an id is added as a replay.
         """
         hashes = source.hash if source else None, base.hash if base else None
         run = replace(run, source_hash=hashes[0], base_hash=hashes[1], tags=())
         values = vars(run) | {
             key: json.dumps(getattr(run, key), default=vars) for key in JSON_COLUMNS
         }
-        values |= {"id": None, "comment": _storable(run.comment)}
-        marks = ", ".join(f":{column}" for column in RUN_COLUMNS)
+        values |= {"id": None, "comment": _storable(run.comment), "replay_of": run.id or None}
+        columns = [*RUN_COLUMNS, "replay_of"]
+        marks = ", ".join(f":{column}" for column in columns)
         with self._db.transaction() as db:
-            insert = f"INSERT INTO runs ({', '.join(RUN_COLUMNS)}) VALUES ({marks})"
-            run = replace(run, id=db.execute(insert, values).lastrowid or 0)
+            if run.id:
+                (values["id"],) = db.execute("SELECT min(0, min(id)) - 1 FROM runs").fetchone()
+            insert = f"INSERT INTO runs ({', '.join(columns)}) VALUES ({marks})"
+            key = db.execute(insert, values).lastrowid or 0
+            run = replace(run, replay=key) if run.id else replace(run, id=key)
             for each in filter(None, (source, base)):
                 _insert_source(db, each)
             for case in (cases := list(cases)):
@@ -288,18 +350,16 @@ class Store:
     def set_state(self, run: Run, state: RunState) -> Run:
         """Commit how a run ended."""
         with self._db.transaction() as db:
-            db.execute("UPDATE runs SET state = ? WHERE id = ?", (state, run.id))
-            _save_table(db, run.id)
+            db.execute("UPDATE runs SET state = ? WHERE id = ?", (state, run.key))
+            _save_table(db, run.key)
         return replace(run, state=state)
 
-    def include_cases(self, run: Run) -> Run:
-        """Add the seeds of the run's cases to its own, after it has played some as a baseline."""
-        played = [seed for seed, _ in self.table(run.id).keys]
-        seeds = list(dict.fromkeys([*parse_seeds(run.seeds), *played]))
-        with self._db.transaction() as db:
-            db.execute("UPDATE runs SET seeds = ? WHERE id = ?", (format_seeds(seeds), run.id))
+    def set_seeds(self, run: Run, seeds: Iterable[int]) -> Run:
+        """Commit the seeds that a run is to play, as its match adds to them."""
         run = replace(run, seeds=format_seeds(seeds))
-        return self.set_state(run, "finished" if len(played) == len(seeds) else run.state)
+        with self._db.transaction() as db:
+            db.execute("UPDATE runs SET seeds = ? WHERE id = ?", (run.seeds, run.key))
+        return run
 
     def set_comment(self, run: Run, comment: str) -> Run:
         """Replace a run's comment."""
@@ -338,9 +398,17 @@ class Store:
         return self.find(run.id)
 
     def discard(self, *runs: Run) -> None:
-        """Forget runs, all or none, with their files and any source that only they had."""
-        ids = [(run.id,) for run in runs]
+        """Forget runs, all or none, with their matches, files and any source that only they had."""
+        keys = {run.key for run in runs}
         with self._db.transaction() as db:
+            kept = set[int]()
+            for match in self.matches():
+                if keys & {match.a.id, match.b.id, match.a.key, match.b.key}:
+                    db.execute("DELETE FROM matches WHERE id = ?", (match.id,))
+                    keys |= {match.a.replay, match.b.replay} - {0}
+                else:
+                    kept |= {match.a.replay, match.b.replay}
+            ids = [(key,) for key in keys - kept]
             for table in "cases", "sheets", "tags", "unhashed":
                 db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             db.executemany("DELETE FROM runs WHERE id = ?", ids)
@@ -351,15 +419,17 @@ class Store:
                     UNION SELECT base_hash FROM runs WHERE base_hash IS NOT NULL)"""
             )
             db.execute("DELETE FROM blobs WHERE hash NOT IN (SELECT blob FROM sources)")
-        for run in runs:
-            shutil.rmtree(self.run_folder(run.id), ignore_errors=True)
+        for (key,) in ids:
+            shutil.rmtree(self.run_folder(key), ignore_errors=True)
 
     def discarded_folders(self) -> list[Path]:
         """The folders of discarded runs, which remain if `discard` was killed."""
         rows = self._db.rows("SELECT seq FROM sqlite_sequence WHERE name = 'runs'")
         ever = range(1, rows[0][0] + 1) if rows else range(0)  # ids are never given out twice
         gone = set(ever) - {run.id for run in self.all_runs()}
-        return list(filter(Path.exists, map(self.run_folder, sorted(gone))))
+        replays = set(self.folder.glob(f"{REPLAYS}/*"))  # listed first, as a match may begin now
+        replays -= {self.run_folder(key) for key in self._sides()}
+        return [*filter(Path.exists, map(self.run_folder, sorted(gone))), *sorted(replays)]
 
     def _catch_up(self, db: sqlite3.Connection) -> None:
         """Hash the inputs and save the tables of runs that were stored without, a run at a time."""
@@ -386,7 +456,7 @@ class Store:
 
 @lru_cache(maxsize=64)
 def _run_folder(results: Path, run_id: int) -> Path:
-    return results.joinpath("runs", f"{run_id:04}")
+    return results.joinpath("runs" if run_id > 0 else REPLAYS, f"{abs(run_id):04}")
 
 
 def parse_data(texts: Iterable[str]) -> list[dict[str, float | str]]:
@@ -413,8 +483,12 @@ def _save_table(db: sqlite3.Connection, run_id: int) -> None:
     db.execute("REPLACE INTO sheets VALUES (?, ?, ?, ?)", (run_id, *columns))
 
 
+def _signed(seed: int) -> int:
+    return seed - 2**64 if seed >= 2**63 else seed
+
+
 def _insert_case(db: sqlite3.Connection, run_id: int, case: Case) -> None:
-    seed = case.seed - 2**64 if case.seed >= 2**63 else case.seed
+    seed = _signed(case.seed)
     score = case.score if abs(case.score) < 2**63 else float(case.score)
     costs = case.seconds, case.cpu_seconds, case.memory_mib
     texts = _storable(case.message), json.dumps(case.data), case.input_hash

@@ -82,6 +82,30 @@ MIGRATIONS: list[list[str]] = [
         "INSERT INTO tags SELECT name, run FROM old_tags",
         "DROP TABLE old_tags",
     ],
+    [
+        # A replay is a run as it played again in a match: a row of `runs` whose id is below 0.
+        "ALTER TABLE runs ADD COLUMN replay_of INTEGER REFERENCES runs",
+        """CREATE TABLE matches (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            a INTEGER NOT NULL REFERENCES runs,
+            b INTEGER NOT NULL REFERENCES runs,
+            rules TEXT NOT NULL,  -- JSON
+            ending TEXT NOT NULL  -- JSON: the other fields of a `MatchRecord`
+        )""",
+        # A failure is remembered even after its run is removed.
+        """CREATE TABLE failures (
+            contest TEXT NOT NULL,
+            seed INTEGER NOT NULL,
+            run INTEGER NOT NULL,
+            PRIMARY KEY (contest, seed, run)
+        ) WITHOUT ROWID""",
+        """INSERT INTO failures SELECT contest, seed, run FROM cases JOIN runs ON run = id
+           WHERE verdict != 'AC'""",
+        """CREATE TRIGGER remember_failure AFTER INSERT ON cases WHEN new.verdict != 'AC'
+           BEGIN INSERT OR IGNORE INTO failures
+               SELECT contest, new.seed, coalesce(replay_of, id) FROM runs WHERE id = new.run;
+           END""",
+    ],
 ]
 
 

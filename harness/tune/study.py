@@ -27,6 +27,7 @@ from harness.execution.selection import SeedFilter
 from harness.store import RESULTS
 from harness.store.entrants import Entrants
 from harness.tune.frozen_scale import FrozenScale
+from harness.tune.migration import migrate
 from harness.tune.target import HELD, Target
 
 FOLDER = RESULTS / "tune"
@@ -174,6 +175,7 @@ def open_study(
     with locked(FOLDER / "studies.lock", refusal=f"{FOLDER}: another `ahc tune` is running here"):
         try:
             storage = optuna.storages.RDBStorage(URL)
+            migrate(storage)
             yield _find(storage, target, identity, seeds, inputs)
         except (SQLAlchemyError, optuna.exceptions.StorageInternalError) as error:
             cause = str(error.__cause__ or error).splitlines()[0]

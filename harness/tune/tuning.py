@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from harness.analysis.notices import ScoresOfBothSigns
 from harness.analysis.reader import RunReader
 from harness.core.errors import HarnessError
 from harness.core.snapshot import digest
@@ -111,7 +112,7 @@ class Tuning:
     ) -> TuneResult:
         if study.scale.name == "absolute":
             scores = [*scores, *(score for t in study.trials for score in t.scores.values())]
-        warning = study.target.contest.negatives_warning(min([0, *scores]), max([0, *scores]))
+        is_mixed = study.target.contest.has_both_signs(min([0, *scores]), max([0, *scores]))
         diff = refusal = ""
         if self.apply and validation and validation.passed:
             try:
@@ -120,7 +121,7 @@ class Tuning:
                 refusal = str(error)
         shares = importance(study)
         plots = _draw(study, shares) if self.plot else {}
-        warnings = [warning] if warning else []
+        warnings = [str(ScoresOfBothSigns())] if is_mixed else []
         if study.change:
             warnings.append(f"{study.change}, so this is the result from before that.")
         is_current = not (study.change or refusal) and bool(diff or not study.target.edited_files())

@@ -13,7 +13,8 @@ from itertools import count, islice, takewhile
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.pairing import pair_cases
+from harness.analysis.judgement import judge
+from harness.analysis.match import in_turns
 from harness.analysis.scales import SCALES
 from harness.contests.base import Contest
 from harness.contests.parameters.space import Values
@@ -47,13 +48,7 @@ class RoundResult:
     interval: list[float]
     failed: int
     defaults_failed: int
-
-    @property
-    def verdict(self) -> str:
-        """`better`, `worse`, `unclear`, or `failed` if any of the trial's cases did."""
-        if self.failed:
-            return "failed"
-        return "better" if self.interval[0] > 0 else "worse" if self.interval[1] < 0 else "unclear"
+    verdict: str  # `better`, `worse`, `unclear`, or `failed` if any of the trial's cases did
 
     @property
     def harms(self) -> bool:
@@ -80,7 +75,7 @@ class Validation:
         """Return the validation as `--json` gives it."""
         heat = [asdict(result) for result in self.heat]
         at_large = self.at_large and asdict(self.at_large) | {"harms": self.at_large.harms}
-        others = {"verdict": self.final.verdict, "heat": heat, "at_large": at_large}
+        others = {"heat": heat, "at_large": at_large}
         return asdict(self.final) | others
 
 
@@ -234,8 +229,8 @@ def _play_round(
     sides = [(DEFAULTS, study.defaults), *((t.number, t.values) for t in candidates)]
     plan = [
         builds.request(tag, values, seed)
-        for seed in seeds
-        for tag, values in (sides[::-1] if seed % 2 else sides)
+        for place, seed in enumerate(seeds)
+        for tag, values in map(sides.__getitem__, in_turns(range(len(sides)), place))
     ]
     cases: dict[int, list[Case]] = {tag: [] for tag, _ in sides}
     names = ", ".join(f"trial {trial.number}" for trial in candidates)
@@ -264,18 +259,21 @@ def _results(
             scale.add(case)
     for trial in candidates:
         old, new = cases[DEFAULTS], cases[trial.number]
-        paired = pair_cases(old, new, scale)
-        if paired.left_out.different_inputs:
+        judgement = judge(old, new, scale)
+        if judgement.left_out.different_inputs:
             raise HarnessError(
                 "the generator gives different inputs for one seed, so no gain can be measured"
             )
-        change = paired.estimate
+        change = judgement.estimate
         yield RoundResult(
             trial.number,
             trial.values,
             format_seeds(sorted(case.seed for case in new)),
-            study.sign * change.mean,
-            sorted([study.sign * change.low, study.sign * change.high]),
+            judgement.gain,
+            sorted(study.sign * end for end in change.interval or [change.mean] * 2),
             failed=sum(not case.accepted for case in new),
             defaults_failed=sum(not case.accepted for case in old),
+            verdict="failed"
+            if judgement.failed[1]
+            else judgement.result.replace("same", "unclear"),
         )

@@ -22,7 +22,7 @@ LAYERS = [
     {"supervision"},
     {"core"},
 ]
-LOOSE = "__main__", "released_names", "released_paths", "shadowing"
+LOOSE = "__main__", "shadowing"
 DEPTH = {f"harness.{name}": depth for depth, names in enumerate(LAYERS) for name in names}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

@@ -1,173 +1,125 @@
-"""Whole contests, simulated through the code that decides an `ahc try`.
+"""Whole contests, played through the code that decides an `ahc try`, on a made-up machine.
 
-A contestant makes edits with known effects, each to the best solver so far. One user keeps what
-`ahc try` makes champion. The other plays all seeds every time, and keeps the best mean.
+The machine's speed steps and drifts by 30%, and every score follows it. A contestant makes edits
+with known effects. They keep an undecided edit, and go back to the champion after a loss. Sizes are
+in standard deviations of a pair's difference.
 """
 
 import argparse
 import math
 import random
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from itertools import count
 
-from harness.analysis.challenge import Baseline, Challenge
-from harness.analysis.decision import decide
-from harness.analysis.pairing import pair_cases
-from harness.analysis.scales import SCALES, Scale
-from harness.core.records import SCORINGS, Case, Run, Scoring, Verdict
+from harness.analysis.match import BASELINE, Claim, Match, agreement, claim
+from harness.analysis.scales import SCALES
+from harness.core.records import SCORINGS, Case, Result, Rules, Scoring, Verdict
 from harness.core.terminal import table
 
-NOISE = 0.02  # the standard deviation of the logarithm of a case's score
-CRASH_RATE = 0.02  # of the seeds
-# Each kind of edit, its chance, and its effect on the logarithm of the score.
-EDITS = {
-    "none": (0.4, 0.0),
-    "small": (0.2, 0.5 * NOISE),
-    "large": (0.1, 2 * NOISE),
-    "harmful": (0.25, -NOISE),
-    "crash": (0.05, 2 * NOISE),
-}
-RUN = Run("simulated", "max", "", "")
+DEVIATION = 0.02  # of the difference of two cases' logarithms, at a steady speed
+ELASTICITY = 0.3  # a score grows as this power of the machine's speed
+SLOWEST, STEP_CHANCE, DRIFT = 0.7, 0.01, 0.003  # the speed is from 0.7 to 1; the others per case
+JOBS = 2
+# The chances of no effect, a small gain, a small loss, a large gain and a large loss.
+MIXES = {"mixed": (0.35, 0.25, 0.25, 0.075, 0.075), "last days": (0.35, 0.15, 0.5, 0, 0)}
+SIZES = (0, 0), (0.05, 0.4), (-0.4, -0.05), (1, 2), (-2, -1)
+STREAMS = 1000
+
+Solver = Callable[[int], float]  # from a seed to its effect on the score, with the noise
 
 
-@dataclass(frozen=True)
-class Solver:
-    """Its true level, and the seeds on which it crashes."""
+class Laptop:
+    """Plays matches, `JOBS` cases at a time, and counts the cases."""
 
-    level: float = 0
-    crashes: frozenset[int] = frozenset()
+    def __init__(self, scoring: Scoring, usual: int, rng: random.Random) -> None:
+        self.scoring, self.usual, self.rng = scoring, range(usual), rng
+        self.cases, self._speed, self._trend = 0, 1.0, -DRIFT
+        self._new_seeds = count(usual)
 
+    def solver(self, level: float) -> Solver:
+        """A solver whose random stream is new in every case."""
+        return lambda _: self.rng.gauss(level, math.sqrt(0.5))
 
-class User:
-    """Plays one contest. `tally` counts cases, and what became of the edits."""
+    def fixed_stream(self) -> Solver:
+        """A solver with no gain, picked as the best of many streams on the usual seeds."""
+        noise = self.solver(0)
+        mean = max(noise(0) for _ in range(STREAMS)) / math.sqrt(len(self.usual))
+        own = [noise(seed) for seed in self.usual]
+        shift = mean - sum(own) / len(own)
+        return lambda seed: own[seed] + shift if seed in self.usual else noise(seed)
 
-    def __init__(self, scoring: Scoring, sizes: list[float], rng: random.Random) -> None:
-        self.scale: Scale = SCALES[scoring]("max")
-        self.sizes, self.rng, self.tally = sizes, rng, Counter[str]()
-        self.seeds, self.best = range(len(sizes)), Solver()
-        self.cases = {seed: self.play(self.best, seed) for seed in self.seeds}
+    def match(self, champion: Solver, new: Solver, *, keep: bool) -> tuple[Result, Claim | None]:
+        """Play one `ahc try`."""
+        usual, scale = self.usual, SCALES[self.scoring]("max")
+        rules = Rules(usual=frozenset(usual), agreement=agreement(len(usual), len(usual)))
+        match, running = Match(usual, self._new_seeds, scale, rules), list[tuple[int, Case]]()
+        while not match.is_over:
+            while len(running) < JOBS and (turn := match.next_turn()):
+                side, seed = turn
+                running.append((side, self._play(champion if side == BASELINE else new, seed)))
+            if running:
+                match.add(*running.pop(self.rng.randrange(len(running))))
+        judgement = match.judgement(1)
+        return judgement.result, claim(judgement, keep=keep, same_answers=False)
 
-    def play(self, solver: Solver, seed: int) -> Case:
-        """Play a case, and count it among the entrants."""
-        score = self.sizes[seed] * math.exp(self.rng.gauss(solver.level, NOISE))
-        case = (
-            Case(seed, Verdict.RE, 0, 1)
-            if seed in solver.crashes
-            else Case(seed, Verdict.AC, score, 1)
-        )
-        self.scale.add(case)
-        self.tally["cases"] += 1
-        return case
-
-    def judge(self, solver: Solver) -> tuple[bool, bool, dict[int, Case]]:
-        """Return whether the solver is kept, whether it is called worse, and its cases."""
-        cases = {seed: self.play(solver, seed) for seed in self.seeds}
-        gain = pair_cases(self.cases.values(), cases.values(), self.scale).estimate.mean
-        return gain > 0, gain < 0, cases
-
-    def edit(self, kind: str, crashes: frozenset[int]) -> None:
-        """Change the best solver, and judge the result."""
-        solver = replace(
-            self.best, level=self.best.level + EDITS[kind][1], crashes=self.best.crashes | crashes
-        )
-        is_kept, is_worse, cases = self.judge(solver)
-        self.tally.update({kind: 1, f"{kind} kept": is_kept, f"{kind} worse": is_worse})
-        if is_kept:
-            self.best, self.cases = solver, cases
-
-
-class TryingUser(User):
-    """Uses `ahc try`, with `failure_voids` on the absolute scale, as `ahc init` sets it."""
-
-    def judge(self, solver: Solver) -> tuple[bool, bool, dict[int, Case]]:
-        baseline = Baseline(RUN, self.cases, set(self.seeds) - self.cases.keys())
-        voids, cases = self.scale.name == "absolute", {}
-        challenge = Challenge(
-            replace(RUN, id=1), baseline, self.seeds, self.scale, voids, for_champion=True
-        )
-        for seed in self.seeds:
-            if seed in baseline.to_play:
-                self.cases[seed] = self.play(self.best, seed)
-                challenge.add_baseline(self.cases[seed])
-            cases[seed] = self.play(solver, seed)
-            challenge.add(cases[seed])
-            if challenge.is_settled:
-                break
-        return decide([challenge]).winner is not None, challenge.verdict == "worse", cases
+    def _play(self, solver: Solver, seed: int) -> Case:
+        self.cases += 1
+        if self.rng.random() < STEP_CHANCE:
+            self._speed = SLOWEST if self._speed > (1 + SLOWEST) / 2 else 1
+        if not SLOWEST <= self._speed + self._trend <= 1:
+            self._trend = -self._trend
+        self._speed += self._trend
+        size = 1e6 * (1 + seed * 0.618 % 1)
+        score = size * self._speed**ELASTICITY * math.exp(DEVIATION * solver(seed))
+        return Case(seed, Verdict.AC, score, 1)
 
 
-def simulate(
-    kind: type[User], scoring: Scoring, contests: int, edits: int, seeds: int
-) -> Counter[str]:
-    """Sum up the tallies of some contests. Every kind of user meets the same edits."""
-    total = Counter[str]()
-    for contest in range(contests):
-        rng = random.Random(f"{scoring} {contest}")
-        spread = 0.3 if scoring == "absolute" else 3  # orders of magnitude between the seeds
-        user = kind(
-            scoring,
-            [1e6 * 10 ** rng.uniform(0, spread) for _ in range(seeds)],
-            random.Random(rng.random()),
-        )
-        kinds = rng.choices(list(EDITS), [chance for chance, _ in EDITS.values()], k=edits)
-        for name in kinds:
-            crashes = (
-                rng.sample(range(seeds), max(1, round(CRASH_RATE * seeds)))
-                if name == "crash"
-                else []
-            )
-            user.edit(name, frozenset(crashes))
-        offered = sum(EDITS[name][1] for name in kinds if name in ("small", "large"))
-        held = user.best.level - EDITS["crash"][1] * user.tally["crash kept"]
-        total.update(user.tally)
-        total.update(
-            {
-                "offered": round(1e6 * offered),
-                "held": round(1e6 * held),
-                "crashing": bool(user.best.crashes),
-            }
-        )
-    return total
+def contest(laptop: Laptop, mix: str, edits: int) -> tuple[float, float]:
+    """Return the last champion's true gain, and the sum of the gains that the edits offered."""
+    champion = source = offered = 0.0
+    for ends in laptop.rng.choices(SIZES, MIXES[mix], k=edits):
+        effect = laptop.rng.uniform(*ends)
+        source, offered = source + effect, offered + max(0, effect)
+        result, title = laptop.match(laptop.solver(champion), laptop.solver(source), keep=False)
+        champion = source if title else champion
+        source = champion if result == "worse" else source
+    return champion, offered
+
+
+def figures(scoring: Scoring, contests: int, edits: int, seeds: int, tries: int) -> dict[str, str]:
+    """Measure one scale."""
+    laptop, found = Laptop(scoring, seeds, random.Random(scoring)), {}
+    equal = laptop.solver(0)
+    results = Counter(laptop.match(equal, equal, keep=False)[0] for _ in range(tries))
+    found["Equal, called better"] = f"{results['better'] / tries:.1%}"
+    found["Equal, called worse"] = f"{results['worse'] / tries:.1%}"
+    for mix in MIXES:
+        before, played = laptop.cases, [contest(laptop, mix, edits) for _ in range(contests)]
+        held, offered = map(sum, zip(*played, strict=True))
+        found[f"Gains held, {mix}"] = f"{held / offered:.1%}"
+        found[f"Cases a try, {mix}"] = f"{(laptop.cases - before) / contests / edits:.0f}"
+    kept = sum(bool(laptop.match(equal, equal, keep=True)[1]) for _ in range(tries))
+    lucky = sum(
+        bool(laptop.match(equal, laptop.fixed_stream(), keep=False)[1]) for _ in range(tries)
+    )
+    found["Clean-ups kept by --keep"] = f"{kept / tries:.1%}"
+    found["A lucky stream, crowned"] = f"{lucky / tries:.1%}"
+    return found
 
 
 def main() -> None:
-    """Print a row for each scale and user."""
+    """Print a column for each scale."""
     parser = argparse.ArgumentParser(prog="python -m tools.bench.contests", description=__doc__)
-    parser.add_argument("--contests", type=int, default=100)
-    parser.add_argument("--edits", type=int, default=40)
-    parser.add_argument("--seeds", type=int, default=100)
+    parser.add_argument("--contests", type=int, default=100, help="of each mix")
+    parser.add_argument("--edits", type=int, default=60)
+    parser.add_argument("--seeds", type=int, default=50, help="the usual ones")
+    parser.add_argument("--tries", type=int, default=3000, help="for each of the other figures")
+    parser.add_argument("--scoring", nargs="+", choices=SCORINGS, default=SCORINGS)
     args = parser.parse_args()
-    rows: list[tuple[str, ...]] = [
-        (
-            "Scale",
-            "User",
-            "No-op kept",
-            "No-op called worse",
-            "Harm kept",
-            "Gains held",
-            "Ends crashing",
-            "Cases",
-        )
-    ]
-    for scoring in SCORINGS:
-        for name, kind in ("ahc try", TryingUser), ("best mean", User):
-            total = simulate(kind, scoring, args.contests, args.edits, args.seeds)
-            shares = (
-                total["none kept"] / total["none"],
-                total["none worse"] / total["none"],
-                total["harmful kept"] / total["harmful"],
-                total["held"] / total["offered"],
-                total["crashing"] / args.contests,
-            )
-            rows.append(
-                (
-                    scoring,
-                    name,
-                    *(f"{share:.1%}" for share in shares),
-                    f"{total['cases'] // args.contests:,}",
-                )
-            )
-    print(table(rows, "<<>>>>>>"))
+    columns = [figures(s, args.contests, args.edits, args.seeds, args.tries) for s in args.scoring]
+    rows = [(name, *(column[name] for column in columns)) for name in columns[0]]
+    print(table([("", *args.scoring), *rows], "<" + ">" * len(columns)))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.pairing import pair_cases
+from harness.analysis.judgement import judge
 from harness.analysis.scales import Scale
 from harness.cli import Parser, guarded, options
 from harness.core.command_line import Command
@@ -98,7 +98,7 @@ def run(words: list[str]) -> int:
     if not args.command[0]:
         raise HarnessError("the other solver's command is empty")
     cases = play_both(args)
-    gain = pair_cases(cases["other"], cases["ours"], Scale("max")).estimate
+    gain = judge(cases["other"], cases["ours"], Scale("max")).estimate
     report = {"command": args.command, "mean_difference": gain.mean, "interval": gain.interval}
     report |= {side: figures(cases[side]) for side in SIDES}
     if args.json:

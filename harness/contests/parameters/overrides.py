@@ -44,6 +44,15 @@ def source_names(contest: Contest, project: Path, source: Snapshot) -> set[str]:
     return {line.constant.name for _, line in _marked(source) if line.constant}
 
 
+def marked_numbers(source: Snapshot) -> dict[str, float]:
+    """Return the values of the source's marked lines that hold a number."""
+    found = {}
+    for _, constant in _constants(source):
+        with suppress(HarnessError):
+            found[constant.name] = parse_number(constant.written.replace("'", ""), whole=False)
+    return found
+
+
 def with_variables_written(
     contest: Contest, project: Path, source: Snapshot, variables: dict[str, str]
 ) -> tuple[Snapshot, dict[str, str]]:

@@ -7,9 +7,9 @@ from statistics import fmean
 
 import pytest
 from scipy import stats
+from tools.bench.false_alarms import scale_false_alarms
 
 from harness.core.records import SCORINGS
-from tools.bench.false_alarms import scale_false_alarms
 
 # A minimising contest in which B halves the cost of 16 seeds in 20, and doubles 4 far larger ones.
 A = [10**8 + seed if seed % 5 == 0 else 1000 + seed for seed in range(20)]

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from tools.bench.false_alarms import NOISES, false_alarms, power
 
 from harness.analysis.early_stopping import SequentialTest
 from harness.analysis.stats import estimate_mean, t_quantile, wilcoxon
 from harness.core.records import Case, Verdict
-from tools.bench.false_alarms import NOISES, false_alarms, power
 
 
 @pytest.mark.parametrize("freedom", [*range(1, 12), 49, 200, 201, 999, 10**6])
