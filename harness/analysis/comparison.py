@@ -294,7 +294,9 @@ def _other_verdict(reader: RunReader, paired: Paired, b: Run) -> str:
         return ""
     contest = reader.contest(b)
     file = (
-        contest.recipe.get("file", "ahc.toml") if contest and not contest.in_place else "ahc.toml"
+        contest.recipe.get("file", "ahc.toml")
+        if contest and contest.recipe["kind"] == "ahc.toml"
+        else "ahc.toml"
     )
     with suppress(HarnessError):  # there are scores that it cannot take
         verdict = paired.on(reader.scale(b, "relative")).verdict

@@ -1,9 +1,10 @@
 """What every contest provides, whether it comes from a config file or is built in."""
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 from harness.contests.case_context import CaseContext, Limits
 from harness.contests.parameters.files import VariableFile
@@ -44,9 +45,7 @@ class Contest(ABC):
     failure_voids: bool = False  # one failed case makes the whole submission worth 0
     assumed: tuple[str, ...] = ()  # of "objective" and "scoring", those that `init` only guessed
     recipe: dict[str, str] = field(default_factory=dict)  # see `loading.reload_contest`
-
-    # True if the solver is built and run in the project folder, instead of in a snapshot's.
-    in_place: ClassVar[bool] = False
+    publishes: bool = True  # cases leave the stream files that the config names in the project
 
     @property
     def limits(self) -> Limits:
@@ -92,6 +91,15 @@ class Contest(ABC):
     def for_judge(self, file: bytes) -> bytes:
         """The file to submit, given the solver as one source file."""
         return file
+
+    def building(
+        self, project: Path, source: Snapshot, home: Path, cache: Path
+    ) -> AbstractContextManager[None]:
+        """Give the copy of `source` at `home` what its build needs, while that runs."""
+        return nullcontext()
+
+    def link_project(self, project: Path, home: Path) -> None:  # noqa: B027
+        """Let the solver that is built at `home` reach what it needs of the project."""
 
     def tool_build_steps(self) -> list[BuildStep]:
         """What to build in the project folder before any case is timed."""
@@ -144,16 +152,16 @@ class Contest(ABC):
         """A hash of what decides a case's score, apart from the solver and its time limit."""
         return digest([self.name, self.recipe.get("config")])
 
+    def code_digest(self, project: Path, source: Snapshot) -> str:
+        """The hash of a source by which its tuning studies are found."""
+        return source.hash
+
     def default_parameters(self) -> dict[str, str]:
         """The variables that the solver gets unless a run or a trial gives them other values."""
         return {}
 
     def check_playable(self) -> None:  # noqa: B027
         """Refuse a config that describes a contest, but not how to play it."""
-
-    def written_files(self, project: Path, seed: int) -> list[Path]:
-        """The files that playing `seed` writes into the project."""
-        return []
 
     def warm_up(self) -> None:  # noqa: B027
         """Load whatever `play` needs, so that loading it does not compete with a solver."""

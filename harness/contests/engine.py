@@ -3,15 +3,17 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from harness.contests.case_context import CaseContext
 from harness.contests.generator_table import generator_features
 from harness.contests.project_copy import private_folder
 from harness.contests.score_rule import joined, wrong
+from harness.contests.shared_files import SharedFiles
 from harness.contests.steps import CasePlan, CaseStep
 from harness.core.command_line import Command
 from harness.core.crash_lines import crash_line
@@ -40,9 +42,27 @@ class CasePlayer:
 
     plan: CasePlan
     context: CaseContext
+    publishes: bool = True
 
     def make_input(self) -> dict[str, float | str]:
         """Put the input among the case's files, and return the features that its generator gave."""
+        with SharedFiles(self.plan, self.context).alone():
+            return self._make_input()
+
+    def play(self) -> Case:
+        """Run all steps, up to the first that fails."""
+        shared, first = SharedFiles(self.plan, self.context), self.plan.steps[0]
+        with ExitStack() as stack:
+            hold = cache(lambda: stack.enter_context(shared.held(publishes=self.publishes)))
+            if shared.solver_uses_them:
+                hold()
+            is_safe = shared.solver_uses_them or first.role != "generate"
+            features = self._make_input() if is_safe else self.make_input()
+            shared.link()
+            case = self._play_input(hold)
+        return replace(case, data=features | case.data | features) if features else case
+
+    def _make_input(self) -> dict[str, float | str]:
         features: dict[str, float | str] = {}
         for step in self.plan.steps:
             if step.role == "generate":
@@ -53,17 +73,12 @@ class CasePlayer:
             )
         return features
 
-    def play(self) -> Case:
-        """Run all steps, up to the first that fails."""
-        features = self.make_input()
-        case = self._play_input()
-        return replace(case, data=features | case.data | features) if features else case
-
-    def _play_input(self) -> Case:
+    def _play_input(self, hold: Callable[[], None]) -> Case:
+        """`hold` takes the shared files for the rest of the case."""
         case, spent, scored = Case(self.context.seed, Verdict.AC, 0, 0), Exit(0, 0), list[str]()
         for step in (step for step in self.plan.steps if step.role != "generate"):
             if step.role == "solve":
-                case, spent, printed = self._solve(step, spent)
+                case, spent, printed = self._solve(step, spent, hold)
             else:
                 case, printed = self._score(step, case)
             scored += printed if step.holds_score else []
@@ -125,7 +140,9 @@ class CasePlayer:
             )
         return {name: rows[-1][name] for name in names}
 
-    def _solve(self, step: CaseStep, spent: Exit) -> tuple[Case, Exit, list[str]]:
+    def _solve(
+        self, step: CaseStep, spent: Exit, hold: Callable[[], None]
+    ) -> tuple[Case, Exit, list[str]]:
         """Returns the case, the costs of all timed steps so far, and what the step printed."""
         context, files, rule = self.context, self.context.files, self.plan.rule
         limit = context.limits.seconds
@@ -139,6 +156,7 @@ class CasePlayer:
                 ended = context.solve(argv, folder, stdin, seconds, rule.pattern, tester=tester)
         else:
             ended = context.solve(argv, folder, stdin, seconds, rule.pattern)
+        hold()
         self._copy_streams(
             step, [files.output], [files.stderr, *([files.log] if step.tester else [])]
         )
@@ -259,6 +277,8 @@ class CasePlayer:
         if not step.redirections:
             return usual
         name = step.redirections.stdin
+        if name and name == self.plan.input and step.role == "solve":
+            return usual  # the case's own copy, which no other case's generator writes
         return self._existing(name, step.command.origin) if name else None
 
     def _copy_streams(self, step: CaseStep, stdout: list[Path], stderr: list[Path]) -> None:

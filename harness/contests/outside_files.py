@@ -1,4 +1,4 @@
-"""Files of the project that decide a run's scores, and are not in its stored source."""
+"""Files of the project that decide a run's scores, beyond the code of its solver."""
 
 import os
 from pathlib import Path
@@ -6,8 +6,11 @@ from pathlib import Path
 from harness import languages
 from harness.contests import files
 from harness.contests.base import Contest
+from harness.contests.project_copy import PICTURES
 from harness.contests.step_contest import StepContest
 from harness.core.snapshot import MAX_MIB, Snapshot, digest
+
+PRODUCTS = (".o", ".obj", ".exe", ".pyc", ".class")
 
 
 def scorer_digest(contest: Contest, project: Path) -> str:
@@ -26,13 +29,16 @@ def scorer_digest(contest: Contest, project: Path) -> str:
 
 
 def data_files(contest: Contest, project: Path, source: Snapshot) -> list[Path]:
-    """Find the files that an in-place solver or its build may read: those that its source names.
+    """Find the files beyond `source` that the solver or its build may read: those that it names.
 
-    Programs, and the folders that cases read their input from or write into, are left out.
+    Programs, pictures, and the files and folders that cases read or write, are left out.
     """
-    text = b"\n".join(source.files.values())
-    of_cases = [*contest.written_files(project, 0), contest.ready_input(project, 0)]
-    taken = {Path(os.path.normpath(path)).parent for path in of_cases if path}
+    if not isinstance(contest, StepContest):
+        return []
+    plan, text = contest.plan, b"\n".join(source.files.values())
+    names = [plan.input, *(name for step in plan.steps for name in step.shared_files)]
+    places = {name: Path(os.path.normpath(plan.path(project, name, 0))) for name in names if name}
+    taken = {path.parent for name, path in places.items() if "{" in name} - {project}
     found = []
     for top in project.iterdir():
         name = os.fsencode(top.name)
@@ -50,7 +56,8 @@ def data_files(contest: Contest, project: Path, source: Snapshot) -> list[Path]:
         for path in found
         if path.is_file()
         and path.relative_to(project).as_posix() not in source.files
-        and path.suffix not in (".o", ".obj", ".exe", ".pyc")
+        and path not in places.values()
+        and path.suffix not in (*PRODUCTS, *PICTURES)
         and path.stat().st_size <= MAX_MIB << 20
         and not (os.name != "nt" and path.stat().st_mode & 0o100)
     ]

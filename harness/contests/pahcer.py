@@ -1,14 +1,17 @@
-"""A contest described by pahcer's `pahcer_config.toml`, run in the project folder as it is."""
+"""A contest described by pahcer's `pahcer_config.toml`."""
 
 import os
 import re
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
 from harness import languages
-from harness.contests import files
+from harness.contests import files, pahcer_build
+from harness.contests.outside_files import PRODUCTS, data_files
+from harness.contests.project_copy import fitted_for_build, link_the_rest
 from harness.contests.rust_regex import from_rust
 from harness.contests.score_rule import ScoreRule
 from harness.contests.step_contest import StepContest
@@ -19,14 +22,19 @@ from harness.core.config_reader import Table, recipe
 from harness.core.errors import HarnessError
 from harness.core.score_lines import read_unsigned_score
 from harness.core.seeds import MAX_SEED
-from harness.core.snapshot import Snapshot, digest
+from harness.core.snapshot import MAX_MIB, Snapshot, digest
 from harness.languages import CARGO_OPTIONS_WITH_VALUE, split_cargo_run, with_dependencies
 from harness.languages.packed_files import without_packed
+from harness.languages.rust import SETTINGS
+from harness.languages.rust.cargo import MANIFEST
+from harness.languages.sources import is_source
 
 FILE = "pahcer_config.toml"
 SCORE_PATTERN = r"(?m)^\s*Score\s*=\s*(?P<score>\d+)\s*$"
 TESTER = "tester"  # the name of the official one
 VISUALISER = "vis"
+SCRIPT = re.compile(r"(Makefile|\.sh|\.bat|\.ps1)$")
+BUILDS_TOOLS = re.compile(rb"(cd|pushd|-C) (\./)?tools|tools/Cargo")
 
 
 @dataclass(frozen=True)
@@ -78,8 +86,7 @@ class PahcerContest(StepContest):
     steps: tuple[Step, ...]
     score_pattern: str
     out_dir: str
-
-    in_place = True
+    substitute: Command | None = None  # runs at the top of its folder, in place of the solver
 
     @property
     def solver_step(self) -> Step:
@@ -98,17 +105,80 @@ class PahcerContest(StepContest):
             raise HarnessError(f"{file}: test.test_steps: there must be at least one step")
 
     def snapshot(self, project: Path) -> Snapshot:
+        """The code, and then as much of what it needs as a snapshot holds."""
+        source, paths = self._code(project), self._named_files(project)
+        scripts = (text for name, text in source.files.items() if SCRIPT.search(name))
+        if pahcer_build.is_in_tools(self.compile_steps, self._solve) or (
+            self.compile_steps and any(BUILDS_TOOLS.search(text) for text in scripts)
+        ):
+            paths += languages.source_files(project / languages.TOOLS, skip=())
+        paths += filter(Path.is_file, [project / SETTINGS])
+        paths += (project / name for name in source.files if Path(name).name == MANIFEST)
+        paths = languages.with_companions(project, with_dependencies(project, paths, ()))
+        source = Snapshot.read(project, paths) | source
+        if self.solver_step.stdout or self.solver_step is self.steps[-1]:  # or one is its answer
+            room = (MAX_MIB << 20) - sum(map(len, source.files.values()))
+            data = data_files(self, project, source)
+            if sum(path.stat().st_size for path in data) <= room:
+                source |= without_packed(project, Snapshot.read(project, data))
+        return source
+
+    def code_digest(self, project: Path, source: Snapshot) -> str:
+        names = self._code(project.resolve()).files.keys() & source.files.keys()
+        return Snapshot({name: source.files[name] for name in names}, source.executables).hash
+
+    def _code(self, project: Path) -> Snapshot:
         build = [step.command for step in self.compile_steps]
         paths = with_dependencies(project, languages.source_files(project), build)
         commands = [*build, *(step.command for step in self.steps)]
         return without_packed(project, Snapshot.read(project, paths), commands)
 
+    def _named_files(self, project: Path) -> list[Path]:
+        """List the files that the solver's commands name, except those that its build makes."""
+        build = self._configured_build()
+        steps = self._solver_steps
+        run = [p for step in steps for p in files.named_files(project, step.command, step.folder)]
+        read = [p for step in build for p in files.named_files(project, step.command, step.folder)]
+        own = [path for path in run if not path.is_relative_to(project / languages.TOOLS)]
+        if not build:  # the program is ready-made; beside one, what is in tools/ is a tester
+            return [path for path in own or run if not _is_interpreter(path)]
+        words = " ".join(word for step in build for word in step.command.words)
+        inputs = [path for path in read if path not in run or is_source(path)]
+        inputs += (path for path in own if path.name not in words)
+        return [path for path in inputs if is_source(path) or not _is_program(path)]
+
+    @property
+    def _solve(self) -> BuildStep:
+        return BuildStep(self.solve_command, self.solver_step.folder)
+
+    def build_steps(self, source: Snapshot) -> list[BuildStep]:
+        return [*languages.copy_build(source), *super().build_steps(source)]
+
+    def tool_build_steps(self) -> list[BuildStep]:
+        tools = [BuildStep(step.tool, step.folder) for step in self.plan.steps if step.tool]
+        return [*pahcer_build.for_tools(self.compile_steps, tools), *super().tool_build_steps()]
+
+    def building(
+        self, project: Path, source: Snapshot, home: Path, cache: Path
+    ) -> AbstractContextManager[None]:
+        runs_cargo = any(step.command.program == "cargo" for step in self._solver_steps)
+        for step in self._configured_build():
+            (home / portable_path(step.folder)).mkdir(parents=True, exist_ok=True)
+        return fitted_for_build(project, source, home, cache, runs_cargo=runs_cargo)
+
+    def link_project(self, project: Path, home: Path) -> None:
+        programs: list[Path] = []
+        for step in self._solver_steps:
+            named = files.named_files(project, step.command, step.folder)
+            programs += (path for path in named if _is_program(path) and not _is_interpreter(path))
+            self.plan.path(home, step.folder, 0).mkdir(parents=True, exist_ok=True)
+        for path in programs:
+            if not path.is_relative_to(project / languages.TOOLS):
+                (home / path.relative_to(project)).parent.mkdir(parents=True, exist_ok=True)
+        link_the_rest(project, home, programs)
+
     def with_solver(self, command: Command) -> Self:
-        old = self.solver_step
-        starter, solver = old.parts
-        words = (*(starter.words if solver else ()), *command.words)
-        new = replace(old, command=replace(command, words=words))
-        return replace(self, steps=tuple(new if step is old else step for step in self.steps))
+        return replace(self, substitute=command)
 
     def visualiser(self) -> Visualiser | None:
         """The `vis` step, or else the last one after the solver, on the stored files."""
@@ -174,7 +244,7 @@ class PahcerContest(StepContest):
         return files.files_to_upload(project, paths - written)
 
     def _configured_build(self) -> list[BuildStep]:
-        return list(self.compile_steps)
+        return pahcer_build.for_solver(self.compile_steps, self._solve)
 
     def _make_plan(self) -> CasePlan:
         steps = tuple(self._case_step(index, step) for index, step in enumerate(self.steps))
@@ -186,12 +256,13 @@ class PahcerContest(StepContest):
 
     def _case_step(self, index: int, step: Step) -> CaseStep:
         files = Redirections(step.stdin, step.stdout, step.stderr)
-        if step.timed or step is self.solver_step:
+        is_solvers = step.timed and not step.start_of_arguments(VISUALISER) and not self.substitute
+        if is_solvers or step is self.solver_step:
             starter, solver = step.parts
             tester = starter if solver else None
-            return CaseStep(
-                "solve", solver or starter, tester, step.folder, step.timed, redirections=files
-            )
+            other = CaseStep("solve", self.substitute) if self.substitute else None
+            own = CaseStep("solve", solver or starter, tester, step.folder, step.timed)
+            return replace(own, redirections=files, other_solver=other)
         is_before = index < len(self.steps_before)
         return CaseStep(
             "generate" if is_before else "score",
@@ -199,6 +270,15 @@ class PahcerContest(StepContest):
             folder=step.folder,
             redirections=files,
         )
+
+
+def _is_program(path: Path) -> bool:
+    is_executable = os.name != "nt" and bool(path.stat().st_mode & 0o100)
+    return is_executable or path.suffix in PRODUCTS
+
+
+def _is_interpreter(path: Path) -> bool:
+    return (path.parent.parent / "pyvenv.cfg").exists()
 
 
 def _command_text(command: Command) -> str:

@@ -1,23 +1,26 @@
-"""Stand-ins for the project folder, in which a program sees the project but cannot change it."""
+"""Stand-ins for the project folder, for a program that must not run in the real one."""
 
 import os
 import shutil
 import tempfile
 from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from harness.core.command_line import Command, portable_path
-from harness.core.snapshot import MAX_MIB
-from harness.languages import GENERATED, TOOLS
+from harness.core.snapshot import Snapshot, digest
+from harness.languages import TOOLS
+from harness.languages.rust.cargo import MANIFEST
+from harness.languages.sources import is_source
 
 PICTURES = (".html", ".svg", ".png")
+CARGO_OWN = ("deps", "build", "incremental", ".fingerprint")  # in a `target` folder
 MOST_LINKS = 500  # for one subfolder of the project
 
 # What stands in for an entry. A folder that is entered gets a stand-in for each of its entries.
-StandIn = Literal["link", "copy", "enter", "empty folder", "nothing"]
+StandIn = Literal["link", "enter", "empty folder", "nothing"]
 
 
 def mirror(real: Path, copy: Path, choose: Callable[[Path], StandIn]) -> None:
@@ -32,8 +35,6 @@ def mirror(real: Path, copy: Path, choose: Callable[[Path], StandIn]) -> None:
                 mirror(path, target, choose)
             elif choice == "empty folder":
                 target.mkdir()
-        if choice == "copy" and path.is_file():
-            shutil.copy2(path, target)
 
 
 @contextmanager
@@ -74,36 +75,62 @@ def _is_small(folder: Path) -> bool:
     return False
 
 
-def copy_project(
-    project: Path, copy: Path, tools: Iterable[str], named: Iterable[Path], written: Iterable[Path]
-) -> None:
-    """Copy what an in-place contest needs around its source, so that it writes only into `copy`.
+@contextmanager
+def fitted_for_build(
+    project: Path, source: Snapshot, home: Path, cache: Path, *, runs_cargo: bool
+) -> Iterator[None]:
+    """Fit the copy at `home` for commands that were written for the project folder.
 
-    `tools` are files that its steps run, `named` the paths in the build and solve commands,
-    and `written` the files that a case writes.
+    It gets the project's top folders, empty, and links to installed packages. If the solver
+    `runs_cargo`, the copy keeps all that cargo compiled, and otherwise just the programs.
     """
-    outputs = {Path(os.path.normpath(path)).parent for path in written}
-    entered = {above for path in named for above in Path(os.path.normpath(path)).parents}
-    entered |= {project / TOOLS, *(above for folder in outputs for above in folder.parents)}
 
     def choose(path: Path) -> StandIn:
-        if path.is_relative_to(project / TOOLS):
-            if not path.is_dir():
-                return "copy"
-            return "enter" if path in entered else "nothing" if path in outputs else "link"
-        if path.name in (*GENERATED, ".git"):
+        if not path.is_dir() or path.name in ("results", "target", ".git", ".cargo"):
             return "nothing"
-        if path.name == ".cargo" or (path / "pyvenv.cfg").exists():
-            return "link"
-        return "empty folder" if path.is_dir() else "nothing"
+        is_installed = path.name == "node_modules" or (path / "pyvenv.cfg").exists()
+        return "link" if is_installed else "empty folder"
 
-    mirror(project, copy, choose)
-    if (project / "target").is_dir():  # so that cargo compiles only the solver again
-        shutil.copytree(project / "target", copy / "target", symlinks=True)
-    for path in [*project.iterdir(), *(project / name for name in tools)]:
-        target = copy / path.relative_to(project)
-        is_new = path.name != ".git" and not os.path.lexists(target)
-        if is_new and path.is_file() and path.stat().st_size <= MAX_MIB << 20:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, target)
-            os.utime(target, (0, 0))  # so that `make` takes no old program for up to date
+    mirror(project, home, choose)
+    for name in source.files:
+        if not is_source(Path(name)):
+            os.utime(home / name, (0, 0))  # so that `make` takes no old product for up to date
+    with ExitStack() as stack:
+        for folder in (Path(name).parent for name in source.files if Path(name).name == MANIFEST):
+            if not (target := home / folder / "target").exists():
+                kept = cache / f"target-{digest(folder.as_posix())}"
+                stack.enter_context(_lent(kept, target, () if runs_cargo else CARGO_OWN))
+        yield
+    for path in home.iterdir():
+        with suppress(OSError):  # it is not an empty folder
+            path.rmdir()
+
+
+@contextmanager
+def _lent(kept: Path, target: Path, unwanted: Iterable[str]) -> Iterator[None]:
+    """Have cargo's compiled dependencies at `target`. A copy stays, without `unwanted`."""
+    kept.mkdir(parents=True, exist_ok=True)
+    shutil.move(kept, target)
+    try:
+        yield
+    finally:
+        if target.is_dir():
+            shutil.move(target, kept)
+            shutil.copytree(kept, target, ignore=shutil.ignore_patterns(*unwanted))
+
+
+def link_the_rest(project: Path, home: Path, programs: Container[Path]) -> None:
+    """Link what the copy at `home` lacks, except today's code and the solver's `programs`."""
+
+    def choose(path: Path) -> StandIn:
+        name = path.relative_to(project)
+        if (copy := home / name).is_symlink() or name.parts[0] in ("results", "target", ".git"):
+            return "nothing"
+        if name.name in ("__pycache__", ".cargo"):
+            return "nothing"
+        if copy.is_dir() and path.is_dir():
+            return "nothing" if name.name == "target" else "enter"
+        is_code = name.parts[0] != TOOLS and (path in programs or is_source(name))
+        return "nothing" if is_code else "link"
+
+    mirror(project, home, choose)

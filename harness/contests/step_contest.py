@@ -1,6 +1,7 @@
 """What the contests of both config formats share: each is played as a list of steps."""
 
 from abc import abstractmethod
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -37,7 +38,8 @@ class StepContest(Contest):
 
     @property
     def solve_command(self) -> Command:
-        return self._solver_steps[0].command
+        step = self._solver_steps[0]
+        return (step.other_solver or step).command
 
     def with_solver_of(self, old: Contest) -> Contest:
         shared = {each.name: getattr(self, each.name) for each in fields(Contest)}
@@ -64,16 +66,11 @@ class StepContest(Contest):
         return CasePlayer(self.plan, context).make_input()
 
     def play(self, context: CaseContext) -> Case:
-        return CasePlayer(self.plan, context).play()
+        return CasePlayer(self.plan, context, self.publishes).play()
 
     def ready_input(self, project: Path, seed: int) -> Path | None:
         is_ready = self.plan.input and self.plan.steps[0].role != "generate"
         return self.plan.path(project, self.plan.input, seed) if is_ready else None
-
-    def written_files(self, project: Path, seed: int) -> list[Path]:
-        redirections = filter(None, (step.redirections for step in self.plan.steps))
-        names = (name for each in redirections for name in (each.stdout, each.stderr) if name)
-        return [self.plan.path(project, name, seed) for name in names]
 
     @property
     def _solver_steps(self) -> list[CaseStep]:
@@ -111,6 +108,14 @@ class MixedContest(StepContest):
 
     def build_steps(self, source: Snapshot) -> list[BuildStep]:
         return self.solver.build_steps(source)
+
+    def building(
+        self, project: Path, source: Snapshot, home: Path, cache: Path
+    ) -> AbstractContextManager[None]:
+        return self.solver.building(project, source, home, cache)
+
+    def link_project(self, project: Path, home: Path) -> None:
+        self.solver.link_project(project, home)
 
     def default_parameters(self) -> dict[str, str]:
         return self.solver.default_parameters()

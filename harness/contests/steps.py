@@ -1,11 +1,15 @@
 """The steps that play a case. Both config formats are turned into these."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from harness.contests.score_rule import ScoreRule
 from harness.core.command_line import Command, fill, portable_path
+from harness.languages.paths import joined_path
+
+CASE_FILE = re.compile(r"\{SEED.*[./\\]|[./\\].*\{SEED|\.txt$")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,19 @@ class CaseStep:
     def tool(self) -> Command | None:
         """The contest's own program in this step."""
         return self.tester if self.role == "solve" else self.command
+
+    @property
+    def named_files(self) -> list[str]:
+        """The case's files that a pahcer step's command names, even in a line for a shell."""
+        words = re.findall(r"""[^\s<>|;&="']+""", " ".join(self.command.words[1:]))
+        found = filter(CASE_FILE.search, words if self.redirections else ())
+        return [joined_path(self.folder, word) for word in found]
+
+    @property
+    def shared_files(self) -> list[str]:
+        """The files in the project that the step may write."""
+        streams = (self.redirections.stdout, self.redirections.stderr) if self.redirections else ()
+        return [*filter(None, streams), *self.named_files]
 
 
 @dataclass(frozen=True)

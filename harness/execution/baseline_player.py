@@ -9,10 +9,10 @@ from harness.analysis.challenge import Baseline
 from harness.analysis.reader import RunReader
 from harness.contests.base import Contest
 from harness.contests.loading import reload_contest
-from harness.contests.outside_files import data_files, scorer_digest
-from harness.core.command_line import fill, program_spellings
+from harness.contests.outside_files import scorer_digest
+from harness.core.command_line import fill
 from harness.core.errors import HarnessError
-from harness.core.records import CHAMPION, Case, Run, Selection
+from harness.core.records import CHAMPION, Run, Selection
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import count, note
 from harness.execution.bench import Bench
@@ -57,8 +57,6 @@ def prepare_baseline(
             stack.enter_context(held(reader.store, [run]))
             stored = {case.seed: case for case in reader.store.iter_cases(run.id)} | stored
         bench = _bench(reader, run, scheduler, seeds[0])
-        if bench.contest.in_place:
-            _check_copy(bench, stored)
     except HarnessError as error:
         cause, shared = str(error).partition("\n")[0], len(wanted & stored.keys())
         if not shared:
@@ -98,31 +96,14 @@ def _bench(reader: RunReader, run: Run, scheduler: Scheduler, seed: int) -> Benc
         raise HarnessError("it was imported, or has no source in the store")
     contest = reload_contest(run)
     path = _file_beyond_the_store(contest, source)
-    if contest.in_place:
-        started = run.start_time.timestamp() + 1  # it is rounded down to a second
-        edited = (
-            p
-            for p in data_files(contest, Path.cwd().resolve(), source)
-            if p.stat().st_mtime > started
-        )
-        path = path or next(edited, None)
     if path:
         raise HarnessError(
             f"it would use today's {path}, which has changed and is not in its source"
         )
     parameters = contest.default_parameters() | run.parameters
-    bench = Bench(contest, source, parameters, scheduler, own_copy=contest.in_place)
+    bench = Bench(contest, source, parameters, scheduler)
     bench.check_built(seed)
     return bench
-
-
-def _check_copy(bench: Bench, stored: dict[int, Case]) -> None:
-    """A copy of the folder may lack something that the solver needs, so repeat an accepted case."""
-    for case in bench.run([case.seed for case in stored.values() if case.accepted][:1]):
-        if not case.accepted:
-            raise HarnessError(
-                f"in a copy of the folder, its seed {case.seed} is {case.verdict}: {case.message}"
-            )
 
 
 def _file_beyond_the_store(contest: Contest, source: Snapshot) -> Path | None:
@@ -134,8 +115,6 @@ def _file_beyond_the_store(contest: Contest, source: Snapshot) -> Path | None:
     used = [path for path, is_absolute in reached.items() if is_absolute]
     words = (Path(fill(word, {"project": project})) for word in solve.words)
     used += [path for path in words if path.is_relative_to(project)]
-    if contest.in_place and not steps:  # the user builds the program by hand
-        used += program_spellings(solve.words[0], project)
     changed = (
         p
         for p in used

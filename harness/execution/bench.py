@@ -23,8 +23,8 @@ from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
 from harness.execution.local import LocalBackend
 from harness.execution.scheduler import Request, Scheduler, Solver
-from harness.execution.workspace import Workspace
 from harness.store import RESULTS
+from harness.store.builds import using
 from harness.supervision.protocol import PARAMETER_PREFIX
 
 
@@ -32,17 +32,10 @@ class Bench:
     """One built solver on a scheduler. `source` is what was built; all cases get `parameters`."""
 
     def __init__(
-        self,
-        contest: Contest,
-        source: Snapshot,
-        parameters: dict[str, str],
-        scheduler: Scheduler,
-        *,
-        own_copy: bool = False,
+        self, contest: Contest, source: Snapshot, parameters: dict[str, str], scheduler: Scheduler
     ) -> None:
-        """With `own_copy`, an in-place contest is played in a copy of the project folder."""
         self.contest, self.source, self.parameters = contest, source, parameters
-        self.scheduler, self._solver = scheduler, scheduler.add(contest, source, variant=own_copy)
+        self.scheduler, self._solver = scheduler, scheduler.add(contest, source)
 
     def check_built(self, seed: int) -> None:
         """Raise now if a solver that is built on demand does not build. No solver runs."""
@@ -127,8 +120,6 @@ def open_bench(
     address of a dask scheduler. `pin` gives each job a physical core of its own.
     """
     with open_scheduler(contest, jobs=jobs, cluster=cluster, project=project, pin=pin) as scheduler:
-        if source and not cluster:
-            check_in_place(contest, source, project)
         defaults, source = (
             contest.default_parameters(),
             source or contest.snapshot(project.resolve()),
@@ -152,17 +143,7 @@ def open_scheduler(
     jobs, builds = jobs or contest.jobs or physical_cores(), project / RESULTS / "builds"
     cores = _cores_for(jobs) if pin else []
     with (
-        Workspace(project, builds).claimed(contest),
+        using(builds),
         closing(LocalBackend(project, builds, jobs, cores)) as local,
     ):
         yield Scheduler(local)
-
-
-def check_in_place(contest: Contest, source: Snapshot, project: Path = Path()) -> None:
-    """Refuse a source that is to be built in the project folder, and is no longer there."""
-    workspace = Workspace(project.resolve(), project.resolve() / RESULTS / "builds")
-    if contest.in_place and not workspace.can_build_in_place(contest, source):
-        raise HarnessError(
-            "the source has changed, and this contest runs in the project folder; "
-            "`ahc restore RUN` brings the run's source back"
-        )

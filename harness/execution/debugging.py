@@ -1,7 +1,6 @@
 """`ahc debug`: one case with its stderr live, no time limit and no stored run."""
 
 import shlex
-import shutil
 import sys
 import tempfile
 from contextlib import ExitStack, closing
@@ -12,10 +11,10 @@ from harness.contests.base import Contest
 from harness.core.locks import locked
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
-from harness.execution.built_solver import BuiltSolver
 from harness.execution.profiling import Profile, Recording, choose_profiler, with_symbols
 from harness.execution.workspace import Workspace
 from harness.store import RESULTS
+from harness.store.builds import using
 from harness.supervision.client import Supervisor, shared_pool
 from harness.supervision.protocol import Exit, Launch
 
@@ -83,12 +82,12 @@ def debug_case(
     files, source = CaseFiles.under(FOLDER, seed), source or contest.snapshot(project)
     env = contest.default_parameters() | parameters
     with ExitStack() as stack:
-        stack.enter_context(workspace.claimed(contest))
+        stack.enter_context(using(workspace.builds))
         refusal = f"another `ahc debug` is playing seed {seed}"
         stack.enter_context(locked(FOLDER / f".{seed}.lock", refusal=refusal))
         supervisor = stack.enter_context(closing(_EchoingSupervisor()))
         to_build = with_symbols(contest) if profiler else contest
-        built = _build(workspace, to_build, source, seed, supervisor)
+        built = workspace.build(to_build, source, supervisor)
         if profiler:
             if built.warm_marker:  # or the profile would be of numba's compiler
                 with shared_pool.borrow() as quiet:
@@ -104,22 +103,6 @@ def debug_case(
         recording, launch = supervisor.recording, supervisor.solver
         found = recording.profile(source, [built.workspace, project]) if recording else None
     return DebugResult(case, files, debugger_command(launch) if launch else "", found)
-
-
-def _build(
-    workspace: Workspace, contest: Contest, source: Snapshot, seed: int, supervisor: Supervisor
-) -> BuiltSolver:
-    """Build the solver. If an in-place contest's files must differ, do so in a copy."""
-    if not contest.in_place or workspace.can_build_in_place(contest, source):
-        return workspace.build(contest, source, supervisor)
-    name = f"debug-{seed}"  # it stays for the debugger's command, until `ahc gc`
-    shutil.rmtree(workspace.variant_folder(name), ignore_errors=True)
-    built = workspace.build(contest, source, supervisor, variant=name)
-    inputs = contest.seed_files(workspace.project, seed).files
-    Snapshot({n: inputs[n] for n in inputs if not (built.project / n).exists()}).write(
-        built.project
-    )
-    return built
 
 
 def debugger_command(launch: Launch) -> str:

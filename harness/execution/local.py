@@ -3,12 +3,10 @@
 import queue
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from harness.contests.files import files_to_upload
-from harness.contests.outside_files import data_files
 from harness.core.records import Case
-from harness.core.snapshot import Snapshot
 from harness.execution.build_cache import BuildCache, unbuilt_case
 from harness.execution.built_solver import BuiltSolver
 from harness.execution.scheduler import Request, Solver
@@ -70,10 +68,8 @@ class LocalBackend:
             contest, project = solver.contest, self._workspace.project
             if solver.source is None:
                 return BuiltSolver(contest, project, solver.folder or project)
-            source, variant = solver.source, solver.id if solver.variant else ""
-            if variant and contest.in_place:  # its copy of the folder needs them
-                source = files_to_upload(project, data_files(contest, project, source)) | source
-            return self._workspace.build(contest, source, supervisor, variant)
+            variant = solver.id if solver.variant else ""
+            return self._workspace.build(contest, solver.source, supervisor, variant)
 
         return self._build_cache.acquire(solver.id, build)
 
@@ -84,10 +80,8 @@ class LocalBackend:
                 built = stack.enter_context(self._built(solver, supervisor))
             except BuildFailure as failure:
                 return unbuilt_case(seed, failure)
-            if built.project != self._workspace.project:  # a copy gets the inputs that it needs
-                inputs = solver.contest.seed_files(self._workspace.project, seed).files
-                lacking = {n: inputs[n] for n in inputs if not (built.project / n).exists()}
-                Snapshot(lacking).write(built.project)
+            if not request.publishes:
+                built = replace(built, contest=replace(built.contest, publishes=False))
             if self._pins:
                 core = self._free_cores.get()
                 stack.callback(self._free_cores.put, core)

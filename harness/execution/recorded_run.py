@@ -24,7 +24,7 @@ from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import count, note
 from harness.execution.baseline_player import BaselinePlayer, prepare_baseline
-from harness.execution.bench import Bench, check_in_place, open_scheduler
+from harness.execution.bench import Bench, open_scheduler
 from harness.execution.scheduler import Scheduler
 from harness.execution.selection import SeedFilter
 from harness.execution.turns import PlayedRun, play_in_turns
@@ -127,8 +127,6 @@ class Recorder:
         with ExitStack() as stack:
             self._claim(run, stack)
             scheduler = stack.enter_context(self._scheduler(contest, self.jobs or run.jobs))
-            if not run.overrides and not self.cluster:
-                check_in_place(contest, source)
             bench = _bench(
                 contest, source, run.parameters, scheduler, seeds[0], bool(run.overrides)
             )
@@ -262,15 +260,7 @@ def _bench(
     seed: int,
     is_rewritten: bool,
 ) -> Bench:
-    """A rewritten source is never built in the project folder."""
-    own_copy = contest.in_place and is_rewritten
-    bench = Bench(
-        contest, source, contest.default_parameters() | variables, scheduler, own_copy=own_copy
-    )
-    if own_copy:
-        note("Building the solver in a copy of the folder.")
-        bench.check_built(seed)
-    return bench
+    return Bench(contest, source, contest.default_parameters() | variables, scheduler)
 
 
 def _combined(seeds: Selection | None, where: Selection | None) -> Selection | None:

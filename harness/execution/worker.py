@@ -133,14 +133,14 @@ def _with_inputs(inputs: Snapshot, project: Path) -> Iterator[None]:
 
 def _build(upload: SolverUpload, home: Path, supervisor: Supervisor) -> BuiltSolver:
     contest, source, builds = upload.contest, upload.source, home / "builds"
-    uploaded = upload.tools if upload.variant else upload.tools | source  # variants share theirs
-    folder = home / "uploaded" / uploaded.hash
-    project = uploaded.home(folder)
-    if not (folder / ".uploaded").exists():
+    uploaded = source | upload.tools  # an older source may hold an older scorer
+    folder = home / "uploaded" / (upload.tools if upload.variant else uploaded).hash
+    workspace = Workspace(uploaded.home(folder), builds)
+    if not (marker := workspace.project / ".uploaded").exists():  # variants share the first one's
         uploaded.write(folder)
-        (folder / ".uploaded").touch()
-    built = Workspace(project, builds).build(
-        contest, source, supervisor, upload.id if upload.variant else ""
-    )
+        if upload.variant:
+            workspace.build_tools(contest, supervisor)
+        marker.touch()
+    built = workspace.build(contest, source, supervisor, upload.id if upload.variant else "")
     contest.warm_up()
     return built

@@ -31,7 +31,12 @@ SOURCES = (_OWNERS.keys() | _WITHOUT_MODULE) - RARE_SUFFIXES  # suffixes and who
 
 def source_files(folder: Path, *, skip: Iterable[str] = (TOOLS,)) -> Iterator[Path]:
     """Yield the source files under `folder`, except in hidden, generated and `skip` folders."""
-    return (path for path in walk(folder, skip) if _kind(path) in SOURCES and path.is_file())
+    return (path for path in walk(folder, skip) if is_source(path) and path.is_file())
+
+
+def is_source(path: Path) -> bool:
+    """Tell whether a file's name is that of code or of a build script."""
+    return _kind(path) in SOURCES
 
 
 def with_dependencies(project: Path, paths: Iterable[Path], build: Iterable[Command]) -> list[Path]:

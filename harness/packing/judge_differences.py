@@ -49,8 +49,7 @@ def _data_files(solver: LocalSolver, bundle: Bundle) -> Iterator[tuple[str, str]
             continue
         name = source.name_of(text)
         is_source = any(other == name or other.startswith(f"{name}/") for other in others)
-        is_reachable = solver.contest.in_place or Path(text).is_absolute()
-        exists = is_reachable and is_file(solver.project / name)
+        exists = Path(text).is_absolute() and is_file(solver.project / name)
         is_system_file = text.startswith(ON_EVERY_SYSTEM) and name.startswith("..")
         if (is_source or (exists and not is_system_file)) and name not in bundle.parts:
             yield text, "the source names this file, and the judge will not have it"

@@ -17,7 +17,6 @@ from harness.core.terminal import number
 from harness.execution.bench import Bench, open_scheduler
 from harness.execution.local import LocalBackend
 from harness.execution.scheduler import Request, Scheduler
-from harness.execution.workspace import alone_in_project
 from harness.languages import fills_cache_in_first_case, solver_build
 from harness.packing.local_solver import LocalSolver
 from harness.store import RESULTS
@@ -26,8 +25,6 @@ from harness.supervision.tools import run_tool
 Cases = dict[int, Case]
 UNPLANNED_PHASE_SECONDS = 120  # a script that expects input may wait for it for ever
 REPEATS = 2  # a solver counts as deterministic if this many replays give the same scores
-# Starts a program in another folder, so that an in-place contest's solver sees no project file.
-IN_FOLDER = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[2:], cwd=sys.argv[1]))"
 
 
 def play_compile_phase(command: Command, file: Snapshot, folder: Path) -> None:
@@ -48,13 +45,6 @@ def play_packed(solver: LocalSolver, command: Command, folder: Path, seeds: list
     """Play the program that is built in `folder`, without the solver's variables."""
     contest, builds = solver.contest, solver.project / RESULTS / "builds"
     with ExitStack() as stack:
-        if contest.in_place:
-            stack.enter_context(alone_in_project(builds))
-            words = command.argv(folder, {"python": sys.executable})
-            command = Command(
-                (sys.executable, "-ISc", IN_FOLDER, str(folder), *words), command.origin
-            )
-            folder = solver.project  # where the config's steps have their folders
         stack.enter_context(without_variables(solver.variables))
         backend = LocalBackend(solver.project, builds, contest.jobs or physical_cores(), [])
         scheduler = Scheduler(stack.enter_context(closing(backend)))
@@ -65,11 +55,10 @@ def play_packed(solver: LocalSolver, command: Command, folder: Path, seeds: list
 
 
 def play_local(solver: LocalSolver, seeds: list[int]) -> Cases:
-    """Play the solver as `ahc run` does: in a copy, if an in-place contest's source has changed."""
+    """Play the solver as `ahc run` does."""
     contest, source = solver.contest, solver.snapshot
-    has_changed = contest.in_place and source.files != contest.snapshot(solver.project).files
     with open_scheduler(contest, jobs=None, cluster=None, pin=False) as scheduler:
-        bench = Bench(contest, source, solver.variables, scheduler, own_copy=has_changed)
+        bench = Bench(contest, source, solver.variables, scheduler)
         with closing(bench.run(seeds)) as cases:
             return {case.seed: case for case in cases}
 

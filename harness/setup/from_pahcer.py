@@ -7,10 +7,11 @@ from pathlib import Path
 from harness.contests import pahcer
 from harness.contests.files import named_files
 from harness.contests.pahcer import PahcerContest, Step
+from harness.contests.pahcer_build import moved_tools, of_official_tools
 from harness.core.command_line import BuildStep, Command, fill
 from harness.core.errors import HarnessError
 from harness.core.text import read_text
-from harness.languages import LANGUAGES, TOOLS, language_of, split_cargo_run
+from harness.languages import LANGUAGES, language_of, split_cargo_run
 from harness.languages.base import OTHER_LANGUAGE, SolverConfig
 from harness.languages.bundle import option_values
 from harness.languages.finding import TOOL_PROGRAMS
@@ -29,7 +30,7 @@ class Conversion:
         self.file = file
         self.contest: PahcerContest = pahcer.parse(read_text(file), file.as_posix())
         self._steps = self.contest.steps
-        self._moved_tools = dict(filter(None, map(_moved_tool, self.contest.compile_steps)))
+        self._moved_tools = moved_tools(self.contest.compile_steps)
         if self._steps:
             self._solver, self._before = self.contest.solver_step, self.contest.steps_before
             self._after = self._steps[len(self._before) + 1 :]
@@ -85,7 +86,8 @@ class Conversion:
     def solver(self) -> SolverConfig:
         """Describe the solver, with the config's own commands unless its language replaces them."""
         solve = self.contest.solve_command
-        steps = [step for step in self.contest.compile_steps if not self._prepares_tools(step)]
+        of_tools = of_official_tools(self.contest.compile_steps)
+        steps = [step for step in self.contest.compile_steps if step not in of_tools]
         with_seeds = replace(solve, words=tuple(fill(word, SEEDS) for word in solve.words))
         for each in LANGUAGES.values():
             if config := each.convert(steps, BuildStep(with_seeds, self._solver.folder)):
@@ -104,12 +106,6 @@ class Conversion:
             language.name if language else OTHER_LANGUAGE, main, words, build=build
         )
         return language.complete(config, files) if language else config
-
-    def _prepares_tools(self, step: BuildStep) -> bool:
-        """Tell whether a step builds the tools, moves one of them or deletes the moved one."""
-        paths = _operands(step) if step.command.program == "rm" else []
-        deletes = paths and all(path in self._moved_tools for path in paths)
-        return bool(_builds_tools(step) or _moved_tool(step) or deletes)
 
     def _tool(self, step: Step, tools: Tools | None) -> str:
         words, cargo = self._words(step, step.command), split_cargo_run(step.command)
@@ -153,23 +149,3 @@ def _package_folder(step: Step) -> Path:
     """Return the folder of the manifest that a step's `cargo run` reads."""
     stated = [*option_values(step.command.words, "--manifest-path"), MANIFEST][0]
     return Path(joined_path(step.folder, stated)).parent
-
-
-def _operands(step: BuildStep) -> list[str]:
-    words = step.command.words[1:]
-    return [joined_path(step.folder, word) for word in words if not word.startswith("-")]
-
-
-def _moved_tool(step: BuildStep) -> tuple[str, str] | None:
-    """Return the new path and the old one, if a step moves or copies an official tool."""
-    paths = _operands(step)
-    if step.command.program not in ("mv", "cp") or len(paths) != 2:
-        return None
-    old, new = paths
-    new = joined_path(new, Path(old).name) if Path(new).is_dir() else new
-    return (new, old) if Path(old).stem in TOOL_PROGRAMS and "target" in Path(old).parts else None
-
-
-def _builds_tools(step: BuildStep) -> bool:
-    names_tools = any(f"{TOOLS}/Cargo" in word for word in step.command.words)
-    return names_tools or Path(step.folder).name == TOOLS

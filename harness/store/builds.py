@@ -35,5 +35,5 @@ def old_builds(builds: Path) -> list[Path]:
     markers = sorted(builds.glob(f"*/{BUILT}"), key=lambda marker: marker.stat().st_mtime_ns)
     kept = {SHARED, USERS, *(marker.parent.name for marker in markers[-1:])}
     folders = [path for path in builds.glob("*") if path.is_dir() and path.name not in kept]
-    logs = [path for path in builds.glob("*.log") if path.stem not in {*kept, "in-place"}]
+    logs = [path for path in builds.glob("*.log") if path.stem not in kept]
     return sorted([*folders, *logs, *builds.glob(f"{USERS}/*.lock")])

@@ -33,7 +33,7 @@ def import_results(path: Path | None, config: Path | None = None) -> tuple[list[
 def read_results(path: Path | None, config: Path | None = None) -> list[tuple[Run, list[Case]]]:
     """The results at `path`, oldest first, as runs of the current folder's contest."""
     if path is None:
-        is_pahcers = config and (named := configured_contest(config=config)) and named.in_place
+        is_pahcers = config and isinstance(configured_contest(config=config), pahcer.PahcerContest)
         file = config if config and is_pahcers else Path(pahcer.FILE)
         if not file.exists():
             raise HarnessError(f"there is no {file} here; name pahcer's out_dir instead")

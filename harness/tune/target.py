@@ -149,7 +149,8 @@ def load_target(contest: Contest, project: Path = Path(), only: Sequence[str] = 
                 f"{error}, and no line of the source is marked like {EXAMPLE}, "
                 "so there is nothing to tune"
             ) from None
-        digests = {"solver": code.hash, "contest": contest.rules_digest(project)}
+        solver = contest.code_digest(project, code)
+        digests = {"solver": solver, "contest": contest.rules_digest(project)}
         return Target(contest, source, [*marked], digests, only)
     return Target(contest, source, [variables, *marked], variables.code, only)
 

@@ -25,7 +25,7 @@ class TrialBuilds:
             source = None if tag == DEFAULTS else self._target.variant(values)
             self._variants[tag] = self._add(source)
         env = self._target.environment(values)
-        return self._bench.request(seed, env, tag=tag, variant=self._variants[tag])
+        return self._bench.request(seed, env, tag=tag, variant=self._variants[tag], publishes=False)
 
     def release(self, tag: int) -> None:
         """Delete the build for a tag that has no case left."""
@@ -34,10 +34,9 @@ class TrialBuilds:
 
     def _add(self, source: Snapshot | None) -> Solver | None:
         """Add a copy's build; None stands for the solver's own, if that will do."""
-        contest = self._bench.contest
-        if source is None and not contest.in_place:  # in place, it would pick up later edits
+        if source is None:
             return None
-        return self.scheduler.add(contest, source or self._target.source, variant=True)
+        return self.scheduler.add(self._bench.contest, source, variant=True)
 
 
 class SharedBuilds(TrialBuilds):
@@ -74,7 +73,7 @@ class SharedBuilds(TrialBuilds):
         if tag not in self._variants:
             self._variants[tag] = self._build_for(values)
         env = self._target.environment(values) | runtime_values.variables(self._read, values)
-        return self._bench.request(seed, env, tag=tag, variant=self._variants[tag])
+        return self._bench.request(seed, env, tag=tag, variant=self._variants[tag], publishes=False)
 
     def release(self, tag: int) -> None:
         """Delete the builds that no trial uses, except a few that a later one may."""
@@ -95,10 +94,8 @@ class SharedBuilds(TrialBuilds):
     def _build_for(self, values: Values) -> Solver | None:
         target = self._target
         compiled = {each.name: values[each.name] for each in self._marked if each not in self._read}
-        # In place, two trials on one seed would write the same files, so each has its own copy.
-        taken = self._variants.values() if target.contest.in_place else ()
         for built, held in self._compiled.items():
-            if held == compiled and built not in taken:
+            if held == compiled:
                 return built
         source = None if compiled.items() <= target.defaults.items() else target.variant(compiled)
         if self._read:

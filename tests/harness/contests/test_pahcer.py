@@ -135,18 +135,16 @@ def test_the_solver_is_told_from_the_official_tester_only(starter, solver):
     assert [" ".join(part.words) if part else "" for part in step.parts] == [starter, solver]
 
 
-def test_a_second_run_waits_its_turn(project):
-    set_up(project, "mark('started'); wait_for('go'); print(os.environ['ME'])")
-    first = project.start("--no-plot", "--json", "--env", "ME=1")
-    project.marked("started")
-    second = project.start("--no-plot", "--json", "--env", "ME=2")
-    assert "Waiting for the other run" in second.stderr.readline()
-    (project.marks / "go").touch()
-    reports = [json.loads(project.finish(process).stdout) for process in (first, second)]
+def test_two_runs_at_once_read_their_own_streams(project):
+    set_up(project, "mark(os.environ['ME']); wait_for('1'); wait_for('2'); print(os.environ['ME'])")
+    slow_reader = "import sys, time; time.sleep(0.1); print('Score =', open(sys.argv[1]).read())"
+    project.write("tools/vis.py", slow_reader)
+    runs = [project.start("--no-plot", "--json", "--env", f"ME={me}") for me in (1, 2)]
+    reports = [json.loads(project.finish(process).stdout) for process in runs]
     assert list(map(scores, reports)) == [[1] * 3, [2] * 3]
 
 
-def test_a_resume_needs_the_same_source_in_the_folder(project):
+def test_a_resume_plays_the_stored_source(project):
     set_up(project, "seed == 2 and wait_for('go'); print(seed)")
     process = project.start()
     assert any(" AC " in line for line in process.stderr)
@@ -155,8 +153,6 @@ def test_a_resume_needs_the_same_source_in_the_folder(project):
     (project.marks / "go").touch()
     project.solver("print(100)")
     project.run("0")
-    assert "ahc restore" in project.error("--resume")
-    project.ahc("restore", "1")
     assert scores(project.json("--resume", "--no-plot")) == [1, 2, 3]
 
 

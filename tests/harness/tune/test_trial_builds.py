@@ -79,8 +79,8 @@ def test_in_a_pahcer_folder_trials_play_in_copies(tuner):
     found = tuner.json("--trials 4 --jobs 2")
     assert found["validation"]["gain"] == 90 - found["best_parameters"]["X"] > 0
     assert found["best_mean"] == found["best_parameters"]["X"] + 2
-    assert "X = 90 " in (tuner.project.folder / "a.out").read_text()
-    assert not (tuner.project.folder / "tools/out").exists()
+    assert not (tuner.project.folder / "a.out").exists()
+    assert list(tuner.project.folder.glob("tools/out/*")) == []
     config = tuner.project.folder / "pahcer_config.toml"
     config.write_text(config.read_text().replace('"Min"', '"Max"'))
     assert "the contest changed" in tuner.error("--trials 0 --apply")
@@ -94,7 +94,7 @@ def test_a_build_into_the_tools_folder_and_an_unused_copy_of_the_source_do_no_ha
     found = tuner.json("--trials 3")
     assert found["validation"]["gain"] == 90 - found["best_parameters"]["X"] > 0
     assert "The marks in submit.py are left alone" in tuner.stderr
-    assert "X = 90 " in (tuner.project.folder / "tools/a.out").read_text()
+    assert not (tuner.project.folder / "tools/a.out").exists()
 
 
 @pytest.mark.parametrize(
@@ -123,12 +123,12 @@ def test_on_a_cluster_and_with_where(tuner, project, tmp_path):
     words = f"tune -s 0-5 --trials 3 --fresh 5 --no-plot --features N --cluster {cluster.address}"
     try:
         pahcer_folder(project)
-        in_place = json.loads(tuner.ahc(f"{words} --where N>=4 --json"))
+        of_pahcer = json.loads(tuner.ahc(f"{words} --where N>=4 --json"))
         project.contest("X = 90  # tune [int 1 99]\nscore(X + seed)", objective="min")
         apart = json.loads(tuner.ahc(f"{words} --where N>=4 --json"))
     finally:
         cluster.machine.stop_everything()
-    for found in in_place, apart:
+    for found in of_pahcer, apart:
         assert (found["seeds"], found["best_mean"]) == ("4-5", found["best_parameters"]["X"] + 4.5)
         assert found["validation"]["gain"] == 90 - found["validation"]["parameters"]["X"] != 0
     assert list((tmp_path / "cluster").rglob("variants/*")) == []
