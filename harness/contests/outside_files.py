@@ -33,8 +33,8 @@ def data_files(contest: Contest, project: Path, source: Snapshot) -> list[Path]:
 
     Programs, pictures, and the files and folders that cases read or write, are left out.
     """
-    if not isinstance(contest, StepContest):
-        return []
+    if not isinstance(contest, StepContest) or not contest.plan.steps[0].redirections:
+        return []  # only the copy of a pahcer config's solver has links to the project
     plan, text = contest.plan, b"\n".join(source.files.values())
     names = [plan.input, *(name for step in plan.steps for name in step.shared_files)]
     places = {name: Path(os.path.normpath(plan.path(project, name, 0))) for name in names if name}

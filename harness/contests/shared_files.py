@@ -62,7 +62,8 @@ class SharedFiles:
 
     def link(self) -> None:
         """Let the solver's copy reach the files that steps name, even those yet to be written."""
-        steps = (each for step in self.plan.steps for each in (step, step.other_solver) if each)
+        solvers = [step.other_solver or step for step in self.plan.steps if step.role == "solve"]
+        steps = [*solvers, *(self.plan.steps if self.solver_uses_them else ())]
         for name in (name for step in steps for name in step.named_files):
             path = self.plan.path(self.context.workspace, name, self.context.seed)
             real = self._in_project(name)

@@ -9,7 +9,7 @@ from harness.analysis.challenge import Baseline
 from harness.analysis.reader import RunReader
 from harness.contests.base import Contest
 from harness.contests.loading import reload_contest
-from harness.contests.outside_files import scorer_digest
+from harness.contests.outside_files import data_files, scorer_digest
 from harness.core.command_line import fill
 from harness.core.errors import HarnessError
 from harness.core.records import CHAMPION, Run, Selection
@@ -95,8 +95,10 @@ def _bench(reader: RunReader, run: Run, scheduler: Scheduler, seed: int) -> Benc
     if not run.recipe or not source.files:
         raise HarnessError("it was imported, or has no source in the store")
     contest = reload_contest(run)
-    path = _file_beyond_the_store(contest, source)
-    if path:
+    started = run.start_time.timestamp() + 1  # it is rounded down to a second
+    unstored = data_files(contest, Path.cwd().resolve(), source)
+    edited = (path for path in unstored if path.stat().st_mtime > started)
+    if path := _file_beyond_the_store(contest, source) or next(edited, None):
         raise HarnessError(
             f"it would use today's {path}, which has changed and is not in its source"
         )

@@ -280,17 +280,8 @@ def test_a_pahcer_champion_plays_only_with_the_data_that_it_had(here, name):
     assert tried(here, "level + 0", "--seeds", "0-3", before=read)["champion"] == 1
     path.write_text("200")
     os.utime(path, (time.time() + 60,) * 2)
-    assert f"today's {path}" in here.ahc("try", "--no-plot", "--seeds", "0-7").stderr
-    assert scores(here.json("export", "1")["runs"][0]) == [100] * 4
-
-
-def test_a_pahcer_champion_that_fails_in_a_copy_plays_no_more(here):
-    set_up_pahcer(here)
-    here.write("data/level.txt", "100")
-    read = "level=$(cat d*/l*) || exit 1"
-    tried(here, "level", "--seeds", "0", before=read)
-    assert "in a copy of the folder" in here.ahc("try", "--no-plot", "--seeds", "0-7").stderr
-    assert here.stored_seeds(1) == [0]
+    here.ahc("try", "--no-plot", "--seeds", "0-7")
+    assert scores(here.json("export", "1")["runs"][0]) == [100] * 8
 
 
 def test_the_champions_failed_seeds_are_tried_too(here):

@@ -116,7 +116,8 @@ MOVE = [(["rm", "./x"], {}), (["mv", "./target/release/x", "./x"], {})]
 def test_each_rust_source_keeps_its_own_program(build, words, main):
     vis = ["cargo", "run", "--offline", "--bin", "vis", "--release"], {"current_dir": "./tools"}
     contest = contest_of(build, solver(*words), vis)
-    write("Cargo.toml", '[package]\nname = "x"\nversion = "0.1.0"\n')
+    if main.startswith("src"):
+        write("Cargo.toml", '[package]\nname = "x"\nversion = "0.1.0"\n')
     write("tools/Cargo.toml", '[package]\nname = "tools"\nversion = "0.1.0"\n')
     read = 'std::fs::read_to_string("out/0000.txt").unwrap()'
     write("tools/src/bin/vis.rs", f'fn main() {{ print!("Score = {{}}", {read}) }}')
