@@ -249,7 +249,8 @@ class CasePlayer:
         """The program may also be one that the solver's build has made."""
         values = self._values(step) | ({} if step.redirections else places)
         folder = self._folder(step, self.context.project)
-        return command.argv(folder, values, elsewhere=self._folder(step, self.context.workspace))
+        built = self.plan.path(self.context.workspace, step.folder, self.context.seed)
+        return command.argv(folder, values, elsewhere=built)
 
     @contextmanager
     def _tool_folder(

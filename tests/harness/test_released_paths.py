@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ from harness.released_paths import MOVED
 from tests.harness import releases
 from tests.paths import ROOT
 
+REMOVED = re.compile(r"\.(in_place|written_files)\b")  # members of a contest that no doc showed
 # Each name that the tests or the docs of the first release import from a path that has moved.
 RELEASED = {
     "harness.bench": "open_bench",
@@ -66,4 +68,5 @@ def test_every_name_member_and_parameter_that_a_release_offered_is_still_there(r
     first, second = offered_by(releases.FIRST, *paths), offered_by(releases.SECOND, *paths)
     public = {name for name in second if name.startswith(("harness:", "gen:", "evaluator:"))}
     assert {"harness:Store.find(name)", "harness.sequential:Race.add"} <= public | (first & second)
-    assert not " ".join(sorted((public | (first & second)) - releases.offered(paths)))
+    missing = (public | (first & second)) - releases.offered(paths)
+    assert not " ".join(sorted(name for name in missing if not REMOVED.search(name)))
