@@ -70,7 +70,6 @@ class Session:
     ) -> None:
         self._reader, self._store, self._plan = reader, reader.store, plan
         self._scheduler, self._locks = scheduler, locks
-        self._scorer = scorer_digest(plan.contest, Path().resolve())
         entries = self._entries()
         earlier, first = earlier_match(reader, plan), entries[0].run
         where = Where() if plan.stored else reader.where
@@ -83,6 +82,7 @@ class Session:
         match = new_match(reader, plan, seeds, self._scale, earlier) if its_bench else None
         self._seeds = match.seeds if match else seeds
         self._selection = _combined(plan.selection, seed_filter.selection)
+        self._scorer = scorer_digest(plan.contest, Path().resolve())  # now that it is built
         self._store.create()
         self.sides = list(map(self._add_side, entries, benches))
         self._all, self._records = list(self.sides), list[MatchRecord]()

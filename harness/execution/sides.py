@@ -7,6 +7,7 @@ from pathlib import Path
 from harness import languages
 from harness.contests.base import Contest
 from harness.contests.loading import reload_contest
+from harness.contests.outside_files import data_files
 from harness.contests.parameters.overrides import source_names, with_overrides
 from harness.core.command_line import fill
 from harness.core.errors import HarnessError
@@ -61,8 +62,11 @@ def replay_entry(store: Store, run: Run, today: Contest, both: dict[str, str]) -
     source = store.source(run)
     if not run.recipe or not source.files:
         raise UnplayableRun("it was imported, or has no source in the store")
-    contest = today.with_solver_of(reload_contest(run))
-    if path := _file_beyond_the_store(contest, source):
+    old = reload_contest(run)
+    contest = today.with_solver_of(old)
+    started = run.start_time.timestamp() + 1  # it is rounded down to a second
+    edited = (p for p in data_files(old, Path().resolve(), source) if p.stat().st_mtime > started)
+    if path := _file_beyond_the_store(contest, source) or next(edited, None):
         raise UnplayableRun(f"it would use today's {path}, which has changed")
     try:
         written, variables = with_overrides(contest, Path().resolve(), source, both)
