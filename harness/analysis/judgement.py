@@ -46,7 +46,7 @@ class Judgement:
         """
         if self.is_decided_by_failures and not self.obstacle:
             return "worse" if self.new_failures else "unclear" if self.scores_less else "better"
-        if self.pairs and self.ties == len(self.pairs):
+        if self.pairs and self.ties == len(self.pairs) and not self.obstacle:
             return "same"
         if self.obstacle or not self.direction:
             return "unclear"
@@ -211,6 +211,8 @@ def judge(
         known_failures=checks,
     )
     failed = _failed(old.values()), _failed(new)
+    if not any(pair.difference for pair in (*by_input.values(), *others)):
+        obstacle = None  # whatever differed, it had no effect
     obstacle = chosen_by_outcome(where.names if where else (), outcomes) or obstacle
     return Judgement(
         [*by_input.values()], scale, rules, others, failed, left_out, outcomes, obstacle

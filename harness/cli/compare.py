@@ -80,7 +80,7 @@ def _print(
     a, b, judgement = comparison.a, comparison.b, comparison.judgement
     last = str(comparison.sentence)
     if judgement.obstacle:
-        last = f"UNCLEAR: {judgement.obstacle}" if judgement.result == "unclear" else last
+        last = f"UNCLEAR: {judgement.obstacle}"
     elif judgement.result == "unclear" and not comparison.match and a.recipe and b.recipe:
         last += f" Next: {options.command(args, 'compare', a.id, b.id, '--play')}"
     sections = [

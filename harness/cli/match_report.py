@@ -96,7 +96,11 @@ class MatchReport:
         if self._ending.error:
             return f"UNCLEAR: run {run.id} was cut short. Next: {self._resume()}"
         if baseline:
-            words = ("tag", run.id, "champion") if self._plan.for_title else ("list",)
+            words = (
+                ("tag", run.id, "champion")
+                if self._plan.for_title
+                else ("compare", baseline.id, run.id)
+            )
             return f"UNCLEAR: run {baseline.id} cannot play. Next: {self._command(*words)}"
         assert self._title
         if self._title.bar:

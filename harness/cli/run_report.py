@@ -7,6 +7,7 @@ from typing import Any
 
 from harness.analysis.champion import champion_of
 from harness.analysis.comparison import Comparison
+from harness.analysis.judgement import Judgement
 from harness.analysis.notices import FailedCases
 from harness.analysis.reader import RunReader
 from harness.analysis.standings import standings
@@ -32,7 +33,7 @@ def report(plan: Plan, ending: Ending, args: argparse.Namespace) -> None:
         warnings = (each for comparison in ending.comparisons for each in comparison.warnings)
         tell_all(each for each in warnings if not isinstance(each, FailedCases))
     if args.json:
-        each = [_json(ending, side, plot) for side, plot in zip(sides, plots, strict=True)]
+        each = [_json(plan, ending, side, plot) for side, plot in zip(sides, plots, strict=True)]
         champion = champion_of(reader.store, sides[0].run.kind)
         crowned = {"champion": champion and champion.id} if plan.for_title else {}
         print_json((each[0] if len(sides) == 1 else {"runs": each}) | crowned)
@@ -52,10 +53,14 @@ def _plot(reader: RunReader, side: Side) -> Path | None:
     return draw_stored_run(reader.store, side.run, side.summary.scale)
 
 
-def _json(ending: Ending, side: Side, plot: Path | None) -> dict[str, Any]:
+def _json(plan: Plan, ending: Ending, side: Side, plot: Path | None) -> dict[str, Any]:
     reader, summary = ending.reader, side.summary
     run = side.run if ending.error else reader.store.find(side.run.id)  # with its tags
-    against = next((_against(each) for each in ending.comparisons if each.b.id == run.id), None)
+    against = None
+    if plan.baseline:
+        met = (each for each in ending.comparisons if each.b.id == run.id)
+        unplayed = Comparison(plan.baseline, run, Judgement([], summary.scale), None, [], ())
+        against = _against(next(met, unplayed))
     places = {"folder": str(reader.store.run_folder(run.id)), "plot": plot and str(plot)}
     cases = [case.to_json() | {"scaled": summary.scale.value(case)} for case in reader.cases(run)]
     return run.to_json() | summary.to_json() | places | {"against": against, "cases": cases}

@@ -189,7 +189,7 @@ class Session:
                 selection=self._selection,
                 state="unfinished",
             )
-            run = self._store.add_run(run, entry.source, base=entry.base)
+            run = self._store.add_run(run, entry.source, base=entry.base, as_replay=bool(run.id))
         if run.replay or not plan.resumes:
             self._claim(run)
         side = Side(run, bench, Summary(run, entry.contest, scale=self._scale))

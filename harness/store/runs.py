@@ -305,25 +305,28 @@ class Store:
         source: Snapshot | None = None,
         cases: Iterable[Case] = (),
         base: Snapshot | None = None,
+        *,
+        as_replay: bool = False,
     ) -> Run:
         """Commit a new run with its source and any cases, and return it with its id.
 
-        `base` is the source before `--set` changed it. A run that has an id is added as a replay.
+        `base` is the source before `--set` changed it. A replay keeps the id of `run`.
         """
         hashes = source.hash if source else None, base.hash if base else None
         run = replace(run, source_hash=hashes[0], base_hash=hashes[1], tags=())
         values = vars(run) | {
             key: json.dumps(getattr(run, key), default=vars) for key in JSON_COLUMNS
         }
-        values |= {"id": None, "comment": _storable(run.comment), "replay_of": run.id or None}
+        values |= {"id": None, "comment": _storable(run.comment), "replay_of": None}
         columns = [*RUN_COLUMNS, "replay_of"]
         marks = ", ".join(f":{column}" for column in columns)
         with self._db.transaction() as db:
-            if run.id:
+            if as_replay:
+                values["replay_of"] = run.id
                 (values["id"],) = db.execute("SELECT min(0, min(id)) - 1 FROM runs").fetchone()
             insert = f"INSERT INTO runs ({', '.join(columns)}) VALUES ({marks})"
             key = db.execute(insert, values).lastrowid or 0
-            run = replace(run, replay=key) if run.id else replace(run, id=key)
+            run = replace(run, replay=key) if as_replay else replace(run, id=key)
             for each in filter(None, (source, base)):
                 _insert_source(db, each)
             for case in (cases := list(cases)):

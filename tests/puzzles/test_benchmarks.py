@@ -3,9 +3,9 @@ import json
 import sys
 
 import pytest
-from harness.errors import HarnessError
 from scipy import ndimage
 
+from harness.core.errors import HarnessError
 from puzzles import tilepaint
 from tools.bench import puzzles as bench_all
 from tools.bench import tilepaint as bench

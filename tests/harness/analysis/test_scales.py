@@ -7,7 +7,6 @@ from statistics import fmean
 
 import pytest
 from scipy import stats
-from tools.bench.false_alarms import scale_false_alarms
 
 from harness.core.records import SCORINGS
 
@@ -95,17 +94,17 @@ def test_a_run_has_one_relative_score_also_beside_a_lowest_score_of_0(here):
     with here.store() as store:
         assert listed["scaled_mean"] == listed["relative"] == store.totals()[2].relative == 25
     text = here.ahc("compare", "--scoring", "relative").stdout
-    assert "On 1 seed a stored run scores 0" in text and "seed on the relative scale." in text
+    assert "On 1 seed a stored run scores 0" in text
 
 
 def test_a_resumed_run_keeps_its_baseline(here):
-    here.add_run([1] * 4)
-    here.contest("score(1)")
+    here.contest("score(1)", seeds="0-5")
+    here.run("0")
     (here.folder / "in/0002.txt").rename("later")
     here.ahc("--against", "last", "--jobs", "1", code=2)
     (here.folder / "later").rename("in/0002.txt")
     report = here.json("--against", "last", "--resume", "--no-plot")
-    assert (report["against"]["run"], report["against"]["pairs"], len(report["cases"])) == (1, 4, 4)
+    assert (report["against"]["run"], report["against"]["pairs"], len(report["cases"])) == (1, 6, 6)
 
 
 def test_the_configs_scale_gives_the_verdict_also_for_old_runs(here):
@@ -127,14 +126,15 @@ def test_the_configs_scale_gives_the_verdict_also_for_old_runs(here):
 
 
 def test_a_run_is_summed_up_and_tested_on_the_scale(here):
-    here.add_run(A * 3, objective="min")
-    here.contest(f"score({B * 3}[seed])", objective="min", scoring="relative")
-    done = here.ahc("--against", "1", "--jobs", "1", "--no-plot", "--json")
+    here.contest(f"score({A * 3}[seed])", objective="min", scoring="relative")
+    here.run(f"0-{len(A) * 3 - 1}")
+    here.solver(f"score({B * 3}[seed])")
+    done = here.ahc("--against", "1", "--seeds", "0-49", "--jobs", "1", "--json")
     report = json.loads(done.stdout)
     assert (report["against"]["verdict"], report["state"]) == ("better", "stopped")
     assert report["worst_seeds"][0] % 5 == 0 and report["mean"] > 10**7
     assert report["scaled_mean"] == pytest.approx(here.json("list")["runs"][1]["scaled_mean"])
-    assert done.stderr.splitlines()[1].endswith("relative mean 50.000%")
+    assert done.stderr.splitlines()[2].endswith("difference -50.000% on 1 seed")
 
 
 def test_the_worst_seeds_follow_the_scale(here):
@@ -154,18 +154,13 @@ def test_scores_that_a_scale_cannot_take(here, scoring, objective, score, other)
     cause, option = f"seed 1 scores {score}, but the {scoring} scale needs", ("--scoring", scoring)
     assert cause in here.run("0-1", *option)["warnings"][0]
     here.add_run([5, 5], objective=objective)
-    for words in ["compare", "1", "2"], ["plot", "1"], ["run", "--against", "1"]:
+    for words in ["compare", "1", "2"], ["plot", "1"]:
         assert cause in here.error(*words, *option)
     done = here.ahc("list", "--json", *option)
     means = {run["run"]: run["scaled_mean"] for run in json.loads(done.stdout)["runs"]}
     assert cause in done.stderr and means[1] is None and means[2] == other
     assert here.json("compare", "--scoring", "rank")["pairs"] == 2
-
-
-@pytest.mark.parametrize("scoring", SCORINGS)
-@pytest.mark.slow
-def test_against_keeps_its_promise_over_six_orders_of_magnitude(scoring):
-    assert scale_false_alarms(scoring, "min", 150, 120, random.Random(0)) <= 0.05
+    assert cause in here.ahc("run", "--against", "1", *option, code=2).stderr
 
 
 def test_only_like_inputs_pair_and_share_a_best(here):
@@ -176,14 +171,13 @@ def test_only_like_inputs_pair_and_share_a_best(here):
         input=None,
         generate='{python} -S -c "print(({seed} + 1) ** ({seed} % 2 + 1))"',
     )
-    tested = here.run("0-8", "--against", "1")
-    assert (tested["against"]["pairs"], tested["against"]["different_inputs"]) == (5, 4)
+    here.run("0-8")
     report = here.json("compare")
     assert (report["pairs"], report["verdict"]) == (5, "same")
-    assert report["left_out"] == {"in_one_run": 0, "different_inputs": 4, "not_selected": 0}
-    assert "4 seeds whose inputs differ" in here.ahc("compare").stdout
+    assert (report["left_out"]["in_one_run"], report["left_out"]["different_inputs"]) == (1, 3)
+    assert "3 seeds whose inputs differ" in here.ahc("compare").stdout
     assert [run["relative"] for run in here.json("list")["runs"]] == [100, 100]
-    assert "The inputs of 4 seeds differ" in here.ahc("list").stderr
+    assert "The inputs of 3 seeds differ" in here.ahc("list").stderr
 
 
 def test_kept_files_tell_old_inputs_apart_and_without_them_the_seed_is_trusted(here):

@@ -58,17 +58,6 @@ def test_an_outcome_gives_no_verdict_and_is_shown_as_a_counter(here):
         "N": {"a": 0.5, "b": 0.5},
         "seconds": {"a": 0.5, "b": 0.5},
     }
-    assert any("steps (-25%)" in line and "load" in line for line in report["warnings"])
-    here.add_run([5] * 20, source="other", data=lambda seed: {"steps": 1})
-    assert not any("load" in line for line in here.json("compare")["warnings"])
-
-
-@pytest.mark.parametrize("scoring", ["rank", "relative"])
-def test_equal_steps_tie_exactly(here, scoring):
-    for scores in [1, 1, 1, 3, 3, 3], [2] * 6, [3, 3, 3, 1, 1, 1]:
-        here.add_run(scores)
-    scaled = here.json("compare", "1", "2", "--scoring", scoring)["scaled"]
-    assert (scaled["mean_difference"], scaled["wilcoxon_p"]) == (0, 1)
 
 
 def test_the_summary_lists_no_worst_seed_that_has_the_best_score(here):

@@ -141,7 +141,7 @@ def test_where_a_failure_voids_the_submission_no_failing_run_is_chosen(here):
     here.add_run([None] + [5000] * 119, inputs=first_line)
     found = choose(here, 1, 2, 3)
     assert found["rule"] == "run 2 if ratio < 6, else run 1"
-    assert "Run 3 failed on seed 0 (one failure makes" in found["warnings"][0]
+    assert "Run 3 failed on seed 0. One failure makes" in found["warnings"][0]
     assert choose(here, 1, 3)["rule"] == "run 1"
     assert choose(here, 1, 2, 3, "--where", "N>10")["rule"] == "run 3"
 

@@ -19,7 +19,7 @@ def test_the_last_two_runs_by_default(here):
     assert [mover["seed"] for mover in report["movers"]] == [4, 7, 5, 0, 6]
     text = here.ahc("compare").stdout
     assert "-b\n+c\n" in text
-    assert text.endswith("Run 3 is better than run 2, by 10.12 a case.\n")
+    assert text.splitlines()[-1].startswith("BETTER: run 3 scores +10.12 a case against run 2")
     assert here.json("compare", "3", "2")["verdict"] == "worse"
 
 
@@ -29,7 +29,7 @@ def test_lower_is_better_when_minimising_and_a_failure_is_a_loss(here):
     assert here.json("compare", "1", "2")["verdict"] == "better"
     report = here.json("compare")
     assert (report["verdict"], report["losses"]) == ("worse", 8)
-    assert "Run 3 failed 8 cases" in report["warnings"][0]
+    assert "Run 3 failed on seeds 0, 1" in report["warnings"][0]
 
 
 def test_an_unclear_answer_says_how_many_more_seeds(here):
@@ -55,7 +55,8 @@ def test_too_little_to_go_on(here, old, new, verdict):
     here.add_run(old)
     here.add_run(new)
     assert here.json("compare")["verdict"] == verdict
-    assert verdict in here.ahc("compare").stdout.splitlines()[-1]
+    assert here.ahc("compare").stdout.splitlines()[-1].startswith(verdict.upper())
+    assert here.json("compare")["more_seeds"] is None
 
 
 def test_runs_that_cannot_be_compared(here):

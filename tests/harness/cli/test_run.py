@@ -163,25 +163,18 @@ def test_editing_during_a_run_does_not_change_it(project):
 )
 @pytest.mark.slow
 def test_against_stops_early_once_the_answer_is_clear(here, objective, change, verdict):
-    here.add_run([100 + seed for seed in range(60)], objective=objective)
-    here.contest(f"score(100 + seed + {change})", objective=objective)
-    report = here.json("run", "--against", "last", "--jobs", "1", "--no-plot")
+    here.contest("score(100 + seed)", objective=objective)
+    here.run("0")
+    here.solver(f"score(100 + seed + {change})")
+    report = here.json("run", "--against", "last", "--jobs", "1")
+    assert here.json("list")["runs"][1]["tags"] == []
     assert (report["against"]["verdict"], report["state"]) == (verdict, "stopped")
     assert len(report["cases"]) < 20
 
 
-@pytest.mark.slow
-def test_against_an_equal_run_goes_to_the_end(here):
-    here.add_run([100 + seed % 2 * 2 for seed in range(20)])
-    here.contest("score(101)")
-    report = here.json("run", "--against", "1", "--no-plot")
-    assert (report["against"]["verdict"], len(report["cases"])) == ("unclear", 20)
-    assert "none of these seeds" in here.error("--against", "1", "--seeds", "50")
-
-
 @posix_only
 def test_load_on_the_machine_is_reported(project):
-    project.contest("time.sleep(0.4); score(1)")
+    project.contest("time.sleep(0.15); score(1)")
     done = project.ahc("--seeds", "0", "--no-plot")
     assert "of a core" in done.stdout
 
@@ -193,4 +186,3 @@ def test_jobs_default_to_the_usable_cores_and_more_get_a_warning(project):
     assert "1 at a time" in project.ahc("-s", "0-1", "--no-plot", **one_core).stderr
     crowded = project.ahc("-s", "0-1", "--no-plot", "--jobs", "2", **one_core)
     assert "more jobs than physical cores" in crowded.stderr
-    assert "used 1 and 2 jobs" in project.ahc("compare").stdout

@@ -1,21 +1,21 @@
 """`ahc try`: the sequences that a contestant types, with solvers in sh."""
 
 import json
-import os
-import time
+import re
+import signal
 
 import pytest
 
 from tests.harness.contests import test_pahcer
-from tests.harness.project import posix_only, scores
+from tests.harness.project import heed_ctrl_c, posix_only, scores, wait_until
 
 pytestmark = posix_only
 
 
 def configure(here, file="ahc.toml", **keys):
-    here.write("in.txt", "1\n")
-    usual = {"solve": "sh s.sh {seed}", "input": "in.txt", "seeds": "0-29", "time_limit": 100}
-    here.write(file, "".join(f"{k} = {json.dumps(v)}\n" for k, v in (usual | keys).items()))
+    usual = {"solve": "sh s.sh {seed}", "generate": "echo {seed}", "seeds": "0-11"}
+    keys = usual | {"time_limit": 100} | keys
+    here.write(file, "".join(f"{k} = {json.dumps(v)}\n" for k, v in keys.items() if v))
 
 
 def edit(here, score, before=""):
@@ -24,44 +24,179 @@ def edit(here, score, before=""):
 
 def tried(here, score, *words, before="", code=0):
     edit(here, score, before)
-    return here.json("try", "--no-plot", "--jobs", "1", *words, code=code)
+    return here.json("try", *words, code=code)
 
 
 def last_line(here, score, *words, before="", code=0):
     edit(here, score, before)
-    return here.ahc("try", "--no-plot", "--jobs", "1", *words, code=code).stdout.splitlines()[-1]
+    *rows, line = here.ahc("try", *words, code=code).stdout.splitlines()
+    assert len(rows) <= 9 and len(line) <= 200 and line.count("`") == 2
+    assert re.match("BETTER|WORSE|SAME|UNCLEAR|FAILED", line)
+    return line
 
 
 def champions(here):
     return [run["run"] for run in here.json("list")["runs"] if "champion" in run["tags"]]
 
 
-@pytest.mark.parametrize("scoring", ["absolute", "relative", "rank", "log"])
-@pytest.mark.parametrize("objective", ["max", "min"])
+def seeds_of(report):
+    return [case["seed"] for case in report["cases"]]
+
+
+NOISE = "($1 * 37 % 21 - 10) * 10"
+
+
+@pytest.mark.parametrize(("scoring", "objective"), [("absolute", "min"), ("rank", "max")])
 def test_only_the_best_so_far_is_champion(here, scoring, objective):
-    configure(here, scoring=scoring, objective=objective)
+    configure(here, scoring=scoring, objective=objective, seeds="0-19")
     sign = "+" if objective == "max" else "-"
-    reports = [tried(here, f"5000 {sign} {gain} + $1") for gain in (1000, 2000, 1500, 1800, 2000)]
-    assert [report["champion"] for report in reports] == [1, 2, 2, 2, 2]
+    reports = [tried(here, f"5000 {sign} {gain} + $1") for gain in (1000, 2000, 1500, 2000)]
+    assert [report["champion"] for report in reports] == [1, 2, 2, 4]
     verdicts = [report["against"] and report["against"]["verdict"] for report in reports]
-    assert verdicts == [None, "better", "worse", "worse", "unclear"]
-    assert [report["state"] for report in reports[1:]] == [*["stopped"] * 3, "finished"]
-    champion = here.json("export", "champion")["runs"][0]
-    assert scores(champion) == [(7000 if objective == "max" else 3000) + seed for seed in range(30)]
-    assert champion["state"] == "finished"
+    assert verdicts == [None, "better", "worse", "same"]
+    assert [report["state"] for report in reports] == [
+        "finished",
+        "finished",
+        "stopped",
+        "finished",
+    ]
+    assert seeds_of(reports[1]) == list(range(30)) and not list(here.folder.rglob("*.png"))
+    listed = here.json("list")["runs"]
+    assert [run["match"] and run["match"]["result"] for run in listed] == verdicts
+    assert [run["shared_mean"] is None for run in listed] == [False, False, True, False]
+    assert here.json("compare", "3")["met"] is False
+    here.ahc("rm", "4", "-y")
+    assert champions(here) == [2]
+    assert [here.json("compare")[side]["run"] for side in "ab"] == [2, 3]
+    assert sorted(path.name for path in (here.folder / "results/replays").iterdir()) == [
+        "0001",
+        "0002",
+    ]
 
 
-def test_the_advice_on_an_unclear_verdict_settles_it(here):
+def test_only_the_cases_of_the_match_decide(here):
+    """The file `speed` stands for the machine's load."""
+    configure(here, scoring="relative")
+    speed = 'read speed < "$MARKS/speed"'
+    for load, gain, champion in (80, 100, 1), (50, 103, 2), (120, 97, 2):
+        (here.marks / "speed").write_text(f"{load}\n")
+        assert tried(here, f"(1000 + $1) * speed * {gain}", before=speed)["champion"] == champion
+    pairs = ("1", "2"), ("2", "1"), ("2", "3"), ("3", "2"), ("1", "3")
+    verdicts = [here.json("compare", *pair)["verdict"] for pair in pairs]
+    assert verdicts == ["better", "worse", "worse", "better", "better"]
+    assert here.json("compare", "1", "3", "--play")["verdict"] == "worse"
+    assert here.json("compare", "3", "1")["verdict"] == "better"
+    assert [run["run"] for run in here.json("list")["runs"]] == [1, 2, 3] and champions(here) == [2]
+    assert scores(here.json("export", "1")["runs"][0])[0] == 1000 * 80 * 100
+
+
+def test_luck_on_the_usual_seeds_wins_no_title_and_new_seeds_are_new(here):
     configure(here)
     tried(here, "1000")
-    noisy = "1002 + $1 * 37 % 21 - 10"
-    line = last_line(here, noisy)
-    assert "unclear" in line and "Run 1 stays champion" in line
-    seeds = line.partition("--seeds ")[2].rstrip(".")
-    assert "Run 3 is the new champion" in last_line(here, noisy, "--seeds", seeds)
-    first = here.json("export", "1")["runs"][0]
-    assert len(first["cases"]) > 30 and set(scores(first)) == {1000}
-    assert (first["seeds"], first["state"]) == (f"0-{len(first['cases']) - 1}", "finished")
+    here.run("12-29")
+    report = tried(here, "$1 < 30 ? 2000 : 1000")
+    assert (report["champion"], report["against"]["result"]) == (1, "unclear")
+    assert seeds_of(report)[11:13] == [11, 30]
+
+
+def test_the_advice_on_an_unclear_result_settles_it(here):
+    configure(here, seeds="0-5")
+    tried(here, "1000")
+    line = last_line(here, f"1022 + {NOISE}")
+    assert line.startswith("UNCLEAR") and champions(here) == [1]
+    assert last_line(here, f"1022 + {NOISE}", *line.split("`")[1].split()[2:]).startswith("BETTER")
+
+
+def test_a_tie_wins_only_if_it_is_declared_or_has_the_same_answers(here):
+    configure(here, seeds="0-20")
+    tried(here, "1000")
+    assert "--keep" in last_line(here, "1000", before="echo another answer")
+    assert "--keep" in last_line(here, f"1000 + {NOISE}") and champions(here) == [1]
+    line = last_line(here, f"800 + {NOISE}", "--keep")
+    assert line.startswith("WORSE") and "undecided edits (run 3)" in line
+    assert "undecided" not in last_line(here, "800") and champions(here) == [1]
+    assert tried(here, f"1000 + {NOISE}", "--keep")["champion"] == 6
+
+
+def test_both_sets_a_value_on_each_side_and_moves_nothing(here):
+    configure(here, scoring="relative")
+    assert "needs a champion" in here.error("try", "--both", "T=2")
+    tried(here, "1000 * T", before="T=1  # tune")
+    report = tried(here, "1100 * T + U", "--both", "T=5", before="T=1  # tune\nU=0  # tune")
+    assert (report["champion"], report["against"]["result"]) == (1, "better")
+    assert here.json("compare")["mean_difference"] == 500
+    assert here.json("list")["runs"][0]["scaled_mean"] == 100
+    assert "in run 1's source" in here.error("try", "--both", "U=2")
+    assert "--against" in here.error("run", "--both", "T=2")
+
+
+def test_a_longer_clock_is_named_with_the_value_that_evens_it_out(here):
+    configure(here, seeds="0-5")
+    clock = "T=0.01  # tune\nsleep $T; [ $T = 0.01 ] || more=500"
+    tried(here, "1000 + ${more:-0}", "--set", "T=0.2", before=clock)
+    line = last_line(here, "1010 + ${more:-0}", before=clock)
+    assert "times the time" in line and "`ahc try --both T=0.01`" in line
+
+
+def test_seeds_mean_those_alone_and_a_few_win_no_title(here):
+    configure(here)
+    tried(here, "1000")
+    for words in ("--seeds", "worst:6"), ("--where", "seed<6"):
+        report = tried(here, "2000", *words)
+        assert (report["against"]["result"], report["champion"]) == ("better", 1)
+        assert seeds_of(report) == list(range(6))
+    report = tried(here, "2000", "--seeds", "0-13")
+    assert report["champion"] == 4 and seeds_of(report) == list(range(14))
+
+
+def test_a_late_case_that_had_no_core_is_played_again(here):
+    configure(here, time_limit=1, seeds="0-5")
+    stall = '[ $1 = 2 ] && mkdir "$MARKS/$0-{}" 2>/dev/null && sleep 9'
+    tried(here, "1000", before=stall.format(1))
+    (here.marks / "s.sh-1").rmdir()
+    report = tried(here, "990", before=stall.format(2))
+    assert (report["against"]["result"], report["against"]["mended"]) == ("worse", [])
+
+
+def test_any_versions_failures_are_remembered_and_do_not_tilt_the_mean(here):
+    configure(here, scoring="relative")
+    crash = "[ $1 = 77 ] && exit 1"
+    tried(here, "1000", before=crash)
+    here.run("77", code=1)
+    edit(here, "0")
+    here.run("100-139", code=1)
+    here.ahc("rm", "2", "-y")
+    assert "`ahc debug 77`" in last_line(here, "1001", before=crash, code=1)
+    report = tried(here, "1001")
+    assert (report["champion"], len(report["cases"])) == (5, 12 + 20)
+    assert report["against"] | {"mended": [77], "difference": 0} == report["against"]
+
+
+def test_runs_that_never_met_get_no_verdict_under_unlike_conditions(here):
+    configure(here)
+    for score, *words in ("1", "-j", "1"), ("2", "-j", "2"), ("3", "-j", "1", "--time-limit", "9"):
+        edit(here, score)
+        here.run("0-5", *words)
+    for names in ("1", "2"), ("1", "3"):
+        assert here.json("compare", *names)["verdict"] == "unclear"
+    assert here.json("compare", "1", "2", "3")["winner"] is None
+    assert "`ahc compare 1 2 --play`" in here.ahc("compare", "1", "2").stdout.splitlines()[-1]
+    assert here.json("compare", "1", "2", "--play")["verdict"] == "better"
+
+
+def test_ctrl_c_gives_the_standing_so_far_and_the_match_goes_on(project):
+    configure(project)
+    tried(project, "1000")
+    edit(project, "2000", '[ $1 = 7 ] && [ ! -e "$MARKS/go" ] && echo 1 > "$MARKS/at" && sleep 999')
+    process = project.start("try", "-j", "1", preexec_fn=heed_ctrl_c)
+    wait_until(lambda: (project.marks / "at").exists() and len(project.stored_seeds(2)) == 7)
+    process.send_signal(signal.SIGINT)
+    line = project.finish(process, 130).stdout.splitlines()[-1]
+    assert line.startswith("UNCLEAR so far") and "+1,000" in line and champions(project) == [1]
+    (project.marks / "go").touch()
+    report = tried(project, "5", "--resume")
+    assert (report["champion"], report["against"]["difference"]) == (2, 1000)
+    assert report["against"]["pairs"] >= 21
 
 
 def test_a_store_with_runs_starts_from_its_best_fair_run(here):
@@ -101,48 +236,32 @@ def test_each_contest_has_its_own_champion_and_a_tag_moves_it(here):
 def test_a_new_failure_keeps_a_better_run_from_the_title(here):
     configure(here, scoring="relative")
     tried(here, "1000", before="[ $1 = 1 ] && exit 1", code=1)
-    line = last_line(here, "9000", before="[ $1 = 2 ] && exit 1", code=1)
-    assert "fails on seed 2" in line and "stays champion" in line and champions(here) == [1]
-    line = last_line(here, "9000", before="[ $1 = 1 ] && exit 1", code=1)
-    assert "is the new champion" in line and "run 3 failed on seed 1" in line
+    line = last_line(here, "9000", before="[ $1 = 11 ] && exit 1", code=1)
+    assert line.startswith("FAILED") and "`ahc debug 11`" in line and champions(here) == [1]
+    assert tried(here, "9000", before="[ $1 = 1 ] && exit 1", code=1)["champion"] == 3
 
 
-def test_where_one_failure_voids_all_seeds_are_played_before_the_title_passes(here):
+def test_where_one_failure_voids_a_run_that_fails_loses(here):
     configure(here, failure_voids=True)
     tried(here, "1000")
-    report = tried(here, "1100", before="[ $1 = 23 ] && exit 1", code=1)
-    assert (report["champion"], report["against"]["verdict"], len(report["cases"])) == (
-        1,
-        "worse",
-        24,
-    )
+    report = tried(here, "1100", before="[ $1 = 15 ] && exit 1", code=1)
+    assert (report["champion"], report["against"]["verdict"]) == (1, "worse")
     assert here.json("compare")["verdict"] == "worse"
-    assert (
-        "seed 23 (one failure makes the submission worth 0)"
-        in here.ahc("compare").stdout.splitlines()[-1]
-    )
-    report = tried(here, "1100")
-    assert (report["champion"], report["state"]) == (3, "finished")
     here.ahc("tag", "2", "champion")
+    assert "`ahc tag 3 champion`" in last_line(here, "900")
     assert tried(here, "1100")["champion"] == 4  # the same score, and no failure
 
 
-def test_picked_seeds_get_fresh_cases_of_the_baseline(here):
-    """The first run is unlucky on 12 seeds, and any later case is not."""
+def test_seeds_that_a_runs_luck_picked_give_no_verdict_without_a_match(here):
+    """The first run is unlucky on 6 seeds, and any later case is not."""
     configure(here)
-    luck = '[ -e "$MARKS/$1" ] || [ $1 -ge 12 ] || loss=500; touch "$MARKS/$1"'
+    luck = '[ -e "$MARKS/$1" ] || [ $1 -ge 6 ] || loss=500; touch "$MARKS/$1"'
     tried(here, "1000 - ${loss:-0}", before=luck)
-    report = tried(here, "1000 - ${loss:-0}", "--seeds", "worst:12", before=luck)
-    assert (report["against"]["verdict"], report["against"]["pairs"]) == ("unclear", 12)
-    assert report["selection"] == {"rule": "worst:12", "runs": [1], "data": []}
+    assert here.run("worst:6")["selection"] == {"rule": "worst:6", "runs": [1], "data": []}
     for order in ("1", "2"), ("2", "1"):
         compared = here.json("compare", *order)
         assert (compared["verdict"], abs(compared["mean_difference"])) == ("unclear", 500)
-    assert "picked by their outcome" in here.ahc("compare").stdout.splitlines()[-1]
-    assert scores(here.json("export", "1")["runs"][0]).count(500) == 12
-    line = last_line(here, "2000", "--seeds", "slowest:12")
-    assert "better than run 1" in line and "picked (slowest:12)" in line
-    assert champions(here) == [1]
+    assert here.run("worst:6", "--against", "1")["against"]["verdict"] == "same"
 
 
 def test_a_data_value_picks_by_outcome_only_if_it_differs(here):
@@ -169,12 +288,11 @@ def test_a_baseline_that_cannot_play_says_so_first(here, cause):
     edit(here, "2000")
     here.ahc("run", "--no-plot", "--seeds", "0", "--unranked")
     here.ahc("gc")
-    lines = here.ahc("try", "--no-plot").stderr.splitlines()
-    warning = next(i for i, line in enumerate(lines) if "run 1 cannot play more cases" in line)
-    assert not any(line.startswith("[") for line in lines[:warning])
-    assert here.stored_seeds(1) == [0, 1, 2]
-    assert "has none of these seeds" in here.ahc("try", "--seeds", "40", code=2).stderr
-    assert len(here.json("list")["runs"]) == 3
+    here.ahc("tag", "1", "champion")
+    done = here.ahc("try")
+    assert "run 1 cannot play" in done.stderr.partition("[")[0] and champions(here) == [1]
+    assert done.stdout.splitlines()[-1].endswith("`ahc tag 3 champion`")
+    assert "run 1 cannot play" in here.ahc("compare", "1", "3", "--play", code=2).stderr
 
 
 def set_up_pahcer(here):
@@ -203,7 +321,7 @@ def test_in_a_pahcer_folder_the_champion_plays_in_a_copy(here):
         here, "X + n + 10", "--seeds", "0-7", "--jobs", "2", "--set", "X=200,300", before=start
     )
     assert [scores(run)[7] for run in report["runs"]] == [217, 317]
-    assert scores(here.json("export", "1")["runs"][0]) == list(range(100, 108))
+    assert here.json("compare", "1", "3")["mean_a"] == 103.5
     assert report["champion"] == 3 and "X=100" in (here.folder / "s.sh").read_text()
 
 
@@ -214,10 +332,10 @@ def test_set_leaves_the_file_alone_until_restore(here):
     edit(here, "1001 + W + $1", line)
     saved = (here.folder / "s.sh").read_text()
     lines = here.ahc("try", "--no-plot", "--set", "W=5,50,20").stdout.splitlines()
-    assert [row.split()[:3] for row in lines if "W=" in row][:3] == [
-        ["2", "1,020", "."], ["3", "1,066", "*"], ["4", "1,036", "."]
+    assert [row.split()[2:4] for row in lines[:-1]] == [
+        ["W=50", "BETTER"], ["W=20", "BETTER"], ["W=5", "WORSE"]
     ]  # fmt: skip
-    assert "Run 3 (W=50) is the new champion" in lines[-1]
+    assert lines[-1].startswith("BETTER: run 3") and champions(here) == [3]
     assert (here.folder / "s.sh").read_text() == saved
     here.ahc("restore", "champion")
     assert (here.folder / "s.sh").read_text() == saved.replace("W=10", "W=50")
@@ -233,33 +351,18 @@ def test_an_unranked_run_sets_no_best_and_takes_no_title(here, scoring, above):
     tried(here, "1000")
     report = tried(here, "2000", "--unranked")
     assert (report["champion"], report["against"]["verdict"]) == (1, "better")
-    assert [run["scaled_mean"] for run in here.json("list")["runs"]] == [100, above]
+    assert [run["shared_mean"] for run in here.json("list")["runs"]] == [100, above]
     tried(here, "3000", "--unranked")
     assert here.json("compare", "2", "3")["verdict"] == "better"
     assert "unranked" in here.error("tag", "2", "champion")
-    line = last_line(here, "2000", "--time-limit", "200")
-    assert "longer time limit" in line and "--unranked" in line and champions(here) == [1]
 
 
-def test_an_interrupted_try_goes_on_against_the_champion(here):
-    configure(here, score="sh score.sh {output} {seed}")
-    here.write("score.sh", '[ $2 = 3 ] && [ -e "$MARKS/stop" ] && kill -9 $$; cat "$1"')
+def test_a_run_that_needs_more_than_the_contests_limit_takes_no_title(here):
+    configure(here, time_limit=1, seeds="0-5")
     tried(here, "1000")
-    (here.marks / "stop").touch()
-    edit(here, "2000")
-    assert "ahc try --resume" in here.ahc("try", "--no-plot", "-j", "1", code=2).stderr
-    assert champions(here) == [1]
-    (here.marks / "stop").unlink()
-    assert tried(here, "5", "--resume")["champion"] == 2
-
-
-def test_against_a_loser_names_the_run_that_is_ahead(here):
-    configure(here)
-    for score in "2000", "1000":
-        edit(here, score)
-        here.run("0-29")
-    edit(here, "1500")
-    assert "Run 1 is still ahead of it, by 500" in here.ahc("--no-plot", "--against", "last").stdout
+    slow = "[ $1 = 0 ] && sleep 1.1"
+    assert tried(here, "2000", "--time-limit", "99", before=slow)["champion"] == 1
+    assert tried(here, "2000", "--time-limit", "99")["champion"] == 3
 
 
 def test_restore_leaves_configs_that_are_among_the_sources(here):
@@ -277,37 +380,23 @@ def test_a_pahcer_champion_plays_only_with_the_data_that_it_had(here, name):
     set_up_pahcer(here)
     path, read = here.write(name, "100"), f"level=$(cat {name})"
     tried(here, "level", "--seeds", "0", before=read)
-    assert tried(here, "level + 0", "--seeds", "0-3", before=read)["champion"] == 1
     path.write_text("200")
-    os.utime(path, (time.time() + 60,) * 2)
-    here.ahc("try", "--no-plot", "--seeds", "0-7")
-    assert scores(here.json("export", "1")["runs"][0]) == [100] * 8
+    assert tried(here, "level", before=read)["against"]["difference"] == 100
 
 
-def test_the_champions_failed_seeds_are_tried_too(here):
-    configure(here, failure_voids=True)
-    crash = "[ $1 = 33 ] && exit 1"
-    tried(here, "1000", "--seeds", "0-39", before=crash, code=1)
-    line = last_line(here, "900")
-    assert "Run 1 failed on seed 33" in line and "`ahc tag 2 champion`" in line
-    assert tried(here, "1000")["champion"] == 3
-
-
-def test_after_the_scorer_changes_the_champion_plays_afresh(here):
-    configure(here, score="sh judge.sh", sources=["s.sh"])
+def test_the_champion_plays_under_todays_scorer_and_limit(here):
+    configure(here, score="sh judge.sh", sources=["s.sh"], seeds="0-5")
     here.write("judge.sh", "echo Score = 100")
-    tried(here, "1")
-    here.write("judge.sh", "echo Score = 1000")
-    report = tried(here, "1")
-    assert (report["champion"], report["against"]["verdict"]) == (1, "unclear")
+    tried(here, "1", before="[ $1 = 0 ] && sleep 1.2")
+    here.write("other.sh", "echo Score = 1000")
+    configure(here, score="sh other.sh", sources=["s.sh"], seeds="0-5", time_limit=1)
+    against = tried(here, "1")["against"]
+    assert against["mended"] == [0] and here.json("compare")["ties"] == against["pairs"] - 1
     assert set(scores(here.json("export", "1")["runs"][0])) == {100}
-    assert "The scorer or its command changed" in here.ahc("compare").stdout
 
 
-def test_the_last_line_names_a_better_run_and_keeps_the_config(here):
+def test_the_next_command_keeps_the_config(here):
     configure(here, "b.toml")
-    tried(here, "100", "--config", "b.toml")
-    edit(here, "300")
-    here.run("0-29", "--config", "b.toml")
-    line = last_line(here, "200", "--config", "b.toml")
-    assert "Run 3 is the new champion" in line and "`ahc tag 2 champion --config b.toml`" in line
+    tried(here, "200", "--config", "b.toml")
+    line = last_line(here, "100", "--config", "b.toml")
+    assert line.endswith("`ahc restore champion --config b.toml`")

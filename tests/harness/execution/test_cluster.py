@@ -111,9 +111,9 @@ def test_every_kind_of_contest_and_error_on_one_cluster(project, cluster):
     project.contest(build="{python} -c 1/0")
     assert "ZeroDivisionError" in project.ahc("--seeds", "0-3", *on_cluster, code=2).stderr
 
-    baseline = project.add_run([1] * 60)
     project.contest("score(os.environ['X'])")
-    report = project.run("0-59", "--against", baseline.id, "--env", "X=2", *on_cluster)
+    baseline = project.run("0", "--env", "X=1")["run"]
+    report = project.run("0-59", "--against", baseline, "--env", "X=2", *on_cluster)
     assert (report["state"], report["against"]["verdict"]) == ("stopped", "better")
 
     project.contest("mark('solving'); time.sleep(1000)", time_limit=1000)

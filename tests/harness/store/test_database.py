@@ -39,7 +39,9 @@ def test_a_read_only_store_is_read_whole_and_refuses_changes(project, state):
     if state == "format 1":
         with closing(sqlite3.connect(project.folder / "results/runs.db")) as db:
             db.executescript(
-                """DROP TABLE tags; DROP TABLE inputs; DROP TABLE unhashed; DROP TABLE sheets;
+                """DROP TRIGGER remember_failure; DROP TABLE failures; DROP TABLE matches;
+                   ALTER TABLE runs DROP COLUMN replay_of;
+                   DROP TABLE tags; DROP TABLE inputs; DROP TABLE unhashed; DROP TABLE sheets;
                    DROP TRIGGER drop_sheet_on_insert; DROP TRIGGER drop_sheet_on_update;
                    DROP TRIGGER drop_sheet_on_delete;
                    ALTER TABLE runs DROP COLUMN overrides; ALTER TABLE runs DROP COLUMN base_hash;

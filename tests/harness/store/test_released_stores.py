@@ -8,7 +8,7 @@ import pytest
 
 from tests.harness.contests import test_pahcer
 from tests.harness.project import scores, wait_until
-from tests.harness.releases import FIRST, SECOND
+from tests.harness.releases import FIRST, SECOND, THIRD
 
 pytestmark = pytest.mark.slow
 
@@ -39,13 +39,14 @@ def check_that_it_goes_on(here, study):
 def within(old, new):
     """Whether `new` holds all of `old`."""
     if isinstance(old, dict):
-        return all(within(value, new[key]) for key, value in old.items())
+        advice = "warnings", "more_seeds"
+        return all(within(value, new[key]) for key, value in old.items() if key not in advice)
     if isinstance(old, list):
         return len(old) == len(new) and all(map(within, old, new))
     return old == pytest.approx(new)
 
 
-@pytest.mark.parametrize(("commit", "repeated_inputs"), [(FIRST, 7), (SECOND, 0)])
+@pytest.mark.parametrize(("commit", "repeated_inputs"), [(FIRST, 7), (SECOND, 0), (THIRD, 0)])
 def test_finished_unfinished_and_imported_runs_and_a_study(here, release, commit, repeated_inputs):
     old, released = partial(released_json, here, release(commit)), program(release(commit))
     here.contest(SOLVER)
@@ -97,16 +98,16 @@ def test_scores_that_overflowed_the_first_release_work_again(here, release):
         here.ahc(command)
 
 
-def test_a_released_stores_tags_stay_and_its_champion_plays_what_it_lacks(here, release):
-    old = partial(released_json, here, release(SECOND))
-    for offset in 100, 200:
-        here.contest(f"score(seed + {offset})")
-        old("--seeds 0-2 --no-plot")
-    old("tag 1 champion")
-    old("tag 2 submitted")
-    here.contest("score(seed + 50)")
-    tried = here.json("try", "--seeds", "0-5", "--no-plot")
-    assert (tried["champion"], tried["against"]["verdict"]) == (1, "worse")
-    runs = here.json("export")["runs"]
-    assert [run["tags"] for run in runs] == [["champion"], ["submitted"], []]
-    assert scores(runs[0]) == [100, 101, 102, 103, 104, 105]
+@pytest.mark.parametrize("commit", [FIRST, SECOND, THIRD])
+def test_a_released_store_has_a_champion_that_plays_and_known_failures(here, release, commit):
+    old = partial(released_json, here, release(commit))
+    here.contest("score(0 if seed == 55 else seed + 100)", seeds="0-5")
+    old("--seeds 0-2 --no-plot")
+    here.finish(here.start("--seeds", "55", "--no-plot", program=program(release(commit))), 1)
+    if commit != FIRST:
+        old("tag 1 champion")
+    here.solver("score(seed + 200)")
+    tried = here.json("try")
+    assert tried["champion"] == 3
+    assert tried["against"] | {"run": 1, "difference": 100, "mended": [55]} == tried["against"]
+    assert scores(here.json("export", "1")["runs"][0]) == [100, 101, 102]
