@@ -2,10 +2,11 @@
 
 import argparse
 import math
+from collections.abc import Callable
 
 from harness.analysis.champion import has_same_answers, undecided_edits
 from harness.analysis.comparison import Comparison
-from harness.analysis.counters import TIME, time_ratio
+from harness.analysis.counters import TIME, CounterChange, time_ratio
 from harness.cli import options
 from harness.cli.wording import finding, name_seeds, size
 from harness.contests.parameters.overrides import marked_numbers
@@ -66,15 +67,15 @@ class MatchReport:
             return rows + [(name, known[name]) for name in names if name in known]
         judgement = comparison.judgement
         rows.append(
+            _beside("Mean", CounterChange(*judgement.means), comparison, judgement.scale.show)
+        )
+        rows.append(
             ("Wins, ties, losses", f"{judgement.wins}, {judgement.ties}, {judgement.losses}")
         )
         if judgement.rules.agreement and judgement.on_new_seeds.pairs:
             rows.append(("On new seeds", size(judgement.on_new_seeds)))
-        for name, each in sorted(comparison.counters.items(), key=lambda item: item[0] != TIME):
-            a, b = ("-" if mean is None else number(mean) for mean in (each.a, each.b))
-            change = "" if each.change is None else f" ({each.change:+.1%})"
-            rows.append((name, f"{b}; run {comparison.a.id} had {a}{change}"))
-        return rows
+        counters = sorted(comparison.counters.items(), key=lambda item: item[0] != TIME)
+        return rows + [_beside(name, each, comparison) for name, each in counters]
 
     def last_line(self) -> str:
         """The result, and one command. If that is too long, the baseline goes unnamed."""
@@ -233,6 +234,14 @@ class MatchReport:
 
     def _command(self, *words: object) -> str:
         return options.command(self._args, *words)
+
+
+def _beside(
+    name: str, means: CounterChange, comparison: Comparison, show: Callable[[float], str] = number
+) -> tuple[str, str]:
+    a, b = ("-" if mean is None else show(mean) for mean in (means.a, means.b))
+    change = "" if means.change is None else f" ({means.change:+.1%})"
+    return name, f"{b}; run {comparison.a.id} had {a}{change}"
 
 
 def _flags(flag: str, values: dict[str, str]) -> list[str]:

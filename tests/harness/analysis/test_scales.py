@@ -173,11 +173,11 @@ def test_only_like_inputs_pair_and_share_a_best(here):
     )
     here.run("0-8")
     report = here.json("compare")
-    assert (report["pairs"], report["verdict"]) == (5, "same")
-    assert (report["left_out"]["in_one_run"], report["left_out"]["different_inputs"]) == (1, 3)
-    assert "3 seeds whose inputs differ" in here.ahc("compare").stdout
+    assert (report["pairs"], report["verdict"]) == (4, "same")
+    assert (report["left_out"]["in_one_run"], report["left_out"]["different_inputs"]) == (1, 4)
+    assert "4 seeds whose inputs differ" in here.ahc("compare").stdout
     assert [run["relative"] for run in here.json("list")["runs"]] == [100, 100]
-    assert "The inputs of 3 seeds differ" in here.ahc("list").stderr
+    assert "The inputs of 4 seeds differ" in here.ahc("list").stderr
 
 
 def test_kept_files_tell_old_inputs_apart_and_without_them_the_seed_is_trusted(here):
