@@ -1,21 +1,35 @@
 """Write the one file to submit, with local C++ includes and Rust and Python modules joined.
 
 It is written only if it fits the judge's size limit, builds alone under the judge's settings,
-passes some seeds with none of our variables, and needs nothing that the judge lacks.
+needs nothing that the judge lacks, and passes the contest's known failures, the usual seeds that
+this source has not played, its slowest ones, and the inputs with each feature's extremes.
 """
 
 import argparse
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cli import options
+from harness.cli.printer import tell_all
 from harness.core.errors import HarnessError
-from harness.core.terminal import note, number, print_json, printable, table
+from harness.core.progress import has_bar, progress_bar
+from harness.core.records import Verdict
+from harness.core.terminal import count, note, number, print_json, printable, table
 
 if TYPE_CHECKING:
+    from harness.packing.checks import Checked, Refused
     from harness.packing.submission import Submission
 
-USUAL_SEEDS = "the first three, and this source's failed and slowest ones"
+LINE_SECONDS = 10  # between two lines of progress, where no bar can be shown
+REASONS = {
+    "failed": "known to have failed",
+    "slowest": "slowest",
+    "extreme": "with a feature's least or greatest value",
+    "unplayed": "usual and not passed before",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +37,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("run", nargs="?", metavar="RUN", help="pack this run's source (default: the present one)")
     add("--out", type=Path, required=True, metavar="FILE", help="the file to write")
-    add("--seeds", help=f"to check: {options.SEEDS_HELP} (default: {USUAL_SEEDS})")
+    add("--seeds", help=f"check these alone: {options.SEEDS_HELP}")
+    add(
+        "--timeout",
+        type=options.seconds,
+        metavar="SECONDS",
+        help="then play new seeds for this long, or until Ctrl-C, to bound the failure rate",
+    )
+    options.add_set(parser)
     add("--solver", type=Path, metavar="FILE", help="another solver for the built-in contest")
     add(
         "--time-limit",
@@ -40,45 +61,116 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_json(parser)
     parser.set_defaults(scoring=None, features=None)  # `worst:N` follows the config
-    parser.epilog = "examples:\n  ahc pack --out submit.cpp\n  ahc pack champion --out submit.rs"
+    parser.epilog = (
+        "examples:\n  ahc pack --out submit.cpp\n"
+        "  ahc pack champion --out submit.rs --set SECONDS=1.9 --timeout 600"
+    )
 
 
 def execute(args: argparse.Namespace) -> int:
     """Pack, check and report."""
     from harness.analysis.seed_choice import choose_seeds
-    from harness.contests.loading import load_contest
+    from harness.packing.checks import Checks, Refused
     from harness.packing.local_solver import present_solver, stored_solver
     from harness.packing.submission import pack
 
     if args.run and args.solver:
         raise HarnessError("give a RUN or --solver, not both")
+    if args.seeds is not None and args.timeout:
+        raise HarnessError("--seeds means those alone, and --timeout plays new ones; give one")
+    values, *others = options.value_sets(args)
+    if others:
+        raise HarnessError("--set: the file holds one value for each name")
     with options.open_store(args) as store:
         if args.run is None:
-            solver = present_solver(store, load_contest(solver=args.solver, config=args.config))
+            contest = options.project(args).playable(args.solver, None, None)
+            solver = present_solver(store, contest, values)
         else:
-            solver = stored_solver(store, store.find(args.run))
+            solver = stored_solver(store, store.find(args.run), values)
         reader, name = options.reader(args, store), solver.contest.name
         seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
-        packed = pack(solver, store, args.out, seeds, args.ignore, args.time_limit)
-    for warning in packed.warnings:
-        note(f"Warning: {warning}")
+        checks = Checks(seeds, args.ignore, args.time_limit, args.timeout)
+        try:
+            packed = pack(solver, reader, args.out, checks, _progress)
+        except Refused as refused:
+            raise HarnessError(_refusal(args, refused, solver.run and solver.run.id)) from None
+    tell_all(packed.warnings)
     if args.json:
-        print_json({"run": solver.run and solver.run.id} | packed.to_json())
+        print_json({"run": solver.run and solver.run.id, "set": values} | packed.to_json())
     else:
-        print(printable(_report(packed)))
+        print(printable(_report(packed, values)))
     return 0
 
 
-def _report(packed: "Submission") -> str:
-    rows = [("Seed", "Score", "Measured", "Seconds")]
-    for seed, case in packed.cases.items():
-        local = packed.before.get(seed)
-        before = "-" if not local else number(local.score) if local.accepted else local.verdict
-        rows.append((str(seed), number(case.score), before, f"{case.seconds:.2f}"))
-    wrote = f"Wrote {packed.path}, {packed.size:,} bytes, from {', '.join(packed.parts)}."
-    longest = f"The longest case took {packed.longest.seconds:.2f} s"
+@contextmanager
+def _progress() -> Iterator[Callable[[float, str], None]]:
+    last = time.monotonic()
+
+    def line(share: float, text: str) -> None:
+        nonlocal last
+        if time.monotonic() - last >= LINE_SECONDS:
+            last = time.monotonic()
+            note(f"[{min(share, 1):4.0%}] {text}")
+
+    with progress_bar() as bar:
+        yield bar if has_bar() else line
+
+
+def _refusal(args: argparse.Namespace, refused: "Refused", run: int | None) -> str:
+    case, words = refused.case, ["--run", str(run)] if run else []
+    words += ["--solver", str(args.solver)] if args.solver else []
+    words += [word for pair in args.set or () for word in ("--set", "=".join(pair))]
+    advice = f"see {options.command(args, 'debug', case.seed, *words)}"
+    if run:
+        advice += f", after {options.command(args, 'restore', run)} if your source is another"
+    if case.verdict is Verdict.TLE:
+        advice = f"make it faster, or correct `time_limit`; {advice}"
+    solver = "though the solver passed it" if refused.local.accepted else "as the solver does"
+    return (
+        f"the file gets {case.verdict} on seed {case.seed}, {solver}, so it was not written "
+        f"({advice}): {case.message}"
+    )
+
+
+def _report(packed: "Submission", values: dict[str, str]) -> str:
+    from harness.packing.notices import FileAgainstSolver
+
+    checked, rows = packed.checked, [("Seed", "Score", "Measured", "Seconds")]
+    for seed, local in checked.local.items():
+        case, measured = (
+            checked.cases[seed],
+            number(local.score) if local.accepted else local.verdict,
+        )
+        rows.append((str(seed), number(case.score), measured, f"{case.seconds:.2f}"))
+    lines = [table(rows, ">>>>")]
+    if checked.judgement.pairs:
+        lines.append(str(FileAgainstSolver(checked.judgement)))
+    longest = f"The longest case, seed {packed.longest.seed}, took {packed.longest.seconds:.2f} s"
     if packed.time_share is None:
         longest += "; the config has no time limit."
     else:
         longest += f", {packed.time_share:.1%} of the limit of {packed.time_limit:g} s."
-    return "\n".join([table(rows, ">>>>"), f"{longest} {packed.time_remark}".rstrip(), wrote])
+    held = "".join(f", with {name}={value}" for name, value in values.items())
+    wrote = f"Wrote {packed.path}, {packed.size:,} bytes, from {', '.join(packed.parts)}{held}."
+    lines += [*_coverage(checked), f"{longest} {packed.time_remark}".rstrip(), wrote]
+    return "\n".join(lines)
+
+
+def _coverage(checked: "Checked") -> Iterator[str]:
+    choice = checked.choice
+    kinds = [
+        f"{len(s):,} {text}" for key, text in REASONS.items() if (s := choice.reasons.get(key))
+    ]
+    among = f", among them {', '.join(kinds)}" if kinds else ""
+    yield f"The file passed {count(len(checked.cases), 'seed')}{among}."
+    if choice.passed_before:
+        yield f"This source had passed the other {count(choice.passed_before, 'usual seed')}."
+    if choice.reasons.get("extreme") == []:
+        yield "No extreme input was found: the config's `features` name no number that varies."
+    if checked.new_inputs:
+        yield (
+            f"No failure on {count(checked.new_inputs, 'new input')} rules out a failure rate over "
+            f"{100 * checked.failure_rate_bound:.3g}% (95% bound)."
+        )
+    elif checked.new_inputs == 0:
+        yield "No new input was played, so no failure rate is ruled out."

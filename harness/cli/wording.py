@@ -9,6 +9,7 @@ from harness.core.notices import Notice
 from harness.core.seeds import format_seeds
 from harness.core.terminal import count
 from harness.execution import notices as play
+from harness.packing import notices as pack
 
 NAMED_SEEDS = 5
 
@@ -126,6 +127,57 @@ def words(notice: Notice) -> str:
         case play.MarkedButSetAsVariable(name, value):
             return (
                 f"{name} is a marked constant, which no variable changes; use --set {name}={value}."
+            )
+        case pack.BuildingAlone():
+            return "Building the file alone in an empty folder, and playing it."
+        case pack.StarvedFile(case):
+            return (
+                f"The file was late on seed {case.seed} with {case.cpu_seconds / case.seconds:.0%} "
+                "of a core, so it plays that seed again."
+            )
+        case pack.PlayingNewSeeds(seconds):
+            return f"Playing new seeds for {seconds:g} s; Ctrl-C ends that and writes the file."
+        case pack.FileAgainstSolver(judgement):
+            scores = f"the same as the solver on {count(judgement.ties, 'seed')}"
+            if judgement.result != "same":
+                scores = size(judgement, " against the solver")
+            return f"{judgement.result.upper()}: played in turns, the file scores {scores}."
+        case pack.FileScoresOtherwise(judgement):
+            return (
+                f"The file scores {size(judgement, ' against the solver')}; "
+                "do the judge's flags change its speed or its code?"
+            )
+        case pack.OfTheLanguage(what):
+            return what
+        case pack.UnreadVariables(variables):
+            return f"The judge will not set {variables}, which the source never reads."
+        case pack.DependedOnVariables(run, variables):
+            return (
+                f"run {run.id} depended on {variables}. The judge sets no variable, "
+                "so write the values into the source before you submit it."
+            )
+        case pack.EarlierFailure(run, case, more, was_played):
+            outcome = "passed now" if was_played else "was not played now"
+            return (
+                f"This source got {case.verdict} on seed {case.seed} in run {run.id}, and "
+                f"that seed {outcome}.{f' So it is with {more} more.' if more else ''}"
+            )
+        case pack.OnlySolverFailed(case):
+            return (
+                f"The file passed seed {case.seed}, but the solver got {case.verdict} on it: "
+                f"{case.message}"
+            )
+        case pack.UsualSeedsLackInputs(seeds):
+            return f"Not played, for lack of an input: the usual {name_seeds(seeds)}."
+        case pack.ChampionDiffers(run):
+            return (
+                f"This is the present source. The champion, run {run.id}, differs from it; "
+                "`ahc pack champion` packs that."
+            )
+        case pack.ChampionWasBeaten(run):
+            return (
+                f"Run {run.id} beat the champion in a match, but took no title; "
+                f"`ahc pack {run.id}` packs it."
             )
     raise NotImplementedError(f"{notice!r} has no words")
 

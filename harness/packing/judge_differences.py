@@ -10,20 +10,17 @@ from harness.core.snapshot import Snapshot
 from harness.languages.bundle import Bundle
 from harness.languages.paths import is_file
 from harness.packing.local_solver import LocalSolver
+from harness.packing.notices import DependedOnVariables
 from harness.packing.variables import format_variables, variables_read
 
 ON_EVERY_SYSTEM = ("/dev/", "/proc/", "/sys/", "/tmp/", "/bin/", "/usr/", "/etc/")
 
 
-def variables_warning(run: Run, source: Snapshot) -> str:
+def variables_warning(run: Run, source: Snapshot) -> DependedOnVariables | None:
     """Return a warning if the run depended on variables as well as on its source."""
     defaults = reload_contest(run).default_parameters() if run.recipe else {}
-    if not (read := variables_read(defaults | run.parameters, source)):
-        return ""
-    return (
-        f"run {run.id} depended on {format_variables(read)}. The judge sets no variable, "
-        "so write the values into the source before you submit it."
-    )
+    read = variables_read(defaults | run.parameters, source)
+    return DependedOnVariables(run, format_variables(read)) if read else None
 
 
 def judge_differences(solver: LocalSolver, bundle: Bundle) -> dict[str, str]:

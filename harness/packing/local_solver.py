@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.contests import built_in
 from harness.contests.base import Contest
 from harness.contests.loading import PARSERS, configured_contest, reload_contest
-from harness.contests.parameters.overrides import with_variables_written
+from harness.contests.parameters.overrides import with_overrides, with_variables_written
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.snapshot import Snapshot
@@ -23,9 +23,11 @@ class LocalSolver:
     """The solver of `run`, or else the present one. `title` names it in messages.
 
     `written` is the source to pack: `snapshot`, with the variables in `held` on their marked lines.
+    `base` is `snapshot` without the values of `pack --set`.
     """
 
     contest: Contest
+    base: Snapshot
     snapshot: Snapshot
     variables: dict[str, str]
     written: Snapshot
@@ -47,50 +49,64 @@ class LocalSolver:
         return {name: value for name, value in self.variables.items() if name not in self.held}
 
 
-def present_solver(store: Store, contest: Contest) -> LocalSolver:
+def present_solver(store: Store, contest: Contest, values: dict[str, str]) -> LocalSolver:
     """Return the solver as `ahc run` would play it now, with the variables of its latest run."""
     defaults, snapshot = contest.default_parameters(), contest.snapshot(Path().resolve())
     same = [run for run in store.runs() if run.source_hash == snapshot.hash and not run.overrides]
     latest = same[-1].parameters if same else {}
     variables = defaults | latest | ambient_parameters(defaults)
     title = f"run {same[-1].id}, the latest of this source" if latest else "what `ahc run` measures"
-    return _solver(contest, snapshot, variables, title)
+    return _solver(contest, snapshot, variables, values, title)
 
 
-def stored_solver(store: Store, run: Run) -> LocalSolver:
-    """Return the solver as `run` played it, but under the contest's own time limit."""
+def stored_solver(store: Store, run: Run, values: dict[str, str]) -> LocalSolver:
+    """Return the solver as `run` played it, but with today's limit, seeds and features."""
     snapshot = store.source(run)
     if not run.recipe or not snapshot.files:
         raise HarnessError(f"run {run.id} has no source in the store")
-    contest = replace(reload_contest(run), time_limit=_own_time_limit(run))
+    own = _own_contest(run)
+    contest = replace(
+        reload_contest(run),
+        time_limit=own.time_limit,
+        seeds=own.seeds,
+        scoring=own.scoring,
+        input_numbers=own.input_numbers,
+    )
     variables = contest.default_parameters() | run.parameters
-    return _solver(contest, snapshot, variables, f"run {run.id}", run)
+    return _solver(contest, snapshot, variables, values, f"run {run.id}", run)
 
 
 def _solver(
     contest: Contest,
-    snapshot: Snapshot,
+    base: Snapshot,
     variables: dict[str, str],
+    values: dict[str, str],
     title: str,
     run: Run | None = None,
 ) -> LocalSolver:
     """A variable that the source never reads had no effect, so its value is not written."""
-    project, overrides = Path().resolve(), run.overrides if run else {}
+    project, overrides = Path().resolve(), (run.overrides if run else {}) | values
+    snapshot, tuned = with_overrides(contest, project, base, values)
+    variables = variables | tuned
     read = variables_read(variables, snapshot)
     used = {name: value for name, value in variables.items() if name in read or name in overrides}
     written, left = with_variables_written(contest, project, snapshot, used)
     held = frozenset(used.keys() - left.keys())
-    return LocalSolver(contest, snapshot, variables, written, held, project, title, run)
+    if unmarked := sorted(tuned.keys() - held):
+        raise HarnessError(
+            f"--set {unmarked[0]}: no marked line can hold it, and the judge sets no variable"
+        )
+    return LocalSolver(contest, base, snapshot, variables, written, held, project, title, run)
 
 
-def _own_time_limit(run: Run) -> float | None:
-    """Return the limit in the run's config as it is now, or as it was if that is gone."""
+def _own_contest(run: Run) -> Contest:
+    """Return the run's config as it is now, or as it was if that is gone."""
     kind = run.recipe["kind"]
     if kind not in PARSERS:
         built: Contest = built_in.module(kind).reload(run.recipe)
-        return built.time_limit
+        return built
     with suppress(HarnessError, OSError):
         now = configured_contest(config=Path(run.config_file))
         if now and now.name == run.contest:
-            return now.time_limit
-    return PARSERS[kind](run.recipe["config"], run.config_file).time_limit
+            return now
+    return PARSERS[kind](run.recipe["config"], run.config_file)

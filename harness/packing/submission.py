@@ -2,45 +2,44 @@
 
 import tempfile
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from harness.analysis.reader import RunReader
 from harness.core.errors import HarnessError
-from harness.core.records import Case, Verdict
+from harness.core.notices import Notice, tell
+from harness.core.records import Case
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import note
 from harness.judge import SOURCE_KIB
 from harness.languages import LANGUAGES
 from harness.languages.bundle import Bundle, SolverSource
-from harness.packing import verify
+from harness.packing import notices, verify
+from harness.packing.checks import Checked, Checks, Progress, run_checks
 from harness.packing.destination import check_destination, check_not_source, write_file
 from harness.packing.history import champion_warnings, read_history
 from harness.packing.judge_differences import judge_differences
 from harness.packing.local_solver import LocalSolver
 from harness.packing.variables import format_variables, shell_variables
-from harness.store import Store
 
 TIGHT_SHARE, LOOSE_SHARE = 0.98, 0.5  # of the time limit
 
 
 @dataclass(frozen=True)
 class Submission:
-    """The file that was written, its `cases`, and the local solver's cases in `before`."""
+    """The file that was written, and what playing it showed."""
 
     path: Path
     size: int
     language: str
     parts: list[str]
-    cases: verify.Cases
-    before: verify.Cases
-    warnings: list[str]
+    checked: Checked
     time_limit: float | None
+    warnings: list[Notice] = field(default_factory=list)
 
     @property
     def longest(self) -> Case:
         """The case that took longest."""
-        return max(self.cases.values(), key=lambda case: case.seconds)
+        return max(self.checked.cases.values(), key=lambda case: case.seconds)
 
     @property
     def time_share(self) -> float | None:
@@ -65,9 +64,8 @@ class Submission:
             "bytes": self.size,
             "language": self.language,
             "parts": self.parts,
-            "cases": [case.to_json() for case in self.cases.values()],
-            "measured": [self.before[seed].to_json() for seed in self.cases if seed in self.before],
-            "warnings": self.warnings,
+            **self.checked.to_json(),
+            "warnings": list(map(str, self.warnings)),
             "time_limit": self.time_limit,
             "time_share": self.time_share,
             "time_remark": self.time_remark,
@@ -76,16 +74,13 @@ class Submission:
 
 def pack(
     solver: LocalSolver,
-    store: Store,
+    reader: RunReader,
     out: Path,
-    seeds: list[int] | None,
-    ignored: Collection[str],
-    time_limit: float | None = None,
+    checks: Checks,
+    progress: Progress,
 ) -> Submission:
-    """Write the file to `out`, but only once every check has passed.
-
-    The cases are played under `time_limit`, if one is given, instead of the contest's.
-    """
+    """Write the file to `out`, but only once every check has passed."""
+    store, ignored = reader.store, checks.ignored
     check_destination(out, solver.project)
     with tempfile.TemporaryDirectory(prefix="ahc-", ignore_cleanup_errors=True) as scratch:
         bundle = _bundle(solver.source, Path(scratch), ignored)
@@ -96,15 +91,8 @@ def pack(
         _check_size(bundle.content)
         content = solver.contest.for_judge(bundle.content)
         _check_size(content)
-        stored = {case.seed: case for case in store.cases(solver.run.id)} if solver.run else {}
         history, own_limit = read_history(store, solver, bundle.parts), solver.contest.time_limit
-        seeds = seeds or history.seeds_to_play(solver, stored)
-        if time_limit:
-            solver = replace(solver, contest=replace(solver.contest, time_limit=time_limit))
-        before = {seed: stored[seed] for seed in seeds if seed in stored}
-        if len(before) < len(seeds):
-            before |= verify.play_local(solver, [seed for seed in seeds if seed not in before])
-        note("Building the file alone in an empty folder, and playing it.")
+        tell(notices.BuildingAlone())
         folder = Path(scratch, "empty")
         file = Snapshot({bundle.file_name: content})
         file.write(folder)
@@ -113,27 +101,15 @@ def pack(
             _refuse(bundle.judge_differences, ignored, "the file would not build on the judge")
             if content == bundle.content:  # what a contest adds must work without the phase
                 verify.play_compile_phase(command, file, folder)
-        play = partial(verify.play_packed, solver, command, folder, seeds)
-        cases = play()
-        _check_accepted(cases, before)
-        scores_differ = any(cases[seed].score != case.score for seed, case in before.items())
-        if scores_differ and not ignored and not bundle.may_score_otherwise:
-            verify.check_same(solver, cases, play)
+        checks = replace(checks, same_scores=not ignored and not bundle.may_score_otherwise)
+        checked = run_checks(solver, reader, history, command, folder, checks, progress)
     write_file(out, content, solver.project)
-    warnings = [*bundle.warnings, *_variable_warnings(solver, differences)]
-    warnings += history.warnings(cases) + champion_warnings(store, solver, bundle.parts)
-    warnings += (
-        f"The file passed seed {seed}, but the solver got {case.verdict} on it: {case.message}"
-        for seed, case in before.items()
-        if not case.accepted and seed not in history.failures
-    )
-    if any(case.accepted and case.score != cases[seed].score for seed, case in before.items()):
-        warnings.append(
-            "The scores are not the measured ones. Small differences are usual for a solver that "
-            "watches the clock; large ones are not."
-        )
-    size, limit = len(content), own_limit or time_limit
-    return Submission(out, size, bundle.language, bundle.parts, cases, before, warnings, limit)
+    warnings: list[Notice] = [*map(notices.OfTheLanguage, bundle.warnings)]
+    warnings += _variable_warnings(solver, differences)
+    warnings += history.warnings(checked.cases) + champion_warnings(store, solver, bundle.parts)
+    warnings += checked.warnings(history.failures)
+    limit = own_limit or checks.time_limit
+    return Submission(out, len(content), bundle.language, bundle.parts, checked, limit, warnings)
 
 
 def _bundle(source: SolverSource, scratch: Path, ignored: Collection[str]) -> Bundle:
@@ -160,22 +136,7 @@ def _check_size(content: bytes) -> None:
         )
 
 
-def _check_accepted(cases: verify.Cases, before: verify.Cases) -> None:
-    for seed, case in cases.items():
-        if not case.accepted:
-            too = ", as the solver does" if seed in before and not before[seed].accepted else ""
-            advice = f"see `ahc debug {seed}`" if too else ""
-            if case.verdict is Verdict.TLE:
-                advice = "make it faster, or correct `time_limit`"
-            raise HarnessError(
-                f"the file gets {case.verdict} on seed {seed}{too}, so it was not written"
-                + (f" ({advice}): " if advice else ": ")
-                + case.message
-            )
-
-
-def _variable_warnings(solver: LocalSolver, differences: Collection[str]) -> list[str]:
+def _variable_warnings(solver: LocalSolver, differences: Collection[str]) -> list[Notice]:
     lost = solver.lost_variables
     unread = {name: value for name, value in lost.items() if name not in differences}
-    warning = f"The judge will not set {format_variables(unread)}, which the source never reads."
-    return [warning] if unread else []
+    return [notices.UnreadVariables(format_variables(unread))] if unread else []

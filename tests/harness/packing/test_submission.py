@@ -2,6 +2,9 @@
 
 import pytest
 
+from harness.cli import main
+from harness.contests.step_contest import StepContest
+from harness.core.records import Case, Verdict
 from tests.harness.contests import test_pahcer
 from tests.harness.packing.support import packed, refusal, set_up
 from tests.harness.project import scores
@@ -13,8 +16,8 @@ TUNE = '[tune.HEAT]\ntype = "int"\nlow = 1\nhigh = 99\ndefault = 81\n'
 
 
 def test_the_present_source_or_a_runs(here):
-    set_up(here, {"main.py": "print('Score =', int(input()) + 10)\r\n"})
-    here.run("5-9")
+    set_up(here, {"main.py": "print('Score =', int(input()) + 10)\r\n"}, seeds="5-7")
+    here.run("5-7")
     here.write("main.py", "print('Score = 3')")
     assert packed(here) == (3, "print('Score = 3')", "")
     assert here.ahc("pack", "--out", "out.txt").stdout.split()[:3] == ["Seed", "Score", "Measured"]
@@ -37,8 +40,8 @@ def test_variables_that_the_judge_lacks_are_named(here, monkeypatch, way):
     assert f"{name}=81" in refusal(here, "1")
     if way != "shell":
         assert f"{name}=81" in here.ahc("restore", "1").stderr
-    score, _, warnings = packed(here, "1", "--ignore", name)
-    assert score == 32 and "not the measured ones" in warnings
+    report = here.json("pack", "1", "--out", "out.txt", "--seeds", "1", "--ignore", name)
+    assert (scores(report), report["comparison"]["mean_difference"]) == ([32], 32 - 81)
 
 
 def test_a_variable_that_is_never_read_is_only_a_warning(here):
@@ -70,9 +73,22 @@ def test_what_would_not_be_the_measured_solver_is_refused(here, files, keys, cau
     assert cause in refusal(here)
 
 
-def test_a_solver_whose_scores_vary_is_packed_with_a_warning(here):
-    set_up(here, {"main.py": "import time; print('Score =', time.time_ns())"})
-    assert "watches the clock" in packed(here)[2]
+def test_a_solver_whose_scores_vary_is_packed_and_judged_in_turns(here):
+    source = "import os, time; print('Score =', time.time() + 1e9 * os.path.exists('w' * 2))"
+    set_up(here, {"main.py": source, "ww": ""})
+    assert packed(here)[2] == ""
+    done = here.ahc("pack", "--out", "out.txt", "--seeds", "0-4")
+    assert "WORSE: played in turns" in done.stdout and "Warning: The file scores -" in done.stderr
+
+
+def test_a_late_case_that_had_little_cpu_time_is_played_again(here, monkeypatch):
+    play, late = StepContest.play, [Case(1, Verdict.TLE, 0, 121, cpu_seconds=30)]
+    monkeypatch.setattr(StepContest, "play", lambda *args: late.pop() if late else play(*args))
+    set_up(here, {"main.py": "print('Score = 3')"})
+    monkeypatch.chdir(here.folder)
+    assert main(["pack", "--out", "out.txt", "--seeds", "1"]) == 0 and not late
+    late += [Case(1, Verdict.TLE, 0, 121, cpu_seconds=121)]
+    assert main(["pack", "--out", "out.txt", "--seeds", "1"]) == 2
 
 
 def test_only_an_untouched_packed_file_is_ever_replaced(here):
@@ -98,6 +114,9 @@ def test_in_a_pahcer_folder_the_file_does_not_see_the_project(here):
     here.write("main.py", "import os; print(1 + os.path.exists('tools'))")
     assert "always scores 1" in refusal(here)
     assert packed(here, "1")[0] == 10
+    here.write("weights.bin", "7")
+    here.write("main.py", "print(open('weights' + '.bin').read())")
+    assert "RE on seed 1, though the solver passed it" in refusal(here)
 
 
 def test_ahc067_is_packed_with_its_kernels(here):
