@@ -16,7 +16,7 @@ from harness.cli import options
 from harness.cli.printer import tell_all
 from harness.core.errors import HarnessError
 from harness.core.progress import has_bar, progress_bar
-from harness.core.records import Verdict
+from harness.core.records import Run, Verdict
 from harness.core.terminal import count, note, number, print_json, printable, table
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def execute(args: argparse.Namespace) -> int:
         try:
             packed = pack(solver, reader, args.out, checks, _progress)
         except Refused as refused:
-            raise HarnessError(_refusal(args, refused, solver.run and solver.run.id)) from None
+            raise HarnessError(_refusal(args, refused, solver.run)) from None
     tell_all(packed.warnings)
     if args.json:
         print_json({"run": solver.run and solver.run.id, "set": values} | packed.to_json())
@@ -116,13 +116,13 @@ def _progress() -> Iterator[Callable[[float, str], None]]:
         yield bar if has_bar() else line
 
 
-def _refusal(args: argparse.Namespace, refused: "Refused", run: int | None) -> str:
-    case, words = refused.case, ["--run", str(run)] if run else []
+def _refusal(args: argparse.Namespace, refused: "Refused", run: Run | None) -> str:
+    case, words = refused.case, ["--run", str(run.id)] if run else []
     words += ["--solver", str(args.solver)] if args.solver else []
     words += [word for pair in args.set or () for word in ("--set", "=".join(pair))]
     advice = f"see {options.command(args, 'debug', case.seed, *words)}"
     if run:
-        advice += f", after {options.command(args, 'restore', run)} if your source is another"
+        advice += f", after {options.command(args, 'restore', run.id)} if your source is another"
     if case.verdict is Verdict.TLE:
         advice = f"make it faster, or correct `time_limit`; {advice}"
     solver = "though the solver passed it" if refused.local.accepted else "as the solver does"

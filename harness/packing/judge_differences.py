@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.contests.loading import reload_contest
+from harness.contests.outside_files import data_files
 from harness.core.records import Run
 from harness.core.snapshot import Snapshot
 from harness.languages.bundle import Bundle
@@ -40,7 +41,9 @@ def judge_differences(solver: LocalSolver, bundle: Bundle) -> dict[str, str]:
 
 def _data_files(solver: LocalSolver, bundle: Bundle) -> Iterator[tuple[str, str]]:
     source = solver.source
-    others = source.files.keys() - set(bundle.parts)
+    linked = data_files(solver.contest, solver.project, solver.written)  # and not in the snapshot
+    names = {*source.files, *(path.relative_to(solver.project).as_posix() for path in linked)}
+    others = names - set(bundle.parts)
     for text in sorted(bundle.strings):
         if not re.search(r"\w[./\\]\w|\w[/\\]$", text) or len(text) > 300 or "\0" in text:
             continue

@@ -100,21 +100,21 @@ def test_the_failure_rate_counts_distinct_inputs_that_were_not_picked(here):
 
 @posix_only
 def test_ctrl_c_ends_the_new_seeds_and_writes_the_file(here):
-    here.contest("seed == 3 and (mark('waits'), time.sleep(600)); score(1)", seeds="0", jobs=1)
+    here.contest("seed == 1 and (mark('waits'), time.sleep(600)); score(1)", seeds="0")
     words = "pack", "--out", "out.txt", "--timeout", "600", "--json"
     process = here.start(*words, preexec_fn=heed_ctrl_c)
     wait_until((here.marks / "waits").exists)
     process.send_signal(signal.SIGINT)
-    assert json.loads(here.finish(process).stdout)["new_inputs"] == 2
+    assert json.loads(here.finish(process).stdout)["new_inputs"] == 0  # none past seed 1
     assert (here.folder / "out.txt").exists()
 
 
 def test_a_run_is_packed_under_the_contests_limit_and_not_its_own(here):
-    set_up(here, {"main.py": PLAIN})
+    set_up(here, {"main.py": PLAIN}, seeds="1")
     here.run("1", "--time-limit", "500")
     report = here.json("pack", "1", "--out", "ok.txt")
-    assert report["time_share"] == report["cases"][0]["seconds"] / 120
-    set_up(here, {"main.py": PLAIN}, time_limit=0.0001)
+    assert report["time_share"] == max(case["seconds"] for case in report["cases"]) / 120
+    set_up(here, {"main.py": PLAIN}, seeds="1", time_limit=0.0001)
     said = refusal(here, "1")
     assert "TLE on seed 1" in said and "correct `time_limit`" in said
     assert "% of the limit of 0.0001 s. The judge would give TLE" in (

@@ -1,10 +1,13 @@
 """`ahc pack` in any language: what it checks, and where it writes. The solvers are in Python."""
 
+import os
+
 import pytest
 
 from harness.cli import main
 from harness.contests.step_contest import StepContest
 from harness.core.records import Case, Verdict
+from harness.core.snapshot import MAX_MIB
 from tests.harness.contests import test_pahcer
 from tests.harness.packing.support import packed, refusal, set_up
 from tests.harness.project import scores
@@ -113,10 +116,16 @@ def test_in_a_pahcer_folder_the_file_does_not_see_the_project(here):
     here.run("1")
     here.write("main.py", "import os; print(1 + os.path.exists('tools'))")
     assert "always scores 1" in refusal(here)
-    assert packed(here, "1")[0] == 10
+    assert packed(here, "1", out="ok.txt")[0] == 10
     here.write("weights.bin", "7")
     here.write("main.py", "print(open('weights' + '.bin').read())")
     assert "RE on seed 1, though the solver passed it" in refusal(here)
+    here.write("data/table.txt", "7")
+    for name in "big/a.bin", "big/b.bin":  # too much for a snapshot
+        os.truncate(here.write(name, ""), MAX_MIB << 20)
+    for name in "data/table.txt", "big/a.bin":
+        here.write("main.py", f"import os, time; print(time.time_ns() + os.path.exists('{name}'))")
+        assert f"{name}: the source names this file" in refusal(here)
 
 
 def test_ahc067_is_packed_with_its_kernels(here):
