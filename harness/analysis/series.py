@@ -22,12 +22,16 @@ FEWEST_TO_RESTATE, ENOUGH_TO_RESTATE = 5, 25  # different values; see `restates_
 
 @dataclass(frozen=True)
 class Series:
-    """A run and its finished cases, by seed. `where` selects among them, and among pairs."""
+    """A run and its finished cases, by seed. `where` selects among them, and among pairs.
+
+    `checks` are the seeds that its match played only to look for failures; they count in no mean.
+    """
 
     run: Run
     all_cases: list[Case]
     given_scale: Scale | None = None
     where: Where = field(default_factory=Where)
+    checks: frozenset[int] = frozenset()
     reader: RunReader | None = field(default=None, compare=False)  # knows the runs' matches
     _features: dict[str, dict[int, Feature]] = field(
         default_factory=dict, init=False, compare=False
@@ -35,11 +39,14 @@ class Series:
 
     @classmethod
     def read(cls, reader: RunReader, run: Run) -> "Series":
-        """The run as the reader's options show it."""
-        return reader.cache.get_large(
-            ("series", reader.options_key(run)),
-            lambda: cls(run, reader.cases(run), reader.scale(run), reader.where, reader),
-        )
+        """The run as the reader's options show it. Threads share it, so it holds no reader."""
+
+        def read() -> Series:
+            played = (m for m in reversed(reader.matches()) if run.key in (m.a.key, m.b.key))
+            checks = next((match.rules.checks for match in played), frozenset[int]())
+            return cls(run, reader.cases(run), reader.scale(run), reader.where, checks)
+
+        return reader.cache.get_large(("series", reader.options_key(run)), read)
 
     @cached_property
     def scale(self) -> Scale:
@@ -52,9 +59,14 @@ class Series:
         return [case for case in self.all_cases if self.where.holds(case.seed, case.data)]
 
     @cached_property
+    def counted(self) -> list[Case]:
+        """The selected cases that count in a mean."""
+        return [case for case in self.cases if case.seed not in self.checks]
+
+    @cached_property
     def values(self) -> dict[int, float]:
-        """What each accepted seed is worth on the scale."""
-        values = ((case.seed, self.scale.value(case)) for case in self.cases if case.accepted)
+        """What each accepted seed that counts is worth on the scale."""
+        values = ((case.seed, self.scale.value(case)) for case in self.counted if case.accepted)
         return {seed: value for seed, value in values if value is not None}
 
     @property
@@ -72,10 +84,15 @@ class Series:
         return {case.seed: case.score for case in self.cases if case.accepted}
 
     def against(self, base: "Series") -> Judgement:
-        """This run as B, against the base as A."""
+        """This run as B, against the base as A: in their match, if they met."""
         if self.reader:
-            return judge_sides(self.reader, base.run, self.run)
+            return judge_sides(self.reader, *self.reader.as_met([base.run, self.run]))
         return judge(base.all_cases, self.all_cases, self.scale, where=self.where)
+
+    def has_met(self, base: "Series") -> bool:
+        """Whether `against` is about a match."""
+        reader = self.reader
+        return bool(reader and reader.match_of(*reader.as_met([base.run, self.run])))
 
     def minus(self, base: "Series") -> dict[int, float]:
         """The difference from the base on each shared seed."""

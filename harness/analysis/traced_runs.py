@@ -58,7 +58,7 @@ def choose_seed(name: str, series: Sequence[Series]) -> int:
 
 def read_runs(reader: RunReader, series: Sequence[Series], seed: int | None) -> list[TracedRun]:
     """Read the curves of one seed, or of those that the runs share. Say what is left out."""
-    own = [{case.seed for case in one.cases} for one in series]
+    own = [{case.seed for case in one.counted or one.cases} for one in series]
     seeds = [seed] if seed is not None else sorted(set.intersection(*own))
     if not seeds:
         raise HarnessError("the runs have no seed in common; draw each by itself")

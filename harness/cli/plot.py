@@ -39,11 +39,12 @@ def execute(args: argparse.Namespace) -> int:
         features = (
             choose_features(reader, series, args.feature or ()) if args.feature or not by else []
         )
-    from harness.plots import style  # only now, so that a refusal does not wait for matplotlib
-    from harness.plots.overview import overview_figure
+        from harness.plots import style  # only now, so that a refusal does not wait for matplotlib
+        from harness.plots.overview import overview_figure
 
+        figure = overview_figure(series, features, by)
     path = args.out or store.folder / "plot.png"
-    style.save(overview_figure(series, features, by), path)
+    style.save(figure, path)
     if args.json:
         drawn = {"runs": [one.run.id for one in series], "features": features}
         scoring = series[0].scale.name

@@ -74,7 +74,7 @@ class VisualisedCase:
 
 def is_kept(store: Store, run: Run, path: Path) -> bool:
     """Whether `path` is a file in the run's folder, and no link that leads out of it."""
-    return path.is_file() and path.resolve().is_relative_to(store.run_folder(run.id).resolve())
+    return path.is_file() and path.resolve().is_relative_to(store.run_folder(run.key).resolve())
 
 
 def lack_of_files(run: Run) -> str:
@@ -85,10 +85,10 @@ def lack_of_files(run: Run) -> str:
 
 def kept_files(store: Store, run: Run, seed: int) -> CaseFiles:
     """The files of a case that still has its input and output."""
-    files = store.case_files(run.id, seed)
+    files = store.case_files(run.key, seed)
     for path in files.input, files.output:
         if not is_kept(store, run, path):
-            if not store.run_folder(run.id).is_dir():
+            if not store.run_folder(run.key).is_dir():
                 raise NothingToDraw(lack_of_files(run))
             freed = path == files.output and not path.parent.exists()
             cause = "; `ahc gc` has freed this run's outputs" if freed else ""
@@ -131,7 +131,7 @@ class VisualiserRunner:
     def picture(self, reader: RunReader, run: Run, seed: int) -> Picture:
         """The case's picture. `NothingToDraw` says why there is none."""
         case = self.case(reader, run, seed)
-        stem = reader.store.run_folder(run.id) / CACHE / f"{seed:04}-{case.key}"
+        stem = reader.store.run_folder(run.key) / CACHE / f"{seed:04}-{case.key}"
         with _failing_to_draw():
             for path in map(stem.with_suffix, PICTURES):
                 if is_kept(reader.store, run, path):

@@ -1,6 +1,7 @@
 """What `ahc plot` draws: which runs, which of their cases, and against which features."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from harness.analysis import series
 from harness.analysis.reader import RunReader
@@ -21,7 +22,7 @@ def choose_series(reader: RunReader, names: Sequence[str], by: Sequence[str] = (
         raise HarnessError(f"a plot holds at most {MOST_RUNS} runs; `ahc report` takes more")
     reader.check_features("--where", reader.where.names, runs)
     reader.check_features("--by", by, runs)
-    chosen = [Series.read(reader, run) for run in runs]
+    chosen = [replace(Series.read(reader, run), reader=reader) for run in runs]
     for one in chosen:
         if not one.cases:
             which = f"case with {reader.where}" if one.all_cases else "finished cases"

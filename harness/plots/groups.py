@@ -25,8 +25,8 @@ def draw_groups(figure: SubFigure, series: Sequence[Series], names: Sequence[str
         for one in others
     }
     if not others:
-        columns = [[feature_of(case.seed, case.data, n) for case in base.cases] for n in names]
-        values = list(map(base.scale.value, base.cases))
+        columns = [[feature_of(case.seed, case.data, n) for case in base.counted] for n in names]
+        values = list(map(base.scale.value, base.counted))
         panels["mean"] = Grouping(names, [columns]).of_values(columns, values)
     grid = figure.subplots(len(panels), squeeze=False).flat
     for axes, (title, groups) in zip(grid, panels.items(), strict=True):

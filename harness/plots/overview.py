@@ -67,7 +67,10 @@ def _draw_scores(axes: Axes, series: Sequence[Series], places: dict[int, int]) -
     style.style_axes(axes, ylabel=scale.label)
     better = "higher" if scale.sign > 0 else "lower"
     outliers = Outliers(score for one in series for score in one.values.values())
-    style.add_caption(axes, f"{better} is better; means are of accepted cases{outliers.remark}")
+    caption = f"{better} is better; means are of accepted cases"
+    if checks := {case.seed for one in series for case in one.cases if case.seed in one.checks}:
+        caption += f", without {count(len(checks), 'known failure')}"
+    style.add_caption(axes, caption + outliers.remark)
     area = style.dot_area(len(places) * len(series))
     for row, (one, scores, colour) in enumerate(_score_layers(series)):
         if scores:
@@ -88,8 +91,10 @@ def _draw_difference(axes: Axes, base: Series, other: Series, places: dict[int, 
     style.style_axes(axes, ylabel="difference")
     paired = other.against(base)
     differences = {pair.b.seed: pair.difference for pair in paired.pairs}
-    caption = f"run {other.run.id} minus run {base.run.id}: "
+    caption = f"run {other.run.id} minus run {base.run.id}"
+    caption += ", in their match: " if other.has_met(base) else ": "
     if not differences:
+        caption += "failed, " if paired.result == "failed" else ""
         style.add_caption(axes, caption + f"no pair; left out: {paired.left_out}")
         axes.set_yticks([])
         return

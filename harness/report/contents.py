@@ -72,9 +72,11 @@ def gather(
     if not finished:
         which = f"case with {reader.where}" if reader.where else "finished cases"
         raise HarnessError(f"run {runs[-1].id} has no {which} to report")
-    held = _that_fit(reader, finished) if names else _that_fit(reader, finished, budget // 2)
+    met = figures.opponents(reader.matches())
+    held = _that_fit(reader, finished, met, None if names else budget // 2)
     series = [Series.read(reader, run) for run in finished if run.id in held]
     viewer, setting = viewer_of(runs[0]), figures.setting(reader, series)
+    comparisons, replays = _comparisons(reader, series, met, setting["features"], budget // 4)
     data = {
         "contest": runs[0].contest,
         "objective": runs[0].objective,
@@ -82,18 +84,26 @@ def gather(
         "palette": viewer and viewer.palette,
         **setting,
         "listing": listing,
-        "comparisons": _comparisons(reader, series, setting["features"], budget // 4),
-        "runs": [run.to_json() | held.get(run.id, {"cases": None}) for run in runs],
+        "comparisons": comparisons,
+        "runs": [
+            run.to_json() | {"against": met.get(run.id)} | held.get(run.id, {"cases": None})
+            for run in runs
+        ],
+        "playedAgain": [run.to_json() | figures.of_run(reader, run) for run in replays],
     }
     if names and len(series) > 2:
         data["standings"] = _standings(reader, series)
     contents = Contents(data, viewer, [one.run.id for one in series])
     contents.warnings += [each["warning"] for each in held.values() if "warning" in each]
-    places: list[list[Place]] = []  # by run, the last first
-    for run, entry in reversed(list(zip(runs, data["runs"], strict=True))):
-        if run.id in held and store.run_folder(run.id).is_dir():
+    entries = zip([*runs, *replays], [*data["runs"], *data["playedAgain"]], strict=True)
+    sides = [(run, entry) for run, entry in entries if entry["cases"] is not None][::-1]
+    opening = next(iter(comparisons.values()), {"keys": []})["keys"][::-1]
+    sides.sort(key=lambda side: (side[0].key not in opening[:1], side[0].key not in opening))
+    places: list[list[Place]] = []  # by run: the two that the page opens on, and then the others
+    for run, entry in sides:
+        if store.run_folder(run.key).is_dir():
             places.append([(run, row) for row in entry["cases"]])
-        elif run.id in held:
+        else:
             entry["note"] = f"No {'replay' if viewer else 'picture'}: {lack_of_files(run)}"
     room = budget - len(to_script(data))
     if places:
@@ -105,34 +115,55 @@ def gather(
     return contents
 
 
-def _that_fit(reader: RunReader, runs: list[Run], budget: int | None = None) -> dict[int, Json]:
-    """The figures of all the runs; with a budget, of the last and as many before it as fit."""
+def _that_fit(
+    reader: RunReader, runs: list[Run], met: dict[int, int], budget: int | None
+) -> dict[int, Json]:
+    """The figures of all the runs; with a budget, of the newest and those that they met, as fit."""
     held: dict[int, Json] = {}
-    for run in reversed(runs if budget is None else runs[-DEFAULT_RUNS:]):
+    by_id, newest = {run.id: run for run in runs}, runs if budget is None else runs[-DEFAULT_RUNS:]
+    wanted = dict.fromkeys(each for run in reversed(newest) for each in (run.id, met.get(run.id)))
+    needed = runs[-1].id, met.get(runs[-1].id)
+    for run in (by_id[each] for each in wanted if each in by_id):
         found = figures.of_run(reader, run)
-        if budget is not None and (budget := budget - len(to_script(found))) < 0 and held:
+        is_over = budget is not None and (budget := budget - len(to_script(found))) < 0
+        if is_over and run.id not in needed:
             break
         held[run.id] = found
     return held
 
 
 def _comparisons(
-    reader: RunReader, series: Sequence[Series], features: list[str], room: int
-) -> Json:
-    """Compare as many pairs as fit, by "A B": first those with the last run, then neighbours."""
-    last, pairs, found = len(series) - 1, 0, dict[str, Json]()
+    reader: RunReader, series: Sequence[Series], met: dict[int, int], features: list[str], room: int
+) -> tuple[Json, list[Run]]:
+    """Compare as many pairs as fit, by "A B", and list the replays that their `keys` name.
 
-    def urgency(places: tuple[int, ...]) -> tuple[bool, int, int]:
-        return last not in places, max(places) - min(places), -max(places)
+    First comes the pair that the page opens on, then each run's match, the pairs with the last
+    run, and neighbours.
+    """
+    runs, last, pairs = [one.run for one in series], len(series) - 1, 0
+    found, replays = dict[str, Json](), dict[int, Run]()
 
-    for a, b in sorted(permutations(range(len(series)), 2), key=urgency):
-        old, new = series[a].run, series[b].run
-        compared = figures.comparison(reader, old, new, features)
-        room, pairs = room - len(to_script(compared)), pairs + len(series[b].all_cases)
-        if len(found) >= 2 and (room < 0 or pairs > MOST_PAIRS):
-            break
-        found[f"{old.id} {new.id}"] = compared
-    return found
+    def urgency(places: tuple[int, ...]) -> tuple[object, ...]:
+        early, late = sorted(places)
+        is_match = met.get(runs[late].id) == runs[early].id
+        is_opening = late == last and (is_match or early == last - 1)
+        return not is_opening, not is_match, late != last, late - early, -late
+
+    for place, (a, b) in enumerate(sorted(permutations(range(len(runs)), 2), key=urgency)):
+        name, sides = f"{runs[a].id} {runs[b].id}", reader.as_met([runs[a], runs[b]])
+        if place < 2 or (room >= 0 and pairs <= MOST_PAIRS):
+            compared = figures.comparison(reader, sides[0], sides[1], features)
+            new = {run.key: run for run in sides if run.replay and run.key not in replays}
+            room -= len(to_script([compared, *(figures.of_run(reader, r) for r in new.values())]))
+            pairs += len(series[b].all_cases)
+            if place < 2 or (room >= 0 and pairs <= MOST_PAIRS):
+                found[name], replays = (
+                    compared | {"keys": [run.key for run in sides]},
+                    replays | new,
+                )
+        if name not in found and any(run.replay for run in sides):
+            found[name] = {"keys": [runs[b].id]}  # A's stored cases are not those that B met
+    return found, list(replays.values())[::-1]
 
 
 def _standings(reader: RunReader, series: Sequence[Series]) -> list[Json]:
@@ -149,15 +180,15 @@ def _add_curves(contents: Contents, store: Store, places: list[Place], room: int
     deadline, used = time.monotonic() + CURVE_SECONDS, 0
     traced, untraced = set[int](), Counter[int]()
     for run, row in places:
-        if run.id not in traced and untraced[run.id] >= MOST_WITHOUT_CURVES:
+        if run.key not in traced and untraced[run.key] >= MOST_WITHOUT_CURVES:
             continue
         is_full = used > room or time.monotonic() > deadline
-        if is_full and run.id in traced:
+        if is_full and run.key in traced:
             contents.curves_left_out += 1
         elif not (found := curves(store, run, int(row["seed"]), CURVE_POINTS)):
-            untraced[run.id] += row["verdict"] == "AC"
+            untraced[run.key] += row["verdict"] == "AC"
         else:
-            traced.add(run.id)
+            traced.add(run.key)
             used += len(to_script(found))
             row |= found if used <= room else {}
             contents.curves_left_out += used > room
@@ -210,11 +241,11 @@ def _add_pictures(contents: Contents, reader: RunReader, places: list[Place], ro
 
 
 def _picture_order(runs: list[list[Place]]) -> list[Place]:
-    """The last run's worst, each with the run before it; the other runs' worst; then the rest."""
+    """The last run's worst, each with its base's case; the other runs' worst; then the rest."""
     before = {row["seed"]: (run, row) for one in runs[1:2] for run, row in one}
     order: list[Place] = []
     for place in runs[0][:FIRST_PICTURES]:
         order += filter(None, [place, before.get(place[1]["seed"])])
     order += [place for run in runs[1:] for place in run[:FIRST_OF_OTHER_RUNS]]
     order += [place for run in runs for place in run]
-    return list({(run.id, row["seed"]): (run, row) for run, row in order}.values())
+    return list({(run.key, row["seed"]): (run, row) for run, row in order}.values())

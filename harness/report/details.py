@@ -49,7 +49,7 @@ def markup(content: bytes, suffix: str) -> str:
 
 def curves(store: Store, run: Run, seed: int, most: int) -> Json:
     """Give the case's `curves`, if it has any: `most` points of each key, and `notes` on them."""
-    files = store.case_files(run.id, seed)
+    files = store.case_files(run.key, seed)
     if any(p.exists() and not is_kept(store, run, p) for p in (files.stderr, files.trace)):
         return {}
     try:
@@ -74,7 +74,7 @@ def _compact(value: float) -> float:
 
 def stderr_tail(store: Store, run: Run, seed: int, size: int) -> Json:
     """Give the last `size` bytes of the case's `stderr`, without colours and [TRACE] lines."""
-    path = store.case_files(run.id, seed).stderr
+    path = store.case_files(run.key, seed).stderr
     try:
         if not is_kept(store, run, path):
             return {}

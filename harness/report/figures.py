@@ -5,23 +5,28 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from harness.analysis.comparison import compare
+from harness.analysis.comparison import Comparison, compare, compare_sides
 from harness.analysis.counters import CounterChange, CounterMeans
 from harness.analysis.groups import Group, groups_of_pairs
-from harness.analysis.listing import list_runs, mixed_inputs_warning
+from harness.analysis.listing import ListedRun, list_runs, mixed_inputs_warning
 from harness.analysis.reader import RunReader
-from harness.analysis.scales import Scale, mean_value
+from harness.analysis.scales import SCALES, Scale, mean_value
 from harness.analysis.series import Series, is_drawable, telling_features
 from harness.analysis.standings import GroupStanding, SharedCases
 from harness.analysis.standings import standings as find_standings
 from harness.analysis.stats import Estimate
 from harness.core.errors import HarnessError
-from harness.core.records import Case, Run
+from harness.core.records import Case, MatchRecord, Run
 from harness.core.terminal import number
 
 MOST_BREAKDOWNS = 12  # features
 
 Json = dict[str, Any]
+
+
+def opponents(matches: Sequence[MatchRecord]) -> dict[int, int]:
+    """For each run that was played in a match, the run that it met there."""
+    return {match.b.key: match.a.id for match in matches}
 
 
 def of_run(reader: RunReader, run: Run) -> Json:
@@ -34,14 +39,20 @@ def _of_run(reader: RunReader, run: Run) -> Json:
     seeds = [seed for seed, _ in table.keys]
     values = dict(zip(seeds, scale.values(table), strict=True))
     bests = dict(zip(seeds, reader.entrants(run).bests(table.keys, run.objective), strict=True))
-    cases = sorted(Series.read(reader, run).cases, key=scale.badness)
+    series = Series.read(reader, run)
+    cases = sorted(series.cases, key=scale.badness)
     rows = [_case_row(case, values[case.seed], bests[case.seed], scale) for case in cases]
-    means = CounterMeans(reader.contests_features(run), cases).means()
-    found = {"cases": rows, "counters": [[name, number(mean)] for name, mean in means.items()]}
+    means = CounterMeans(reader.contests_features(run), series.counted).means()
+    found: Json = {
+        "cases": rows,
+        "counters": [[name, number(mean)] for name, mean in means.items()],
+    }
+    found["key"] = run.key
+    found["checks"] = [str(case.seed) for case in cases if case.seed in series.checks]
     if refused := next((c for c in cases if c.accepted and values[c.seed] is None), None):
         warning = f"Run {run.id}: {scale.refusal(refused.seed, refused.score)}."
         return {**found, **_mean(scale, None), "warning": warning}
-    return {**found, **_mean(scale, mean_value(values[case.seed] for case in cases))}
+    return {**found, **_mean(scale, mean_value(values[case.seed] for case in series.counted))}
 
 
 def setting(reader: RunReader, series: Sequence[Series]) -> Json:
@@ -64,34 +75,54 @@ def setting(reader: RunReader, series: Sequence[Series]) -> Json:
 
 
 def listing(reader: RunReader, runs: Sequence[Run]) -> Json:
-    """The figures of `ahc list` by run, and its warning."""
-    figures = {
-        entry.run.id: asdict(entry.own.totals)
-        | _mean(entry.scale, entry.shared.scaled if entry.shared else None)
-        for entry in list_runs(reader, runs)
-        if entry.own.totals.cases
+    """The figures of `ahc list` by run, its warning, and the `seeds` of the means if not all."""
+    entries = [entry for entry in list_runs(reader, runs) if entry.own.totals.cases]
+    return {
+        "figures": {entry.run.id: _listed(entry) for entry in entries},
+        "seeds": next((e.shared_seeds for e in entries if e.shared != e.own), None),
+        "warning": mixed_inputs_warning(reader, runs),
     }
-    return {"figures": figures, "warning": mixed_inputs_warning(reader, runs)}
+
+
+def _listed(entry: ListedRun) -> Json:
+    shared, match = entry.shared, entry.match
+    row = asdict(entry.own.totals) | _mean(entry.scale, shared.scaled if shared else None)
+    row["relative"] = shared.totals.relative if shared else None
+    if match and match.result:
+        size = ""
+        if match.difference is not None and match.result not in ("same", "failed"):
+            size = " " + SCALES[match.scoring](match.b.objective).show(
+                match.difference, signed=True
+            )
+        text = f"{match.result.upper()}{size} against {match.a.id}" + ", title" * match.took_title
+        row |= {"result": match.result, "match": text}
+    return row
 
 
 def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Json:
     """What `ahc compare A B` says, with its `--by` for each feature; or else its `refusal`."""
+    a, b = reader.as_met([a, b])
     try:
         compared = compare(reader.store, a, b, reader)
     except HarnessError as error:
-        return {"refusal": f"No comparison: {error}."}
+        compared = compare_sides(reader, a, b)  # a known failure may end a match before any pair
+        if compared.judgement.result != "failed":
+            return {"refusal": f"No comparison: {error}."}
     groups, reasons, judgement = {}, dict[str, str](), compared.judgement
-    for name in features[:MOST_BREAKDOWNS]:
+    for name in features[:MOST_BREAKDOWNS] if judgement.pairs else ():
         with suppress(HarnessError):  # too many different texts
             found = groups_of_pairs(judgement, [name])
             groups[name] = [_group_row(group, name, judgement.scale) for group in found]
             if found and found[0].obstacle:
                 reasons[name] = str(found[0].obstacle)
-    mean, interval = _in_words(judgement.scale, judgement.estimate)
+    mean, interval = _in_words(judgement.scale, judgement.estimate if judgement.pairs else None)
+    has_no_verdict = judgement.obstacle and judgement.result == "unclear"
     return {
         "verdict": judgement.result,
-        "sentence": str(compared.sentence),
-        "cautions": list(map(str, filter(None, [judgement.obstacle, *compared.warnings]))),
+        "sentence": f"UNCLEAR: {judgement.obstacle}" if has_no_verdict else str(compared.sentence),
+        "meeting": _meeting(compared),
+        "cautions": list(map(str, compared.warnings)),
+        "level": f"{100 * (1 - judgement.alpha):.3g}%",
         "mean": mean,
         "interval": interval,
         "wins": judgement.wins,
@@ -104,6 +135,13 @@ def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Js
         "counters": [_counter_row(name, each) for name, each in compared.counters.items()],
         "differences": {str(pair.b.seed): _short(pair.difference) for pair in judgement.pairs},
     }
+
+
+def _meeting(compared: Comparison) -> str:
+    if not (match := compared.match):
+        return "They did not meet in a match."
+    both = "".join(f", with {name}={value}" for name, value in match.both.items())
+    return f"They met in a match{both}{'' if match.result else ', which has not ended'}."
 
 
 def _group_row(group: Group, name: str, scale: Scale) -> list[object]:

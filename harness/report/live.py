@@ -12,7 +12,7 @@ from harness.analysis.cache import RunCache
 from harness.analysis.reader import RunReader
 from harness.analysis.where import Where
 from harness.core.locks import is_locked
-from harness.core.records import Run, Scoring
+from harness.core.records import MatchRecord, Run, Scoring
 from harness.store import Store
 
 CLOCK_TICK = 0.05  # seconds; two writes within one may leave a file's time the same
@@ -53,10 +53,11 @@ class LiveStore:
                     self.last = every[-1] if every else None
                     kind = self._kind(kind)
                     runs = [run for run in every if run.kind == kind]
+                    matches = [match for match in store.matches() if match.b.kind == kind]
                     saved = store.runs_with_saved_tables()
                     same = saved & self._saved.get(kind, set())
                     old = self._caches.get(kind, RunCache())
-                    self._caches[kind] = _refreshed(store, runs, old, same)
+                    self._caches[kind] = _refreshed(store, runs, matches, old, same)
                     self._saved[kind] = saved
                 self._current.add(kind)
                 is_settled = all(abs(started - stamp[0] / 1e9) > CLOCK_TICK for stamp in stamps)
@@ -78,12 +79,12 @@ class LiveStore:
         return going
 
     def without_outputs(self, cache: RunCache) -> list[int]:
-        """List the runs that have no outputs. `ahc gc` frees them and leaves the database alone."""
+        """List the keys that have no outputs. `ahc gc` frees them and leaves the database alone."""
         files = self.options.store.case_files
         folders = cache.get(
-            "output folders", lambda: {run.id: files(run.id, 0).output.parent for run in cache.runs}
+            "output folders", lambda: {key: files(key, 0).output.parent for key in sides(cache)}
         )
-        return [run_id for run_id, folder in folders.items() if not folder.is_dir()]
+        return [key for key, folder in folders.items() if not folder.is_dir()]
 
     @contextmanager
     def reading(
@@ -96,6 +97,17 @@ class LiveStore:
             yield RunReader(store, scoring, self.options.features, where or Where(), project, cache)
 
 
+def matches_of(cache: RunCache) -> list[MatchRecord]:
+    """The matches in a cache of `LiveStore.now`, which readers find under the same name."""
+    return cache.get("matches", list)
+
+
+def sides(cache: RunCache) -> dict[int, Run]:
+    """Its runs and their replays, by key."""
+    played = (side for match in matches_of(cache) for side in (match.a, match.b))
+    return cache.get("sides", lambda: {run.key: run for run in (*played, *cache.runs)})
+
+
 def _stamps(database: Path) -> Stamps:
     """What changes when the database is written. A reader leaves only an empty log."""
     stamps = []
@@ -106,17 +118,19 @@ def _stamps(database: Path) -> Stamps:
     return stamps
 
 
-def _refreshed(store: Store, runs: list[Run], old: RunCache, same: set[int]) -> RunCache:
+def _refreshed(
+    store: Store, runs: list[Run], matches: list[MatchRecord], old: RunCache, same: set[int]
+) -> RunCache:
     """Read the store again, except for the tables of finished runs that are the `same`."""
 
     def played(run: Run) -> Run:
         return replace(run, comment="", tags=())
 
-    whole = {run.id: played(run) for run in old.runs if run.state == "finished" and run.id in same}
-    tables = {
-        run.id: old.tables[run.id] if whole.get(run.id) == played(run) else store.table(run.id)
-        for run in runs
+    new = RunCache(runs, version=uuid.uuid4().hex)
+    new.get("matches", lambda: matches)
+    whole = {
+        k: played(run) for k, run in sides(old).items() if run.state == "finished" and k in same
     }
-    if tables == old.tables and runs == old.runs:
-        return old
-    return RunCache(runs, tables, uuid.uuid4().hex)
+    for key, run in sides(new).items():
+        new.tables[key] = old.tables[key] if whole.get(key) == played(run) else store.table(key)
+    return old if (new.tables, runs, matches) == (old.tables, old.runs, matches_of(old)) else new

@@ -28,7 +28,7 @@ from harness.execution.web_visualiser import web_visualiser
 from harness.report import details, figures
 from harness.report.contents import Contents, to_script
 from harness.report.figures import Json
-from harness.report.live import Kind, LiveStore
+from harness.report.live import Kind, LiveStore, matches_of, sides
 from harness.report.page import render
 from harness.store.sources import run_diff
 
@@ -83,19 +83,20 @@ def _application(live: LiveStore, visualiser_runner: VisualiserRunner) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["TRUSTED_HOSTS"] = [HOST, "localhost"]
     answers = _Answers(live, visualiser_runner)
+    case = "<int(signed=True):key>/<int:seed>"
     routes: dict[str, Callable[..., Response]] = {
         "/": answers.page,
         "/api/runs": answers.runs,
         "/api/listing": answers.listing,
         "/api/view": answers.view,
         "/api/standings": answers.standings,
-        "/api/diff/<int:a>/<int:b>": answers.diff,
-        "/api/case/<int:run_id>/<int:seed>": answers.case,
-        "/api/drawing/<int:run_id>/<int:seed>": answers.drawing,
-        "/api/turns/<int:run_id>/<int:seed>": answers.turns,
-        "/api/turn/<int:run_id>/<int:seed>/<int:turn>": answers.turn,
-        "/case/<int:run_id>/<int:seed>/picture": answers.picture,
-        "/case/<int:run_id>/<int:seed>/<any(input, output, stderr):stream>": answers.stream,
+        "/api/diff/<int(signed=True):a>/<int(signed=True):b>": answers.diff,
+        f"/api/case/{case}": answers.case,
+        f"/api/drawing/{case}": answers.drawing,
+        f"/api/turns/{case}": answers.turns,
+        f"/api/turn/{case}/<int:turn>": answers.turn,
+        f"/case/{case}/picture": answers.picture,
+        f"/case/{case}/<any(input, output, stderr):stream>": answers.stream,
     }
     for rule, answer in routes.items():
         app.get(rule)(answer)
@@ -146,15 +147,16 @@ def _kind() -> Kind | None:
     return (contest, objective) if contest is not None and objective else None
 
 
-def _run(reader: RunReader, run_id: int) -> Run:
-    for run in reader.cache.runs:
-        if run.id == run_id:
-            return run
-    raise HarnessError(f"there is no run {run_id}")
+def _run(reader: RunReader, key: int) -> Run:
+    if not (run := sides(reader.cache).get(key)):
+        raise HarnessError(
+            f"there is no run {key}" if key >= 0 else "that match is no longer stored"
+        )
+    return run
 
 
 class _Answers:
-    """One method for each address."""
+    """One method for each address. A case is named by its `Run.key`, as it may be a replay's."""
 
     def __init__(self, live: LiveStore, visualiser_runner: VisualiserRunner) -> None:
         self._live, self._visualiser_runner = live, visualiser_runner
@@ -176,7 +178,7 @@ class _Answers:
         return Response(render(Contents(data, viewer)), headers=policy, mimetype="text/html")
 
     def runs(self) -> Response:
-        """List each run: its cases `done` and `planned`, and whether it is `going` or `freed`.
+        """List each run: its cases `done` and `planned`, and whether it is `going`.
 
         `other` is the store's last run, if that is of another contest.
         """
@@ -188,10 +190,11 @@ class _Answers:
         version = digest([cache.version, sorted(going), sorted(freed), other])
         if request.args.get("version") == version:
             return _json({"version": version})
+        met = figures.opponents(matches_of(cache))
         for run in cache.runs:
             done = len(cache.tables[run.id].keys)
             planned = done if run.state == "finished" else len(parse_seeds(run.seeds))
-            state = {"going": run.id in going, "freed": run.id in freed}
+            state = {"going": run.id in going, "against": met.get(run.id)}
             runs.append(run.to_json() | {"done": done, "planned": planned, **state})
         return _json({"version": version, "runs": runs, "other": other})
 
@@ -204,12 +207,16 @@ class _Answers:
     def view(self) -> Response:
         ids = (request.args.get(name, type=int) for name in ("base", "run"))
         with self._reading() as reader:
-            runs = [_run(reader, run_id) for run_id in ids if run_id] or abort(400)
+            runs = reader.as_met([_run(reader, run_id) for run_id in ids if run_id] or abort(400))
             if any(reader.table(run).keys for run in runs):
                 reader.check_features("--where", reader.where.names, runs)
             series = [Series.read(reader, run) for run in runs]
             answer = figures.setting(reader, series)
-            answer["runs"] = [run.to_json() | figures.of_run(reader, run) for run in runs]
+            freed = self._live.without_outputs(reader.cache)
+            answer["runs"] = [
+                run.to_json() | figures.of_run(reader, run) | {"freed": run.key in freed}
+                for run in runs
+            ]
             if len(runs) == 2:
                 a, b = runs
                 answer["comparison"] = figures.comparison(reader, a, b, answer["features"])
@@ -228,12 +235,13 @@ class _Answers:
                     raise HarnessError(f"run {run.id} has no source in the store")
             text = run_diff(reader.store, *runs)
         if len(text) > DIFF_CHARACTERS:
-            text = f"{text[:DIFF_CHARACTERS]}\n… `ahc compare {a} {b}` prints the rest."
+            command = f"ahc compare {runs[0].id} {runs[1].id}"
+            text = f"{text[:DIFF_CHARACTERS]}\n… `{command}` prints the rest."
         return _json({"diff": text})
 
-    def case(self, run_id: int, seed: int) -> Response:
-        with self._case(run_id, seed) as (reader, run):
-            files = vars(reader.store.case_files(run.id, seed))
+    def case(self, key: int, seed: int) -> Response:
+        with self._case(key, seed) as (reader, run):
+            files = vars(reader.store.case_files(run.key, seed))
             kept = [name for name, path in files.items() if is_kept(reader.store, run, path)]
             stderr = details.stderr_tail(reader.store, run, seed, STDERR_BYTES)
             answer = {"files": kept, **stderr}
@@ -244,48 +252,49 @@ class _Answers:
                     answer["web"] = web
             return _json(answer)
 
-    def drawing(self, run_id: int, seed: int) -> Response:
-        with self._case(run_id, seed) as (reader, run):
+    def drawing(self, key: int, seed: int) -> Response:
+        with self._case(key, seed) as (reader, run):
             if viewer := viewer_of(run):
                 return _json(details.replay(reader.store, viewer, run, seed))
             return _json(details.picture(reader, self._visualiser_runner, run, seed))
 
-    def turns(self, run_id: int, seed: int) -> Response:
-        turns = self._turns_of(run_id, seed)
+    def turns(self, key: int, seed: int) -> Response:
+        turns = self._turns_of(key, seed)
         extent = {"first": turns.first, "last": turns.last, "isCounted": turns.is_counted}
         return _json(extent | {"explanation": turns.explanation})
 
-    def turn(self, run_id: int, seed: int, turn: int) -> Response:
-        drawing = self._turns_of(run_id, seed).draw(turn)
+    def turn(self, key: int, seed: int, turn: int) -> Response:
+        drawing = self._turns_of(key, seed).draw(turn)
         picture = details.markup(drawing.content, drawing.suffix)
         return _json({"picture": picture, "said": printable(remark(drawing))})
 
-    def picture(self, run_id: int, seed: int) -> Response:
+    def picture(self, key: int, seed: int) -> Response:
         if (turn := request.args.get("turn", type=int)) is not None:
-            drawing = self._turns_of(run_id, seed).draw(turn)
+            drawing = self._turns_of(key, seed).draw(turn)
             content, suffix = drawing.content, drawing.suffix
         else:
-            with self._case(run_id, seed) as (reader, run):
+            with self._case(key, seed) as (reader, run):
                 picture = self._visualiser_runner.picture(reader, run, seed)
             content, suffix = picture.content, picture.path.suffix
         if suffix != ".png" and "text/html" in request.headers.get("Accept", ""):
-            title = f"Seed {seed} of run {run_id}" + ("" if turn is None else f", turn {turn}")
+            with self._case(key, seed) as (_, run):
+                title = f"Seed {seed} of run {run.id}" + ("" if turn is None else f", turn {turn}")
             framed = FULL_SIZE.format(title=title, markup=html.escape(printed_text(content)))
             return Response(framed, mimetype="text/html")
         return Response(content, mimetype=TYPES[suffix])
 
-    def _turns_of(self, run_id: int, seed: int) -> Turns:
-        with self._case(run_id, seed) as (reader, run):
+    def _turns_of(self, key: int, seed: int) -> Turns:
+        with self._case(key, seed) as (reader, run):
             case = self._visualiser_runner.case(reader, run, seed)
-        key = run_id, f"{seed} {case.key}"
-        self._turns[key] = turns = self._turns.get(key) or find_turns(case.draw, case.output)
+        name = key, f"{seed} {case.key}"
+        self._turns[name] = turns = self._turns.get(name) or find_turns(case.draw, case.output)
         for old in list(self._turns)[:-KEPT_TURNS]:
             self._turns.pop(old, None)
         return turns
 
-    def stream(self, run_id: int, seed: int, stream: str) -> Response:
-        with self._case(run_id, seed) as (reader, run):
-            path = getattr(reader.store.case_files(run.id, seed), stream)
+    def stream(self, key: int, seed: int, stream: str) -> Response:
+        with self._case(key, seed) as (reader, run):
+            path = getattr(reader.store.case_files(run.key, seed), stream)
             if not is_kept(reader.store, run, path):
                 raise HarnessError(f"{path}: no such file")
         return Response(path.read_bytes(), mimetype="text/plain")
@@ -296,9 +305,9 @@ class _Answers:
         return self._live.reading(scoring, Where.parse([where] if where else []), _kind())
 
     @contextmanager
-    def _case(self, run_id: int, seed: int) -> Iterator[tuple[RunReader, Run]]:
+    def _case(self, key: int, seed: int) -> Iterator[tuple[RunReader, Run]]:
         with self._live.reading(kind=_kind()) as reader:
-            run = _run(reader, run_id)
-            if not any(key[0] == seed for key in reader.table(run).keys):
-                raise HarnessError(f"run {run_id} has no case for seed {seed}")
+            run = _run(reader, key)
+            if not any(played == seed for played, _ in reader.table(run).keys):
+                raise HarnessError(f"run {run.id} has no case for seed {seed}")
             yield reader, run

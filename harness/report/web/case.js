@@ -43,7 +43,7 @@ function fillCase() {
   drawFacts(byId("case-facts"), [
     ["score", scoreOf(row)],
     [view.scale.name, isScaled() ? showValue(row.value) : undefined],
-    [view.other ? `run ${view.run.run} minus this` : "difference", showChange(change(row)) || (otherRow && "not paired")],
+    [view.other ? `run ${view.run.run} minus this` : "difference", showChange(change(row)) || (otherRow && (counts(run)(row) ? "not paired" : "not counted: a known failure"))],
     ["time", seconds(row.seconds)],
   ]);
   drawFacts(byId("case-data"), [...Object.entries(row.data), ["memory", row.memory ? `${row.memory} MiB` : undefined]]);
@@ -109,7 +109,7 @@ function pictureOf(run, row, isWanted) {
   return figure;
 }
 
-const fileAddress = (run, row, name, query) => serverAddress(`case/${run.run}/${row.seed}/${name}`, query);
+const fileAddress = (run, row, name, query) => serverAddress(`case/${run.key}/${row.seed}/${name}`, query);
 
 function drawDetails(place, run, row, { stderr, files = [], web }) {
   drawTools(files);

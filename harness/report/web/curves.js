@@ -69,7 +69,7 @@ function drawCurves(cases) {
   });
   const notes = cases.flatMap((each) => {
     const { run, row, curves } = each;
-    const words = curves ? [...curves.notes] : REPORT.traced?.includes(run.run) ? [`Its curves are left out of this file. For them: ahc trace ${run.run} --seed ${row.seed}`] : [];
+    const words = curves ? [...curves.notes] : REPORT.traced?.includes(run.key) ? [`Its curves are left out of this file. For them: ahc trace ${isReplay(run) ? `${view.base.run} ${view.run.run}` : run.run} --seed ${row.seed}`] : [];
     if (traced.includes(each) && !sides.includes(each)) words.unshift(`Its curves are not drawn, as their x axis is ${curves.x}.`);
     return words.length ? make("p", { className: "muted" }, make("span", { className: run === view.base ? "base" : "shown" }, `Run ${run.run}: `), words.join(" ").replaceAll("`", "")) : [];
   });

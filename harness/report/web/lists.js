@@ -100,18 +100,23 @@ function drawRuns() {
   runTable.fill([
     { name: "run", value: (run) => run.run, text: (run) => `${isChampion(run) ? "★ " : ""}${run.run}` },
     words("comment", (run) => run.comment),
+    source.runs.some((run) => figuresOf(run)?.match) && {
+      ...words("match", (run) => figuresOf(run)?.match), className: (run) => TONES[figuresOf(run)?.result] ?? "",
+    },
     hasTags && words("tags", (run) => marksOf(run).join(" ")),
     hasValues && words("parameters", parametersOf),
     { ...figure("accepted", (t) => t.accepted, (t) => `${show(t.accepted)} / ${show(t.cases)}`),
       className: (run) => (figuresOf(run)?.accepted < figuresOf(run)?.cases ? "bad" : "") },
     figure(`mean, ${view.scale.name}`, (t) => t.mean, (t) => t.meanText),
-    view.scale.name !== "relative" && figure("relative", (t) => t.relative, (t) => `${t.relative.toFixed(2)}%`),
+    view.scale.name !== "relative" && figure("relative", (t) => t.relative, (t) => (t.relative === null ? "" : `${t.relative.toFixed(2)}%`)),
     figure("longest", (t) => t.longest_seconds, (t) => seconds(t.longest_seconds)),
     { ...words("started", (run) => Date.parse(run.started)), text: (run) => localTime(run.started) },
     words("state", (run) => (run.done < run.planned ? `${stateInWords(run)}, ${show(run.done)} of ${show(run.planned)}` : run.state)),
     words("commit", (run) => run.git_commit?.slice(0, 7)),
     !hasValues && words("parameters", parametersOf),
   ].filter(Boolean), source.runs, true);
-  const note = view.listing?.error ?? view.listing?.warning;
+  const { error, warning, seeds } = view.listing ?? {};
+  const basis = seeds && `The means are over seeds ${seeds.length > 40 ? `${seeds.slice(0, 40)}…` : seeds}; a run that lacks some of those has none.`;
+  const note = error ?? [basis, warning].filter(Boolean).join(" ");
   Object.assign(byId("runs-note"), { hidden: !note, textContent: note ?? "" });
 }

@@ -17,21 +17,20 @@ function remember(changes, options) {
 const openable = () => source.runs.filter((run) => source.canOpen(run));
 const runNamed = (id) => openable().find((run) => String(run.run) === String(id));
 
-/** The runs that the choices name; else those in `kept`; else the last that has cases, against the one before. */
+/** The runs that the choices name; else those in `kept`; else the last that has cases, against the run that it met or the one before. */
 function chosenRuns(kept = opened) {
   const played = openable().filter((run) => run.done !== 0);
   const run = runNamed(choices.run) ?? runNamed(kept.run) ?? played.at(-1) ?? openable().at(-1);
   const keptBase = run?.run === kept.run ? runNamed(kept.base) : undefined;
-  const base = choices.base === "" ? undefined : runNamed(choices.base) ?? keptBase ?? played[played.indexOf(run) - 1];
+  const base = choices.base === "" ? undefined : runNamed(choices.base) ?? keptBase ?? runNamed(run?.against) ?? played[played.indexOf(run) - 1];
   return { run: run?.run, base: base === run ? undefined : base?.run };
 }
 
 /** Make a choice that Back undoes. The runs on the screen are named too, unless a reload would open them anyway. */
 function step(changes) {
-  const usual = chosenRuns({});
   for (const side of ["run", "base"]) {
     if (choices[side] && !runNamed(choices[side])) choices[side] = undefined;
-    if (opened[side] !== usual[side]) choices[side] = opened[side]?.toString();
+    if (opened[side] !== chosenRuns({})[side]) choices[side] = opened[side]?.toString();
   }
   notify("lost", undefined);
   remember(changes, { before: isKeyHeld ? undefined : { ...opened } });
@@ -137,8 +136,8 @@ function pickSeed(seed, other) {
   chooseSeed(seed, other);
 }
 
-/** Go to a run's worst seed. The base stays, unless it is that run: then the two change places. */
-function chooseRun(id, base = opened.base === Number(id) ? opened.run : choices.base ?? opened.base) {
+/** Go to a run's worst seed. A base that the reader chose stays, unless it is that run: then the two change places. */
+function chooseRun(id, base = choices.base === String(id) ? opened.run : choices.base) {
   if (Number(id) === opened.run && !notices.get("lost")?.[0]) return;
   chooseAndLoad({ run: String(id), base: base?.toString(), seed: undefined, of: undefined });
 }

@@ -61,7 +61,7 @@ function scoreChart(axis) {
     const points = pointsOf(run.cases, axis, valueOf, (row) => `run ${run.run}: ${showValue(valueOf(row))}`, run === view.base);
     chart.layers.push({ points, className, shape: "dot" });
     caption.push([`● run ${run.run}`, className]);
-    addSummary(chart, points, className);
+    addSummary(chart, points.filter(counts(run)), className);
   }
   for (const [run, , className] of sides) {
     const points = pointsOf(failures(run), axis, () => null, (row) => `run ${run.run}: ${row.verdict}`, run === view.base);

@@ -9,6 +9,7 @@
 //   details(run, row, then)     {stderr, files, curves, web}
 //   drawing(run, row, then, isWanted)   {picture}, {replay} or {note}
 //
+// Two runs that met come as they played in their match; a run's `key` names those cases.
 // Any answer of the server may be {error} instead.
 
 class FileSource {
@@ -27,9 +28,11 @@ class FileSource {
   }
 
   view({ run, base }, then) {
-    const runs = [base, run].filter(Boolean).map((id) => this.runs.find((each) => each.run === id));
+    const compared = REPORT.comparisons[`${base} ${run}`];
+    const sides = [...this.runs, ...REPORT.playedAgain];
+    const runs = (compared?.keys ?? [base, run].filter(Boolean)).map((key) => sides.find((each) => each.key === key));
     const refusal = `This comparison is left out to keep the file small. For it: ahc report ${base} ${run}`;
-    then({ ...REPORT, runs, comparison: base && (REPORT.comparisons[`${base} ${run}`] ?? { refusal }) });
+    then({ ...REPORT, runs, comparison: base && (compared?.verdict ? compared : { refusal, ...compared }) });
   }
 
   standings({ by }, then) {
@@ -43,7 +46,7 @@ class FileSource {
 
   drawing(run, row, then) {
     const leftOut = `The ${player ? "replay" : "picture"} is left out of this file. `
-      + `For it: ahc show ${row.seed} --run ${run.run}`;
+      + `For it: ${isReplay(run) ? "ahc serve" : `ahc show ${row.seed} --run ${run.run}`}`;
     const note = run.note ?? REPORT.note ?? leftOut;
     then(row.picture || row.replay || row.note ? row : { note });
   }
@@ -113,7 +116,7 @@ class ServerSource {
   }
 
   details(run, row, then) {
-    this.ask(`case/${run.run}/${row.seed}`).then(then);
+    this.ask(`case/${run.key}/${row.seed}`).then(then);
   }
 
   /** At most two are drawn at once, and those no longer wanted are skipped, as when a key is held down. */
@@ -123,7 +126,7 @@ class ServerSource {
       while (this.making >= 2) await new Promise((resolve) => { setTimeout(resolve, 30); });
       if (!isWanted()) return;
       this.making++;
-      const answer = await this.ask(`drawing/${run.run}/${row.seed}`);
+      const answer = await this.ask(`drawing/${run.key}/${row.seed}`);
       this.making--;
       if (!answer.picture && !answer.replay) return then(answer);
       this.drawings.set(key, answer);
@@ -133,23 +136,25 @@ class ServerSource {
   }
 
   diff(base, run, then) {
-    this.ask(`diff/${base.run}/${run.run}`).then(then);
+    this.ask(`diff/${base.key}/${run.key}`).then(then);
   }
 }
 
 const source = REPORT.live ? new ServerSource() : new FileSource();
 
+const isReplay = (run) => run.key < 0;
 const stateOf = (run) => source.runs.find((each) => each.run === run.run);
 
 /** Names that change when a run's number is used again in a new store, or when a case loses its files. */
-const runKey = (run) => [run.run, run.started, run.source_hash].join(" ");
-const caseKey = (run, row) => [runKey(run), stateOf(run)?.freed, row.seed, row.score, row.seconds].join(" ");
+const runKey = (run) => [run.key, run.started, run.source_hash].join(" ");
+const caseKey = (run, row) => [runKey(run), run.freed, row.seed, row.score, row.seconds].join(" ");
 
 // What is on the screen. `run` and `base` (or none) have their cases; `other` says that the chosen
 // seed is shown as the base played it.
 const view = { run: undefined, base: undefined, seed: undefined, other: false, features: [] };
 
 const isScaled = () => view.scale.name !== "absolute";
+const counts = (run) => (row) => !run.checks.includes(row.seed); // Known failures count in no mean.
 const scoreOf = (row) => (accepted(row) ? row.score : undefined);
 const valueOf = (row) => (isScaled() ? row.value : scoreOf(row));
 const showChange = (value) => (value > 0 ? "+" : "") + showValue(value);

@@ -1,6 +1,6 @@
 // The top of the page: notices, progress, tiles, and the comparison of the two runs.
 
-const TONES = { better: "good", worse: "bad" };
+const TONES = { better: "good", worse: "bad", failed: "bad" };
 const notices = new Map();
 
 /** Set or clear a notice. `more` is an element to follow its text. */
@@ -26,7 +26,7 @@ function drawProgress(isFirst) {
   if ([...lines.children].map((line) => line.dataset.run).join() !== wanted.map((run) => run.run).join()) {
     lines.replaceChildren(...wanted.map(({ run }) => {
       const line = make("div", { className: "card" }, make("span"), make("progress"),
-        make("button", { onclick: () => chooseRun(run, view.run?.run) }, "Show"));
+        make("button", { onclick: () => chooseRun(run, runNamed(run).against ? null : view.run?.run) }, "Show"));
       line.dataset.run = run;
       return line;
     }));
@@ -44,15 +44,15 @@ function drawProgress(isFirst) {
 
 function drawTiles() {
   const { cases, time_limit: limit, meanText } = view.run;
-  const scores = cases.filter(accepted).map(scoreOf);
-  const failed = cases.length - scores.length;
+  const scores = cases.filter(accepted).filter(counts(view.run)).map(scoreOf);
+  const failed = failures(view.run).length;
   const [worst] = cases;
   const ofAccepted = `${failed ? "AC " : ""}score ${show(mean(scores))}`;
   const tiles = [
     [`Mean, ${view.scale.name}`, meanText || "–",
       scores.length && (failed || isScaled()) ? ofAccepted : `total ${show(sum(scores))}`],
-    ["Accepted", `${show(scores.length)} of ${show(cases.length)}`,
-      failed ? `${show(failed)} failed` : stateInWords(stateOf(view.run) ?? view.run), failed ? "bad" : "good"],
+    ["Accepted", `${show(cases.length - failed)} of ${show(cases.length)}`,
+      failed ? `${show(failed)} failed` : isReplay(view.run) ? "in the match" : stateInWords(stateOf(view.run) ?? view.run), failed ? "bad" : "good"],
   ];
   if (worst) {
     const worth = accepted(worst) ? showValue(valueOf(worst)) : worst.verdict;
@@ -62,7 +62,7 @@ function drawTiles() {
   }
   const against = view.comparison;
   if (against?.verdict) {
-    tiles.push([`Against run ${view.base.run}`, against.mean,
+    tiles.push([`Against run ${view.base.run}`, against.mean || "–",
       `${show(against.wins)} better, ${show(against.losses)} worse`, TONES[against.verdict] ?? ""]);
   }
   keepingFocus(byId("tiles"), tiles.map(([name, value, detail, className = "", onclick]) =>
@@ -85,10 +85,10 @@ function drawComparison() {
   const against = view.comparison;
   byId("comparison").hidden = !against;
   if (!against) return;
-  const { refusal, sentence, verdict, interval, pairs, leftOut, cautions = [] } = against;
+  const { refusal, sentence, verdict, meeting, level, interval, pairs, leftOut, cautions = [] } = against;
   const basis = `${show(pairs)} shared seed${pairs === 1 ? "" : "s"}, ${view.scale.name} scale`
-    + `${interval ? `; 95% interval ${interval}` : ""}.${leftOut ? ` Left out: ${leftOut}.` : ""}`;
-  const remarks = refusal ? [] : [basis, ...cautions];
+    + `${interval ? `; ${level} interval ${interval}` : ""}.${leftOut ? ` Left out: ${leftOut}.` : ""}`;
+  const remarks = refusal ? [] : [meeting, basis, ...cautions];
   byId("verdict").replaceChildren(
     make("b", { className: refusal ? "muted" : TONES[verdict] ?? "" }, refusal ?? sentence),
     make("p", { className: "muted" }, remarks.join(" ")));

@@ -82,7 +82,7 @@ class Table {
   extend(count) {
     for (const row of this.rows.slice(this.body.rows.length, count)) {
       const cells = this.columns.map(({ value, text = (it) => show(value(it)), className, isText }) =>
-        make("td", isText ? { className: "text", title: text(row) } : { className: className?.(row) ?? "" }, text(row)));
+        make("td", isText ? { className: `text ${className?.(row) ?? ""}`.trim(), title: text(row) } : { className: className?.(row) ?? "" }, text(row)));
       const handlers = { onclick: () => this.onPick(row), onkeydown: (event) => this.handleKey(event, row) };
       const element = make("tr", { tabIndex: -1, ...handlers, ...this.look(row) }, ...cells);
       element.classList.toggle("chosen", this.key(row) === this.chosen);

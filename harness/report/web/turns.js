@@ -40,7 +40,7 @@ class TurnPlayer {
   /** Ask once for the turns, one seed at a time; gives whether there are any, and the figures are still the same. */
   async find() {
     const { sides } = this;
-    const ask = async (side) => { side.turns = await source.ask(`turns/${side.run.run}/${side.row.seed}`); };
+    const ask = async (side) => { side.turns = await source.ask(`turns/${side.run.key}/${side.row.seed}`); };
     this.finding ??= this.queue = this.queue
       .then(() => sides === this.sides && Promise.all(sides.map(ask)))
       .then(() => sides === this.sides && this.offer());
@@ -89,7 +89,7 @@ class TurnPlayer {
   /** Load one figure's picture out of sight; gives the function that shows it. A shorter case stays at its end. */
   async prepare({ run, row, figure, turns }, wanted) {
     const turn = turns.isCounted ? Math.min(wanted, turns.last) : wanted;
-    const { picture, said, error } = turns.error ? turns : await source.ask(`turn/${run.run}/${row.seed}/${turn}`);
+    const { picture, said, error } = turns.error ? turns : await source.ask(`turn/${run.key}/${row.seed}/${turn}`);
     const element = picture ? pictureFrame(picture, `Seed ${row.seed} of run ${run.run}, turn ${turn}`)
       : make("p", { className: "muted" }, `No picture of turn ${turn}: ${error}`);
     if (picture && figure.isConnected) {

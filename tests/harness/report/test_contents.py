@@ -9,6 +9,7 @@ import pytest
 from harness.report import gather
 from harness.report.contents import to_script
 from tests.evaluator import naive
+from tests.harness.report.matches import add_met_pair
 from tests.harness.stores import add_plans, add_run, write
 from tests.paths import ROOT
 
@@ -104,3 +105,11 @@ def test_curves_stay_within_the_budget_and_the_worst_seeds_keep_theirs(store):
     assert len(to_script(contents.data)) <= 30_000
     ((_, (line,)),) = rows[0]["curves"]["panels"]
     assert (line["points"][0], line["points"][-1]) == ([0, 0], [499, 499**2])
+
+
+def test_an_old_champion_comes_with_the_last_run_whatever_the_budget(store):
+    add_met_pair(store, between=21)
+    contents = gather(store, [], budget=1)
+    assert contents.runs == [1, 23]
+    assert contents.data["comparisons"]["1 23"]["keys"] == [-1, 23]
+    assert [side["meanText"] for side in contents.data["playedAgain"]] == ["100"]
