@@ -97,7 +97,7 @@ def gather(
     contents.warnings += [each["warning"] for each in held.values() if "warning" in each]
     entries = zip([*runs, *replays], [*data["runs"], *data["playedAgain"]], strict=True)
     sides = [(run, entry) for run, entry in entries if entry["cases"] is not None][::-1]
-    opening = next(iter(comparisons.values()), {"keys": []})["keys"][::-1]
+    opening: list[int] = next((each["keys"][::-1] for each in comparisons.values()), [])
     sides.sort(key=lambda side: (side[0].key not in opening[:1], side[0].key not in opening))
     places: list[list[Place]] = []  # by run: the two that the page opens on, and then the others
     for run, entry in sides:

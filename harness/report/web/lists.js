@@ -95,20 +95,19 @@ function drawRuns() {
     name, value: (run) => (figuresOf(run) && value(figuresOf(run))) ?? undefined, text: (run) => (figuresOf(run) ? text(figuresOf(run)) : ""),
   });
   const words = (name, value) => ({ name, value, isText: true });
-  const hasTags = source.runs.some((run) => marksOf(run).length);
+  const tags = source.runs.some((run) => marksOf(run).length) && words("tags", (run) => marksOf(run).join(" "));
+  const hasMatches = source.runs.some((run) => figuresOf(run)?.match);
   const hasValues = source.runs.some((run) => Object.keys(run.overrides).length);
   runTable.fill([
     { name: "run", value: (run) => run.run, text: (run) => `${isChampion(run) ? "★ " : ""}${run.run}` },
     words("comment", (run) => run.comment),
-    source.runs.some((run) => figuresOf(run)?.match) && {
-      ...words("match", (run) => figuresOf(run)?.match), className: (run) => TONES[figuresOf(run)?.result] ?? "",
-    },
-    hasTags && words("tags", (run) => marksOf(run).join(" ")),
+    hasMatches ? { ...words("match", (run) => figuresOf(run)?.match), className: (run) => TONES[figuresOf(run)?.result] ?? "" } : tags,
     hasValues && words("parameters", parametersOf),
     { ...figure("accepted", (t) => t.accepted, (t) => `${show(t.accepted)} / ${show(t.cases)}`),
       className: (run) => (figuresOf(run)?.accepted < figuresOf(run)?.cases ? "bad" : "") },
     figure(`mean, ${view.scale.name}`, (t) => t.mean, (t) => t.meanText),
     view.scale.name !== "relative" && figure("relative", (t) => t.relative, (t) => (t.relative === null ? "" : `${t.relative.toFixed(2)}%`)),
+    hasMatches && tags, // After the means, which would else be out of sight.
     figure("longest", (t) => t.longest_seconds, (t) => seconds(t.longest_seconds)),
     { ...words("started", (run) => Date.parse(run.started)), text: (run) => localTime(run.started) },
     words("state", (run) => (run.done < run.planned ? `${stateInWords(run)}, ${show(run.done)} of ${show(run.planned)}` : run.state)),

@@ -104,7 +104,7 @@ function drawBreakdown() {
   const name = [choices.by, view.comparison?.by].find((each) => groups.has(each)); // An outcome only by choice.
   const reason = new Map(view.comparison?.noVerdicts).get(name);
   byId("breakdown").hidden = !groups.size;
-  Object.assign(byId("no-verdicts"), { hidden: !reason, textContent: reason ? `The groups have no verdicts: ${reason}.` : "" });
+  Object.assign(byId("no-verdicts"), { hidden: !reason, textContent: reason ?? "" });
   fillMenu(byId("by"), featureOptions([...groups.keys()], name), name ?? "");
   byId("groups").replaceChildren(...(groups.get(name) ?? []).map(([label, count, verdict, mean, interval]) =>
     make("div", { className: TONES[verdict] ?? "", title: `${name} ${label}: ${show(count)} seeds, 95% interval ${interval}` },

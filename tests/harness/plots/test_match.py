@@ -7,7 +7,8 @@ import pytest
 from harness.analysis.reader import RunReader
 from harness.plots.choice import choose_series
 from harness.plots.overview import overview_figure
-from tests.harness.report.matches import KNOWN_FAILURE, add_met_pair
+from tests.harness.report.matches import KNOWN_FAILURE, add_met_pair, begin_match, play
+from tests.harness.stores import add_run
 
 
 def panels(store, *names):
@@ -26,6 +27,13 @@ def test_the_caption_has_the_verdict_of_compare(store, call, names):
     caption = panels(store, *names)[-1].get_title("left")
     assert f"in their match: mean {told['mean_difference']:+.0f}" in caption
     assert caption.endswith(f"on 7 seeds, {told['result']}")
+
+
+def test_a_match_that_a_known_failure_ends_is_drawn_as_failed(store):
+    match = begin_match(store, add_run(store, {0: 500}))
+    play(store, match.a, {KNOWN_FAILURE: 5})
+    play(store, match.b, {KNOWN_FAILURE: None})
+    assert "in their match: failed" in panels(store, "1", "2")[1].get_title("left")
 
 
 def test_trace_draws_a_known_failure_only_when_it_is_named(store, call, monkeypatch):

@@ -95,7 +95,8 @@ def test_follows_new_cases_new_bests_tags_and_removals(store, serve, call, monke
     store.add_case(second.id, Case(0, Verdict.AC, 20, 0.1))
     store.add_tag(first, "old")
     assert [(r["done"], r["tags"]) for r in api(address, "runs")["runs"]] == [(2, ["old"]), (1, [])]
-    assert api(address, "listing")["figures"]["1"]["mean"] == 75
+    listing = api(address, "listing")
+    assert (listing["figures"]["1"]["mean"], listing["seeds"]) == (50, "0")
     assert api(address, "view?run=2&base=1")["comparison"]["differences"] == {"0": 50}
     assert "cannot read" in api(address, "view?run=2&where=%3C%3C")["error"]
     assert call("rm", 2, "--yes")[0] == 0

@@ -80,6 +80,6 @@ def test_curves_counters_marks_and_the_table_of_several_runs(store, visit, call,
             ["winner" if run == g["winner"] else "tied" if run in g["tied"] else "" for g in groups]
         )
     page.select_option("#by", "steps")
-    assert "is an outcome" in page.inner_text("#no-verdicts")
+    assert "steps is not the same in the runs" in page.inner_text("#no-verdicts")
     assert not re.search("better|worse|unclear", page.inner_text("#groups"))
     expect(page.locator("#standings-notes")).to_contain_text("The groups have no winners")
