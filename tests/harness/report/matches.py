@@ -15,7 +15,9 @@ def play(store, run, scores):
     for seed, score in scores.items():
         write_case(store, run.key, seed)
         with store.case_files(run.key, seed).stderr.open("a") as stderr:
-            stderr.writelines(f"\n[TRACE] t={t} score={(score or 0) * t // 10}" for t in range(11))
+            stderr.writelines(
+                f"\n[TRACE] t={t} score={(score or 0) * t // 10}\n" for t in range(11)
+            )
         verdict = Verdict.RE if score is None else Verdict.AC
         store.add_case(run.key, Case(seed, verdict, score or 0, 0.5))
 

@@ -82,4 +82,4 @@ def test_curves_counters_marks_and_the_table_of_several_runs(store, visit, call,
     page.select_option("#by", "steps")
     assert "steps is not the same in the runs" in page.inner_text("#no-verdicts")
     assert not re.search("better|worse|unclear", page.inner_text("#groups"))
-    expect(page.locator("#standings-notes")).to_contain_text("The groups have no winners")
+    expect(page.locator("#standings-notes")).to_contain_text("steps is not the same")

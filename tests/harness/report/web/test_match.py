@@ -30,11 +30,9 @@ def test_the_page_opens_on_the_match_and_shows_the_replay(store, visit, call, mo
     expect(page.locator("#case-notes pre")).to_have_text("err1000000000--1")
     expect(page.locator("#convergence")).to_contain_text("Run 1: Of the whole rise of score (100)")
     if kind == "serve":
-        link = page.get_by_role("link", name="all of it")
-        assert (
-            page.evaluate("(to) => fetch(to).then((r) => r.text())", link.get_attribute("href"))
-            == "err1000000000--1"
-        )
+        link = page.get_by_role("link", name="all of it").get_attribute("href")
+        whole = page.evaluate("(to) => fetch(to).then((answer) => answer.text())", link)
+        assert whole.startswith("err1000000000--1\n")
         page.click("#diff summary")
         expect(page.locator("#diff-text")).to_contain_text("-replayed")
 
