@@ -116,10 +116,10 @@ def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Js
             if found and found[0].obstacle:
                 reasons[name] = str(found[0].obstacle)
     mean, interval = _in_words(judgement.scale, judgement.estimate if judgement.pairs else None)
-    has_no_verdict = judgement.obstacle and judgement.result == "unclear"
+    obstacle = judgement.obstacle
     return {
         "verdict": judgement.result,
-        "sentence": f"UNCLEAR: {judgement.obstacle}" if has_no_verdict else str(compared.sentence),
+        "sentence": f"UNCLEAR: {obstacle}" if obstacle else str(compared.sentence),
         "meeting": _meeting(compared),
         "cautions": list(map(str, compared.warnings)),
         "level": f"{100 * (1 - judgement.alpha):.3g}%",

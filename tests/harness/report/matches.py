@@ -26,7 +26,9 @@ def begin_match(store, champion):
     """A new run against a replay of the champion, with no case yet."""
     new = replace(champion, id=0, state="unfinished")
     b = store.add_run(new, Snapshot({"main.py": b"new\n"}))
-    a = store.add_run(replace(new, id=champion.id), Snapshot({"main.py": b"replayed\n"}))
+    a = store.add_run(
+        replace(new, id=champion.id), Snapshot({"main.py": b"replayed\n"}), as_replay=True
+    )
     rules = Rules(checks=frozenset([KNOWN_FAILURE]), usual=frozenset(range(6)))
     return store.save_match(MatchRecord(0, a, b, rules, {}))
 
