@@ -90,8 +90,12 @@ def compare(store: Store, a: Run, b: Run, reader: RunReader | None = None) -> Co
     a, b = reader.as_met([a, b])
     reader.check_features("--where", reader.where.names, [a, b])
     comparison = compare_sides(reader, a, b)
-    if not comparison.judgement.pairs:
-        left_out = comparison.judgement.left_out
+    if not (judgement := comparison.judgement).pairs and judgement.new_failures:
+        return replace(
+            comparison, judgement=replace(judgement, pairs=[*judgement.others], others=())
+        )
+    if not judgement.pairs:
+        left_out = judgement.left_out
         why = left_out.different_inputs or left_out.not_selected or left_out.known_failures
         lack = f"pair of cases; left out: {left_out}" if why else "finished seed in common"
         raise HarnessError(f"runs {a.id} and {b.id} have no {lack}")

@@ -170,6 +170,8 @@ def test_any_versions_failures_are_remembered_and_do_not_tilt_the_mean(here):
     report = tried(here, "1001")
     assert (report["champion"], len(report["cases"])) == (5, 12 + 20)
     assert report["against"] | {"mended": [77], "difference": 0} == report["against"]
+    assert last_line(here, "2000", "-j", "1", before=crash, code=1).startswith("FAILED")
+    assert here.json("compare")["result"] == "failed"
 
 
 def test_runs_that_never_met_get_no_verdict_under_unlike_conditions(here):
