@@ -8,17 +8,17 @@ import importlib
 from harness import shadowing
 
 _PUBLIC = {
-    "Bench": "harness.execution.bench",
+    "Bench": "harness.backends.bench",
     "Case": "harness.core.records",
-    "Comparison": "harness.analysis.comparison",
-    "Contest": "harness.contests.base",
+    "Comparison": "harness.comparing.comparison",
+    "Contest": "harness.contest.base",
     "HarnessError": "harness.core.errors",
     "Run": "harness.core.records",
     "Store": "harness.store",
     "Verdict": "harness.core.records",
-    "compare": "harness.analysis.comparison",
-    "load_contest": "harness.contests.loading",
-    "open_bench": "harness.execution.bench",
+    "compare": "harness.comparing.comparison",
+    "load_contest": "harness.contest.loading",
+    "open_bench": "harness.backends.bench",
     "parse_seeds": "harness.core.seeds",
 }
 __all__ = list(_PUBLIC)

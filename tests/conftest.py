@@ -10,7 +10,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-from harness.cli import main
+from harness.cli import main, printer
 from harness.store import Store
 from harness.supervision.client import SupervisorPool, shared_pool
 from tests.harness import releases
@@ -48,6 +48,11 @@ def reset_signals():
         if signal.getsignal(number) == signal.SIG_IGN:
             # We go on ignoring it, but a handler is reset in a program that we start.
             signal.signal(number, lambda *_: None)
+
+
+@pytest.fixture(autouse=True)
+def notices_have_words():
+    printer.install()
 
 
 @pytest.fixture(autouse=True)

@@ -13,7 +13,7 @@ from harness.core.errors import HarnessError
 from harness.core.terminal import print_json, printable, table
 
 if TYPE_CHECKING:
-    from harness.analysis.choosing import Choice
+    from harness.choose.choosing import Choice
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Print the runs by the rule's regions, the rule as code, and last the verdict."""
-    from harness.analysis.choosing import choose
-    from harness.analysis.rule_code import rule_code
-    from harness.analysis.series import find_runs
+    from harness.choose.choosing import choose
+    from harness.choose.rule_code import rule_code
+    from harness.comparing.series import find_runs
 
     with options.open_store(args) as store:
         if len(runs := find_runs(store, args.runs)) < 2:
@@ -47,7 +47,8 @@ def execute(args: argparse.Namespace) -> int:
             code = rule_code(choice.rule, runs, reader.feature_entries(choice.runs[-1]), store)
     path = None
     if choice.columns and not args.no_plot:
-        from harness.plots import rule, style
+        from harness.choose import picture as rule
+        from harness.plots import style
 
         path = args.out or store.folder / "choose.png"
         style.save(rule.rule_figure(choice), path)
@@ -71,10 +72,10 @@ def execute(args: argparse.Namespace) -> int:
 
 def _region_table(choice: "Choice") -> str:
     """Give each run's mean in each region, whose conditions are written for `--where`."""
-    from harness.analysis.rules import regions
-    from harness.analysis.scales import mean_value
-    from harness.analysis.standings import Row
-    from harness.analysis.where import Where
+    from harness.choose.rules import regions
+    from harness.comparing.standings import Row
+    from harness.scores.scales import mean_value
+    from harness.scores.where import Where
 
     runs, scale = choice.shared.runs, choice.shared.scale
 

@@ -6,7 +6,6 @@ A run is a number or a tag from `ahc list`, `champion`, `last`, or `last~N`.
 """
 
 import argparse
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness.cli import options
@@ -15,9 +14,9 @@ from harness.core.records import Case, Run
 from harness.core.terminal import count, number, print_json, printable, table
 
 if TYPE_CHECKING:
-    from harness.analysis.comparison import Comparison
-    from harness.analysis.groups import Group
-    from harness.analysis.reader import RunReader
+    from harness.comparing.comparison import Comparison
+    from harness.comparing.groups import Group
+    from harness.scores.reader import RunReader
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,8 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Print the comparison, with the verdict last, where it stays on the screen."""
-    from harness.analysis.comparison import compare
-    from harness.analysis.groups import groups_of_pairs
+    from harness.comparing.comparison import compare
+    from harness.comparing.groups import groups_of_pairs
     from harness.store.sources import run_diff
 
     by, more = options.by_features(args)
@@ -95,9 +94,9 @@ def _print(
 
 
 def _compare_several(reader: "RunReader", names: list[str], by: list[str], as_json: bool) -> int:
-    from harness.analysis.series import find_runs
-    from harness.analysis.standings import standings
     from harness.cli.group_tables import standings_table
+    from harness.comparing.series import find_runs
+    from harness.comparing.standings import standings
 
     if len(runs := find_runs(reader.store, names)) < 2:
         raise HarnessError(f"all these names mean run {runs[0].id}; comparing takes two")
@@ -125,18 +124,14 @@ def _play(
 ) -> tuple["RunReader", BaseException | None]:
     """Play the match. Return a reader that sees it, and what cut it short."""
     from harness.cli.run_progress import play_plan
-    from harness.contests.loading import reload_contest
     from harness.core.seeds import parse_seeds
-    from harness.execution.plan import Plan
+    from harness.play.plan import Plan
 
     if a.id == b.id:
         raise HarnessError(f"--play: run {a.id} cannot play against itself")
-    today = options.project(args).configured
-    if not (today and (today.name, today.objective) == b.kind):
-        if not b.recipe:
-            raise HarnessError(f"run {b.id} cannot play: it was imported")
-        today = reload_contest(b)
-        today = replace(today, time_limit=options.project(args).time_limit(today))
+    if not b.recipe:
+        raise HarnessError(f"run {b.id} cannot play: it was imported")
+    today = options.project(args).today(b.recipe)
     plan = Plan(contest=today, seeds=parse_seeds(today.seeds), stored=b, baseline=a)
     ending = play_plan(reader, plan)
     if ending.error and not any(each.judgement.pairs for each in ending.comparisons):
@@ -158,7 +153,7 @@ def _movers(comparison: "Comparison") -> str:
 
 
 def _figures(comparison: "Comparison") -> str:
-    from harness.cli.wording import size
+    from harness.cli.wording.phrases import size
 
     judgement, match = comparison.judgement, comparison.match
     show, new = judgement.scale.show, judgement.on_new_seeds

@@ -15,9 +15,9 @@ from harness.core.seeds import parse_seeds
 from harness.core.terminal import count, note, number, print_json, printable, table
 
 if TYPE_CHECKING:
-    from harness.contests.base import Contest
+    from harness.contest.base import Contest
     from harness.core.snapshot import Snapshot
-    from harness.execution.profiling import Profile
+    from harness.debug.profiling import Profile
 
 FROM_A_RUN = {"worst": "worst:1", "slowest": "slowest:1", "failed": "failed"}
 FEW_SAMPLES = 100
@@ -48,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Play, and report. Returns 1 if the case fails."""
-    from harness.execution.debugging import debug_case
+    from harness.debug.debugging import debug_case
 
     if not (args.seed.isdecimal() or args.seed in FROM_A_RUN):
         expected = "one seed, `worst`, `slowest` or `failed`"
@@ -87,7 +87,7 @@ def execute(args: argparse.Namespace) -> int:
 
 def _seed_and_run(args: argparse.Namespace, contest: "Contest") -> tuple[int, Run | None]:
     """Find the seed, and the run whose values it is played with."""
-    from harness.analysis.seed_choice import last_run, seeds_of_run
+    from harness.scores.seed_choice import last_run, seeds_of_run
 
     if args.seed.isdecimal() and args.run is None:
         return parse_seeds(args.seed)[0], None
@@ -106,8 +106,8 @@ def _source_and_variables(
     args: argparse.Namespace, contest: "Contest", seed: int, run: Run | None
 ) -> tuple["Snapshot", dict[str, str]]:
     """Give the present source the run's values, and then those of `--env` and `--set`."""
-    from harness.contests.parameters.overrides import source_names, with_overrides
-    from harness.execution.bench import ambient_parameters
+    from harness.backends.bench import ambient_parameters
+    from harness.tunables.overrides import source_names, with_overrides
 
     own, *more = options.value_sets(args)
     if more:

@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the export."""
-    from harness.analysis.export import check_target, write_csv, write_json
+    from harness.archive.export import check_target, write_csv, write_json
 
     named_json = args.out and args.out.suffix.lower() == ".json"
     write = write_json if args.format == "json" or (not args.format and named_json) else write_csv

@@ -1,4 +1,4 @@
-"""Free disk space: all builds but the last one used, and repeated copies of inputs.
+"""Free disk space: all builds but the last one used.
 
 Scores, sources and inputs always stay. Outputs go only with --outputs.
 """
@@ -44,7 +44,6 @@ def execute(args: argparse.Namespace) -> int:
     parts = [
         count(len(builds), "old build"),
         garbage.outputs_of and f"the outputs of runs {format_seeds(garbage.outputs_of)}",
-        garbage.repeated_inputs and count(garbage.repeated_inputs, "repeated input"),
         garbage.leftovers and "what removed runs had left",
     ]
     what = "; ".join(str(part) for part in parts if part)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from harness.analysis.comparison import Comparison
-from harness.analysis.groups import Group
-from harness.analysis.scales import Scale
-from harness.analysis.standings import GroupStanding, Standings
+from harness.comparing.comparison import Comparison
+from harness.comparing.groups import Group
+from harness.comparing.standings import GroupStanding, Standings
 from harness.core.terminal import number, table
+from harness.scores.scales import Scale
 
 BAR = 10  # characters on each side of zero
 

@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Import, and say how many."""
-    from harness.store.pahcer_import import import_results
+    from harness.archive.pahcer_import import import_results
 
     imported, skipped = import_results(args.path, args.config)
     if args.json:

@@ -9,16 +9,16 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness import judge
 from harness.cli import options
+from harness.core import judge
 from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS, Verdict
 from harness.core.terminal import note, number, print_json, printable, table
-from harness.setup.prompts import Prompt, feature_names, one_of
+from harness.init.prompts import Prompt, feature_names, one_of
 
 if TYPE_CHECKING:
-    from harness.setup.detection import Detected, InitOptions
-    from harness.setup.first_case import FirstCase
+    from harness.init.detection import Detected, InitOptions
+    from harness.init.first_case import FirstCase
 
 OBJECTIVES = ("max", "min")
 
@@ -65,8 +65,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the config, unless there is one, and say what was found."""
-    from harness.setup.detection import detect
-    from harness.setup.first_case import play_likeliest
+    from harness.init.detection import detect
+    from harness.init.first_case import play_likeliest
 
     chosen = _init_options(args)
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
@@ -89,8 +89,8 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _init_options(args: argparse.Namespace) -> "InitOptions":
+    from harness.init.detection import InitOptions
     from harness.languages import LANGUAGES
-    from harness.setup.detection import InitOptions
 
     languages = [word for word in args.words if word in LANGUAGES]
     paths = [Path(word) for word in args.words if word not in LANGUAGES]
@@ -112,7 +112,7 @@ def _init_options(args: argparse.Namespace) -> "InitOptions":
 
 def _settle_prompts(found: "Detected", args: argparse.Namespace) -> None:
     """Set the keys that cannot be detected, from options or answers, or else assume them."""
-    from harness.contests.ahc_toml import GUESSES
+    from harness.contest.configs.ahc_toml import GUESSES
 
     start = f"An input begins `{found.first_line}`. " if found.sample else ""
     prompts = [

@@ -12,7 +12,7 @@ from harness.core.errors import HarnessError
 from harness.core.terminal import note, number, print_json, printable, table
 
 if TYPE_CHECKING:
-    from harness.analysis.listing import ListedRun
+    from harness.comparing.listing import ListedRun
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,8 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Print the runs."""
-    from harness.analysis.listing import list_runs, mixed_inputs_warning
     from harness.cli.group_tables import group_table
+    from harness.comparing.listing import list_runs, mixed_inputs_warning
 
     by, run_names = options.by_features(args)
     if run_names:
@@ -97,7 +97,7 @@ def _short(seeds: str) -> str:
 
 
 def _result(entry: "ListedRun") -> str:
-    from harness.analysis.scales import SCALES
+    from harness.scores.scales import SCALES
 
     if not (match := entry.match) or not match.result:
         return ""

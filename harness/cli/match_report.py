@@ -4,17 +4,17 @@ import argparse
 import math
 from collections.abc import Callable
 
-from harness.analysis.champion import has_same_answers, undecided_edits
-from harness.analysis.comparison import Comparison
-from harness.analysis.counters import TIME, CounterChange, time_ratio
 from harness.cli import options
-from harness.cli.wording import finding, name_seeds, size
-from harness.contests.parameters.overrides import marked_numbers
+from harness.cli.wording.phrases import finding, name_seeds, size
+from harness.comparing.champion import has_same_answers, undecided_edits
+from harness.comparing.comparison import Comparison
+from harness.comparing.counters import TIME, CounterChange, time_ratio
 from harness.core.records import Run
 from harness.core.seeds import format_seeds
 from harness.core.terminal import number, table
-from harness.execution.plan import Plan
-from harness.execution.recorded_run import Ending
+from harness.play.plan import Plan
+from harness.play.session import Ending
+from harness.tunables.overrides import marked_numbers
 
 MOST_ROWS, LONGEST_LINE = 9, 200
 VERY_DIFFERENT = 1.25  # a ratio of two sides' times

@@ -13,9 +13,9 @@ from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS
 
 if TYPE_CHECKING:
-    from harness.analysis.reader import RunReader
-    from harness.contests.base import Contest
-    from harness.contests.loading import Project
+    from harness.contest.base import Contest
+    from harness.contest.loading import Project
+    from harness.scores.reader import RunReader
     from harness.store import Store
 
 FEATURES_HELP = 'names for the first numbers of an input, and expressions: "N _ Q ratio=Q/N"'
@@ -191,7 +191,7 @@ def command(args: argparse.Namespace, *words: object) -> str:
 
 def project(args: argparse.Namespace) -> "Project":
     """The current folder, which all of a command's parts share."""
-    from harness.contests.loading import Project
+    from harness.contest.loading import Project
 
     loaded: Project = vars(args).setdefault("project", Project(config=args.config))
     return loaded
@@ -201,14 +201,17 @@ def open_store(args: argparse.Namespace) -> "Store":
     """The folder's store. With `--config`, `last` and the list of runs are that contest's."""
     from harness.store import Store
 
-    contest = project(args).configured if args.config else None
-    return Store(contest=contest.name if contest else None)
+    def name() -> str | None:
+        contest = project(args).configured
+        return contest.name if contest else None
+
+    return Store(contest=name() if args.config else None, usual_contest=name)
 
 
 def reader(args: argparse.Namespace, store: "Store") -> "RunReader":
     """The store as the options of `add_reading_options` show it."""
-    from harness.analysis.reader import RunReader
-    from harness.analysis.where import Where
+    from harness.scores.reader import RunReader
+    from harness.scores.where import Where
 
     where, scoring = Where.parse(getattr(args, "where", None) or ()), getattr(args, "scoring", None)
     return RunReader(store, scoring, _input_numbers(args), where, project(args))

@@ -20,8 +20,8 @@ from harness.core.records import Run, Verdict
 from harness.core.terminal import count, note, number, print_json, printable, table
 
 if TYPE_CHECKING:
-    from harness.packing.checks import Checked, Refused
-    from harness.packing.submission import Submission
+    from harness.pack.checks import Checked, Refused
+    from harness.pack.submission import Submission
 
 LINE_SECONDS = 10  # between two lines of progress, where no bar can be shown
 REASONS = {
@@ -69,10 +69,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Pack, check and report."""
-    from harness.analysis.seed_choice import choose_seeds
-    from harness.packing.checks import Checks, Refused
-    from harness.packing.local_solver import present_solver, stored_solver
-    from harness.packing.submission import pack
+    from harness.pack.checks import Checks, Refused
+    from harness.pack.local_solver import present_solver, stored_solver
+    from harness.pack.submission import pack
+    from harness.scores.seed_choice import choose_seeds
 
     if args.run and args.solver:
         raise HarnessError("give a RUN or --solver, not both")
@@ -86,7 +86,7 @@ def execute(args: argparse.Namespace) -> int:
             contest = options.project(args).playable(args.solver, None, None)
             solver = present_solver(store, contest, values)
         else:
-            solver = stored_solver(store, store.find(args.run), values)
+            solver = stored_solver(options.project(args), store, store.find(args.run), values)
         reader, name = options.reader(args, store), solver.contest.name
         seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
         checks = Checks(seeds, args.ignore, args.time_limit, args.timeout)
@@ -133,7 +133,7 @@ def _refusal(args: argparse.Namespace, refused: "Refused", run: Run | None) -> s
 
 
 def _report(packed: "Submission", values: dict[str, str]) -> str:
-    from harness.packing.notices import FileAgainstSolver
+    from harness.pack.notices import FileAgainstSolver
 
     checked, rows = packed.checked, [("Seed", "Score", "Measured", "Seconds")]
     for seed, local in checked.local.items():

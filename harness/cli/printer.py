@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from harness.cli.wording import words
 from harness.core import notices
 from harness.core.notices import Notice, WarningNotice
 from harness.core.terminal import note
@@ -14,8 +15,6 @@ class Printer:
         self._warned: set[str] = set()
 
     def words(self, notice: Notice) -> str:
-        from harness.cli.wording import words
-
         return words(notice)
 
     def tell(self, notice: Notice) -> None:

@@ -23,13 +23,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the report and print its path."""
-    from harness.report import gather, render
+    from harness.view import gather, render
 
     with options.open_store(args) as store:
         path = args.out or store.folder / "report.html"
         if path.suffix.lower() not in (".html", ".htm"):
             raise HarnessError(f"{path}: a report's name must end in .html")
-        contents = gather(store, args.runs, lens=options.reader(args, store))
+        contents = gather(store, args.runs, reader=options.reader(args, store))
     path.parent.mkdir(parents=True, exist_ok=True)
     size = path.write_bytes(render(contents).encode())
     for warning in contents.warnings:

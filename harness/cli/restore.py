@@ -24,10 +24,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the files that differ."""
-    from harness.contests.loading import reload_contest
-    from harness.contests.parameters.overrides import with_variables_written
-    from harness.packing.judge_differences import variables_warning
-    from harness.store.sources import config_changes, restore
+    from harness.archive.restore import config_changes, restore
+    from harness.contest.loading import reload_contest
+    from harness.pack.judge_differences import variables_warning
+    from harness.tunables.overrides import with_variables_written
 
     with options.open_store(args) as store:
         run = store.find(args.run)

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Say what will go, ask, and remove it."""
-    from harness.analysis.champion import best_stored
+    from harness.comparing.champion import best_stored
     from harness.store.cleanup import bytes_under, refuse_if_going, remove_runs
 
     with options.open_store(args) as store:

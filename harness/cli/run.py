@@ -16,8 +16,8 @@ from harness.core.seeds import parse_seeds
 from harness.core.terminal import count, note
 
 if TYPE_CHECKING:
-    from harness.analysis.reader import RunReader
-    from harness.execution.plan import Plan
+    from harness.play.plan import Plan
+    from harness.scores.reader import RunReader
     from harness.store import Store
 
 
@@ -97,13 +97,13 @@ def play(args: argparse.Namespace, *, for_title: bool) -> int:
 
 
 def _plan(args: argparse.Namespace, reader: "RunReader", *, for_title: bool) -> "Plan":
-    from harness.analysis.champion import champion_to_beat
-    from harness.execution.plan import baseline_of
+    from harness.comparing.champion import champion_to_beat
+    from harness.play.plan import baseline_of
 
     store = reader.store
     resumed = None if args.resume is None else _run_to_resume(store, args)
     plan = _resuming(resumed, reader) if resumed else _starting(args, reader)
-    limit = options.project(args).time_limit(plan.contest) if for_title else None
+    limit = options.project(args).today(plan.contest.recipe).time_limit if for_title else None
     baseline = None if args.against is None else baseline_of(store, args.against, resumed)
     if for_title:
         kind = plan.contest.name, plan.contest.objective
@@ -126,9 +126,9 @@ def _plan(args: argparse.Namespace, reader: "RunReader", *, for_title: bool) -> 
 
 
 def _starting(args: argparse.Namespace, reader: "RunReader") -> "Plan":
-    from harness.analysis.seed_choice import choose_seeds, selection_of
-    from harness.execution.bench import ambient_parameters
-    from harness.execution.plan import Plan
+    from harness.backends.bench import ambient_parameters
+    from harness.play.plan import Plan
+    from harness.scores.seed_choice import choose_seeds, selection_of
 
     contest, both, overrides = (
         options.contest(args),
@@ -152,8 +152,8 @@ def _starting(args: argparse.Namespace, reader: "RunReader") -> "Plan":
 
 
 def _resuming(run: Run, reader: "RunReader") -> "Plan":
-    from harness.contests.loading import reload_contest
-    from harness.execution.plan import Plan
+    from harness.contest.loading import reload_contest
+    from harness.play.plan import Plan
 
     contest, seeds = reload_contest(run), parse_seeds(run.seeds)
     both = next((match.both for match in reader.matches() if match.b.key == run.id), {})
@@ -169,15 +169,17 @@ def _resuming(run: Run, reader: "RunReader") -> "Plan":
 
 
 def _run_to_resume(store: "Store", args: argparse.Namespace) -> Run:
-    from harness.execution.plan import run_to_resume
+    from harness.play.plan import run_to_resume
 
     run = run_to_resume(store, args.resume)
-    both = dict(args.both or ())
+    both, recipe = dict(args.both or ()), run.recipe
+    if not recipe:
+        raise HarnessError(f"run {run.id} was imported, and cannot be resumed")
     # The interrupted command with --resume added is fine; asking for something else is not.
     unchanged = {
         "--seeds": args.seeds is None or _asks_for(run, store, args),
-        "--output-limit": args.output_limit in (None, float(run.recipe.get("output_limit", 0))),
-        "--solver": not args.solver or args.solver.name == Path(run.recipe.get("solver", "")).name,
+        "--output-limit": args.output_limit in (None, recipe.output_limit),
+        "--solver": not args.solver or args.solver.name == Path(recipe.solver).name,
         "--time-limit": args.time_limit in (None, run.time_limit),
         "--env": dict(args.env or ()).items() <= run.parameters.items(),
         "--set": not args.set or run.overrides in (v | both for v in options.value_sets(args)),
@@ -193,7 +195,7 @@ def _run_to_resume(store: "Store", args: argparse.Namespace) -> Run:
 
 def _asks_for(run: "Run", store: "Store", args: argparse.Namespace) -> bool:
     """Whether `--seeds` may be what `run` was started with."""
-    from harness.analysis.seed_choice import FROM_LAST_RUN, choose_seeds
+    from harness.scores.seed_choice import FROM_LAST_RUN, choose_seeds
 
     if FROM_LAST_RUN.fullmatch(args.seeds):  # the last run is another by now
         return True

@@ -2,14 +2,14 @@
 
 from contextlib import closing
 
-from harness.analysis.reader import RunReader
 from harness.core.errors import HarnessError
 from harness.core.notices import Notice, tell
 from harness.core.progress import has_bar, progress_bar
 from harness.core.terminal import count, note, number
-from harness.execution.plan import Plan
-from harness.execution.recorded_run import Ending, Session, open_session
-from harness.execution.turns import Played
+from harness.play.plan import Plan
+from harness.play.session import Ending, Session, open_session
+from harness.play.turns import Played
+from harness.scores.reader import RunReader
 
 
 def play_plan(reader: RunReader, plan: Plan) -> Ending:

@@ -5,21 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.champion import champion_of
-from harness.analysis.comparison import Comparison
-from harness.analysis.judgement import Judgement
-from harness.analysis.notices import FailedCases
-from harness.analysis.reader import RunReader
-from harness.analysis.standings import standings
-from harness.analysis.where import Where
 from harness.cli.group_tables import standings_table
 from harness.cli.match_report import MatchReport
 from harness.cli.printer import tell_all
+from harness.comparing.champion import champion_of
+from harness.comparing.comparison import Comparison
+from harness.comparing.judgement import Judgement
+from harness.comparing.notices import FailedCases
+from harness.comparing.standings import standings
 from harness.core.errors import HarnessError
 from harness.core.terminal import note, print_json, printable, table
-from harness.execution.plan import Plan
-from harness.execution.recorded_run import Ending
-from harness.execution.turns import Side
+from harness.play.plan import Plan
+from harness.play.session import Ending
+from harness.play.turns import Side
+from harness.scores.reader import RunReader
+from harness.scores.where import Where
 
 
 def report(plan: Plan, ending: Ending, args: argparse.Namespace) -> None:

@@ -29,8 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Print the page's address, and serve it until Ctrl-C."""
-    from harness.report.live import LiveStore
-    from harness.report.server import listening
+    from harness.view.live import LiveStore
+    from harness.view.server import listening
 
     gc.set_threshold(50_000)  # each full collection walks every stored case
     with options.open_store(args) as store:

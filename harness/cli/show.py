@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the picture and print its path."""
-    from harness.report.case_picture import draw_case
+    from harness.view.case_picture import draw_case
 
     with options.open_store(args) as store:
         facts = draw_case(options.reader(args, store), args.seed, args.run, args.out, args.turn)

@@ -26,8 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the picture, and print its path and the convergence of each run."""
-    from harness.analysis.traced_runs import choose_seed, read_runs
     from harness.plots.choice import choose_series
+    from harness.trace.traced_runs import choose_seed, read_runs
 
     with options.open_store(args) as store:
         reader = options.reader(args, store)
@@ -35,7 +35,7 @@ def execute(args: argparse.Namespace) -> int:
         seed = None if args.seed is None else choose_seed(args.seed, series)
         runs = read_runs(reader, series, seed)
     from harness.plots import style  # only now, so that a refusal does not wait for matplotlib
-    from harness.plots.curves import curves_figure, drawn_keys
+    from harness.trace.picture import curves_figure, drawn_keys
 
     path, groups = args.out or store.folder / "trace.png", drawn_keys(runs)
     style.save(curves_figure(runs, groups), path)

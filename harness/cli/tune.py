@@ -75,7 +75,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     """Search, validate, apply and report. Returns 1 if every trial has failed."""
     with _one_blas_thread():
-        from harness.analysis.seed_choice import choose_seeds
+        from harness.scores.seed_choice import choose_seeds
         from harness.tune.target import load_target
         from harness.tune.tuning import Tuning
 

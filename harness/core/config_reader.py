@@ -23,11 +23,6 @@ KINDS = {
 }
 
 
-def recipe(kind: str, file: str, text: str) -> dict[str, str]:
-    """What a run keeps of a config of the format `kind`, to load its contest again."""
-    return {"kind": kind, "config": text} | ({} if file == kind else {"file": file})
-
-
 class Table:
     """One table of a TOML or JSON file, whose values are checked as they are read."""
 

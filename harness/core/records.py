@@ -67,6 +67,18 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Recipe:
+    """How a run was played: enough to load its contest again, whatever the folder holds now."""
+
+    kind: str  # a config format, by its usual file name; or a built-in contest's name
+    file: str = ""  # the config's name, and its text
+    config: str = ""
+    solver: str = ""  # a built-in contest's file
+    output_limit: float | None = None  # of `--output-limit`
+    scorer: str = ""  # a digest of the tools that scored it; empty if that is not known
+
+
+@dataclass(frozen=True)
 class Run:
     """What was run, when and how. The store gives it its `id`."""
 
@@ -81,7 +93,7 @@ class Run:
     git_commit: str | None = None
     source_hash: str | None = None  # None for an imported run
     parameters: dict[str, str] = field(default_factory=dict)  # the solver's extra environment
-    recipe: dict[str, str] = field(default_factory=dict)  # enough to load the contest again
+    recipe: Recipe | None = None  # None for an imported run
     state: RunState = "unfinished"
     id: int = 0
     tags: tuple[str, ...] = ()
@@ -100,11 +112,6 @@ class Run:
     def start_time(self) -> datetime:
         """`started`, parsed."""
         return datetime.fromisoformat(self.started).astimezone()
-
-    @property
-    def config_file(self) -> str:
-        """The name of the config that it ran with, if it had one."""
-        return self.recipe.get("file", self.recipe.get("kind", ""))
 
     @property
     def settings(self) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import BuildStep, Command, fill
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot

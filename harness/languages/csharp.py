@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import ClassVar
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import Command
 from harness.languages.base import STARTER_COMMENT, SolverConfig, Words
 from harness.languages.paths import code_text, glob_pattern, walk

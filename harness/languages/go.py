@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import ClassVar
 
-from harness import judge
+from harness.core import judge
 from harness.languages.base import STARTER_COMMENT, SolverConfig, Words
 from harness.languages.paths import code_text, glob_pattern
 from harness.languages.single_file import SingleFileLanguage

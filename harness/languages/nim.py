@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import ClassVar
 
-from harness import judge
+from harness.core import judge
 from harness.languages.base import STARTER_COMMENT, SolverConfig, Words
 from harness.languages.paths import glob_pattern
 from harness.languages.single_file import SingleFileLanguage

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import Command, fill
 from harness.core.snapshot import Snapshot
 from harness.languages.bundle import option_values

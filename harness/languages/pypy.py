@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from harness import judge
+from harness.core import judge
 from harness.languages.base import Language, SolverConfig
 from harness.languages.bundle import Bundle, SolverSource
 from harness.languages.paths import code_text

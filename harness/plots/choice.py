@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.analysis import series
-from harness.analysis.reader import RunReader
-from harness.analysis.series import Series
-from harness.analysis.where import check_names
+from harness.comparing import series
+from harness.comparing.series import Series
 from harness.core.errors import HarnessError
 from harness.core.terminal import note
+from harness.scores.reader import RunReader
+from harness.scores.where import check_names
 
 MOST_RUNS = 8
 MOST_FEATURES = 24

@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import SubFigure
 
-from harness.analysis.groups import Bin, Group, Grouping, groups_of_pairs
-from harness.analysis.scales import Scale
-from harness.analysis.series import Series
-from harness.analysis.where import feature_of
+from harness.comparing.groups import Bin, Group, Grouping, groups_of_pairs
+from harness.comparing.series import Series
 from harness.core.terminal import count
 from harness.plots import style
+from harness.scores.scales import Scale
+from harness.scores.where import feature_of
 
 _COLOURS = {"better": style.GREEN, "worse": style.RED, None: style.BLUE}
 

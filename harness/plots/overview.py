@@ -8,7 +8,7 @@ from statistics import StatisticsError, correlation, fmean, linear_regression
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
-from harness.analysis.series import MOST_CATEGORIES, Series, feature_values
+from harness.comparing.series import MOST_CATEGORIES, Series, feature_values
 from harness.core.terminal import count
 from harness.plots import style
 from harness.plots.groups import draw_groups

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from harness.analysis.scales import Scale
 from harness.core.records import Run
 from harness.core.terminal import note
 from harness.plots import style
 from harness.plots.outliers import Outliers
+from harness.scores.scales import Scale
 from harness.store import Store
 
 _ACCEPTED = "AC"
@@ -50,21 +50,6 @@ def draw_stored_run(store: Store, run: Run, scale: Scale) -> Path | None:
     return path
 
 
-def draw_run(
-    seeds: Sequence[int],
-    scores: Sequence[float],
-    seconds: Sequence[float],
-    verdicts: Sequence[str],
-    *,
-    time_limit: float | None,
-    title: str,
-    path: Path,
-) -> None:
-    """Write the picture of one run. Cases with a verdict other than AC are marked in red."""
-    figure = run_figure(seeds, scores, seconds, verdicts, time_limit=time_limit, title=title)
-    style.save(figure, path)
-
-
 def run_figure(
     seeds: Sequence[int],
     scores: Sequence[float],
@@ -75,7 +60,7 @@ def run_figure(
     title: str,
     scale: Scale | None = None,
 ) -> Figure:
-    """The figure that `draw_run` writes. With a `scale`, the scores are values on it."""
+    """Draw one run, with its failures in red. With a `scale`, the scores are values on it."""
     figure = style.new_figure(10, 5.6)
     above, below = figure.subplots(2, sharex=True, height_ratios=[5, 2])
     style.add_heading(figure, title)

@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.core.inputs import input_hash
 from harness.core.locks import is_locked, locked
 from harness.core.records import Run
 from harness.store import builds, shared_inputs
@@ -57,12 +56,11 @@ class Garbage:
     builds_in_use: bool = False  # then all of them stay
     leftovers: list[Path] = field(default_factory=list)  # of removed runs
     outputs_of: list[int] = field(default_factory=list)  # runs
-    repeated_inputs: int = 0
     bytes: int = 0
 
 
 def collect(store: Store, *, keep_outputs: int | None, dry_run: bool) -> Garbage:
-    """Free old builds and repeated inputs. Scores, sources and inputs always stay.
+    """Free old builds. Scores, sources and inputs always stay.
 
     With `keep_outputs`, only that many of the newest runs, and tagged ones, keep their outputs.
     """
@@ -81,7 +79,7 @@ def collect(store: Store, *, keep_outputs: int | None, dry_run: bool) -> Garbage
             garbage.builds_in_use = builds.in_use(folder)
             garbage.builds = [] if garbage.builds_in_use else free(builds.old_builds(folder))
     garbage.leftovers = free(store.discarded_folders())
-    runs, seen, matches = store.runs(), dict[str, Path](), store.matches()
+    runs, matches = store.runs(), store.matches()
     for newer, run in enumerate(reversed(runs)):
         if not store.run_folder(run.id).is_dir() or is_locked(store.run_lock(run.id)):
             continue
@@ -92,26 +90,8 @@ def collect(store: Store, *, keep_outputs: int | None, dry_run: bool) -> Garbage
                 inside = (path for folder in folders for path in folder.glob("*"))
                 if free([path for path in inside if path.name not in ("in", ".lock")]):
                     garbage.outputs_of.insert(0, run.id)
-            _share_inputs(store, run, seen, garbage, dry_run)
     garbage.leftovers += free(shared_inputs.unused(store.folder))
     return garbage
-
-
-def _share_inputs(
-    store: Store, run: Run, seen: dict[str, Path], garbage: Garbage, dry_run: bool
-) -> None:
-    """Runs of format 1 have a copy of each input to themselves."""
-    for seed, _ in store.table(run.id).keys:
-        path = store.case_files(run.id, seed).input
-        if path.is_file() and path.stat().st_nlink == 1:
-            name = input_hash(content := path.read_bytes())
-            shared = store.folder / shared_inputs.FOLDER / f"{name}.txt"
-            repeated = seen.setdefault(name, path) != path or shared.exists()
-            if not dry_run:
-                shared_inputs.share(store.folder, path, content, name)
-            if repeated and (dry_run or path.stat().st_nlink > 1):
-                garbage.repeated_inputs += 1
-                garbage.bytes += len(content)
 
 
 def _delete(path: Path) -> None:

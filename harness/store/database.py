@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -22,19 +22,17 @@ CANNOT_WRITE = (
 
 
 class Database:
-    """`catch_up` finishes a migration, by writing what it finds in the runs' folders."""
+    """Opening it brings it to today's format."""
 
-    def __init__(
-        self, path: Path, create: bool, catch_up: Callable[[sqlite3.Connection], None]
-    ) -> None:
+    def __init__(self, path: Path, create: bool) -> None:
         self.path, self._refusal = path, ""
         with self.explained():
             try:
-                self._connection = self._open(path if create or path.exists() else None, catch_up)
+                self._connection = self._open(path if create or path.exists() else None)
             except sqlite3.Error as error:
                 if create or error.sqlite_errorcode & 0xFF not in CANNOT_WRITE:
                     raise
-                self._connection = self._open(None, catch_up, copy=True)
+                self._connection = self._open(None, copy=True)
                 self._refusal = f"{path}: {error}"
         self._identity = self._file_identity()
 
@@ -81,9 +79,7 @@ class Database:
         except sqlite3.Error as error:
             raise HarnessError(f"{self.path}: {error}") from error
 
-    def _open(
-        self, path: Path | None, catch_up: Callable[[sqlite3.Connection], None], copy: bool = False
-    ) -> sqlite3.Connection:
+    def _open(self, path: Path | None, copy: bool = False) -> sqlite3.Connection:
         """The file at `path`; with None, a database in memory: empty, or a `copy` of ours."""
         connection = sqlite3.connect(path or ":memory:", timeout=BUSY_SECONDS)
         try:
@@ -91,8 +87,7 @@ class Database:
                 with closing(self._read_only()) as original:
                     original.backup(connection)
             _use_write_ahead_log(connection)
-            migrate(connection, str(self.path))
-            catch_up(connection)
+            migrate(connection, self.path)
         except BaseException:
             connection.close()
             raise

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 from harness.core.records import Objective
-from harness.core.relative_score import relative_scores
+from harness.store.relative_score import relative_scores
 
 Key = tuple[int, str]  # a seed, and its input's hash or else the empty string
 

@@ -6,7 +6,7 @@ import re
 import shutil
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import lru_cache
@@ -16,25 +16,24 @@ from typing import Any, Self
 
 from harness.core.errors import HarnessError
 from harness.core.inputs import input_hash, input_head
+from harness.core.notices import tell
 from harness.core.records import (
     CHAMPION,
-    LARGEST_SCORE,
     Case,
     CaseFiles,
     MatchRecord,
+    Recipe,
     Rules,
     Run,
     RunState,
     Selection,
     Verdict,
 )
-from harness.core.score_lines import too_large
 from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import note
+from harness.store import notices
 from harness.store.database import Database
-from harness.store.entrants import Entrants
-from harness.store.run_table import Key, Keys, RunTable, Totals
+from harness.store.run_table import Key, Keys, RunTable
 from harness.store.shared_inputs import share
 
 RESULTS = Path("results")
@@ -44,8 +43,8 @@ JSON_COLUMNS = ("parameters", "recipe", "overrides", "selection")
 LAST = re.compile(r"last(?:~([0-9]{1,9}))?")
 TAG = re.compile(r"(?![0-9]+\Z|last\Z|-)[^\s~]{1,64}")
 BY_SEED = "WHERE run = ? ORDER BY seed < 0, seed"
-COUNTS = f"verdict = 'AC' AND score BETWEEN {-LARGEST_SCORE} AND {LARGEST_SCORE}"
-TABLE = f"SELECT seed, input_hash, CASE WHEN {COUNTS} THEN score END, seconds FROM cases {BY_SEED}"
+SCORE = "CASE verdict WHEN 'AC' THEN score END"
+TABLE = f"SELECT seed, input_hash, {SCORE}, seconds FROM cases {BY_SEED}"
 SAMPLE = 20  # cases of each run
 REPLAYS = "replays"
 
@@ -54,17 +53,24 @@ class Store:
     """The runs kept in one results folder. Use it in a `with` block, from one thread."""
 
     def __init__(
-        self, folder: Path = RESULTS, *, create: bool = False, contest: str | None = None
+        self,
+        folder: Path = RESULTS,
+        *,
+        create: bool = False,
+        contest: str | None = None,
+        usual_contest: Callable[[], str | None] = lambda: None,
     ) -> None:
         """Open the store. Without `create`, a missing one reads as empty and nothing is written.
 
-        With `contest`, `runs()` and `last` mean that contest's runs alone.
+        With `contest`, `runs()` and `last` mean that contest's runs alone. Otherwise `champion`
+        is that of `usual_contest`, or else of the last run's.
         """
         self.folder, self.path, self.contest = folder, folder / "runs.db", contest
         if create:
             folder.mkdir(parents=True, exist_ok=True)
+        self._usual_contest = usual_contest
         self._keys: dict[str, Keys] = {}
-        self._db = Database(self.path, create, self._catch_up)
+        self._db = Database(self.path, create)
 
     def __enter__(self) -> Self:
         return self
@@ -81,7 +87,7 @@ class Store:
         if not self._db.is_on_disk:
             self.close()
             self.folder.mkdir(parents=True, exist_ok=True)
-            self._db = Database(self.path, True, self._catch_up)
+            self._db = Database(self.path, create=True)
 
     def runs(self) -> list[Run]:
         """Every run, oldest first."""
@@ -102,6 +108,7 @@ class Store:
             values = dict(zip(RUN_COLUMNS, row, strict=True))
             values |= {key: json.loads(values[key]) for key in JSON_COLUMNS}
             values["unranked"], key = bool(values["unranked"]), values["id"]
+            values["recipe"] = values["recipe"] and Recipe(**values["recipe"])
             if picked := values["selection"]:
                 values["selection"] = Selection(
                     picked["rule"], tuple(picked["runs"]), tuple(picked["data"])
@@ -172,17 +179,11 @@ class Store:
         """Find the champion of the store's contest, or else of the folder's or the last run's."""
         contest, champions = runs[-1].contest, [run for run in runs if CHAMPION in run.tags]
         if any(run.contest != contest for run in runs):
-            from harness.contests.loading import configured_contest  # slow, and seldom needed
-
-            configured = configured_contest(self.folder.parent)
-            contest = configured.name if configured else contest
+            contest = self._usual_contest() or contest
         if ours := [run for run in champions if run.contest == contest]:
             return ours[0]
         if len(champions) == 1:
-            note(
-                f"Warning: {contest} has no champion; "
-                f"run {champions[0].id} is that of {champions[0].contest}."
-            )
+            tell(notices.ChampionOfAnother(contest, champions[0]))
             return champions[0]
         raise HarnessError(
             f"{contest} has no champion yet; `ahc try` or `ahc tag RUN champion` makes one"
@@ -203,8 +204,6 @@ class Store:
         """Yield a run's cases in batches, with a column for each field. `data` is JSON text."""
         query = f"SELECT {', '.join(CASE_COLUMNS)} FROM cases {BY_SEED}"
         for rows in self._db.batches(query, run_id):
-            if max(map(abs, map(itemgetter(2), rows))) > LARGEST_SCORE:
-                rows = list(map(_refusing_a_huge_score, rows))
             columns: dict[str, Sequence[Any]]
             columns = dict(zip(CASE_COLUMNS, zip(*rows, strict=True), strict=True))
             if columns["seed"][-1] < 0:
@@ -218,8 +217,6 @@ class Store:
         if keys not in self._keys:
             self._keys[keys] = Keys((seed, name) for seed, name in json.loads(keys))
         return RunTable(self._keys[keys], json.loads(scores), json.loads(seconds))
-
-    sheet = table  # its released name
 
     def runs_with_saved_tables(self) -> set[int]:
         """List the runs whose table is saved. A finished baseline loses it when it gains a case."""
@@ -261,17 +258,6 @@ class Store:
                    FROM cases JOIN runs ON run = id WHERE contest = ?"""
         ((lowest, highest),) = self._db.rows(query, run.id, run.contest)
         return lowest or 0, highest or 0
-
-    def totals(self) -> dict[int, Totals]:
-        """The figures of every run that has cases, by run id."""
-        runs, totals = self.all_runs(), dict[int, Totals]()
-        for kind in {run.kind for run in runs}:
-            tables = [(run, self.table(run.id)) for run in runs if run.kind == kind]
-            entrants = Entrants(table for run, table in tables if not run.unranked)
-            for run, table in tables:
-                if table.keys:
-                    totals[run.id] = table.totals(entrants.bests(table.keys, kind[1]), kind[1])
-        return dict(sorted(totals.items()))
 
     def source(self, run: Run) -> Snapshot:
         """The source that `run` ran; empty for an imported run."""
@@ -332,7 +318,6 @@ class Store:
             for case in (cases := list(cases)):
                 _insert_case(db, run.id, case)
             if cases:
-                db.execute("INSERT INTO unhashed VALUES (?)", (run.id,))
                 _save_table(db, run.id)
         return run
 
@@ -412,7 +397,7 @@ class Store:
                 else:
                     kept |= {match.a.replay, match.b.replay}
             ids = [(key,) for key in keys - kept]
-            for table in "cases", "sheets", "tags", "unhashed":
+            for table in "cases", "sheets", "tags":
                 db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             db.executemany("DELETE FROM runs WHERE id = ?", ids)
             # Otherwise `holds` would report content that no run can restore.
@@ -434,28 +419,6 @@ class Store:
         replays -= {self.run_folder(key) for key in self._sides()}
         return [*filter(Path.exists, map(self.run_folder, sorted(gone))), *sorted(replays)]
 
-    def _catch_up(self, db: sqlite3.Connection) -> None:
-        """Hash the inputs and save the tables of runs that were stored without, a run at a time."""
-        query = "SELECT run, run IN (SELECT run FROM sheets) FROM unhashed"
-        for run_id, packed in db.execute(query).fetchall():
-            has_inputs = (self.run_folder(run_id) / "in").is_dir()
-            if has_inputs or not packed:
-                with db:
-                    db.execute("BEGIN IMMEDIATE")
-                    if has_inputs:
-                        self._hash_inputs(db, run_id)
-                    _save_table(db, run_id)
-
-    def _hash_inputs(self, db: sqlite3.Connection, run_id: int) -> None:
-        query = "SELECT seed FROM cases WHERE run = ? AND input_hash = ''"
-        for (seed,) in db.execute(query, (run_id,)).fetchall():
-            with suppress(OSError):  # then the seed is trusted
-                content = self.case_files(run_id, seed % 2**64).input.read_bytes()
-                _insert_input(db, name := input_hash(content), content)
-                update = "UPDATE cases SET input_hash = ? WHERE run = ? AND seed = ?"
-                db.execute(update, (name, run_id, seed))
-        db.execute("DELETE FROM unhashed WHERE run = ?", (run_id,))
-
 
 @lru_cache(maxsize=64)
 def _run_folder(results: Path, run_id: int) -> Path:
@@ -465,14 +428,6 @@ def _run_folder(results: Path, run_id: int) -> Path:
 def parse_data(texts: Iterable[str]) -> list[dict[str, float | str]]:
     """Parse the `data` of many cases in one call, which is several times as quick as one each."""
     return list(json.loads(f"[{','.join(texts)}]"))
-
-
-def _refusing_a_huge_score(row: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Format 1 accepted scores whose sums overflow; they read as wrong answers."""
-    seed, _, score, *costs, _, data, name = row
-    return (
-        (seed, "WA", 0, *costs, too_large(score), data, name) if abs(score) > LARGEST_SCORE else row
-    )
 
 
 def _pack(rows: list[tuple[int, str, float | None, float]]) -> list[str]:

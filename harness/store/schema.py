@@ -4,10 +4,13 @@ To change the format, append a migration. Never edit one that has been released.
 """
 
 import sqlite3
+from collections.abc import Callable
+from pathlib import Path
 
 from harness.core.errors import HarnessError
+from harness.store import upgrades
 
-MIGRATIONS: list[list[str]] = [
+MIGRATIONS: list[list[str | Callable[[sqlite3.Connection, Path], None]]] = [
     [
         """CREATE TABLE runs (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -62,7 +65,7 @@ MIGRATIONS: list[list[str]] = [
                 BEGIN DELETE FROM sheets WHERE run = {row}.run; END"""
             for change, row in (("insert", "new"), ("update", "new"), ("delete", "old"))
         ),
-        # Runs whose kept input files are still to be hashed; `Store` does that, run by run.
+        # Runs whose kept input files are still to be hashed.
         "CREATE TABLE unhashed (run INTEGER PRIMARY KEY REFERENCES runs)",
         "INSERT INTO unhashed SELECT id FROM runs",
         "CREATE TABLE tags (name TEXT PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs)",
@@ -83,6 +86,10 @@ MIGRATIONS: list[list[str]] = [
         "DROP TABLE old_tags",
     ],
     [
+        upgrades.type_recipes,
+        upgrades.refuse_huge_scores,
+        upgrades.hash_inputs,
+        "DROP TABLE unhashed",
         # A replay is a run as it played again in a match: a row of `runs` whose id is below 0.
         "ALTER TABLE runs ADD COLUMN replay_of INTEGER REFERENCES runs",
         """CREATE TABLE matches (
@@ -109,19 +116,22 @@ MIGRATIONS: list[list[str]] = [
 ]
 
 
-def migrate(connection: sqlite3.Connection, name: str) -> None:
-    """Bring the store called `name` up to date, in one transaction."""
+def migrate(connection: sqlite3.Connection, name: Path) -> None:
+    """Bring the store in the file `name` up to date, in one transaction."""
     if _version(connection, name) == len(MIGRATIONS):
         return
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         for migration in MIGRATIONS[_version(connection, name) :]:  # another process may have won
             for statement in migration:
-                connection.execute(statement)
+                if callable(statement):
+                    statement(connection, name.parent)
+                else:
+                    connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
-def _version(connection: sqlite3.Connection, name: str) -> int:
+def _version(connection: sqlite3.Connection, name: Path) -> int:
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
         raise HarnessError(f"{name}: format {version} is from a newer ahc-harness; please upgrade")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness.core.score_lines import CUT_MARKER, MAX_DATA_KEYS, matches
 from harness.core.text import printed_text
-from harness.core.trace_lines import TraceCollector
+from harness.supervision.trace_lines import TraceCollector
 
 TAIL = 1 << 18
 LONGEST_LINE = 4096

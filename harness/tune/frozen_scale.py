@@ -8,8 +8,8 @@ still differ in value, so both scales continue above 100%.
 from bisect import insort
 from collections.abc import Iterable
 
-from harness.analysis.scales import SCALES
 from harness.core.records import Case, Objective, Scoring
+from harness.scores.scales import SCALES
 from harness.store.entrants import Entrants, InputScores
 
 FrozenEntrants = dict[str, tuple[list[float], int]]  # by seed: the scores, and how many tried

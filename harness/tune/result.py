@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.scales import Scale
-from harness.contests.parameters.space import Values, format_value
 from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.terminal import count, printable, table
+from harness.scores.scales import Scale
+from harness.tunables.space import Values, format_value
 from harness.tune.study import URL, Study, Trial
 from harness.tune.validation import RoundResult, Validation
 

@@ -10,14 +10,14 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from harness.contests.parameters.literals import BOOL_FORMS, NUMBER_FORMS, Constant, write_literal
-from harness.contests.parameters.marks import marked_lines
-from harness.contests.parameters.space import Parameter, Values
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import editable_text, saved_like
 from harness.languages import C_SUFFIXES
 from harness.languages.cpp.compiler import SUFFIXES
 from harness.languages.cpp.scanning import code_only
+from harness.tunables.literals import BOOL_FORMS, NUMBER_FORMS, Constant, write_literal
+from harness.tunables.marks import marked_lines
+from harness.tunables.space import Parameter, Values
 
 PREFIX = "AHC_TUNED_"  # of the variables
 HOLDER = "ahc_tuned_"

@@ -13,7 +13,7 @@ import scipy.stats  # noqa: F401 (or the pruner would load it while cases are be
 from optuna.exceptions import ExperimentalWarning
 from optuna.trial import TrialState, create_trial
 
-from harness.contests.parameters.space import Values
+from harness.tunables.space import Values
 from harness.tune.model import Model
 from harness.tune.study import Study, Trial
 

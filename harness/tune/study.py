@@ -14,18 +14,18 @@ from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
-from harness.analysis.scales import SCALES
-from harness.contests.parameters.space import WHOLE_LOG, Parameter, Values
+from harness.backends.bench import Bench
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
 from harness.core.records import Case
 from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.snapshot import digest
 from harness.core.terminal import note
-from harness.execution.bench import Bench
-from harness.execution.selection import SeedFilter
+from harness.play.selection import SeedFilter
+from harness.scores.scales import SCALES
 from harness.store import RESULTS
 from harness.store.entrants import Entrants
+from harness.tunables.space import WHOLE_LOG, Parameter, Values
 from harness.tune.frozen_scale import FrozenScale
 from harness.tune.migration import migrate
 from harness.tune.target import HELD, Target

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from harness.contests.base import Contest
-from harness.contests.parameters.files import MarkedSource, ParameterFile, TuneTables, code_texts
-from harness.contests.parameters.marks import EXAMPLE
-from harness.contests.parameters.reach import Reach
-from harness.contests.parameters.space import NothingToTune, Values, close_names
-from harness.core.diffs import source_diff
+from harness.contest.base import Contest
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot, digest
 from harness.core.terminal import note
 from harness.core.text import editable_text, read_text, saved_like
+from harness.store.diffs import source_diff
+from harness.tunables.files import MarkedSource, ParameterFile, TuneTables, code_texts
+from harness.tunables.marks import EXAMPLE
+from harness.tunables.reach import Reach
+from harness.tunables.space import NothingToTune, Values, close_names
 
 HELD = "values that --only holds"  # a key of the identity
 
@@ -95,9 +95,9 @@ class Target:
         paths |= {file.name: file.path for file in self.files}
         saved = self.source.files | self._saved
         edited = [n for n in saved if not paths[n].is_file() or paths[n].read_bytes() != saved[n]]
-        config = project / self.contest.recipe.get("file", "")
-        if config.is_file() and read_text(config) != self.contest.recipe["config"]:
-            edited.append(self.contest.recipe["file"])
+        recipe = self.contest.recipe
+        if (config := project / recipe.file).is_file() and read_text(config) != recipe.config:
+            edited.append(recipe.file)
         return list(dict.fromkeys(edited))
 
     def apply(self, values: Values) -> str:

@@ -1,10 +1,10 @@
 """The build that a trial plays with: the solver's own, or that of a copy with other values."""
 
-from harness.contests.parameters.space import Parameter, Value, Values
+from harness.backends.bench import Bench
+from harness.backends.scheduler import Request, Solver
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import note
-from harness.execution.bench import Bench
-from harness.execution.scheduler import Request, Solver
+from harness.tunables.space import Parameter, Value, Values
 from harness.tune import runtime_values
 from harness.tune.target import Target
 

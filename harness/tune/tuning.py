@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from harness.analysis.notices import ScoresOfBothSigns
-from harness.analysis.reader import RunReader
+from harness.backends.bench import ambient_parameters, open_bench
+from harness.comparing.notices import ScoresOfBothSigns
 from harness.core.errors import HarnessError
 from harness.core.snapshot import digest
 from harness.core.terminal import count, note
-from harness.execution.bench import ambient_parameters, open_bench
-from harness.execution.selection import SeedFilter
+from harness.play.selection import SeedFilter
+from harness.scores.reader import RunReader
 from harness.tune.display import follow
 from harness.tune.result import TuneResult
 from harness.tune.sampling import importance

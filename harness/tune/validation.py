@@ -13,17 +13,17 @@ from itertools import count, islice, takewhile
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.judgement import judge
-from harness.analysis.match import in_turns
-from harness.analysis.scales import SCALES
-from harness.contests.base import Contest
-from harness.contests.parameters.space import Values
+from harness.comparing.judgement import judge
+from harness.comparing.match import in_turns
+from harness.contest.base import Contest
 from harness.core.errors import HarnessError
 from harness.core.progress import progress_bar
 from harness.core.records import Case
 from harness.core.seeds import MAX_SEED, format_seeds, parse_seeds
 from harness.core.terminal import note
+from harness.scores.scales import SCALES
 from harness.store.entrants import Entrants
+from harness.tunables.space import Values
 from harness.tune.model import Model
 from harness.tune.sampling import has_model
 from harness.tune.study import Study, Trial

@@ -153,10 +153,13 @@ class Project:
         usual = {"contest": "contest", "objective": "max", "state": "finished"}
         run = Run(seeds=f"0-{len(cases) - 1}", started="2026-01-01T12:00:00Z", **usual | fields)
         with self.store() as store:
-            run = store.add_run(run, Snapshot({"main.py": source.encode()}), cases)
-        for seed in range(len(cases)) if inputs else ():
-            self.kept("in", seed, run.id).parent.mkdir(parents=True, exist_ok=True)
-            self.kept("in", seed, run.id).write_bytes(inputs(seed).encode())
+            run = store.add_run(
+                run, Snapshot({"main.py": source.encode()}), () if inputs else cases
+            )
+            for case in cases if inputs else ():
+                self.kept("in", case.seed, run.id).parent.mkdir(parents=True, exist_ok=True)
+                self.kept("in", case.seed, run.id).write_bytes(inputs(case.seed).encode())
+                store.add_case(run.id, case)
         return run
 
     def kept(self, kind, seed=0, run_id=1):

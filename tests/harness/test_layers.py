@@ -2,26 +2,27 @@
 
 import ast
 import graphlib
+from collections import Counter
 
 import pytest
 
 from tests.paths import ROOT
 
-# A folder of the harness may import only from the rows below its own.
+# A folder of the harness may import only from the rows below its own, so no feature imports another.
+FEATURES = {"init", "pack", "tune", "choose", "trace", "debug", "view", "archive"}
 LAYERS = [
     {"cli"},
-    {"setup", "packing"},
-    {"tune", "report"},
-    {"plots"},
-    {"execution"},
-    {"analysis"},
-    {"store"},
-    {"contests"},
+    FEATURES,
+    {"play", "plots"},
+    {"comparing", "backends"},
+    {"scores"},
+    {"tunables"},
+    {"contest", "store"},
     {"languages"},
-    {"judge"},
     {"supervision"},
     {"core"},
 ]
+MOST_FILES = 16
 LOOSE = "__main__", "shadowing"
 DEPTH = {f"harness.{name}": depth for depth, names in enumerate(LAYERS) for name in names}
 FILES = {
@@ -66,9 +67,15 @@ def test_a_layer_imports_only_from_below(layer):
     assert upward == []
 
 
-def test_no_import_is_by_an_old_path():
+def test_every_import_is_of_a_file():
     assert {name for names in IMPORTS.values() for name in names} - FILES.keys() == set()
 
 
 def test_there_is_no_circle():
     assert set(graphlib.TopologicalSorter(IMPORTS).static_order()) >= FILES.keys()
+
+
+def test_no_folder_but_the_command_lines_holds_many_files():
+    modules = (path for name, path in FILES.items() if name.startswith("harness."))
+    sizes = Counter(path.parent.name for path in modules if path.name != "__init__.py")
+    assert {name for name in sizes if sizes[name] > MOST_FILES} <= {"cli"}

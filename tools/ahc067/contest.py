@@ -9,17 +9,18 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
-from harness import judge, languages
-from harness.contests.base import Contest, Standing
-from harness.contests.case_context import CaseContext
-from harness.contests.parameters.files import ParameterBlock
-from harness.contests.score_rule import wrong
-from harness.contests.viewer import Viewer
+from harness import languages
+from harness.contest.base import Contest, Standing
+from harness.contest.cases.case_context import CaseContext
+from harness.contest.cases.score_rule import wrong
+from harness.contest.viewer import Viewer
+from harness.core import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
-from harness.core.records import Case
+from harness.core.records import Case, Recipe
 from harness.core.snapshot import Snapshot
 from harness.core.text import read_stream
+from harness.tunables.files import ParameterBlock
 from tools.ahc067.packing import with_kernels
 
 NAME = "ahc067"
@@ -160,9 +161,9 @@ def load(project: Path, solver: Path | None = None) -> Ahc067:
     return _contest(re.sub(r"[{}\\]", "_", name), path)
 
 
-def reload(recipe: dict[str, str]) -> Ahc067:
+def reload(recipe: Recipe) -> Ahc067:
     """The contest of a stored run, whose source is in the store."""
-    return _contest(recipe["solver"], Path(recipe["solver"]))
+    return _contest(recipe.solver, Path(recipe.solver))
 
 
 def _contest(name: str, path: Path) -> Ahc067:
@@ -173,7 +174,7 @@ def _contest(name: str, path: Path) -> Ahc067:
         memory_limit=float(judge.MEMORY_MIB),
         seeds=f"0-{JUDGE_CASES - 1}",
         failure_voids=True,
-        recipe={"kind": NAME, "solver": name},
+        recipe=Recipe(NAME, solver=name),
         solver=name,
         path=path.absolute(),
         solve=languages.file_commands(name)[1],

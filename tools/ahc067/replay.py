@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from evaluator import evaluate
-from harness.contests.viewer import NothingToDraw
+from harness.contest.viewer import NothingToDraw
 from harness.core.errors import HarnessError
 from harness.core.records import CaseFiles
 from tools.ahc067 import case_files, palette
 
 
 class PlanViewer:
-    """See `harness.contests.viewer.Viewer`."""
+    """See `harness.contest.viewer.Viewer`."""
 
     def __init__(self) -> None:
         names = "replay.css", "route.js", "board.js", "replay.js"

@@ -16,13 +16,13 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from harness.analysis.choosing import case_values
-from harness.analysis.rule_search import Finding, Floats, find_rule
-from harness.analysis.rules import region_of, regions
-from harness.analysis.scales import SCALES
+from harness.choose.choosing import case_values
+from harness.choose.rule_search import Finding, Floats, find_rule
+from harness.choose.rules import region_of, regions
 from harness.core.records import SCORINGS, Case, Run, Scoring, Verdict
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import table
+from harness.scores.scales import SCALES
 from harness.store import Store
 
 Shape = tuple[int, int]

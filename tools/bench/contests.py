@@ -12,10 +12,10 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import count
 
-from harness.analysis.match import BASELINE, Claim, Match, agreement, claim
-from harness.analysis.scales import SCALES
+from harness.comparing.match import BASELINE, Claim, Match, agreement, claim
 from harness.core.records import SCORINGS, Case, Result, Rules, Scoring, Verdict
 from harness.core.terminal import table
+from harness.scores.scales import SCALES
 
 DEVIATION = 0.02  # of the difference of two cases' logarithms, at a steady speed
 ELASTICITY = 0.3  # a score grows as this power of the machine's speed

@@ -13,8 +13,8 @@ from statistics import median
 from playwright.sync_api import Page
 
 from harness.core.errors import HarnessError
-from harness.report import gather, render
 from harness.store import Store
+from harness.view import gather, render
 from tools.bench.chromium import find_chromium, offline_browser
 
 OPEN_EVERY_SEED = """async () => {

@@ -16,12 +16,12 @@ from statistics import fmean
 import numpy as np
 import optuna
 
-from harness.analysis.stats import estimate_mean
-from harness.contests.loading import load_contest
+from harness.backends.bench import Bench
+from harness.backends.scheduler import Request, Scheduler, Solver
+from harness.comparing.stats import estimate_mean
+from harness.contest.loading import load_contest
 from harness.core.records import Case, Verdict
 from harness.core.terminal import table
-from harness.execution.bench import Bench
-from harness.execution.scheduler import Request, Scheduler, Solver
 from harness.store.entrants import Entrants
 from harness.tune.search import Budget, Search
 from harness.tune.study import Study

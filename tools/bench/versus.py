@@ -12,16 +12,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.analysis.judgement import judge
-from harness.analysis.scales import Scale
+from harness.backends.bench import open_bench
+from harness.backends.scheduler import Request
 from harness.cli import Parser, guarded, options
+from harness.comparing.judgement import judge
 from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.seeds import parse_seeds
 from harness.core.terminal import note, number, print_json, table
-from harness.execution.bench import open_bench
-from harness.execution.scheduler import Request
+from harness.scores.scales import Scale
 from tools.ahc067 import contest
 
 SIDES = ("ours", "other")

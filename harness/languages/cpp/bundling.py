@@ -8,10 +8,10 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
-from harness.judge import CPP_FILE
+from harness.core.judge import CPP_FILE
 from harness.languages.bundle import BUILD_FAILED, Bundle, SolverSource, as_bytes, option_values
 from harness.languages.cpp.compiler import (
     PATH_VARIABLES,

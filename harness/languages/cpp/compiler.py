@@ -5,7 +5,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from harness import judge
+from harness.core import judge
 from harness.supervision.tools import run_tool
 
 SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".C")  # of a translation unit

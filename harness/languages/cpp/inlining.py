@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from harness import judge
+from harness.core import judge
 from harness.core.errors import HarnessError
 from harness.languages.bundle import Inlining, SolverSource, place
 from harness.languages.cpp.scanning import Directive, includes, read_directives

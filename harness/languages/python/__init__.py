@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import PLACEHOLDER, BuildStep, Command, portable_path
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot

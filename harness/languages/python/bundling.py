@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Collection, Mapping
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import Command, fill
 from harness.languages.bundle import Bundle, SolverSource, as_bytes
 from harness.languages.python.commands import INTERPRETER, ScriptCall, script_call

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from importlib.util import decode_source, resolve_name
 from pathlib import PurePosixPath
 
-from harness import judge
+from harness.core import judge
 from harness.core.errors import HarnessError
 from harness.languages.paths import joined_path
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import BuildStep
 from harness.core.errors import HarnessError
 from harness.core.text import read_stream

@@ -11,7 +11,7 @@ from typing import Any
 
 import tomlkit
 
-from harness import judge
+from harness.core import judge
 from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.languages.bundle import BUILD_FAILED, Bundle

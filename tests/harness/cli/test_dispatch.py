@@ -19,7 +19,7 @@ def test_help_has_an_example_and_quick_commands_import_nothing_heavy(project, wo
     assert "harness.cli" in imported
     assert not imported & {"numpy", "numba", "scipy", "matplotlib", "optuna", "distributed"}
     assert "urllib.request" not in imported
-    assert "--help" not in words or "harness.contests.loading" not in imported
+    assert "--help" not in words or "harness.contest.loading" not in imported
     assert "--help" not in words or "example" in done.stdout.lower()
 
 

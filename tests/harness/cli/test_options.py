@@ -6,7 +6,7 @@ import pytest
 
 from harness.cli import COMMANDS
 from harness.core.machine import cpus_by_core
-from tests.harness.contests import test_pahcer
+from tests.harness.contest import test_pahcer
 from tests.harness.project import scores
 
 

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from tests.harness.contests import test_pahcer
+from tests.harness.contest import test_pahcer
 from tests.harness.project import heed_ctrl_c, posix_only, scores, wait_until
 
 pytestmark = posix_only

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from harness.contests import pahcer
-from harness.contests.rust_regex import from_rust
-from harness.core.crash_lines import crash_line
+from harness.contest.cases.crash_lines import crash_line
+from harness.contest.configs import pahcer
+from harness.contest.configs.rust_regex import from_rust
 from harness.core.score_lines import (
     DATA_PATTERN,
     SCORE_PATTERN,

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness.contests.loading import load_contest
+from harness.contest.loading import load_contest
 from harness.languages.rust.cargo import stored_workspace
 from tests.harness.project import scores
 

@@ -10,7 +10,7 @@ from harness.core.snapshot import Snapshot
 from harness.languages.bundle import SolverSource
 from harness.languages.cpp.compiler import compile_command
 from harness.languages.cpp.inlining import Inliner
-from tests.harness.packing.support import packed, refusal, set_up
+from tests.harness.pack.support import packed, refusal, set_up
 from tests.harness.project import needs_cpp, posix_only
 
 pytestmark = [needs_cpp, pytest.mark.slow]

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.harness.packing.support import packed, refusal, set_up
+from tests.harness.pack.support import packed, refusal, set_up
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.harness.packing.support import packed, refusal
+from tests.harness.pack.support import packed, refusal
 from tests.harness.project import scores
 
 pytestmark = pytest.mark.slow

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from harness.contests import ahc_toml
+from harness.contest.configs import ahc_toml
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 from harness.languages import with_dependencies
@@ -38,7 +38,7 @@ LEFT = [
 ]
 RELEASED = """
 import json, pathlib, sys
-from harness.contests import ahc_toml
+from harness.contest.configs import ahc_toml
 print(json.dumps(list(ahc_toml.parse(sys.argv[1]).snapshot(pathlib.Path(sys.argv[2])).files)))
 """
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from harness.analysis.reader import RunReader
 from harness.plots.choice import choose_series
 from harness.plots.overview import overview_figure
-from tests.harness.report.matches import KNOWN_FAILURE, add_met_pair, begin_match, play
+from harness.scores.reader import RunReader
 from tests.harness.stores import add_run
+from tests.harness.view.matches import KNOWN_FAILURE, add_met_pair, begin_match, play
 
 
 def panels(store, *names):

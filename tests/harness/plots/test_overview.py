@@ -7,7 +7,7 @@ import pytest
 from matplotlib.image import imread
 from scipy.stats import pearsonr
 
-from harness.analysis.series import Series
+from harness.comparing.series import Series
 from harness.plots.overview import overview_figure
 from tests.harness.stores import MARKUP, add_run
 

@@ -2,7 +2,8 @@ import pytest
 from matplotlib.image import imread
 
 from harness.core.terminal import number
-from harness.plots.run import draw_run, run_figure
+from harness.plots import style
+from harness.plots.run import run_figure
 from harness.plots.style import ScoreFormatter
 from tests.harness.stores import MARKUP
 
@@ -61,9 +62,10 @@ def test_one_failure_shows_in_red_at_any_size(tmp_path, count, failed):
     verdicts = ["RE"] * failed + ["AC"] * (count - failed)
     path = tmp_path / "new" / "run.png"
     title = MARKUP + "焼きなまし\x1b\n"
-    draw_run(
-        range(count), range(count), [0] * count, verdicts, time_limit=None, title=title, path=path
+    figure = run_figure(
+        range(count), range(count), [0] * count, verdicts, time_limit=None, title=title
     )
+    style.save(figure, path)
     left = imread(path)[:, :800]  # Without the legend.
     red = (left[..., 0] > 0.8) & (left[..., 1] < 0.2)
     assert (red.sum() > 40) == bool(failed)

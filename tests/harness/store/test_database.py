@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.harness.contests import test_pahcer
+from tests.harness.contest import test_pahcer
 from tests.harness.project import AHC, posix_only, wait_until
 
 pytestmark = [posix_only, pytest.mark.slow]
@@ -41,7 +41,8 @@ def test_a_read_only_store_is_read_whole_and_refuses_changes(project, state):
             db.executescript(
                 """DROP TRIGGER remember_failure; DROP TABLE failures; DROP TABLE matches;
                    ALTER TABLE runs DROP COLUMN replay_of;
-                   DROP TABLE tags; DROP TABLE inputs; DROP TABLE unhashed; DROP TABLE sheets;
+                   UPDATE runs SET recipe = json_remove(recipe, '$.output_limit');
+                   DROP TABLE tags; DROP TABLE inputs; DROP TABLE sheets;
                    DROP TRIGGER drop_sheet_on_insert; DROP TRIGGER drop_sheet_on_update;
                    DROP TRIGGER drop_sheet_on_delete;
                    ALTER TABLE runs DROP COLUMN overrides; ALTER TABLE runs DROP COLUMN base_hash;

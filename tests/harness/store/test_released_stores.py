@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from tests.harness.contests import test_pahcer
+from tests.harness.contest import test_pahcer
 from tests.harness.project import scores, wait_until
 from tests.harness.releases import FIRST, SECOND, THIRD
 
@@ -46,8 +46,8 @@ def within(old, new):
     return old == pytest.approx(new)
 
 
-@pytest.mark.parametrize(("commit", "repeated_inputs"), [(FIRST, 7), (SECOND, 0), (THIRD, 0)])
-def test_finished_unfinished_and_imported_runs_and_a_study(here, release, commit, repeated_inputs):
+@pytest.mark.parametrize("commit", [FIRST, SECOND, THIRD])
+def test_finished_unfinished_and_imported_runs_and_a_study(here, release, commit):
     old, released = partial(released_json, here, release(commit)), program(release(commit))
     here.contest(SOLVER)
     config = here.write("ahc.toml", (here.folder / "ahc.toml").read_text() + SPACE)
@@ -75,7 +75,6 @@ def test_finished_unfinished_and_imported_runs_and_a_study(here, release, commit
     assert here.json("compare", "1", "2")["verdict"] == "same"
     here.ahc("restore", "1")
     assert (here.folder / "main.py").read_text() == source
-    assert here.json("gc")["repeated_inputs"] == repeated_inputs
     assert here.kept("in", 2, run_id=1).samefile(here.kept("in", 2, run_id=2))
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.harness.contests import test_pahcer
+from tests.harness.contest import test_pahcer
 from tests.harness.project import needs_cpp, scores
 
 pytestmark = pytest.mark.slow

@@ -52,4 +52,4 @@ def tuner(project, monkeypatch, capsys):
 @pytest.fixture
 def fake_backend(monkeypatch):
     """Play the cases in this process."""
-    monkeypatch.setattr("harness.execution.bench.LocalBackend", FakeBackend)
+    monkeypatch.setattr("harness.backends.bench.LocalBackend", FakeBackend)

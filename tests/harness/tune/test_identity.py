@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.contests.loading import load_contest
+from harness.contest.loading import load_contest
 from harness.tune.target import load_target
 
 BLOCK = """\ufeff

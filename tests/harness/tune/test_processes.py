@@ -55,7 +55,7 @@ def test_a_terminal_gets_a_bar_and_the_solvers_words_as_they_are(tuner, project)
 
 
 def test_on_a_cluster_each_worker_builds_once(tuner, project, tmp_path):
-    from tests.harness.execution.test_cluster import Cluster
+    from tests.harness.backends.test_cluster import Cluster
 
     meet = "mark(env['WORKER']); wait_for('a'); wait_for('b')\n"
     tuner.contest(meet + RISING, X, build="{python} -S build.py")

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from harness.contests.parameters.marks import MARKS, read_marks
 from harness.core.snapshot import Snapshot
+from harness.tunables.marks import MARKS, read_marks
 from harness.tune import runtime_values
 from tests.harness.project import needs_cpp
 

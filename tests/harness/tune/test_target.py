@@ -2,9 +2,9 @@
 
 import pytest
 
-from harness.contests.loading import load_contest
+from harness.contest.loading import load_contest
 from harness.tune.target import load_target
-from tests.harness.contests.parameters.test_block import BLOCK
+from tests.harness.tunables.test_block import BLOCK
 
 CONFIG = """solve = "solver"
 input = "in.txt"

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.harness.contests import test_pahcer
+from tests.harness.contest import test_pahcer
 from tests.harness.project import needs_cpp
 
 CPP = """\
@@ -117,7 +117,7 @@ def test_a_mark_that_the_build_would_read_from_the_real_file_is_refused(tuner, b
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the test's cluster needs POSIX")
 def test_on_a_cluster_and_with_where(tuner, project, tmp_path):
-    from tests.harness.execution.test_cluster import Cluster
+    from tests.harness.backends.test_cluster import Cluster
 
     cluster = Cluster(project, tmp_path / "cluster")
     words = f"tune -s 0-5 --trials 3 --fresh 5 --no-plot --features N --cluster {cluster.address}"

@@ -1,1 +1,0 @@
-"""What stored cases say: summaries, the paired comparison and early stopping."""

@@ -1,0 +1,83 @@
+"""`ahc restore`: giving a run's source back, and never over unsaved work."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from harness.contest.loading import PARSERS, configured_contest, reload_contest
+from harness.core.errors import HarnessError
+from harness.core.records import Run
+from harness.core.snapshot import Snapshot
+from harness.core.terminal import note
+from harness.core.text import read_text
+from harness.languages.packed_files import is_packed
+from harness.store import git
+from harness.store.diffs import source_diff
+from harness.store.runs import Store
+from harness.store.sources import config_of
+
+
+def restore(store: Store, run: Run, folder: Path, source: Snapshot) -> list[Path]:
+    """Write the files of the run's `source` that differ, unless that would lose unsaved work."""
+    if not source.files:
+        raise HarnessError(f"run {run.id} has no source in the store")
+    if folder.resolve() == Path.cwd().resolve():
+        outside = _outside_project(source, run)
+        for name, path in sorted(outside.items()):
+            if not path.is_file() or path.read_bytes() != source.files[name]:
+                note(f"Warning: {path} has changed since, but lies outside the project and stays.")
+        kept = source.files.keys() - outside.keys() - _configs(source, run)
+        source = Snapshot({name: source.files[name] for name in kept}, source.executables)
+    root, folder = folder, source.home(folder)
+    packed = {name for name in source.files if is_packed(Path.cwd(), folder / name)}
+    changed = {
+        name: content
+        for name, content in sorted(source.files.items())
+        if not (folder / name).exists() or (folder / name).read_bytes() != content
+    }
+    for name in sorted(packed & changed.keys()):
+        note(f"Warning: {name} was written by `ahc pack`, and stays.")
+        del changed[name]
+    paths = [Path(os.path.normpath(folder / name)) for name in changed]
+    if unsaved := [str(path) for path in paths if not _replaceable(path, store)]:
+        raise HarnessError(
+            f"{', '.join(unsaved)}: unsaved work, in no run or commit, so nothing was written; "
+            f"run or commit it first, or use `ahc restore {run.id} --to DIR`"
+        )
+    for name, content in changed.items():
+        inside = Path(os.path.relpath(folder / name, root)).as_posix()
+        executables = frozenset([inside] if name in source.executables else [])
+        Snapshot({inside: content}, executables).write(root)
+    return paths
+
+
+def _outside_project(source: Snapshot, run: Run) -> dict[str, Path]:
+    """Find the files above the project, and those that a `..` out of a linked folder leads to."""
+    found = {name: Path(name) for name in source.files if name.startswith("../")}
+    for name in (name for name in source.files if run.recipe and not Path(name).exists()):
+        with suppress(HarnessError):  # its other sources are gone too
+            if (path := reload_contest(run).source_path(Path(), name)) != Path(name):
+                found[name] = path
+    return found
+
+
+def _configs(source: Snapshot, run: Run) -> set[str]:
+    """Name the configs among a source's files, as `sources = ["."]` takes them in."""
+    names = {*map(os.path.normpath, config_of(run).files), *PARSERS}
+    for name in (name for name in source.files if name.endswith(".toml")):
+        with suppress(HarnessError, OSError):  # another problem's, as it is now
+            names.add(name if configured_contest(config=Path(name)) else "")
+    return names
+
+
+def _replaceable(path: Path, store: Store) -> bool:
+    return not path.exists() or store.holds(path.read_bytes()) or git.is_committed(path)
+
+
+def config_changes(run: Run) -> str:
+    """The diff from the run's config to this folder's."""
+    then = config_of(run)
+    with suppress(OSError, HarnessError):  # an unreadable config is for `ahc run` to report
+        now = {name: read_text(Path(name)).encode() for name in then.files}
+        return source_diff(then, Snapshot(now))
+    return ""

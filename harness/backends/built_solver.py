@@ -1,0 +1,93 @@
+"""Playing a seed with a solver that has been built on this machine."""
+
+import tempfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from harness.backends.trace_hint import TraceHint
+from harness.contest.base import Contest
+from harness.contest.cases.case_context import CaseContext, MachinePaused
+from harness.contest.cases.engine import TOOL_SECONDS
+from harness.core.errors import TransientError
+from harness.core.inputs import input_hash
+from harness.core.locks import locked
+from harness.core.records import Case, CaseFiles, Verdict
+from harness.core.terminal import note
+from harness.supervision.client import Supervisor
+
+TRIES = 4  # of a case during which the machine stands still
+
+
+@dataclass(frozen=True)
+class BuiltSolver:
+    """`workspace` holds the built solver; `project` holds the contest's tools."""
+
+    contest: Contest
+    project: Path
+    workspace: Path
+    warm_marker: Path | None = None  # set for a solver that compiles itself in its first case
+    warning: str = ""  # that a step failed which the solver can do without
+    hint: TraceHint = field(default_factory=TraceHint, compare=False)
+
+    def play(
+        self,
+        seed: int,
+        folder: Path | None,
+        env: dict[str, str],
+        supervisor: Supervisor,
+        *,
+        input_only: bool = False,
+    ) -> Case:
+        """Play one seed, and keep its files under `folder` if there is one.
+
+        With `input_only` no solver runs, and the case holds just the input's features and hash.
+        """
+        if folder is None:
+            with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
+                return self._play(seed, Path(scratch), env, supervisor, input_only)
+        case = self._play(seed, folder, env, supervisor, input_only)
+        self.hint.consider(case, CaseFiles.under(folder, seed))
+        return case
+
+    def _play(
+        self, seed: int, folder: Path, env: dict[str, str], supervisor: Supervisor, input_only: bool
+    ) -> Case:
+        if not input_only:
+            self.warm(seed, env, supervisor)
+        files = CaseFiles.under(folder, seed)
+        limits = self.contest.limits
+        context = CaseContext(limits, seed, files, self.project, self.workspace, env, supervisor)
+        case = self._read_input(context) if input_only else self._play_without_pause(context)
+        try:
+            return replace(case, input_hash=input_hash(files.input.read_bytes()))
+        except FileNotFoundError:  # a pahcer step may read no input
+            return case
+
+    def _read_input(self, context: CaseContext) -> Case:
+        context.files.clear()
+        generated = self.contest.make_input(context) or {}
+        content = context.files.input.read_bytes() if context.files.input.exists() else b""
+        return Case(context.seed, Verdict.AC, 0, 0, data=generated | self.contest.features(content))
+
+    def _play_without_pause(self, context: CaseContext) -> Case:
+        for _ in range(TRIES):
+            context.files.clear()
+            try:
+                return self.contest.play(context)
+            except MachinePaused as paused:
+                pause = f"the machine stood still for {paused.args[0]:.1f} s"
+                note(f"Seed {context.seed}: {pause}, so the case is played again.")
+        raise TransientError(
+            f"seed {context.seed}: the machine stood still in each of {TRIES} tries"
+        )
+
+    def warm(self, seed: int, env: dict[str, str], supervisor: Supervisor) -> None:
+        """Let one untimed case fill numba's cache alone, while all other cases wait."""
+        if not (marker := self.warm_marker) or marker.exists():
+            return
+        with locked(marker.with_suffix(".lock")):
+            if not marker.exists():
+                note("Running one case alone and untimed, to fill numba's cache.")
+                patient = replace(self.contest, time_limit=TOOL_SECONDS)
+                BuiltSolver(patient, self.project, self.workspace).play(seed, None, env, supervisor)
+                marker.touch()

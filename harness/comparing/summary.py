@@ -1,0 +1,173 @@
+"""A run's summary, gathered in one pass over its cases."""
+
+from bisect import insort
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from harness.comparing import notices
+from harness.comparing.counters import TIME, CoreShare, CounterMeans
+from harness.contest.base import Contest
+from harness.core.notices import Notice
+from harness.core.records import Case, Run
+from harness.core.terminal import number
+from harness.scores.scales import Scale
+
+SHOWN = 5
+NEAR_LIMIT = 0.98  # of the time limit
+STARVED = 0.8  # of a core
+
+
+class Summary:
+    """Totals and extremes. Failed cases count as 0, except in the mean of a minimising task."""
+
+    COUNTERS = "[DATA] means"  # the label of their row
+
+    def __init__(
+        self, run: Run, contest: Contest, cases: Iterable[Case] = (), scale: Scale | None = None
+    ) -> None:
+        self._run, self._contest, self.scale = run, contest, scale or Scale(run.objective)
+        self.more_warnings: list[Notice] = []
+        self._value_total, self._valued, self._refusal = 0.0, 0, ""
+        self.verdicts: Counter[str] = Counter()
+        self.total: float = 0
+        self._worst: list[tuple[tuple[bool, float, float, int], Case]] = []
+        self.failures: list[Case] = []
+        self.longest: Case | None = None
+        self.peak_memory_mib = 0.0
+        self._near_limit = self._over_in_cpu = 0
+        self._core_share = CoreShare()
+        self.lowest: float = 0  # of the scores, and 0
+        self.counters = CounterMeans(contest.feature_names)
+        for case in cases:
+            self.add(case)
+
+    @property
+    def cases(self) -> int:
+        """How many cases have ended."""
+        return self.verdicts.total()
+
+    @property
+    def accepted(self) -> int:
+        """How many of them were accepted."""
+        return self.verdicts["AC"]
+
+    @property
+    def mean(self) -> float:
+        """The mean score."""
+        return self._run.mean(self.total, self.cases, self.accepted)
+
+    @property
+    def scaled_mean(self) -> float | None:
+        """The mean on the scale, if any case counts in it."""
+        return self._value_total / self._valued if self._valued else None
+
+    def mean_in_words(self) -> str:
+        """The mean on the scale, which is named unless it is the plain one."""
+        if self.scale.name == "absolute":
+            return f"mean {number(self.mean)}"
+        return f"{self.scale.name} mean {self._shown(self.scaled_mean)}"
+
+    def add(self, case: Case) -> None:
+        """Take in one case, and count it among the scale's entrants."""
+        if not self._run.unranked and not self._run.replay:
+            self.scale.add(case)
+        self.counters.add(case)
+        if (value := self.scale.value(case)) is not None:
+            self._value_total, self._valued = self._value_total + value, self._valued + 1
+        elif case.accepted:
+            self._refusal = self._refusal or self.scale.refusal(case.seed, case.score)
+        self.verdicts[case.verdict.value] += 1
+        self.total += case.score
+        self.peak_memory_mib = max(self.peak_memory_mib, case.memory_mib)
+        if self.longest is None or case.seconds > self.longest.seconds:
+            self.longest = case
+        insort(self._worst, (self.scale.badness(case), case), key=itemgetter(0))
+        del self._worst[SHOWN:]
+        if not case.accepted:
+            self.failures = sorted([*self.failures, case], key=attrgetter("seed"))[:SHOWN]
+        elif limit := self._run.time_limit:
+            self._near_limit += case.seconds > NEAR_LIMIT * limit
+            self._over_in_cpu += case.cpu_seconds > limit
+        self._core_share.add(case)
+        self.lowest = min(self.lowest, case.score)
+
+    @property
+    def worst(self) -> list[Case]:
+        """The worst few cases on the scale."""
+        return [case for _, case in self._worst]
+
+    def _shown(self, value: float | None) -> str:
+        return "-" if value is None else self.scale.show(value)
+
+    def warnings(self) -> list[Notice]:
+        """Reasons why the judge, or another run, might see this solver differently."""
+        found: list[Notice] = [notices.OutsideTheScale(self._refusal)] if self._refusal else []
+        if self._near_limit:
+            found.append(notices.NearTimeLimit(self._near_limit, NEAR_LIMIT))
+        if self._over_in_cpu:
+            found.append(notices.OverLimitInCpuTime(self._over_in_cpu))
+        if (share := self._core_share.value) is not None and share < STARVED:
+            found.append(notices.SmallShareOfCore(share))
+        return [*found, *self.more_warnings]
+
+    def rows(self) -> list[tuple[str, str]]:
+        """The summary for a terminal, as labels and values."""
+        if self.longest is None:
+            return [("Accepted", "0 of 0")]
+        others = [f"{amount} {name}" for name, amount in self.verdicts.items() if name != "AC"]
+        worst = [
+            f"{case.seed} ({self._shown(value) if case.accepted else case.verdict})"
+            for case, value in ((case, self.scale.value(case)) for case in self.worst)
+            if not self.scale.has_entrants or value != 100  # nothing is ahead of it
+        ]
+        means = self.counters.means()
+        counters = (f"{name} {number(mean)}" for name, mean in means.items() if name != TIME)
+        mean_time = f", mean {means[TIME]:.3f} s" if means else ""
+        plain = self.scale.name == "absolute"
+        rows = [
+            ("Accepted", ", ".join([f"{self.accepted} of {self.cases}", *sorted(others)])),
+            ("Total", number(self.total)),
+            ("Mean", number(self.mean)),
+            (
+                "Scale",
+                self.scale.name
+                if plain
+                else f"{self.scale.name}: mean {self._shown(self.scaled_mean)}",
+            ),
+            ("Worst seeds", ", ".join(worst)),
+            ("Longest time", f"{self.longest.seconds:.3f} s (seed {self.longest.seed}){mean_time}"),
+            ("Peak memory", f"{self.peak_memory_mib:.0f} MiB"),
+            (self.COUNTERS, ", ".join(counters)),
+        ]
+        rows = [row for row in rows if row[1]]
+        if standing := self._contest.standing(self.cases, self.accepted, self.total):
+            why = "this mean over the judge's cases"
+            if self.accepted < self.cases:
+                why = "one failed case voids the submission"
+            rows.append(("Judge would award", f"{number(standing.judge_total)} ({why})"))
+            rows.append(("Estimated rank", f"{standing.estimated_rank} of {standing.entrants}"))
+        elif self._contest.failure_voids and self.accepted < self.cases:
+            rows.append(("Judge would award", "0 (one failed case voids the submission)"))
+        rows += [(f"Seed {c.seed}", f"{c.verdict}: {c.message}") for c in self.failures]
+        return rows + [("Warning", str(warning)) for warning in self.warnings()]
+
+    def to_json(self) -> dict[str, Any]:
+        """The summary, as `ahc run --json` gives it."""
+        standing = self.cases and self._contest.standing(self.cases, self.accepted, self.total)
+        return {
+            "accepted": self.accepted,
+            "failed": self.cases - self.accepted,
+            "total": self.total,
+            "mean": self.mean,
+            "scoring": self.scale.name,
+            "scaled_mean": self.scaled_mean,
+            "worst_seeds": [case.seed for case in self.worst],
+            "longest_seconds": self.longest.seconds if self.longest else 0,
+            "peak_memory_mib": self.peak_memory_mib,
+            "data": self.counters.means(),
+            **(asdict(standing) if standing else {}),
+            "warnings": list(map(str, self.warnings())),
+        }

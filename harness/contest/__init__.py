@@ -1,0 +1,1 @@
+"""What a contest provides, and the project folder that holds one."""

@@ -1,0 +1,1 @@
+"""Playing one case from its steps, and giving it its verdict."""

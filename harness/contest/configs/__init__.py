@@ -1,0 +1,1 @@
+"""The two config formats, which both become steps."""

@@ -1,1 +1,0 @@
-"""Contests: how a seed becomes an input, an output and a verdict."""

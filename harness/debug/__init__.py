@@ -1,0 +1,1 @@
+"""`ahc debug`: one case with its stderr live, or under a profiler."""

@@ -1,1 +1,0 @@
-"""Building solvers and playing their cases, here or on a cluster."""

@@ -1,0 +1,1 @@
+"""`ahc trace`: the curves that a solver prints inside its cases."""
