@@ -50,9 +50,23 @@ def reset_signals():
             signal.signal(number, lambda *_: None)
 
 
+class Told(list):
+    def of(self, kind):
+        return [notice for notice in self if isinstance(notice, kind)]
+
+
 @pytest.fixture(autouse=True)
-def notices_have_words():
+def told(monkeypatch):
+    """The notices that have been put into words in this process, for printing or for JSON."""
+    found, words = Told(), printer.Printer.words
+
+    def recording(self, notice):
+        found.append(notice)
+        return words(self, notice)
+
+    monkeypatch.setattr(printer.Printer, "words", recording)
     printer.install()
+    return found
 
 
 @pytest.fixture(autouse=True)

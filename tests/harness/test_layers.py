@@ -8,8 +8,8 @@ import pytest
 
 from tests.paths import ROOT
 
-# A folder of the harness may import only from the rows below its own, so no feature imports another.
 FEATURES = {"init", "pack", "tune", "choose", "trace", "debug", "view", "archive"}
+# A folder may import only from the rows below its own, so no feature imports another.
 LAYERS = [
     {"cli"},
     FEATURES,
