@@ -1,50 +1,46 @@
 """The results store: runs, cases and source snapshots in `results/runs.db`."""
 
-import hashlib
 import json
 import re
 import shutil
-import sqlite3
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
 from harness.core.errors import HarnessError
-from harness.core.inputs import input_hash, input_head
+from harness.core.inputs import input_hash
 from harness.core.notices import tell
 from harness.core.records import (
     CHAMPION,
     Case,
     CaseFiles,
     MatchRecord,
-    Recipe,
-    Rules,
     Run,
     RunState,
-    Selection,
     Verdict,
 )
-from harness.core.seeds import format_seeds, parse_seeds
+from harness.core.seeds import format_seeds
 from harness.core.snapshot import Snapshot
-from harness.store import notices
+from harness.store import encoding, notices
 from harness.store.database import Database
+from harness.store.encoding import (
+    BY_SEED,
+    CASE_COLUMNS,
+    JSON_COLUMNS,
+    RUN_COLUMNS,
+    TABLE,
+    parse_data,
+)
 from harness.store.run_table import Key, Keys, RunTable
 from harness.store.shared_inputs import share
 
 RESULTS = Path("results")
-RUN_COLUMNS = [column.name for column in fields(Run) if column.name not in ("tags", "replay")]
-CASE_COLUMNS = [column.name for column in fields(Case)]
-JSON_COLUMNS = ("parameters", "recipe", "overrides", "selection")
 LAST = re.compile(r"last(?:~([0-9]{1,9}))?")
 TAG = re.compile(r"(?![0-9]+\Z|last\Z|-)[^\s~]{1,64}")
-BY_SEED = "WHERE run = ? ORDER BY seed < 0, seed"
-SCORE = "CASE verdict WHEN 'AC' THEN score END"
-TABLE = f"SELECT seed, input_hash, {SCORE}, seconds FROM cases {BY_SEED}"
 SAMPLE = 20  # cases of each run
 REPLAYS = "replays"
 
@@ -95,48 +91,16 @@ class Store:
 
     def all_runs(self) -> list[Run]:
         """Every run of every contest, oldest first."""
-        runs = (run for run in self._sides().values() if not run.replay)
+        runs = (run for run in encoding.read_sides(self._db).values() if not run.replay)
         return sorted(runs, key=lambda run: run.start_time)
-
-    def _sides(self) -> dict[int, Run]:
-        """Read the runs and the replays, by key. A replay has its run's tags and comment."""
-        sides, tags = dict[int, Run](), defaultdict(list)
-        for name, run_id in self._db.rows("SELECT name, run FROM tags ORDER BY name"):
-            tags[run_id].append(name)
-        query = f"SELECT replay_of, {', '.join(RUN_COLUMNS)} FROM runs ORDER BY id < 0, id"
-        for original, *row in self._db.rows(query):
-            values = dict(zip(RUN_COLUMNS, row, strict=True))
-            values |= {key: json.loads(values[key]) for key in JSON_COLUMNS}
-            values["unranked"], key = bool(values["unranked"]), values["id"]
-            values["recipe"] = values["recipe"] and Recipe(**values["recipe"])
-            if picked := values["selection"]:
-                values["selection"] = Selection(
-                    picked["rule"], tuple(picked["runs"]), tuple(picked["data"])
-                )
-            if original in sides:
-                values |= {"id": original, "replay": key, "comment": sides[original].comment}
-            if key > 0 or original in sides:
-                sides[key] = Run(**values, tags=tuple(tags[values["id"]]))
-        return sides
 
     def matches(self) -> list[MatchRecord]:
         """Every match of every contest, oldest first."""
-        rows, found = self._db.rows("SELECT * FROM matches ORDER BY id"), []
-        sides = self._sides() if rows else {}
-        for number, a, b, rules, ending in (row for row in rows if {*row[1:3]} <= sides.keys()):
-            voids, comparisons, checks, usual, agreement = json.loads(rules)
-            seeds = (frozenset(parse_seeds(text) if text else ()) for text in (checks, usual))
-            rules = Rules(voids, comparisons, next(seeds), next(seeds), agreement)
-            found.append(MatchRecord(number, sides[a], sides[b], rules, **json.loads(ending)))
-        return found
+        return encoding.read_matches(self._db)
 
     def save_match(self, match: MatchRecord) -> MatchRecord:
         """Commit a match, and return it with its id, which is 0 for a new one."""
-        rules, ending = match.rules, match.to_json()
-        del ending["against"]
-        seeds = (format_seeds(sorted(each)) for each in (rules.checks, rules.usual))
-        listed = [rules.failure_voids, rules.comparisons, *seeds, rules.agreement]
-        row = match.id or None, match.a.key, match.b.key, json.dumps(listed), json.dumps(ending)
+        row = encoding.match_row(match)
         with self._db.transaction() as db:
             saved = db.execute("REPLACE INTO matches VALUES (?, ?, ?, ?, ?)", row)
         return replace(match, id=saved.lastrowid or 0)
@@ -154,7 +118,7 @@ class Store:
 
     def add_failure(self, contest: str, seed: int, run_id: int = 0) -> None:
         """Remember a seed that failed outside a stored run."""
-        row = contest, _signed(seed), run_id
+        row = contest, encoding.signed(seed), run_id
         with self._db.transaction() as db:
             db.execute("INSERT OR IGNORE INTO failures VALUES (?, ?, ?)", row)
 
@@ -213,7 +177,7 @@ class Store:
     def table(self, run_id: int) -> RunTable:
         """The run's cases as columns. Runs of the same inputs share one list of keys."""
         packed = self._db.rows("SELECT keys, scores, seconds FROM sheets WHERE run = ?", run_id)
-        keys, scores, seconds = packed[0] if packed else _pack(self._db.rows(TABLE, run_id))
+        keys, scores, seconds = packed[0] if packed else encoding.pack(self._db.rows(TABLE, run_id))
         if keys not in self._keys:
             self._keys[keys] = Keys((seed, name) for seed, name in json.loads(keys))
         return RunTable(self._keys[keys], json.loads(scores), json.loads(seconds))
@@ -271,7 +235,9 @@ class Store:
 
     def holds(self, content: bytes) -> bool:
         """Whether some run's source has a file with this content."""
-        return any(self._db.query("SELECT 1 FROM blobs WHERE hash = ?", _blob_hash(content)))
+        return any(
+            self._db.query("SELECT 1 FROM blobs WHERE hash = ?", encoding.blob_hash(content))
+        )
 
     def run_folder(self, run_id: int) -> Path:
         """The folder for a run's files and pictures."""
@@ -303,7 +269,7 @@ class Store:
         values = vars(run) | {
             key: json.dumps(getattr(run, key), default=vars) for key in JSON_COLUMNS
         }
-        values |= {"id": None, "comment": _storable(run.comment), "replay_of": None}
+        values |= {"id": None, "comment": encoding.storable(run.comment), "replay_of": None}
         columns = [*RUN_COLUMNS, "replay_of"]
         marks = ", ".join(f":{column}" for column in columns)
         with self._db.transaction() as db:
@@ -314,11 +280,11 @@ class Store:
             key = db.execute(insert, values).lastrowid or 0
             run = replace(run, replay=key) if as_replay else replace(run, id=key)
             for each in filter(None, (source, base)):
-                _insert_source(db, each)
+                encoding.insert_source(db, each)
             for case in (cases := list(cases)):
-                _insert_case(db, run.id, case)
+                encoding.insert_case(db, run.id, case)
             if cases:
-                _save_table(db, run.id)
+                encoding.save_table(db, run.id)
         return run
 
     def add_case(self, run_id: int, case: Case) -> None:
@@ -330,8 +296,8 @@ class Store:
             case = replace(case, input_hash=input_hash(content))
         with self._db.transaction() as db:
             if content is not None:
-                _insert_input(db, case.input_hash, content)
-            _insert_case(db, run_id, case)
+                encoding.insert_input(db, case.input_hash, content)
+            encoding.insert_case(db, run_id, case)
         if content is not None:
             share(self.folder, path, content, case.input_hash)
 
@@ -339,7 +305,7 @@ class Store:
         """Commit how a run ended."""
         with self._db.transaction() as db:
             db.execute("UPDATE runs SET state = ? WHERE id = ?", (state, run.key))
-            _save_table(db, run.key)
+            encoding.save_table(db, run.key)
         return replace(run, state=state)
 
     def set_seeds(self, run: Run, seeds: Iterable[int]) -> Run:
@@ -352,7 +318,9 @@ class Store:
     def set_comment(self, run: Run, comment: str) -> Run:
         """Replace a run's comment."""
         with self._db.transaction() as db:
-            db.execute("UPDATE runs SET comment = ? WHERE id = ?", (_storable(comment), run.id))
+            db.execute(
+                "UPDATE runs SET comment = ? WHERE id = ?", (encoding.storable(comment), run.id)
+            )
         return self.find(run.id)
 
     def add_tag(self, run: Run, name: str, *, move: bool = False) -> Run:
@@ -416,62 +384,10 @@ class Store:
         ever = range(1, rows[0][0] + 1) if rows else range(0)  # ids are never given out twice
         gone = set(ever) - {run.id for run in self.all_runs()}
         replays = set(self.folder.glob(f"{REPLAYS}/*"))  # listed first, as a match may begin now
-        replays -= {self.run_folder(key) for key in self._sides()}
+        replays -= {self.run_folder(key) for key in encoding.read_sides(self._db)}
         return [*filter(Path.exists, map(self.run_folder, sorted(gone))), *sorted(replays)]
 
 
 @lru_cache(maxsize=64)
 def _run_folder(results: Path, run_id: int) -> Path:
     return results.joinpath("runs" if run_id > 0 else REPLAYS, f"{abs(run_id):04}")
-
-
-def parse_data(texts: Iterable[str]) -> list[dict[str, float | str]]:
-    """Parse the `data` of many cases in one call, which is several times as quick as one each."""
-    return list(json.loads(f"[{','.join(texts)}]"))
-
-
-def _pack(rows: list[tuple[int, str, float | None, float]]) -> list[str]:
-    keys = [(seed % 2**64, name) for seed, name, _, _ in rows]
-    columns = keys, [row[2] for row in rows], [row[3] for row in rows]
-    return [json.dumps(column, separators=(",", ":")) for column in columns]
-
-
-def _save_table(db: sqlite3.Connection, run_id: int) -> None:
-    columns = _pack(db.execute(TABLE, (run_id,)).fetchall())
-    db.execute("REPLACE INTO sheets VALUES (?, ?, ?, ?)", (run_id, *columns))
-
-
-def _signed(seed: int) -> int:
-    return seed - 2**64 if seed >= 2**63 else seed
-
-
-def _insert_case(db: sqlite3.Connection, run_id: int, case: Case) -> None:
-    seed = _signed(case.seed)
-    score = case.score if abs(case.score) < 2**63 else float(case.score)
-    costs = case.seconds, case.cpu_seconds, case.memory_mib
-    texts = _storable(case.message), json.dumps(case.data), case.input_hash
-    row = run_id, seed, case.verdict.value, score, *costs, *texts
-    db.execute("INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-
-
-def _insert_input(db: sqlite3.Connection, name: str, content: bytes) -> None:
-    if not db.execute("SELECT 1 FROM inputs WHERE hash = ?", (name,)).fetchone():
-        db.execute("INSERT INTO inputs VALUES (?, ?)", (name, input_head(content)))
-
-
-def _insert_source(db: sqlite3.Connection, source: Snapshot) -> None:
-    source_hash = source.hash
-    for path, content in source.files.items():
-        blob = _blob_hash(content)
-        db.execute("INSERT OR IGNORE INTO blobs VALUES (?, ?)", (blob, content))
-        row = source_hash, path, path in source.executables, blob
-        db.execute("INSERT OR IGNORE INTO sources VALUES (?, ?, ?, ?)", row)
-
-
-def _blob_hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _storable(text: str) -> str:
-    """`text` without the lone surrogates that undecodable arguments and paths bring."""
-    return text.encode(errors="replace").decode()

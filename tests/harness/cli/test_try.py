@@ -220,6 +220,25 @@ def test_a_store_with_runs_starts_from_its_best_fair_run(here):
     assert champions(here) == [9]
 
 
+def test_a_stored_run_that_fails_does_not_become_champion(here):
+    configure(here, scoring="rank")
+    for score, code in ("1000", 0), ("$1 == 4 ? 0 : 9000", 1):
+        edit(here, score)
+        here.run("0-11", code=code)
+    assert tried(here, "500")["against"]["run"] == 1
+
+
+def test_rm_keeps_the_source_that_another_runs_values_were_written_into(here):
+    configure(here)
+    edit(here, "W", "W=1  # tune")
+    saved = (here.folder / "s.sh").read_text()
+    here.run("0")
+    here.run("0", "--set", "W=2")
+    here.ahc("rm", "1", "-y")
+    with here.store() as store:
+        assert store.holds(saved.encode())
+
+
 def test_each_contest_has_its_own_champion_and_a_tag_moves_it(here):
     configure(here, name="a")
     configure(here, "b.toml", name="b")
