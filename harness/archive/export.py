@@ -19,7 +19,7 @@ from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.text import printed_text
 from harness.scores.reader import RunReader
-from harness.store.runs import parse_data
+from harness.store.encoding import parse_data
 
 RUN_COLUMNS = ("run", "contest", "started", "comment", "git_commit", "source_hash")
 CASE_COLUMNS = ("seed", "verdict", "score", "seconds", "cpu_seconds", "memory_mib", "message")
