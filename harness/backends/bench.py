@@ -15,14 +15,15 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from harness.backends import notices
 from harness.backends.local import LocalBackend
 from harness.backends.scheduler import Request, Scheduler, Solver
 from harness.contest.base import Contest
 from harness.core.errors import HarnessError
 from harness.core.machine import cpus_by_core, physical_cores
+from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import note
 from harness.store import RESULTS
 from harness.store.builds import using
 from harness.supervision.protocol import PARAMETER_PREFIX
@@ -88,7 +89,7 @@ class Bench:
 def _cores_for(jobs: int) -> list[list[int]]:
     cores = cpus_by_core()
     if not cores:
-        note("Warning: --pin has no effect, since this system cannot keep a job on one core.")
+        tell(notices.CannotPin())
     elif jobs > len(cores):
         raise HarnessError(
             f"--pin: {jobs} jobs need as many physical cores; there are {len(cores)}"

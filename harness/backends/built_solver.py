@@ -4,6 +4,7 @@ import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from harness.backends import notices
 from harness.backends.trace_hint import TraceHint
 from harness.contest.base import Contest
 from harness.contest.cases.case_context import CaseContext, MachinePaused
@@ -11,8 +12,8 @@ from harness.contest.cases.engine import TOOL_SECONDS
 from harness.core.errors import TransientError
 from harness.core.inputs import input_hash
 from harness.core.locks import locked
+from harness.core.notices import Notice, tell
 from harness.core.records import Case, CaseFiles, Verdict
-from harness.core.terminal import note
 from harness.supervision.client import Supervisor
 
 TRIES = 4  # of a case during which the machine stands still
@@ -26,7 +27,7 @@ class BuiltSolver:
     project: Path
     workspace: Path
     warm_marker: Path | None = None  # set for a solver that compiles itself in its first case
-    warning: str = ""  # that a step failed which the solver can do without
+    warning: Notice | None = None  # that a step failed which the solver can do without
     hint: TraceHint = field(default_factory=TraceHint, compare=False)
 
     def play(
@@ -75,8 +76,7 @@ class BuiltSolver:
             try:
                 return self.contest.play(context)
             except MachinePaused as paused:
-                pause = f"the machine stood still for {paused.args[0]:.1f} s"
-                note(f"Seed {context.seed}: {pause}, so the case is played again.")
+                tell(notices.MachineStoodStill(context.seed, paused.args[0]))
         raise TransientError(
             f"seed {context.seed}: the machine stood still in each of {TRIES} tries"
         )
@@ -87,7 +87,7 @@ class BuiltSolver:
             return
         with locked(marker.with_suffix(".lock")):
             if not marker.exists():
-                note("Running one case alone and untimed, to fill numba's cache.")
+                tell(notices.FillingCache())
                 patient = replace(self.contest, time_limit=TOOL_SECONDS)
                 BuiltSolver(patient, self.project, self.workspace).play(seed, None, env, supervisor)
                 marker.touch()

@@ -6,17 +6,17 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from harness.backends import notices
 from harness.backends.scheduler import Request, Solver
 from harness.backends.trace_hint import TraceHint
 from harness.core.errors import HarnessError, TransientError
 from harness.core.inputs import input_hash
+from harness.core.notices import Notice, tell
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import note
 
 try:
     import distributed
@@ -39,7 +39,7 @@ class ClusterBackend:
     def __init__(self, address: str, project: Path) -> None:
         self._address, self._project = address, project
         self._slots, self._counted, self._had_workers = 0, 0.0, time.monotonic()
-        self.warnings: list[str] = []
+        self.warnings: list[Notice] = []
         self._hint = TraceHint()
         self._uploads: dict[Solver, Any] = {}
         self._unsent_inputs: dict[object, tuple[Path, str]] = {}
@@ -69,7 +69,7 @@ class ClusterBackend:
             elif self._counted - self._had_workers > PATIENCE_SECONDS:
                 raise HarnessError(f"{self._address}: no worker for {PATIENCE_SECONDS} s")
             elif self._slots or first:
-                note(f"Waiting for a worker to join {self._address}.")
+                tell(notices.WaitingForWorker(self._address))
             self._slots = slots
         return max(1, self._slots)
 
@@ -112,8 +112,8 @@ class ClusterBackend:
                     "them, as by using up their memory, play that seed without --cluster"
                 ) from None
         if played.warning and not self.warnings:
-            self.warnings.append(f"On a worker, {played.warning}")
-            note(f"Warning: {self.warnings[0]}")
+            self.warnings.append(notices.OnWorker(played.warning))
+            tell(self.warnings[0])
         path, ours = self._unsent_inputs.pop(future.key, (None, ""))
         if path and played.case.input_hash not in ("", ours):
             raise HarnessError(f"{path}: a worker has another version; keep inputs in the project")
@@ -121,7 +121,7 @@ class ClusterBackend:
             files = CaseFiles.under(request.keep, request.seed)
             files.clear()
             paths = worker.kept_files(request.keep, request.seed)
-            for path, content in zip_longest(paths, played.streams):  # an older worker sends fewer
+            for path, content in zip(paths, played.streams, strict=True):
                 if content is None:
                     path.unlink(missing_ok=True)
                 else:

@@ -10,6 +10,7 @@ from harness.backends.build_cache import BuildCache, unbuilt_case
 from harness.backends.built_solver import BuiltSolver
 from harness.backends.scheduler import Request, Solver
 from harness.backends.workspace import BuildFailure, Workspace
+from harness.core.notices import Notice
 from harness.core.records import Case
 from harness.supervision.client import Supervisor, SupervisorPool
 
@@ -24,7 +25,7 @@ class LocalBackend:
         self._workspace, self._jobs, self._pins = Workspace(project, builds), jobs, bool(cores)
         self._supervisors, self._build_cache = SupervisorPool(fixed_environment=True), BuildCache()
         self._threads = ThreadPoolExecutor(jobs)
-        self.warnings: list[str] = []
+        self.warnings: list[Notice] = []
         self._variants: set[Solver] = set()
         self._free_cores: queue.SimpleQueue[list[int]] = queue.SimpleQueue()
         for core in cores:

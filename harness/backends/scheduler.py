@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from harness.contest.base import Contest
+from harness.core.notices import Notice
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 
@@ -49,7 +50,7 @@ class Request:
 class Backend(Protocol):
     """Where cases run. Its futures are those of `concurrent.futures`, or dask's."""
 
-    warnings: list[str]  # of builds that were incomplete
+    warnings: list[Notice]  # of builds that were incomplete
 
     def slots(self) -> int:
         """How many cases can run at once, just now."""
@@ -122,7 +123,7 @@ class Scheduler:
         return self._backend.slots()
 
     @property
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Notice]:
         """Of builds that were incomplete, so that their solvers may score less."""
         return self._backend.warnings
 

@@ -3,9 +3,10 @@
 import threading
 from collections import Counter
 
+from harness.backends import notices
+from harness.core.notices import tell
 from harness.core.records import Case, CaseFiles
 from harness.core.score_lines import DATA_PATTERN, matches
-from harness.core.terminal import note
 from harness.core.text import read_stream
 
 MANY_TIMES = 10
@@ -24,8 +25,4 @@ class TraceHint:
         keys = Counter(match["key"] for match in matches(DATA_PATTERN, read_stream(files.stderr)))
         for key, times in keys.most_common(1):
             if times >= MANY_TIMES and self._given.acquire(blocking=False):
-                note(
-                    f"Hint: seed {case.seed} printed `[DATA] {key}` many times, and only the last "
-                    f"counts. For a curve, print `[TRACE] t=0.12 {'_'.join(key.split())}=34` "
-                    "and see `ahc trace`."
-                )
+                tell(notices.DataPrintedOften(case.seed, key))

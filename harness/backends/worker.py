@@ -13,6 +13,7 @@ from harness.backends.build_cache import BuildCache, unbuilt_case
 from harness.backends.built_solver import BuiltSolver
 from harness.backends.workspace import BuildFailure, Workspace
 from harness.contest.base import Contest
+from harness.core.notices import Notice
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
 from harness.store.builds import VARIANTS
@@ -54,7 +55,7 @@ class CaseResult:
 
     case: Case
     streams: tuple[bytes | None, ...] = (None,) * 5
-    warning: str = ""  # of the build
+    warning: Notice | None = None  # of the build
 
 
 def kept_files(folder: Path, seed: int) -> list[Path]:

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness import languages
+from harness.backends import notices
 from harness.backends.built_solver import BuiltSolver
 from harness.contest.base import Contest
 from harness.core.command_line import BuildStep, portable_path
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
+from harness.core.notices import Notice, tell
 from harness.core.snapshot import Snapshot, digest
-from harness.core.terminal import note
 from harness.store.builds import BUILT, SHARED, UNPACKED, VARIANTS
 from harness.supervision.client import Supervisor
 from harness.supervision.tools import run_tool
@@ -61,7 +62,7 @@ class Workspace:
         A named `variant` is built quietly in a folder that the caller removes, and without the
         tools. Any other build is kept, and found again by its source and steps.
         """
-        steps, warning = contest.build_steps(source), ""
+        steps, warning = contest.build_steps(source), None
         identity = source.hash, [(step.command.words, step.folder) for step in steps]
         folder = self.builds / digest([identity, sys.executable, sys.version])
         folder = self.variant_folder(variant) if variant else folder
@@ -75,7 +76,7 @@ class Workspace:
                     shutil.rmtree(folder, ignore_errors=True)  # what an interrupted build left
                     source.write(folder)
                 if steps and not variant:
-                    note("Building the solver.")
+                    tell(notices.BuildingSolver())
                 with contest.building(self.project, source, home, cache):
                     warning = run_build(steps, self.project, home, log, supervisor, cache)
                 (unpacked if warning else built).touch()
@@ -89,7 +90,7 @@ class Workspace:
         """Build the contest's tools in the project, unless this workspace has done so."""
         steps = tuple(contest.tool_build_steps())
         if steps and steps not in self._built_tools:
-            note("Building the contest's tools.")
+            tell(notices.BuildingTools())
             log, cache = self.builds / "tools.log", self.builds / SHARED
             with self._alone():
                 run_build(list(steps), self.project, self.project, log, supervisor, cache)
@@ -97,7 +98,7 @@ class Workspace:
 
     def _alone(self, *, quiet: bool = False) -> AbstractContextManager[None]:
         """Builds share the cache, in which cargo goes by the times of the source's files."""
-        waiting = "" if quiet else "Waiting for another run's build."
+        waiting = None if quiet else notices.WaitingForBuild()
         return locked(self.builds / "build.lock", waiting=waiting)
 
 
@@ -108,18 +109,17 @@ def run_build(
     log: Path,
     supervisor: Supervisor,
     cache: Path,
-) -> str:
+) -> Notice | None:
     """Run the steps below `home`. Returns a warning if an optional one failed."""
-    placeholders, warning = {"python": sys.executable, "project": project, "cache": cache}, ""
+    placeholders, warning = {"python": sys.executable, "project": project, "cache": cache}, None
     for step in steps:
         folder = home / portable_path(step.folder)
         argv = step.command.argv(folder, placeholders)
         done = run_tool(argv, folder, seconds=step.time_limit, supervisor=supervisor, log=log)
-        summary = f"{step.command.origin}: the build failed: {done.failure}"
         if done.failure and step.on_failure == "stop":
+            summary = f"{step.command.origin}: the build failed: {done.failure}"
             raise BuildFailure(summary, log, done.stdout)
         if done.failure and step.on_failure == "warn":
-            later = "The solver runs without it, and the next run tries again."
-            warning = f"{summary}; the log is {log}. {later}"
-            note(f"Warning: {warning}")
+            warning = notices.OptionalStepFailed(step.command.origin, done.failure, log)
+            tell(warning)
     return warning

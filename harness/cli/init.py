@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cli import options
+from harness.cli.printer import tell_all
+from harness.cli.prompts import Prompt, feature_names, one_of
 from harness.core import judge
 from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS, Verdict
-from harness.core.terminal import note, number, print_json, printable, table
-from harness.init.prompts import Prompt, feature_names, one_of
+from harness.core.terminal import number, print_json, printable, table
+from harness.init import notices
 
 if TYPE_CHECKING:
     from harness.init.detection import Detected, InitOptions
@@ -78,9 +80,8 @@ def execute(args: argparse.Namespace) -> int:
         file.write(found.text)
     case, limit = first.case, float(str(found.keys["time_limit"]))
     if case and case.accepted and case.seconds > limit:
-        found.warnings.append("The case took longer than the assumed time limit; set `time_limit`.")
-    for warning in found.warnings:
-        note(f"Warning: {warning}")
+        found.warnings.append(notices.OverAssumedLimit())
+    tell_all(found.warnings)
     if args.json:
         print_json(_as_json(chosen.file, found, first))
     else:
@@ -122,7 +123,7 @@ def _settle_prompts(found: "Detected", args: argparse.Namespace) -> None:
         Prompt("features", f"{start}Names for its first numbers, as W D N?", "", feature_names),
     ]
     if args.objective and found.keys.get("objective", args.objective) != args.objective:
-        found.warnings.append(f"{found.converted} has the other objective, so its runs stay apart.")
+        found.warnings.append(notices.OtherObjective(found.converted))
     asks = not args.json and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
     for prompt in prompts:
         value = getattr(args, prompt.key)
@@ -151,7 +152,7 @@ def _as_json(file: Path, found: "Detected", first: "FirstCase") -> object:
         "case": first.case and first.case.to_json(),
         "not_played": first.error or None,
         "assumed": found.assumed,
-        "warnings": found.warnings,
+        "warnings": list(map(str, found.warnings)),
     }
 
 

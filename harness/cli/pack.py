@@ -69,6 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Pack, check and report."""
+    from harness.cli.wording.pack import time_advice
     from harness.pack.checks import Checks, Refused
     from harness.pack.local_solver import present_solver, stored_solver
     from harness.pack.submission import pack
@@ -95,10 +96,12 @@ def execute(args: argparse.Namespace) -> int:
         except Refused as refused:
             raise HarnessError(_refusal(args, refused, solver.run)) from None
     tell_all(packed.warnings)
+    advice = time_advice(packed.time_share)
     if args.json:
-        print_json({"run": solver.run and solver.run.id, "set": values} | packed.to_json())
+        asked = {"run": solver.run and solver.run.id, "set": values}
+        print_json(asked | packed.to_json() | {"time_remark": advice})
     else:
-        print(printable(_report(packed, values)))
+        print(printable(_report(packed, values, advice)))
     return 0
 
 
@@ -132,7 +135,7 @@ def _refusal(args: argparse.Namespace, refused: "Refused", run: Run | None) -> s
     )
 
 
-def _report(packed: "Submission", values: dict[str, str]) -> str:
+def _report(packed: "Submission", values: dict[str, str], time_advice: str) -> str:
     from harness.pack.notices import FileAgainstSolver
 
     checked, rows = packed.checked, [("Seed", "Score", "Measured", "Seconds")]
@@ -152,7 +155,7 @@ def _report(packed: "Submission", values: dict[str, str]) -> str:
         longest += f", {packed.time_share:.1%} of the limit of {packed.time_limit:g} s."
     held = "".join(f", with {name}={value}" for name, value in values.items())
     wrote = f"Wrote {packed.path}, {packed.size:,} bytes, from {', '.join(packed.parts)}{held}."
-    lines += [*_coverage(checked), f"{longest} {packed.time_remark}".rstrip(), wrote]
+    lines += [*_coverage(checked), f"{longest} {time_advice}".rstrip(), wrote]
     return "\n".join(lines)
 
 

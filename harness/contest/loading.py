@@ -10,11 +10,12 @@ from pathlib import Path
 from harness.contest import built_in
 from harness.contest.base import Contest
 from harness.contest.configs import ahc_toml, pahcer
+from harness.contest.notices import ConfigAbove
 from harness.contest.viewer import Viewer
 from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
+from harness.core.notices import tell
 from harness.core.records import Recipe, Run
-from harness.core.terminal import note
 from harness.core.text import read_text
 from harness.languages.finding import (
     folders_below,
@@ -111,7 +112,7 @@ def _check_built_in_is_meant(project: Path) -> None:
                 "For the built-in AHC067, name a solver with --solver"
             )
     if above:
-        note(f"Warning: this is the built-in AHC067. For {above}, run ahc in that folder.")
+        tell(ConfigAbove(above))
 
 
 def _config_above(project: Path) -> Path | None:

@@ -7,14 +7,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from harness.core.errors import HarnessError
-from harness.core.terminal import note
+from harness.core.notices import Notice, tell
 
 PATIENCE = 0.5  # seconds before a refusal, since `is_locked` takes a free lock for a moment
 
 
 @contextmanager
-def locked(path: Path, *, waiting: str = "", refusal: str = "") -> Iterator[None]:
-    """Hold the lock at `path`. If it is taken, fail with `refusal`, or say `waiting` and wait."""
+def locked(path: Path, *, waiting: Notice | None = None, refusal: str = "") -> Iterator[None]:
+    """Hold the lock at `path`. If it is taken, fail with `refusal`, or tell `waiting` and wait."""
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path)
     try:
@@ -23,7 +23,7 @@ def locked(path: Path, *, waiting: str = "", refusal: str = "") -> Iterator[None
         if refusal:
             raise HarnessError(refusal) from None
         if waiting:
-            note(waiting)
+            tell(waiting)
         lock.acquire()
     try:
         yield

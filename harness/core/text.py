@@ -34,6 +34,11 @@ def saved_like(saved: bytes, text: str) -> bytes:
     return text.encode(detect_encoding(saved), "surrogateescape")
 
 
+def searchable_text(path: Path) -> str:
+    """A file to search: without a byte order mark, and with bytes that are not UTF-8 replaced."""
+    return path.read_bytes().decode("utf-8-sig", "replace")
+
+
 def printed_text(data: bytes) -> str:
     """Decode what a program printed, replacing bytes that are not UTF-8."""
     return data.decode(errors="replace")

@@ -6,9 +6,10 @@ from pathlib import Path
 from harness.contest.configs import ahc_toml, pahcer
 from harness.core.errors import HarnessError
 from harness.core.inputs import input_hash
+from harness.core.notices import Notice
 from harness.core.seeds import parse_seeds
 from harness.core.text import read_stream
-from harness.init import official_tools, probing, solvers
+from harness.init import notices, official_tools, probing, solvers
 from harness.init.from_pahcer import Conversion
 from harness.init.new_config import SEARCH_SPACE, TO_FILL_IN, Keys, command, render, solver_keys
 from harness.init.official_tools import Tools, ready_inputs
@@ -42,7 +43,7 @@ class Detected:
     converted: Path | None
     sample: Path | None = None
     off: set[str] = field(default_factory=set)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)  # the keys that nothing has settled
     new_files: list[str] = field(default_factory=list)  # written for the solver's build
 
@@ -92,7 +93,7 @@ def detect(options: InitOptions, scratch: Path) -> Detected:
         files = solvers.candidates(options.language, problem)
     tools = official_tools.prepare(folder) if folder else None
     keys: Keys = {"name": "-".join(filter(None, [Path.cwd().name, problem])), "seeds": "0-49"}
-    warnings: list[str] = []
+    warnings: list[Notice] = []
     keys |= inputs or _find_inputs(tools, scratch, warnings)
     keys |= conversion.settings if conversion else {}
 
@@ -108,7 +109,7 @@ def detect(options: InitOptions, scratch: Path) -> Detected:
         try:
             (found.sample,) = probing.made_inputs(keys, [found.first_seed], scratch)
         except HarnessError as error:
-            warnings.append(f"No input could be made: {error}")
+            warnings.append(notices.NoInputMade(error))
     if steps:
         _add_converted_scoring(found, steps)
     else:
@@ -116,7 +117,7 @@ def detect(options: InitOptions, scratch: Path) -> Detected:
     return found
 
 
-def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[str]) -> Keys:
+def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[Notice]) -> Keys:
     if not tools:
         return {"generate": f"{TOOLS}/{BUILT}/gen {{seed_file}} --dir={{input_dir}}"}
     folders = tools.input_folders
@@ -129,13 +130,13 @@ def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[str]) -> Key
         (made,) = probing.made_inputs({"generate": generate}, [0], scratch)
         given = [folder / "0000.txt" for folder in folders]
         if any(input_hash(path.read_bytes()) != input_hash(made.read_bytes()) for path in given):
-            warnings.append(f"The generator's seed 0 is not {given[0]}; it may need more options.")
+            warnings.append(notices.GeneratorDiffers(given[0]))
         return {"generate": generate} | _find_features(tools, generate, scratch)
     if not folders:
         cause = "gen made no input in any usual way" if "gen" in tools.programs else tools.status
         raise HarnessError(f"{tools.folder}: {cause}, and there is no in/; name one with --inputs")
     if "gen" in tools.programs:
-        warnings.append(f"gen made no input in any usual way, so the inputs are {folders[0]}/.")
+        warnings.append(notices.GeneratorUnused(folders[0]))
     return ready_inputs(folders[0])
 
 
@@ -164,7 +165,7 @@ def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
         except HarnessError as error:  # it may be the user's own batch runner
             if interactive or not tools.scorer:
                 raise
-            found.warnings.append(f"If the task is interactive, set `tester` yourself: {error}")
+            found.warnings.append(notices.TesterUnused(error))
     elif interactive or tools.has("tester"):
         found.keys["tester"] = command([tools.word("tester")])
     if "tester" in found.keys:
@@ -174,11 +175,7 @@ def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
         found.keys["score"] = _scorer_command(tools)
     if found.tools and not tools.programs:
         found.off |= {"score", "tester", "visualise"}
-        found.warnings.append(
-            f"{tools.folder}/: {tools.status}. The inputs are ready-made, and the solver must "
-            "print its own `Score = N`. For the official score, install Rust, delete the config "
-            "and run `ahc init` again."
-        )
+        found.warnings.append(notices.NoOfficialScore(tools.folder, tools.status))
 
 
 def _add_converted_scoring(found: Detected, conversion: Conversion) -> None:
@@ -187,6 +184,4 @@ def _add_converted_scoring(found: Detected, conversion: Conversion) -> None:
     if tools and "vis" in tools.programs and not found.keys.keys() & {"score", "visualise"}:
         found.keys["visualise"] = _scorer_command(tools)
     if tools and not tools.programs and conversion.tools_folder:
-        found.warnings.append(
-            f"{tools.folder}/: {tools.status}. Nothing can be scored without them."
-        )
+        found.warnings.append(notices.NothingCanBeScored(tools.folder, tools.status))

@@ -9,11 +9,11 @@ from pathlib import Path
 from harness.backends.bench import open_bench
 from harness.contest.configs import ahc_toml
 from harness.core.errors import HarnessError
+from harness.core.notices import tell
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.score_lines import SCORE_PATTERN, find_score, last_line
-from harness.core.terminal import note
 from harness.core.text import read_stream
-from harness.init import probing, solvers
+from harness.init import notices, probing, solvers
 from harness.init.detection import Detected
 from harness.languages.finding import may_replace
 
@@ -49,14 +49,10 @@ def play_likeliest(found: Detected, file: Path, scratch: Path) -> tuple[Detected
             continue
         if not solver.solve or solver.new_files:
             continue
-        note(f"{taken.file} gives a wrong answer; trying {other}.")
+        tell(notices.TryingOtherSolver(taken.file, other))
         changed = found.with_solver(solver)
         if (case := _play(changed, file, scratch).case) and case.accepted:
-            changed.warnings.append(
-                f"{other} was taken, because {taken.file} got WA on seed {case.seed} "
-                f"({first.case.message}). To use {taken.file} all the same, delete {file} and add "
-                f"`--solver {taken.file}`."
-            )
+            changed.warnings.append(notices.TookOtherSolver(taken.file, other, first.case, file))
             return changed, replace(first, case=case, unexplained_zero=False)
     return found, first
 
@@ -85,9 +81,7 @@ def play_first(found: Detected, file: Path, scratch: Path) -> FirstCase:
         log or (said if scorer == "vis" else ""), tools.source(scorer), said
     )
     if not line:
-        found.warnings.append(
-            f"{scorer} showed no score line, so `Score = N` is assumed; else set `score_pattern`."
-        )
+        found.warnings.append(notices.NoScoreLine(scorer))
         return first
     if line[0] != SCORE_PATTERN:
         found.keys["score_pattern"] = line[0]

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from harness.core.command_line import program_spellings
 from harness.core.errors import HarnessError
+from harness.core.notices import tell
 from harness.core.seeds import format_seeds
-from harness.core.terminal import note
 from harness.core.text import read_stream
+from harness.init import notices
 from harness.init.new_config import Keys
 from harness.init.unpacking import BUILT
 from harness.languages.finding import TOOL_PROGRAMS
@@ -70,7 +71,7 @@ def prepare(folder: Path) -> Tools:
         return Tools(folder, programs, "prebuilt")
     cargo, has_source = shutil.which("cargo"), (folder / MANIFEST).is_file()
     if cargo and has_source:
-        note(f"Building {folder}/ with cargo; the first time takes a minute or two.")
+        tell(notices.BuildingTools(folder))
         done = _build(cargo, folder)
         if not done.failure:
             return Tools(folder, _working(folder / BUILT), "built with cargo")
@@ -89,8 +90,7 @@ def _build_each(cargo: str, folder: Path, whole: ToolResult) -> Tools:
     if programs.keys() <= {"gen"}:
         raise HarnessError(whole.explained(f"{folder}: `cargo build --release` failed"))
     for name in failed if names else programs:
-        outcome = "so its old program is used" if name in programs else "and is left out"
-        note(f"Warning: {name} does not build in {folder}/, {outcome}.")
+        tell(notices.ToolDoesNotBuild(name, folder, name in programs))
     return Tools(folder, programs, "prebuilt" if failed == names else "built with cargo")
 
 

@@ -13,7 +13,8 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from harness.core.errors import HarnessError
-from harness.core.terminal import count, note
+from harness.core.notices import tell
+from harness.init import notices
 from harness.languages import TOOLS
 from harness.languages.finding import TOOL_PROGRAMS, folders_below, is_official_tools, is_tools_zip
 
@@ -115,8 +116,7 @@ def _install(root: Path, given: Path) -> Path:
     for name in new:
         (TOOLS / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(root / name, TOOLS / name)
-    note(f"Put {count(len(new), 'file')} of {given} into {TOOLS}/.")
+    tell(notices.Unpacked(given, len(new)))
     if kept:
-        more = f" and {len(kept) - 3} more" if len(kept) > 3 else ""
-        note(f"Warning: kept your {', '.join(kept[:3])}{more}, though {given} has other contents.")
+        tell(notices.KeptOwnFiles(given, kept))
     return Path(TOOLS)

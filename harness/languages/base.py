@@ -9,8 +9,8 @@ from typing import ClassVar
 
 from harness.core.command_line import BuildStep, Command
 from harness.core.snapshot import Snapshot
+from harness.core.text import searchable_text
 from harness.languages.bundle import Bundle, SolverSource
-from harness.languages.paths import code_text
 
 Words = Sequence[str]
 Reached = tuple[Path, bool]  # a file or folder, and whether an absolute path leads to it
@@ -49,7 +49,7 @@ class Language(ABC):
         return [
             file
             for file in filter(Path.is_file, files)
-            if file.stem.lower() in MAIN_NAMES or self.entry_point.search(code_text(file))
+            if file.stem.lower() in MAIN_NAMES or self.entry_point.search(searchable_text(file))
         ]
 
     def claims(self, file: Path) -> bool:

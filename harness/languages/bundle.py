@@ -9,6 +9,7 @@ from pathlib import Path
 from harness.core import judge
 from harness.core.command_line import BuildStep, Command, fill
 from harness.core.errors import HarnessError
+from harness.core.notices import Notice
 from harness.core.snapshot import Snapshot
 from harness.core.text import editable_text
 from harness.languages.paths import joined_path
@@ -61,7 +62,7 @@ class Bundle:
     arguments: Sequence[str] = ()
     strings: Iterable[str] = ()  # its string literals, which may name data files
     judge_differences: dict[str, str] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     may_score_otherwise: bool = False  # it is built with other versions of libraries
 
 

@@ -7,8 +7,9 @@ from typing import ClassVar
 
 from harness.core import judge
 from harness.core.command_line import Command
+from harness.core.text import searchable_text
 from harness.languages.base import STARTER_COMMENT, SolverConfig, Words
-from harness.languages.paths import code_text, glob_pattern, walk
+from harness.languages.paths import glob_pattern, walk
 from harness.languages.single_file import SingleFileLanguage
 
 PROJECT = "Main.csproj"
@@ -56,7 +57,7 @@ class CSharp(SingleFileLanguage):
     def configure(self, file: Path) -> SolverConfig:
         projects = (path for folder in file.parents for path in sorted(folder.glob("*.csproj")))
         if project := next(projects, None):
-            named = ASSEMBLY_NAME.search(code_text(project))
+            named = ASSEMBLY_NAME.search(searchable_text(project))
             assembly, home = named[1] if named else project.stem, project.parent
             tops = {path.relative_to(home).parts for path in walk(home) if path.suffix == ".cs"}
             patterns = {f"{top[0]}/**/*.cs" if top[1:] else "*.cs" for top in tops}

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from harness.core.text import searchable_text
 from harness.languages.packed_files import is_packed
-from harness.languages.paths import code_text, is_file, is_skipped
+from harness.languages.paths import is_file, is_skipped
 from harness.languages.registry import LANGUAGES, language_of
 
 DEPTH = 4  # of the folders that are searched
@@ -112,7 +113,7 @@ def _may_solve(file: Path) -> bool:
     if file.parent.parts[-2:] == ("src", "bin") and file.stem in TOOL_PROGRAMS:
         return not is_official_tools(file.parents[2])
     if file.suffix == ".py":
-        text = code_text(file)
+        text = searchable_text(file)
         is_plain_main = file.stem.lower() == "main" and not STARTS_OR_PLOTS.search(text)
         return is_plain_main or bool(PYTHON_READS_STDIN.search(text))
     return file.suffix not in OTHER_SCRIPTS or _has_usual_name(file)
@@ -127,7 +128,7 @@ def _is_aside(file: Path) -> bool:
 
 
 def _is_runner(file: Path) -> bool:
-    return bool(STARTS_OR_PLOTS.search(code_text(file)))
+    return bool(STARTS_OR_PLOTS.search(searchable_text(file)))
 
 
 def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, bool, int, int, int]:

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import ClassVar
 
 from harness.core import judge
+from harness.core.text import searchable_text
 from harness.languages.base import STARTER_COMMENT, SolverConfig, Words
-from harness.languages.paths import code_text, glob_pattern
+from harness.languages.paths import glob_pattern
 from harness.languages.single_file import SingleFileLanguage
 
 MODULE = "go.mod"
@@ -41,7 +42,7 @@ class Go(SingleFileLanguage):
         code = [
             path for path in sorted(file.parent.glob("*.go")) if not path.stem.endswith("_test")
         ]
-        parts = [path for path in code if not self.entry_point.search(code_text(path))]
+        parts = [path for path in code if not self.entry_point.search(searchable_text(path))]
         is_only_program = set(code) == {file, *parts}
         files = [file, *parts] if is_only_program else [file]
         if module is None:

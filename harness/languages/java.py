@@ -7,8 +7,9 @@ from typing import ClassVar
 from harness.core import judge
 from harness.core.command_line import Command
 from harness.core.errors import HarnessError
+from harness.core.text import searchable_text
 from harness.languages.base import STARTER_COMMENT, SolverConfig, Words
-from harness.languages.paths import code_text, glob_pattern
+from harness.languages.paths import glob_pattern
 from harness.languages.single_file import SingleFileLanguage
 
 ENCODING = ("-encoding", "UTF-8")  # the default from Java 18 on
@@ -37,7 +38,7 @@ class Java(SingleFileLanguage):
     compiler, judge_file = judge.JAVA_BUILD[0], judge.JAVA_FILE
 
     def configure(self, file: Path) -> SolverConfig:
-        text = code_text(file)
+        text = searchable_text(file)
         package = found[1].split(".") if (found := PACKAGE.search(text)) else []
         is_nested = package and list(file.parent.parts[-len(package) :]) == package
         root = file.parents[len(package)] if is_nested else file.parent

@@ -18,7 +18,7 @@ def record_packed(project: Path, path: Path, content: bytes) -> None:
     """Record that `pack` writes `content` at `path`."""
     (project / RECORD).parent.mkdir(exist_ok=True)
     with (project / RECORD).open("a", encoding="ascii") as file:
-        file.writelines(f"{entry}\n" for entry in _entries(project, path, content))
+        file.write(f"{_entries(project, path, content)[-1]}\n")
 
 
 def is_packed(project: Path, path: Path) -> bool:
@@ -53,7 +53,7 @@ def _recorded(project: Path) -> set[str]:
 
 
 def _entries(project: Path, path: Path, content: bytes) -> list[str]:
-    """Hash the content with its absolute path, and with one that survives moving the project."""
+    """Hash the content with its absolute path, as old records do, and then with a relative one."""
     places = [path := path.resolve()]
     if path.anchor == (project := project.resolve()).anchor:
         places.append(Path(os.path.relpath(path, project)))

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from harness.core.command_line import portable_path
-from harness.core.text import read_stream
 
 GENERATED = frozenset({"results", "target", "node_modules", "__pycache__"})
 TOOLS = "tools"  # where the official tools unpack
@@ -32,9 +31,9 @@ def is_skipped(folder: Path) -> bool:
     return name in GENERATED or name.startswith(".") or is_file(folder / "pyvenv.cfg")
 
 
-def code_text(file: Path) -> str:
-    """Read a source file to search it, whatever its comments are encoded in."""
-    return read_stream(file).removeprefix("\ufeff")
+def is_interpreter(path: Path) -> bool:
+    """Tell whether `path` is a program of a virtual environment."""
+    return (path.parent.parent / "pyvenv.cfg").exists()
 
 
 def path_from(folder: Path, name: str) -> Path:

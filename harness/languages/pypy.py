@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.core import judge
+from harness.core.text import searchable_text
 from harness.languages.base import Language, SolverConfig
 from harness.languages.bundle import Bundle, SolverSource
-from harness.languages.paths import code_text
 from harness.languages.python import Python
 
 ASKS_FOR_PYPY = re.compile(r"\A#!.*pypy|^(?:import|from)\s+(?:pypyjit|__pypy__)\b", re.MULTILINE)
@@ -23,7 +23,7 @@ class PyPy(Language):
 
     def claims(self, file: Path) -> bool:
         has_pypy = shutil.which(judge.PYPY_RUN[0])
-        return bool(has_pypy and ASKS_FOR_PYPY.search(code_text(file)))
+        return bool(has_pypy and ASKS_FOR_PYPY.search(searchable_text(file)))
 
     def configure(self, file: Path) -> SolverConfig:
         solve = [*judge.PYPY_RUN[:-1], file.as_posix()]

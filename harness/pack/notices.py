@@ -11,10 +11,6 @@ class BuildingAlone(Notice):
     pass
 
 
-class StarvedFile(Notice):
-    case: Case
-
-
 class PlayingNewSeeds(Notice):
     seconds: float
 
@@ -27,12 +23,6 @@ class FileAgainstSolver(Notice):
 
 class FileScoresOtherwise(WarningNotice):
     judgement: Judgement
-
-
-class OfTheLanguage(WarningNotice):
-    """What a language's bundling or build could not check."""
-
-    what: str
 
 
 class UnreadVariables(WarningNotice):

@@ -21,8 +21,6 @@ from harness.pack.local_solver import LocalSolver
 from harness.pack.variables import format_variables, shell_variables
 from harness.scores.reader import RunReader
 
-TIGHT_SHARE, LOOSE_SHARE = 0.98, 0.5  # of the time limit
-
 
 @dataclass(frozen=True)
 class Submission:
@@ -46,17 +44,6 @@ class Submission:
         """Its time as a share of the contest's limit, if there is one."""
         return self.longest.seconds / self.time_limit if self.time_limit else None
 
-    @property
-    def time_remark(self) -> str:
-        """What to say of a share that is very high or low."""
-        if self.time_share is None or LOOSE_SHARE <= self.time_share <= TIGHT_SHARE:
-            return ""
-        if self.time_share > 1:
-            return "The judge would give TLE: make the solver faster, or correct `time_limit`."
-        if self.time_share > TIGHT_SHARE:
-            return "That is tight: system tests run a few percent slower than submissions."
-        return "Over half of the time goes unused."
-
     def to_json(self) -> dict[str, object]:
         """Return the fields for `--json`."""
         return {
@@ -68,7 +55,6 @@ class Submission:
             "warnings": list(map(str, self.warnings)),
             "time_limit": self.time_limit,
             "time_share": self.time_share,
-            "time_remark": self.time_remark,
         }
 
 
@@ -104,8 +90,7 @@ def pack(
         checks = replace(checks, same_scores=not ignored and not bundle.may_score_otherwise)
         checked = run_checks(solver, reader, history, command, folder, checks, progress)
     write_file(out, content, solver.project)
-    warnings: list[Notice] = [*map(notices.OfTheLanguage, bundle.warnings)]
-    warnings += _variable_warnings(solver, differences)
+    warnings = bundle.warnings + _variable_warnings(solver, differences)
     warnings += history.warnings(checked.cases) + champion_warnings(store, solver, bundle.parts)
     warnings += checked.warnings(history.failures)
     limit = own_limit or checks.time_limit

@@ -15,13 +15,13 @@ from harness.core import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.notices import tell
-from harness.core.records import Case, Verdict
+from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.core.terminal import number
 from harness.languages import fills_cache_in_first_case, solver_build
-from harness.pack import notices
 from harness.pack.local_solver import LocalSolver
-from harness.play.turns import RETRIES
+from harness.play.notices import StarvedCase
+from harness.play.turns import RETRIES, may_have_starved
 from harness.supervision.tools import run_tool
 
 Cases = dict[int, Case]
@@ -71,9 +71,10 @@ class Players:
                 if not batch.running:
                     return played
                 request, case = batch.take()
-                if self._may_have_starved(case) and tries[case.seed] < RETRIES:
+                limit = self.bench.contest.time_limit
+                if may_have_starved(case, limit) and tries[case.seed] < RETRIES:
                     tries[case.seed] += 1
-                    tell(notices.StarvedFile(case))
+                    tell(StarvedCase(None, case))
                     batch.start(request)
                     continue
                 if not case.accepted:
@@ -113,10 +114,6 @@ class Players:
                 "lacks, such as a file or a compiler's flag (`--ignore scores` packs it all the "
                 "same)"
             )
-
-    def _may_have_starved(self, case: Case) -> bool:
-        limit = self.bench.contest.time_limit or 0
-        return case.verdict is Verdict.TLE and case.cpu_seconds < limit
 
 
 @contextmanager

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from harness.core.errors import HarnessError
 from harness.core.notices import Notice, WarningNotice
-from harness.core.records import Run, Scoring
+from harness.core.records import Case, Run, Scoring
+from harness.scores.where import Where
 
 
 class Started(Notice):
@@ -21,13 +23,13 @@ class MoreJobsThanCores(WarningNotice):
 class StarvedCase(Notice):
     """A case was late while it had less CPU time than the limit, so it is played again."""
 
-    run: Run
-    seed: int
-    share: float
+    run: Run | None  # None for a packed file
+    case: Case
 
 
 class CannotPlay(WarningNotice):
-    cause: str
+    run: Run
+    error: HarnessError
 
 
 class FewNewSeeds(WarningNotice):
@@ -39,5 +41,11 @@ class MarkedButSetAsVariable(WarningNotice):
     value: str
 
 
-class IncompleteBuild(WarningNotice):
-    what: str
+class SeedsWithoutValue(WarningNotice):
+    seeds: int
+
+
+class SeedsChosen(Notice):
+    chosen: int
+    among: int
+    where: Where

@@ -6,8 +6,10 @@ from harness.backends.bench import Bench
 from harness.contest.base import Contest
 from harness.core.errors import HarnessError
 from harness.core.inputs import derived_features, expressions, needed_names
+from harness.core.notices import tell
 from harness.core.records import Selection
-from harness.core.terminal import count, note
+from harness.core.terminal import count
+from harness.play import notices
 from harness.scores.where import SEED, Feature, Where, check_names
 from harness.store import Store
 
@@ -69,10 +71,8 @@ class SeedFilter:
             return seeds
         chosen = self.matching(bench, seeds)
         if self.unknown:
-            note(
-                f"Warning: left out {count(self.unknown, 'seed')} with no known value for --where."
-            )
+            tell(notices.SeedsWithoutValue(self.unknown))
         if not chosen:
             raise HarnessError(f"--where: none of the {count(len(seeds), 'seed')} has {self.where}")
-        note(f"{len(chosen):,} of {count(len(seeds), 'seed')} have {self.where}.")
+        tell(notices.SeedsChosen(len(chosen), len(seeds), self.where))
         return chosen

@@ -131,47 +131,42 @@ class Session:
             self._claim(plan.stored)
             return [Entry(plan.stored, contest, self._store.source(plan.stored))]
         if plan.stored:
-            return [self._replay_entry(plan.stored, {})]
+            with self._playing_again(plan.stored):
+                return [replay_entry(self._store, plan.stored, contest, {})]
         run = Run(contest.name, contest.objective, "", "", recipe=contest.recipe)
         run = replace(run, comment=plan.comment, parameters=plan.parameters, unranked=plan.unranked)
         overrides = [values | plan.both for values in plan.overrides]
         return present_entries(contest, replace(run, git_commit=git.head_commit()), overrides)
 
-    def _replay_entry(self, run: Run, both: dict[str, str]) -> Entry:
-        try:
-            return replay_entry(self._store, run, self._plan.contest, both)
-        except UnplayableRun as error:
-            raise UnplayableRun(f"run {run.id} cannot play: {error}") from None
-
     def _baseline_entry(self, challenger: Run, earlier: MatchRecord | None) -> Entry | None:
         if not (baseline := self._plan.baseline):
             return None
         check_comparable(baseline, challenger)
-        with self._doing_without_baseline():
-            return self._replay_entry(earlier.a if earlier else baseline, self._plan.both)
+        run = earlier.a if earlier else baseline
+        with self._playing_again(run):
+            return replay_entry(self._store, run, self._plan.contest, self._plan.both)
         return None
 
     def _baseline_bench(self, entry: Entry, seed: int) -> Bench | None:
-        with self._doing_without_baseline():
+        with self._playing_again(entry.run):
             try:
                 bench = entry.bench(self._scheduler)
                 if self._plan.cluster:
                     bench.check_built(seed)
             except BuildFailure as error:
-                cause = error.in_one_line()
-                raise UnplayableRun(f"run {entry.run.id} cannot play: {cause}") from None
+                raise UnplayableRun(error.in_one_line()) from None
             return bench
         return None
 
     @contextmanager
-    def _doing_without_baseline(self) -> Iterator[None]:
-        """A new run is played all the same, so that the user can give it the title."""
+    def _playing_again(self, run: Run) -> Iterator[None]:
+        """If `run` cannot play, a new run plays without it, and the user can give it the title."""
         try:
             yield
         except UnplayableRun as error:
             if self._plan.stored and not self._plan.resumes:
-                raise
-            tell(notices.CannotPlay(str(error)))
+                raise HarnessError(f"run {run.id} cannot play: {error}") from None
+            tell(notices.CannotPlay(run, error))
 
     def _add_side(self, entry: Entry, bench: Bench) -> Side:
         run, plan = entry.run, self._plan
@@ -215,7 +210,7 @@ class Session:
         if is_stale:
             cases, scale = self._store.iter_cases(side.run.key), reader.scale_without(side.run)
             side.summary = Summary(side.run, contest, cases, scale)
-        side.summary.more_warnings += map(notices.IncompleteBuild, self._scheduler.warnings)
+        side.summary.more_warnings += self._scheduler.warnings
         if side.summary.lowest < 0 and contest.has_both_signs(*self._store.score_range(side.run)):
             side.summary.more_warnings.append(read_notices.ScoresOfBothSigns())
 

@@ -15,6 +15,7 @@ from harness.core.errors import HarnessError
 from harness.core.notices import tell
 from harness.core.records import Run
 from harness.core.snapshot import Snapshot
+from harness.languages.paths import is_interpreter
 from harness.play import notices
 from harness.store import Store
 from harness.supervision.protocol import PARAMETER_PREFIX
@@ -91,10 +92,6 @@ def _file_beyond_the_store(contest: Contest, source: Snapshot) -> Path | None:
     changed = (
         p
         for p in used
-        if p.is_file() and not _is_interpreter(p) and stored.get(p.resolve()) != p.read_bytes()
+        if p.is_file() and not is_interpreter(p) and stored.get(p.resolve()) != p.read_bytes()
     )
     return next(changed, None)
-
-
-def _is_interpreter(path: Path) -> bool:
-    return (path.parent.parent / "pyvenv.cfg").exists()

@@ -79,9 +79,12 @@ def play_in_turns(
                 return
             request, case = batch.take()
             side, turn = sides[request.tag], (request.tag, case.seed)
-            if _may_have_starved(side, case) and tries[turn] < retries:
+            may_retry = (
+                tries[turn] < retries and side.summary.verdicts[Verdict.TLE] < MOST_LATE_CASES
+            )
+            if may_retry and may_have_starved(case, side.run.time_limit):
                 tries[turn] += 1
-                yield notices.StarvedCase(side.run, case.seed, case.cpu_seconds / case.seconds)
+                yield notices.StarvedCase(side.run, case)
                 batch.start(request)
                 continue
             case = _naming_its_stderr(store, side.run, case)
@@ -110,10 +113,9 @@ def _keep(store: Store, side: Side, case: Case) -> None:
     side.add(case)
 
 
-def _may_have_starved(side: Side, case: Case) -> bool:
+def may_have_starved(case: Case, time_limit: float | None) -> bool:
     """Whether the case is late, and would not have been by its CPU time."""
-    is_late = case.verdict is Verdict.TLE and case.cpu_seconds < (side.run.time_limit or 0)
-    return is_late and side.summary.verdicts[Verdict.TLE] < MOST_LATE_CASES
+    return case.verdict is Verdict.TLE and case.cpu_seconds < (time_limit or 0)
 
 
 def _naming_its_stderr(store: Store, run: Run, case: Case) -> Case:

@@ -5,17 +5,25 @@ from harness.core.notices import Notice
 from harness.core.terminal import count
 from harness.pack import notices
 
+TIGHT_SHARE, LOOSE_SHARE = 0.98, 0.5  # of the time limit
+
+
+def time_advice(share: float | None) -> str:
+    """What to say if the longest case took a very high or low share of the time limit."""
+    if share is None or LOOSE_SHARE <= share <= TIGHT_SHARE:
+        return ""
+    if share > 1:
+        return "The judge would give TLE: make the solver faster, or correct `time_limit`."
+    if share > TIGHT_SHARE:
+        return "That is tight: system tests run a few percent slower than submissions."
+    return "Over half of the time goes unused."
+
 
 def words(notice: Notice) -> str:
     """Put a notice into words."""
     match notice:
         case notices.BuildingAlone():
             return "Building the file alone in an empty folder, and playing it."
-        case notices.StarvedFile(case):
-            return (
-                f"The file was late on seed {case.seed} with {case.cpu_seconds / case.seconds:.0%} "
-                "of a core, so it plays that seed again."
-            )
         case notices.PlayingNewSeeds(seconds):
             return f"Playing new seeds for {seconds:g} s; Ctrl-C ends that and writes the file."
         case notices.FileAgainstSolver(judgement):
@@ -28,8 +36,6 @@ def words(notice: Notice) -> str:
                 f"The file scores {size(judgement, ' against the solver')}; "
                 "do the judge's flags change its speed or its code?"
             )
-        case notices.OfTheLanguage(what):
-            return what
         case notices.UnreadVariables(variables):
             return f"The judge will not set {variables}, which the source never reads."
         case notices.DependedOnVariables(run, variables):

@@ -18,15 +18,17 @@ def words(notice: Notice) -> str:
             )
         case notices.MoreJobsThanCores(cores):
             return f"more jobs than physical cores ({cores}); times and scores will suffer."
-        case notices.StarvedCase(run, seed, share):
+        case notices.StarvedCase(run, case):
             return (
-                f"Run {run.id} was late on seed {seed} with {share:.0%} of a core, "
-                "so it plays that seed again."
+                f"{f'Run {run.id}' if run else 'The file'} was late on seed {case.seed} with "
+                f"{case.cpu_seconds / case.seconds:.0%} of a core, so it plays that seed again."
             )
-        case notices.IncompleteBuild(what):
-            return what
-        case notices.CannotPlay(cause):
-            return f"{cause}. So there will be no verdict."
+        case notices.SeedsWithoutValue(seeds):
+            return f"left out {count(seeds, 'seed')} with no known value for --where."
+        case notices.SeedsChosen(chosen, among, where):
+            return f"{chosen:,} of {count(among, 'seed')} have {where}."
+        case notices.CannotPlay(run, error):
+            return f"run {run.id} cannot play: {error}. So there will be no verdict."
         case notices.FewNewSeeds(seeds):
             return (
                 f"there are ready-made inputs for only {count(seeds, 'new seed')}, too few to "

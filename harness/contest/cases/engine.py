@@ -20,7 +20,7 @@ from harness.core.command_line import Command
 from harness.core.errors import HarnessError, TransientError
 from harness.core.records import Case, Verdict
 from harness.core.score_lines import find_data, find_score, last_line
-from harness.core.text import read_stream
+from harness.core.text import read_stream, searchable_text
 from harness.supervision.protocol import MIB, Exit, Launch, Sink, describe, was_sent
 from harness.supervision.tools import tool_failure
 
@@ -132,7 +132,7 @@ class CasePlayer:
         """Take the wanted columns from the table that the generator printed."""
         if not (names := self.plan.generator_features):
             return {}
-        rows = generator_features(read_stream(stdout)) if stdout.exists() else []
+        rows = generator_features(searchable_text(stdout)) if stdout.exists() else []
         if missing := [name for name in names if not rows or name not in rows[-1]]:
             raise HarnessError(
                 f"{command.origin}: seed {self.context.seed}: it printed no table with the column "

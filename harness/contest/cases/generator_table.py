@@ -9,7 +9,7 @@ OWN_COLUMNS = ("file", "seed")
 
 def generator_features(printed: str) -> list[dict[str, float | str]]:
     """Return the features of each input that was made, as numbers where they are."""
-    lines = (line for line in printed.removeprefix("\ufeff").splitlines() if "," in line)
+    lines = (line for line in printed.splitlines() if "," in line)
     try:
         names, *rows = ([cell.strip() for cell in row] for row in csv.reader(lines))
     except (csv.Error, ValueError):  # the latter: there is no line

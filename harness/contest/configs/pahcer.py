@@ -27,6 +27,7 @@ from harness.core.seeds import MAX_SEED
 from harness.core.snapshot import MAX_MIB, Snapshot, digest
 from harness.languages import CARGO_OPTIONS_WITH_VALUE, split_cargo_run, with_dependencies
 from harness.languages.packed_files import without_packed
+from harness.languages.paths import is_interpreter
 from harness.languages.rust import SETTINGS
 from harness.languages.rust.cargo import MANIFEST
 from harness.languages.sources import is_source
@@ -143,7 +144,7 @@ class PahcerContest(StepContest):
         read = [p for step in build for p in files.named_files(project, step.command, step.folder)]
         own = [path for path in run if not path.is_relative_to(project / languages.TOOLS)]
         if not build:  # the program is ready-made; beside one, what is in tools/ is a tester
-            return [path for path in own or run if not _is_interpreter(path)]
+            return [path for path in own or run if not is_interpreter(path)]
         words = " ".join(word for step in build for word in step.command.words)
         inputs = [path for path in read if path not in run or is_source(path)]
         inputs += (path for path in own if path.name not in words)
@@ -172,7 +173,7 @@ class PahcerContest(StepContest):
         programs: list[Path] = []
         for step in self._solver_steps:
             named = files.named_files(project, step.command, step.folder)
-            programs += (path for path in named if _is_program(path) and not _is_interpreter(path))
+            programs += (path for path in named if _is_program(path) and not is_interpreter(path))
             self.plan.path(home, step.folder, 0).mkdir(parents=True, exist_ok=True)
         for path in programs:
             if not path.is_relative_to(project / languages.TOOLS):
@@ -277,10 +278,6 @@ class PahcerContest(StepContest):
 def _is_program(path: Path) -> bool:
     is_executable = os.name != "nt" and bool(path.stat().st_mode & 0o100)
     return is_executable or path.suffix in PRODUCTS
-
-
-def _is_interpreter(path: Path) -> bool:
-    return (path.parent.parent / "pyvenv.cfg").exists()
 
 
 def _command_text(command: Command) -> str:

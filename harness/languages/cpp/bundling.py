@@ -12,6 +12,8 @@ from harness.core import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.judge import CPP_FILE
+from harness.core.notices import Notice
+from harness.languages import notices
 from harness.languages.bundle import BUILD_FAILED, Bundle, SolverSource, as_bytes, option_values
 from harness.languages.cpp.compiler import (
     PATH_VARIABLES,
@@ -213,16 +215,12 @@ def _library_flags(source: SolverSource, folders: list[str], scratch: Path) -> l
     ]
 
 
-def _flag_warnings(words: Sequence[str], taken: Sequence[str]) -> list[str]:
+def _flag_warnings(words: Sequence[str], taken: Sequence[str]) -> list[Notice]:
     """Name the build's flags that the judge lacks, and the judge's that the compiler lacks."""
     judges = {*judge.CPP_FLAGS, *judge.CPP_FURTHER_FLAGS, judge.CPP_MODULES_FLAG}
-    warnings = []
+    warnings: list[Notice] = []
     if own := " ".join(w for w in filter(CHANGES_CODE.fullmatch, words) if w not in judges):
-        warnings.append(
-            f"The build passes {own}, which the judge will not; speed and rounding may differ."
-        )
+        warnings.append(notices.OwnFlags(own))
     if lacking := " ".join(flag for flag in judge.CPP_CHECKED_FLAGS if flag not in taken):
-        warnings.append(
-            f"The file was not checked with the judge's {lacking}, which {words[0]} does not take."
-        )
+        warnings.append(notices.UncheckedFlags(lacking, words[0]))
     return warnings

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
 
+from harness.core.text import searchable_text
 from harness.languages.cpp.compiler import SUFFIXES
 from harness.languages.cpp.scanning import ENTRY_POINT, certain_includes, code_only, includes
-from harness.languages.paths import code_text, is_file, is_skipped, path_from
+from harness.languages.paths import is_file, is_skipped, path_from
 
 LIBRARY_FOLDERS = (".", "include", "lib", "library", "src", "ac-library")
 USUAL_FOLDERS = [Path(up, name) for up in (".", "..", "../..") for name in LIBRARY_FOLDERS]
@@ -20,7 +21,7 @@ def translation_units(main: Path) -> list[Path]:
     """
     files, included = [main], set[Path]()
     for file in files:
-        text = code_text(file)
+        text = searchable_text(file)
         included |= _headers(file, includes(code_only(text))).keys()
         for header in _headers(file, certain_includes(text)):
             files += (
@@ -33,7 +34,7 @@ def include_folders(units: Iterable[Path]) -> list[Path]:
     """List each folder that has a header that the units need; see `_headers`."""
     files, needed = list(units), set[Path | None]()
     for file in files:
-        headers = _headers(file, includes(code_text(file)))
+        headers = _headers(file, includes(searchable_text(file)))
         needed.update(headers.values())
         files += (header for header in headers if header not in files)
     return [folder for folder in dict.fromkeys(USUAL_FOLDERS + _subfolders()) if folder in needed]
@@ -64,7 +65,7 @@ def _implementation(header: Path, main: Path) -> Iterator[Path]:
     """Yield the file of the header's name that includes it and is no program, if there is one."""
     for folder, suffix in product((header.parent, main.parent, Path("src")), SUFFIXES):
         unit = folder / f"{header.stem}{suffix}"
-        code = code_only(code_text(unit)) if is_file(unit) else ""
+        code = code_only(searchable_text(unit)) if is_file(unit) else ""
         if header in _headers(unit, includes(code)) and not ENTRY_POINT.search(code):
             yield unit
             return

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping
 
 from harness.core import judge
 from harness.core.command_line import Command, fill
+from harness.core.notices import Notice
+from harness.languages import notices
 from harness.languages.bundle import Bundle, SolverSource, as_bytes
 from harness.languages.python.commands import INTERPRETER, ScriptCall, script_call
 from harness.languages.python.imports import Imports, Module
@@ -122,13 +124,13 @@ def _literal(text: str) -> str:
     return "'''" + text.replace("\\", "\\\\").replace("'''", r"\'\'\'") + "'''"
 
 
-def _missing_modules(imports: Imports, is_pypy: bool) -> tuple[dict[str, str], list[str]]:
+def _missing_modules(imports: Imports, is_pypy: bool) -> tuple[dict[str, str], list[Notice]]:
     """Explain the imports that are sure to fail on the judge, and warn of those that may."""
     differences = {
         name.partition(".")[0]: f"the solver imports {file}, which cannot be packed"
         for name, file in imports.compiled.items()
     }
-    warnings, python = [], "PyPy" if is_pypy else "CPython"
+    warnings, python = list[Notice](), "PyPy" if is_pypy else "CPython"
     present = judge.PYPY_PACKAGES if is_pypy else judge.CPYTHON_PACKAGES
     if judge.COMPILE_PHASE_ARGUMENT in imports.strings:  # it may write a module that it names
         present |= {word for text in imports.strings for word in re.findall(r"\w+", text)}
@@ -141,5 +143,5 @@ def _missing_modules(imports: Imports, is_pypy: bool) -> tuple[dict[str, str], l
         if certain := [each for each in places if each.is_certain or imports.extends_path]:
             differences[name] = f"{certain[0].where} {lacks}"
         elif unguarded := [each for each in places if not each.is_tried]:
-            warnings.append(f"{unguarded[0].where} {lacks}; that line must never run there.")
+            warnings.append(notices.DoubtfulImport(unguarded[0].where, name, python))
     return differences, warnings

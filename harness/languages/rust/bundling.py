@@ -10,7 +10,9 @@ from typing import Any
 from harness.core import judge
 from harness.core.command_line import BuildStep
 from harness.core.errors import HarnessError
+from harness.core.notices import Notice
 from harness.core.text import read_stream
+from harness.languages import notices
 from harness.languages.bundle import Bundle, SolverSource, as_bytes, option_values
 from harness.languages.paths import TOOLS, joined_path
 from harness.languages.rust.cargo import (
@@ -58,7 +60,7 @@ class Program:
         self._modules: list[str] = []  # their texts
         self._crates: dict[str, dict[str, Any]] = {}
         self._differences: dict[str, str] = {}
-        self._warnings: list[str] = []
+        self._warnings: list[Notice] = []
 
     def from_file(self) -> Bundle:
         """Bundle the file that the step gives to rustc."""
@@ -88,7 +90,7 @@ class Program:
         text = Crate(text).linked(links)
         profile = workspace.manifest.values.get("profile", {}).get("release", {})
         if keys := [key for key, value in profile.items() if JUDGE_PROFILE.get(key) != value]:
-            self._warnings.append(f"The judge will not have [profile.release]: {', '.join(keys)}.")
+            self._warnings.append(notices.OwnProfile(keys))
         top = _first_item(text) if self._modules else 0  # or the program's macros would reach them
         lock = self._source.files.get(joined_path(workspace.folder, LOCK), b"")
         return self._bundle(text[:top] + "".join(self._modules) + text[top:], package.edition, lock)
@@ -96,11 +98,11 @@ class Program:
     def _bundle(self, text: str, edition: str, lock: bytes = b"") -> Bundle:
         code = Code(text)
         if set(self._own_rustflags()) - set(judge.RUST_FLAGS):
-            self._warnings.append("The judge will not have your RUSTFLAGS, or cargo's rustflags.")
+            self._warnings.append(notices.OwnRustflags())
         for index, word in enumerate(code.words):
             name = code[index + 3].strip('"')
             if word in ("env", "option_env") and code[index + 1] == "!":
-                self._warnings.append(f"{word}!({name}) may give another value on the judge.")
+                self._warnings.append(notices.VariableAtBuild(word, name))
         cache, origin = self._source.cache / "judge", self._step.command.origin
         builder = JudgeBuild(edition, self._crates, lock, cache, origin)
         made = Bundle(

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -49,13 +49,6 @@ class Package:
     dependencies: dict[str, dict[str, Any]]  # by key, as a manifest in `folder` would state each
     manifest: Table  # as written, for what cargo does not report
 
-    @classmethod
-    def parse(cls, text: str, folder: str, files: Mapping[str, bytes]) -> "Package":
-        """Read the package in `folder` of a stored source."""
-        if package := stored_workspace(Snapshot(dict(files)), folder).package_in(folder):
-            return package
-        raise HarnessError(f"{joined_path(folder, MANIFEST)}: there is no [package]")
-
     @property
     def binaries(self) -> dict[str, str]:
         """The main file of each program, by the program's name."""
@@ -75,11 +68,6 @@ class Package:
     def has(self, kind: str) -> bool:
         """Tell whether there is a target of this kind, such as `custom-build` or `proc-macro`."""
         return any(kind in target.kinds for target in self.targets)
-
-    def section(self, key: str) -> Table:
-        """Return a table of the manifest, or an empty one."""
-        present = key in self.manifest.values
-        return self.manifest.table(key) if present else Table({}, self.path(MANIFEST))
 
     def path(self, name: str) -> str:
         """Turn a path in the manifest into a path from the project folder."""

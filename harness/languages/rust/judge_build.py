@@ -14,6 +14,7 @@ import tomlkit
 from harness.core import judge
 from harness.core.command_line import Command
 from harness.core.errors import HarnessError
+from harness.languages import notices
 from harness.languages.bundle import BUILD_FAILED, Bundle
 from harness.languages.rust.cargo import LOCK, MANIFEST
 from harness.supervision.tools import ToolResult, run_tool
@@ -54,10 +55,7 @@ class JudgeBuild:
         version, edition = _version(self._run(folder, "rustc", "-V").stdout), judge.RUST_EDITION
         if version < FIRST_WITH_EDITION:
             edition = self.edition
-            bundle.warnings.append(
-                f"The file was not checked in the judge's edition, {judge.RUST_EDITION}, which "
-                f"this rustc lacks; the judge has Rust {judge.RUST_VERSION}."
-            )
+            bundle.warnings.append(notices.UncheckedEdition())
         program, changed = folder / f"{PROGRAM}.exe", []
         if self.crates:
             changed = self._write_package(bundle, folder, edition)
@@ -104,13 +102,8 @@ class JudgeBuild:
             self._write_manifest(folder, edition, self.crates)
         bundle.may_score_otherwise = bool(judges)
         for key, version in other.items():
-            bundle.warnings.append(
-                f"The file was checked with the judge's {key} {judge.RUST_CRATES[key]}; "
-                f"your runs had {version}, so its scores may differ."
-                if key in judges
-                else f"The file was checked with {key} {version}, but the judge has "
-                f"{judge.RUST_CRATES[key]}; it may not build there."
-            )
+            kind = notices.CheckedWithJudgesCrate if key in judges else notices.CheckedWithOwnCrate
+            bundle.warnings.append(kind(key, version))
         return list(judges)
 
     def _write_manifest(self, folder: Path, edition: str, crates: Mapping[str, object]) -> None:
@@ -136,10 +129,7 @@ class JudgeBuild:
         except HarnessError as error:  # it is not installed
             done = ToolResult(str(error), "", "")
         if done.failure:
-            bundle.warnings.append(
-                f"The file was not checked against Rust {judge.RUST_VERSION}, the judge's: your "
-                "rustc is newer, and clippy did not run (`rustup component add clippy`)."
-            )
+            bundle.warnings.append(notices.UncheckedRustVersion())
         lines = (json.loads(line) for line in done.printed.split("\n") if line.startswith("{"))
         for found in (line if "code" in line else line.get("message", {}) for line in lines):
             if (found.get("code") or {}).get("code") == TOO_NEW:

@@ -6,6 +6,7 @@ import pytest
 
 from harness.contest.configs.ahc_toml import parse
 from harness.contest.loading import load_contest
+from harness.contest.notices import ConfigAbove
 from harness.core.errors import HarnessError
 from tests.harness.project import posix_only, scores, verdicts
 
@@ -148,14 +149,14 @@ def test_a_config_as_windows_saves_it(tmp_path, encoding):
 
 
 @pytest.mark.parametrize("name", ["ahc.toml", "pahcer_config.toml"])
-def test_a_subfolder_of_a_contest_gets_a_warning(tmp_path, capsys, name):
+def test_a_subfolder_of_a_contest_gets_a_warning(tmp_path, name, told):
     inner = tmp_path / "src" / "bin"
     inner.mkdir(parents=True)
     built_in = load_contest(inner)
-    assert capsys.readouterr().err == ""
+    assert not told
     (tmp_path / name).write_text(MINIMAL)
     assert load_contest(inner) == built_in
-    assert f"built-in AHC067. For {tmp_path.resolve() / name}, run" in capsys.readouterr().err
+    assert told == [ConfigAbove(tmp_path.resolve() / name)]
 
 
 def test_commands_as_strings_and_as_lists():

@@ -16,7 +16,7 @@ GENERATOR = """
 
 @pytest.mark.parametrize(
     "text",
-    ["file,seed,E\n0000,7,0.5\n", "\ufefffile, seed, E \r\n\r\n0000,7, 0.5 \r\ndone\r\n1,2"],
+    ["file,seed,E\n0000,7,0.5\n", "file, seed, E \r\n\r\n0000,7, 0.5 \r\ndone\r\n1,2"],
 )
 def test_the_table_is_read_as_it_may_be_printed(text):
     assert generator_features(text) == [{"E": 0.5}]

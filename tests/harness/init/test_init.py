@@ -3,10 +3,12 @@
 import os
 import shutil
 import tomllib
+from pathlib import Path
 
 import pytest
 
 from harness.contest.configs.ahc_toml import parse
+from harness.init import notices
 from tests.harness.init.shapes import SQUARE, USUAL, listing, tools_zip
 from tests.harness.project import needs_cpp, posix_only, scores
 
@@ -66,14 +68,14 @@ def test_each_shape_is_found_with_or_without_a_right_answer(here, programs, shap
 
 
 @posix_only
-def test_a_tester_that_starts_no_solver_gives_way_to_the_scorer(here, programs):
+def test_a_tester_that_starts_no_solver_gives_way_to_the_scorer(here, programs, told):
     here.write("main.py", SQUARE)
     here.write("tools/tester", "#!/bin/sh\necho my own\necho runner\n").chmod(0o755)
     for name, variant in ("gen", "gen_dir"), ("vis", "vis_usual"):
         shutil.copy(programs / variant, here.folder / "tools" / name)
     assert "it said: my own runner" in here.error("init", "--interactive")
     found = here.json("init")
-    assert found["case"]["score"] == 4 and "set `tester`" in found["warnings"][0]
+    assert found["case"]["score"] == 4 and told.of(notices.TesterUnused)
 
 
 @pytest.mark.parametrize(
@@ -112,18 +114,18 @@ def test_a_zero_without_a_reason_may_be_a_legal_score(here, reason):
     assert ("zero_is_wrong = false" in here.ahc("init", "--inputs", "in").stdout) == (not reason)
 
 
-def test_a_generator_that_does_not_give_the_ready_made_input_gets_a_warning(here, programs):
+def test_a_generator_that_does_not_give_the_ready_made_input_gets_a_warning(here, programs, told):
     here.write("main.py", SQUARE)
     here.write("tools/in/0000.txt", "3 7\n")
     (warning,) = here.json("init", tools_zip(here, programs=programs))["warnings"]
-    assert "generator's seed 0 is not" in warning
+    assert warning == str(told.of(notices.GeneratorDiffers)[0])
 
 
-def test_without_cargo_the_inputs_are_the_ready_made_ones(here, monkeypatch):
+def test_without_cargo_the_inputs_are_the_ready_made_ones(here, monkeypatch, told):
     here.write("main.py", "import sys; print('Score =', input().split()[0], file=sys.stderr)")
     monkeypatch.setenv("PATH", str(here.marks))
     done = here.ahc("init", tools_zip(here))
-    assert "there is no cargo" in done.stderr and "score 2" in done.stdout
+    assert told.of(notices.NoOfficialScore) and "score 2" in done.stdout
     assert scores(here.json("run", "--no-plot")) == [2, 3, 4, 5, 6]
 
 
@@ -135,15 +137,16 @@ def test_tools_that_do_not_build_leave_no_config(here):
 
 
 @needs_cargo
-def test_a_tool_that_does_not_build_is_left_out(here):
+def test_a_tool_that_does_not_build_is_left_out(here, told):
     here.write("main.py", SQUARE)
     here.write("tools/src/bin/vis.rs", "this is no Rust")
-    done = here.ahc("init", tools_zip(here, "gen_dir tester_usual"))
-    assert "vis does not build in tools/, and is left out" in done.stderr
+    here.ahc("init", tools_zip(here, "gen_dir tester_usual"))
+    assert notices.ToolDoesNotBuild("vis", Path("tools"), False) in told
     assert "visualise" not in config(here) and scores(here.run("0,7")) == [4, 81]
     (here.folder / "ahc.toml").unlink()
     here.write("tools/src/bin/tester.rs", "this is no Rust")
-    assert "tester does not build in tools/, so its old program" in here.ahc("init").stderr
+    here.ahc("init")
+    assert notices.ToolDoesNotBuild("tester", Path("tools"), True) in told
 
 
 @needs_cpp
@@ -168,12 +171,14 @@ def test_a_header_brings_its_translation_unit(here, programs):
         ("input() / 0", "code/solve.py", SQUARE, False),
     ],
 )
-def test_a_wrong_answer_gives_way_to_a_likely_solver(here, programs, main, other, text, is_taken):
+def test_a_wrong_answer_gives_way_to_a_likely_solver(
+    here, programs, main, other, text, is_taken, told
+):
     here.write("main.py", main)
     here.write(other, text)
     done = here.ahc("init", tools_zip(here, USUAL, programs))
     assert config(here)["solve"].endswith(other if is_taken else " main.py")
-    assert (f"{other} was taken, because main.py got WA" in done.stderr) == is_taken
+    assert [str(each.other) for each in told.of(notices.TookOtherSolver)] == [other] * is_taken
     assert ("If main.py is not your solver" in done.stdout) != is_taken
 
 

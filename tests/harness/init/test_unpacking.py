@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness.core.errors import HarnessError
-from harness.init import unpacking
+from harness.init import notices, unpacking
 from harness.init.unpacking import bring_tools
 from tests.harness.init.shapes import listing, write_zip
 from tests.harness.project import posix_only
@@ -65,11 +65,11 @@ def test_a_broken_or_foreign_zip_gets_one_line(here):
     assert listing() == []
 
 
-def test_a_file_that_is_there_is_kept_with_a_warning(here, capsys):
+def test_a_file_that_is_there_is_kept_with_a_warning(here, told):
     mine = here.write("tools/Cargo.toml", "mine")
     bring_tools(write_zip(Path("../t.zip"), FILES))
     assert (mine.read_text(), Path("tools/in/0000.txt").read_text()) == ("mine", "1")
-    assert "kept your tools/Cargo.toml," in capsys.readouterr().err
+    assert [each.names for each in told.of(notices.KeptOwnFiles)] == [["tools/Cargo.toml"]]
 
 
 @pytest.mark.parametrize("top", ["", "tools/", "tools_x86_64/"])

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from harness.languages import notices
 from tests.harness.pack.support import packed, refusal, set_up
 
 pytestmark = pytest.mark.slow
@@ -104,11 +105,12 @@ def test_what_the_judge_lacks_is_refused(here, files, cause):
     assert cause in refusal(here)
 
 
-def test_an_import_that_may_never_run_is_a_warning_unless_it_is_tried(here):
+def test_an_import_that_may_never_run_is_a_warning_unless_it_is_tried(here, told):
     text = "try: import rich\nexcept ImportError: pass\ndef f(): import optuna\nprint('Score = 1')"
     set_up(here, {"main.py": text})
-    warnings = packed(here)[2]
-    assert "line 3 imports optuna" in warnings and "rich" not in warnings
+    packed(here)
+    found = told.of(notices.DoubtfulImport)
+    assert {(each.where[-6:], each.module) for each in found} == {("line 3", "optuna")}
 
 
 @pytest.mark.parametrize("phase", ["if sys.argv[-1] == 'ONLINE_JUDGE': sys.exit()", ""])

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from harness.languages import notices
 from tests.harness.pack.support import packed, refusal, set_up
 
 pytestmark = [
@@ -80,16 +81,16 @@ def test_the_library_of_a_program_in_bin_and_a_local_crate(here, start):
     assert packed(here)[::2] == (40 + 1 + 200 + 10, "")
 
 
-def test_a_crate_of_the_judges_stays_a_crate(here):
+def test_a_crate_of_the_judges_stays_a_crate(here, told):
     files = {
         "src/main.rs": main("rand::FOUR"),
         "../rand/Cargo.toml": manifest("rand"),
         "../rand/src/lib.rs": "pub const FOUR: i32 = 4;",
     }
     rust(here, files, '[dependencies]\nrand = { path = "../rand", version = "0.1" }')
-    score, text, warnings = packed(here)
+    score, text, _ = packed(here)
     assert (score, text) == (4, files["src/main.rs"])
-    assert "rand 0.1, but the judge has 0.9" in warnings
+    assert notices.CheckedWithOwnCrate("rand", "0.1") in told
 
 
 def test_a_feature_is_off_on_the_judge(here):
@@ -145,7 +146,7 @@ def test_a_lint_that_the_judges_edition_denies_is_named_with_its_cure(here):
     assert packed(here)[0] == 3
 
 
-def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch):
+def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch, told):
     if not rustc_is_newer_than(90) or not shutil.which("clippy-driver"):
         pytest.skip("needs Rust 1.91 or later, and clippy")
     text = main("3u32.strict_add(cfg!(atcoder) as u32)", "#![allow(warnings, clippy::all)]")
@@ -153,8 +154,7 @@ def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch):
     assert "Rust 1.89.0, which lacks `strict_add" in refusal(here)
     here.write("bin/clippy-driver", "#!/bin/sh\nexit 1\n").chmod(0o755)
     monkeypatch.setenv("PATH", str(here.folder / "bin"), prepend=os.pathsep)
-    score, _, warnings = packed(here)
-    assert score == 4 and "not checked against Rust 1.89.0" in warnings
+    assert packed(here)[0] == 4 and told.of(notices.UncheckedRustVersion)
 
 
 def vendor(here, monkeypatch, name, versions):
@@ -178,11 +178,10 @@ def test_a_crate_that_the_judge_lacks_counts_only_if_the_file_needs_it(here, mon
     assert packed(here)[0] == 5
 
 
-def test_a_crate_is_taken_in_the_judges_version(here, monkeypatch):
+def test_a_crate_is_taken_in_the_judges_version(here, monkeypatch, told):
     vendor(here, monkeypatch, "rand", {"0.8.0": "pub fn old() {}", "0.9.0": ""})
     rust(here, {"src/main.rs": main("rand::V")}, '[dependencies]\nrand = "0.8"')
-    score, _, warnings = packed(here)
-    assert score == 9 and "the judge's rand 0.9; your runs had 0.8" in warnings
+    assert packed(here)[0] == 9 and notices.CheckedWithJudgesCrate("rand", "0.8") in told
     here.write("src/main.rs", main("{ rand::old(); 1 }"))
     here.write("out.txt", "").unlink()
     assert "cannot find function `old`" in refusal(here)

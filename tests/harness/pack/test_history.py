@@ -8,8 +8,7 @@ import pytest
 from harness.core.inputs import input_hash
 from harness.core.records import Case, Run, Verdict
 from harness.core.snapshot import Snapshot
-from harness.pack.checks import Checked
-from harness.pack.submission import Submission
+from harness.pack import notices
 from tests.harness.contest import test_pahcer
 from tests.harness.pack.support import packed, refusal, set_up
 from tests.harness.project import heed_ctrl_c, posix_only, wait_until
@@ -39,14 +38,14 @@ def test_a_seed_on_which_the_source_failed_in_any_run_is_played(here):
     assert "RE on seed 7 in run 1, and that seed was not played" in packed(here)[2]
 
 
-def test_a_failure_of_the_local_solver_alone_is_not_shown_as_a_score(here):
+def test_a_failure_of_the_local_solver_alone_is_not_shown_as_a_score(here, told):
     set_up(here, {"main.py": f"import sys; assert sys.argv[0].endswith('Main.py'); {PLAIN}"})
     done = here.ahc("pack", "--out", "out.txt", "--seeds", "1")
     assert done.stdout.splitlines()[1].split()[:3] == ["1", "2", "RE"]
-    assert "passed seed 1, but the solver got RE" in done.stderr and "clock" not in done.stderr
+    assert told.of(notices.OnlySolverFailed) and "clock" not in done.stderr
 
 
-def test_the_slowest_seeds_and_failures_that_do_not_repeat(here):
+def test_the_slowest_seeds_and_failures_that_do_not_repeat(here, told):
     set_up(here, {"main.py": PLAIN}, name="contest", seeds="0-2")
     add_run(here, [Case(seed, Verdict.AC, 1, seed % 9) for seed in range(10)])
     add_run(here, [Case(20, Verdict.TLE, 0, 0.1)], time_limit=0.1)
@@ -55,9 +54,9 @@ def test_the_slowest_seeds_and_failures_that_do_not_repeat(here):
     report = here.json("pack", "--out", "out.txt")
     assert sorted(case["seed"] for case in report["cases"]) == [0, 1, 2, 6, 7, 8, 20, 30, 40]
     assert (report["chosen"]["slowest"], report["chosen"]["failed"][0]) == ([8, 7, 6], 30)
-    assert report["warnings"] == [
-        "This source got WA on seed 30 in run 3, and that seed passed now."
-    ]
+    failure = told.of(notices.EarlierFailure)[0]
+    assert (failure.run.id, failure.case.seed, failure.more, failure.was_played) == (3, 30, 0, True)
+    assert report["warnings"] == [str(failure)]
 
 
 def test_only_what_the_file_would_pass_counts_as_played(here):
@@ -122,15 +121,6 @@ def test_a_run_is_packed_under_the_contests_limit_and_not_its_own(here):
     )
 
 
-@pytest.mark.parametrize(
-    ("seconds", "word"), [(0.99, "unused"), (1.0, ""), (1.96, ""), (1.97, "tight"), (2.01, "TLE")]
-)
-def test_the_remark_on_the_longest_time(tmp_path, seconds, word):
-    cases = {0: Case(0, Verdict.AC, 1, 0.1), 1: Case(1, Verdict.AC, 1, seconds)}
-    remark = Submission(tmp_path, 0, "", [], Checked(None, cases, {}, None), 2.0).time_remark
-    assert word in remark and bool(word) == bool(remark)
-
-
 def test_the_values_of_a_run_with_set_are_packed_only_with_that_run(here):
     source = "import os\nW = 5  # tune\nprint('Score =', os.environ.get('W', W))"
     set_up(here, {"main.py": source})
@@ -152,7 +142,7 @@ def test_packing_the_champion_names_a_later_run_that_beats_it(here):
     assert here.json("pack", "--out", "out.txt")["chosen"]["unplayed"] == [10]  # 9 was a replay's
 
 
-def test_the_champion_of_a_pahcer_folder_whose_source_has_changed(here):
+def test_the_champion_of_a_pahcer_folder_whose_source_has_changed(here, told):
     test_pahcer.set_up(here)
     config = (here.folder / "pahcer_config.toml").read_text()
     here.write("pahcer_config.toml", config.replace('"./a.out"', '"main.py"'))
@@ -161,8 +151,7 @@ def test_the_champion_of_a_pahcer_folder_whose_source_has_changed(here):
     here.ahc("tag", "1", "champion")
     assert packed(here)[::2] == (10, "")
     here.write("main.py", "print(3)")
-    score, _, warnings = packed(here)
-    assert score == 3 and "`ahc pack champion`" in warnings
+    assert packed(here)[0] == 3 and told.of(notices.ChampionDiffers)
     report = here.json("pack", "champion", "--out", "out.txt", "--seeds", "1")
     assert [report[key][0]["score"] for key in ("cases", "measured")] == [10, 10]
     assert (report["warnings"], (here.folder / "main.py").read_text()) == ([], "print(3)")

@@ -6,8 +6,10 @@ import pytest
 
 from harness.cli import main
 from harness.contest.step_contest import StepContest
+from harness.core.judge import SOURCE_KIB
 from harness.core.records import Case, Verdict
 from harness.core.snapshot import MAX_MIB
+from harness.pack import notices
 from tests.harness.contest import test_pahcer
 from tests.harness.pack.support import packed, refusal, set_up
 from tests.harness.project import scores
@@ -76,12 +78,20 @@ def test_what_would_not_be_the_measured_solver_is_refused(here, files, keys, cau
     assert cause in refusal(here)
 
 
-def test_a_solver_whose_scores_vary_is_packed_and_judged_in_turns(here):
+def test_a_solver_whose_scores_vary_is_packed_and_judged_in_turns(here, told):
     source = "import os, time; print('Score =', time.time() + 1e9 * os.path.exists('w' * 2))"
     set_up(here, {"main.py": source, "ww": ""})
     assert packed(here)[2] == ""
     done = here.ahc("pack", "--out", "out.txt", "--seeds", "0-4")
-    assert "WORSE: played in turns" in done.stdout and "Warning: The file scores -" in done.stderr
+    assert "WORSE: played in turns" in done.stdout and told.of(notices.FileScoresOtherwise)
+
+
+def test_what_the_contest_adds_counts_towards_the_size_limit(here, monkeypatch):
+    monkeypatch.setattr(
+        StepContest, "for_judge", lambda _, file: file.ljust(SOURCE_KIB << 10, b"#")
+    )
+    set_up(here, {"main.py": "print('Score = 3')"})
+    assert f"the file would have {SOURCE_KIB << 10:,} bytes" in refusal(here)
 
 
 def test_a_late_case_that_had_little_cpu_time_is_played_again(here, monkeypatch):

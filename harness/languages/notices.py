@@ -1,0 +1,51 @@
+"""What may differ between a bundle's check here and its build on the judge."""
+
+from collections.abc import Sequence
+
+from harness.core.notices import WarningNotice
+
+
+class DoubtfulImport(WarningNotice):
+    where: str
+    module: str
+    python: str
+
+
+class OwnFlags(WarningNotice):
+    flags: str
+
+
+class UncheckedFlags(WarningNotice):
+    flags: str
+    compiler: str
+
+
+class OwnProfile(WarningNotice):
+    keys: Sequence[str]
+
+
+class OwnRustflags(WarningNotice):
+    pass
+
+
+class VariableAtBuild(WarningNotice):
+    macro: str
+    name: str
+
+
+class UncheckedEdition(WarningNotice):
+    pass
+
+
+class UncheckedRustVersion(WarningNotice):
+    pass
+
+
+class CheckedWithJudgesCrate(WarningNotice):
+    crate: str
+    own_version: str
+
+
+class CheckedWithOwnCrate(WarningNotice):
+    crate: str
+    own_version: str
