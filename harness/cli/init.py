@@ -122,7 +122,7 @@ def _settle_prompts(found: "Detected", args: argparse.Namespace) -> None:
         Prompt("time_limit", "Time limit in seconds?", judge.TIME_LIMIT, options.seconds),
         Prompt("features", f"{start}Names for its first numbers, as W D N?", "", feature_names),
     ]
-    if args.objective and found.keys.get("objective", args.objective) != args.objective:
+    if found.converted and args.objective not in (None, found.keys.get("objective")):
         found.warnings.append(notices.OtherObjective(found.converted))
     asks = not args.json and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
     for prompt in prompts:

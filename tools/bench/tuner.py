@@ -20,6 +20,7 @@ from harness.backends.bench import Bench
 from harness.backends.scheduler import Request, Scheduler, Solver
 from harness.comparing.stats import estimate_mean
 from harness.contest.loading import load_contest
+from harness.core.notices import Notice
 from harness.core.records import Case, Verdict
 from harness.core.terminal import table
 from harness.store.entrants import Entrants
@@ -43,7 +44,7 @@ class ProblemBackend:
 
     problem: Problem
     cases: int = 0
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
 
     def slots(self) -> int:
         return SLOTS
