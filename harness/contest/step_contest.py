@@ -87,7 +87,7 @@ class MixedContest(StepContest):
     def _make_plan(self) -> CasePlan:
         others = [CaseStep("solve", self.solver.solve_command)]
         if isinstance(self.solver, StepContest):
-            others = list(self.solver._solver_steps)
+            others = [step.other_solver or step for step in self.solver._solver_steps]
         if len(others) != len(self.rules._solver_steps):
             raise HarnessError("the two configs do not have the same number of timed steps")
         steps = (
