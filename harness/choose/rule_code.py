@@ -2,12 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.choose.rules import Branch, Rule, regions, tested_names
-from harness.core.errors import HarnessError
 from harness.core.expressions import Operation, Term
 from harness.core.inputs import expressions, needed_names
 from harness.core.records import Run
@@ -15,9 +13,7 @@ from harness.core.score_lines import parse_number
 from harness.core.snapshot import Snapshot
 from harness.languages.registry import LANGUAGES, language_of
 from harness.store import Store
-from harness.tunables.block import BEGIN, block_constants
-from harness.tunables.files import code_texts
-from harness.tunables.marks import marked_lines
+from harness.tunables.files import read_tunables
 
 BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}  # the higher, the tighter
 
@@ -148,14 +144,7 @@ def _given_values(run: Run) -> dict[str, str]:
 
 
 def _literals(source: Snapshot) -> dict[str, str]:
-    marked = (
-        line for file, text in code_texts(source, "tune") for line in marked_lines(text, file)
-    )
-    constants = [line.constant for line in marked if line.constant]
-    for file, text in code_texts(source, BEGIN):
-        with suppress(HarnessError):  # no whole block
-            constants += block_constants(text, file)
-    return {constant.name: constant.written for constant in constants}
+    return {t.name: t.constant.written for t in read_tunables(None, source) if t.constant}
 
 
 def _syntax(source: Snapshot) -> Syntax:

@@ -75,16 +75,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     """Search, validate, apply and report. Returns 1 if every trial has failed."""
     with _one_blas_thread():
+        from harness.cli.tune_progress import follow_round, follow_search
+        from harness.cli.tune_report import report
         from harness.scores.seed_choice import choose_seeds
-        from harness.tune.target import load_target
+        from harness.tune.target import Target
         from harness.tune.tuning import Tuning
 
     options.check_bench(args)
     only = [name for word in args.only for name in word.split(",")]
-    target = load_target(options.contest(args), only=only)
-    for file in target.files if args.apply and not args.solver else ():
-        if not Path(file.name).exists():
-            raise HarnessError(f"--apply: there is no {file.name} here; copy it from {file.path}")
+    target = Target(options.contest(args), only=only)
+    for name, path in target.paths.items() if args.apply and not args.solver else ():
+        if not Path(name).exists():
+            raise HarnessError(f"--apply: there is no {name} here; copy it from {path}")
     tuning = Tuning(
         trials=USUAL_TRIALS if args.trials is None and not args.timeout else args.trials,
         timeout=args.timeout,
@@ -95,6 +97,8 @@ def execute(args: argparse.Namespace) -> int:
         apply=args.apply,
         plot=not args.no_plot,
         pin=args.pin,
+        follow_search=follow_search,
+        follow_round=follow_round,
     )
     with options.open_store(args) as store:
         reader, name = options.reader(args, store), target.contest.name
@@ -103,7 +107,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.json:
         print_json(result.to_json())
     else:
-        print(result.text())
+        print(report(result))
     if result.refusal:
         raise HarnessError(result.refusal)
     return 0 if result.study.best else 1

@@ -4,17 +4,16 @@ from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from harness.contest.cases.case_context import CaseContext, Limits
+from harness.contest.space import Parameter, format_value
 from harness.contest.viewer import Viewer, Visualiser
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.inputs import defined_names, input_head, leading_features
 from harness.core.records import Case, Objective, Recipe, Scoring
 from harness.core.snapshot import Snapshot, digest
-from harness.tunables.files import VariableFile
-from harness.tunables.space import NothingToTune
 
 OUTPUT_MIB = 8
 
@@ -46,6 +45,7 @@ class Contest(ABC):
     assumed: tuple[str, ...] = ()  # of "objective" and "scoring", those that `init` only guessed
     recipe: Recipe  # see `loading.reload_contest`
     publishes: bool = True  # cases leave the stream files that the config names in the project
+    reads_block: ClassVar[bool] = False  # variables replace the values of a parameter block
 
     @property
     def limits(self) -> Limits:
@@ -135,9 +135,9 @@ class Contest(ABC):
         """A viewer of our own, which takes the place of a visualiser."""
         return None
 
-    def parameter_file(self, project: Path, source: Snapshot) -> VariableFile:
-        """Where the parameters are declared that reach the solver as environment variables."""
-        raise NothingToTune("the config has no search space")
+    def table_space(self) -> list[Parameter]:
+        """The parameters that the config declares. They reach the solver as variables."""
+        return []
 
     def source_path(self, project: Path, name: str) -> Path:
         """Where the file is now that a snapshot calls `name`."""
@@ -153,7 +153,7 @@ class Contest(ABC):
 
     def default_parameters(self) -> dict[str, str]:
         """The variables that the solver gets unless a run or a trial gives them other values."""
-        return {}
+        return {each.name: format_value(each.default) for each in self.table_space()}
 
     def check_playable(self) -> None:  # noqa: B027
         """Refuse a config that describes a contest, but not how to play it."""

@@ -12,11 +12,11 @@ from harness.contest.base import Contest
 from harness.contest.cases.case_context import CaseContext
 from harness.contest.cases.engine import CasePlayer
 from harness.contest.cases.steps import CasePlan, CaseStep
+from harness.contest.space import Parameter
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
-from harness.tunables.files import VariableFile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,11 +117,8 @@ class MixedContest(StepContest):
     def link_project(self, project: Path, home: Path) -> None:
         self.solver.link_project(project, home)
 
-    def default_parameters(self) -> dict[str, str]:
-        return self.solver.default_parameters()
-
-    def parameter_file(self, project: Path, source: Snapshot) -> VariableFile:
-        return self.solver.parameter_file(project, source)
+    def table_space(self) -> list[Parameter]:
+        return self.solver.table_space()
 
     @property
     def feature_names(self) -> tuple[str, ...]:

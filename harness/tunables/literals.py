@@ -9,8 +9,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
+from harness.contest.space import Value, format_value
 from harness.core.errors import HarnessError
-from harness.tunables.space import Value, format_value
 
 LONGEST_LINE = 1000
 LARGEST_WHOLE = 2**64
@@ -41,6 +41,11 @@ class Constant:
     is_whole: bool  # `int N = 1e5` is, though its form is "float"
     choices: tuple[str, ...] = ()  # the only words or texts that it takes, if its mark lists any
 
+    @property
+    def digits(self) -> str:
+        """A number's literal without its separators."""
+        return re.sub("[_']", "", self.written)
+
     def parse(self, text: str) -> Value:
         """Read `text` as a value of this constant's type."""
         if self.form in NUMBER_FORMS:
@@ -59,7 +64,7 @@ class Constant:
         """Write the value that `text` gives. The present value keeps its spelling."""
         new = write_literal(self.form, self.parse(text))
         if self.form in NUMBER_FORMS:
-            old = parse_number(self.written.replace("'", ""), whole=self.form != "float")
+            old = parse_number(self.digits, whole=self.form != "float")
             return self.written if new == write_literal(self.form, old) else new
         return new
 

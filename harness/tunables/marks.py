@@ -1,4 +1,4 @@
-"""Marked lines, in any language: a name, a literal, and a comment with its range.
+"""The lines of code that hold a tunable value. A marked line has a name, a literal and a range:
 
 constexpr double HEAT = 2.5;  // tune [log 0.1 10]
 const WIDTH: usize = 30;  // tune [int 5 200]
@@ -7,13 +7,28 @@ MOVE = "swap"  # tune [choice swap insert]
 SECONDS = 1.9  # tune
 
 The last has no range: `--set` can change it, but it is not searched.
-A `Dialect` is one way to write such lines. `MARKS` is this one, and `block.BLOCK` the other.
+In a parameter block, every entry counts as marked:
+
+# BEGIN PARAMETERS
+PARAMETERS = {
+    "SECONDS": 1.85,
+    "FIRST_HEAT": 2.6,  # [log 1 8] temperature at the start
+}
+# END PARAMETERS
 """
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
+from harness.contest.space import (
+    RANGES,
+    WHOLE_LOG,
+    Parameter,
+    Value,
+    format_value,
+)
 from harness.core.errors import HarnessError
 from harness.tunables.literals import (
     BOOL_FORMS,
@@ -23,81 +38,55 @@ from harness.tunables.literals import (
     read_constant,
     write_literal,
 )
-from harness.tunables.space import (
-    RANGES,
-    WHOLE_LOG,
-    Parameter,
-    Value,
-    Values,
-    read_number,
-)
 
 EXAMPLE = "`const int WIDTH = 30;  // tune [int 5 200]`"
+NO_LITERAL = f"a marked line must give one name one number, like {EXAMPLE}"
+BEGIN, END = "# BEGIN PARAMETERS", "# END PARAMETERS"
 CHOICE_KINDS = ("choice", "choices", "categorical")
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 MARK = re.compile(
     r"(?://|/\*|\(\*|--|[#;%!])\s*+(?i:tune):?\s*+"
     r"(?:\[(?P<range>[^]]*)(?P<closed>]?)|\Z|\*[/)]|//|#)"
 )
-COMMENTED_OUT = re.compile(r"[\s\ufeff]*(?://|/\*|\*|--|[;%!]|#(?!\s*define\b))")
+# A comment that opens with what may be meant as a range; `# [seconds]` is not.
+BLOCK_RANGE = re.compile(
+    rf"#\s*\[(?=\s*(?:(?:{'|'.join(RANGES)})\b|\w+[\s,]+[-+.\d]))(?P<range>[^]]*)(?P<closed>]?)"
+)
+COMMENTED_OUT = re.compile(r"\s*(?://|/\*|\*|--|[;%!]|#(?!\s*define\b))")
 WORD = re.compile(r""""[^"\\]*"|'[^'\\]*'|[^\s,]+""")
 
 
 @dataclass(frozen=True)
-class Mark:
-    """A tunable line, with the places of its value and its range in the file's text."""
+class Tunable:
+    """One place that gives a tunable value, or is meant to."""
 
-    parameter: Parameter
-    value: slice
-    range: slice
-    form: str = ""  # of the literal, if it must keep its type
-    placeholder: str = ""  # what `code_only` writes from the value to the end of the range
-
-    def literal(self, value: Value) -> str:
-        """Write `value` in this line's form."""
-        return write_literal(self.form, value)
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """A syntax for tunable lines. `read(text, file)` finds them, in order."""
-
-    read: Callable[[str, str], list[Mark]]
-    trimmed: str  # the characters that `code_only` drops from both ends
-
-    def with_values(self, text: str, file: str, values: Values) -> str:
-        """Put `values` on their lines, and leave every other character as it was."""
-        for mark in reversed(self.read(text, file)):
-            default = mark.parameter.default
-            if (value := values.get(mark.parameter.name, default)) != default:
-                text = text[: mark.value.start] + mark.literal(value) + text[mark.value.stop :]
-        return text
-
-    def code_only(self, text: str, file: str) -> str:
-        """Drop values, ranges and trailing blanks. Stored studies hold a digest of the result."""
-        for mark in reversed(self.read(text, file)):
-            text = text[: mark.value.start] + mark.placeholder + text[mark.range.stop :]
-        return "\n".join(line.rstrip() for line in LINE.findall(text)).strip(self.trimmed)
-
-
-@dataclass(frozen=True)
-class MarkedLine:
-    """A line with a `tune` comment. `constant` is None unless it gives one name one literal."""
-
-    place: str
-    code: str
-    comment: re.Match[str]
-    constant: Constant | None
+    way: Literal["mark", "block", "table"]
+    file: str
+    place: str  # for messages
+    code: str = ""  # the line, up to its comment
+    constant: Constant | None = None  # None unless it is a line that gives one name one literal
+    parameter: Parameter | None = None  # None unless it declares a sound range
+    range: slice | None = None  # where the parameter's range stands on a line
+    fault: str = ""  # why it cannot be searched, though it is meant to be
 
     @property
-    def fault(self) -> str:
-        """The message for a line with no constant."""
-        return f"{self.place}: a marked line must give one name one number, like {EXAMPLE}"
+    def name(self) -> str:
+        """Empty for a malformed line."""
+        named = self.constant or self.parameter
+        return named.name if named else ""
+
+    def literal(self, value: Value) -> str:
+        """Write `value` for this line. A text is first read as a value of the line's type."""
+        assert self.constant
+        if isinstance(value, str) or not self.parameter:
+            return self.constant.literal(format_value(value))
+        is_same = value == self.parameter.default
+        return self.constant.written if is_same else write_literal(self.constant.form, value)
 
 
-def marked_lines(text: str, file: str) -> Iterator[MarkedLine]:
-    """Find the lines with a `tune` comment, with or without a range, however malformed."""
-    for number, line in enumerate(LINE.finditer(text), 1):
+def read_marks(text: str, file: str, tables: Container[str] = ()) -> Iterator[Tunable]:
+    """Find the lines with a `tune` comment. The names in `tables` have their ranges there."""
+    for number, line in enumerate(LINE.finditer(text) if "tune" in text.lower() else (), 1):
         comments = [] if COMMENTED_OUT.match(line[0]) else list(MARK.finditer(text, *line.span()))
         if not comments:
             continue
@@ -111,53 +100,77 @@ def marked_lines(text: str, file: str) -> Iterator[MarkedLine]:
         elif constant and kind == "int":
             constant = replace(constant, is_whole=True)
         code = text[line.start() : comment.start()]
-        yield MarkedLine(f"{file}: line {number}", code, comment, constant)
+        found = Tunable("mark", file, f"{file}: line {number}", code, constant)
+        is_ranged = comment["range"] is not None and found.name not in tables
+        yield _with_range(found, comment) if is_ranged else found
 
 
-def read_marks(text: str, file: str, ignored: Container[str] = ()) -> list[Mark]:
-    """Find the lines with a `tune [...]` comment, except those of `ignored` names."""
-    return [
-        _read_mark(text, line)
-        for line in marked_lines(text, file)
-        if line.comment["range"] is not None
-        and not (line.constant and line.constant.name in ignored)
-    ]
+def read_block(text: str, file: str) -> Iterator[Tunable]:
+    """Find the entries of the parameter block, if there is one."""
+    lines = list(LINE.finditer(text)) if BEGIN in text or END in text else []
+    bare = [line[0].strip() for line in lines]
+    if bare.count(BEGIN) != 1 or bare.count(END) != 1 or bare.index(END) < bare.index(BEGIN):
+        if BEGIN in bare or END in bare:
+            fault = f"tuning needs one block from `{BEGIN}` to `{END}`"
+            yield Tunable("block", file, file, fault=fault)
+        return
+    for index in range(bare.index(BEGIN) + 1, bare.index(END)):
+        start, code = lines[index].start(), lines[index][0].partition("#")[0]
+        comment = BLOCK_RANGE.match(text, start + len(code), lines[index].end())
+        constant = read_constant(text, start, start + len(code), file)
+        kind = WORD.findall(comment["range"])[0] if comment else ""
+        if not constant or constant.form == "name" or not code.lstrip().startswith(QUOTES):
+            constant = None
+        elif kind == "int":
+            constant = replace(constant, is_whole=True)
+        elif kind in RANGES and constant.form == "int":  # Python needs no point in a real number
+            constant = replace(constant, form="float", is_whole=False)
+        found = Tunable("block", file, f"{file}: line {index + 1}", code, constant)
+        if comment and code.strip() and not (constant and kind in RANGES):
+            yield replace(found, fault='expected `"NAME": VALUE,  # [float|log|int LOW HIGH]`')
+        elif constant:
+            yield _with_range(found, comment) if comment else found
 
 
-MARKS = Dialect(read_marks, trimmed="\n")
-
-
-def _read_mark(text: str, line: MarkedLine) -> Mark:
-    kind, *rest = WORD.findall(line.comment["range"]) or [""]
+def _with_range(line: Tunable, comment: re.Match[str]) -> Tunable:
+    """Add the parameter that the line's comment declares, or else the fault."""
+    kind, *rest = WORD.findall(comment["range"]) or [""]
     is_range = kind in RANGES and len(rest) == 2
     is_list = kind in CHOICE_KINDS or (kind == "bool" and not rest)
-    if not line.comment["closed"] or not (is_range or is_list):
-        raise HarnessError(
-            f"{line.place}: expected `tune [float|log|int LOW HIGH]`, `tune [bool]` "
-            "or `tune [choice A B ...]`"
-        )
+    if not comment["closed"] or not (is_range or is_list):
+        forms = "`tune [float|log|int LOW HIGH]`, `tune [bool]` or `tune [choice A B ...]`"
+        forms = forms if line.way == "mark" else "`# [float|log|int LOW HIGH]`"
+        return replace(line, fault=f"expected {forms}")
     constant = line.constant
     if not constant or (is_range and constant.form not in NUMBER_FORMS):
-        raise HarnessError(line.fault)
-    place = f"{line.place}: {constant.name}"
-    if re.fullmatch(r"[-+]?0[0-9]+", digits := re.sub("[_']", "", constant.written)):
-        raise HarnessError(f"{place}: {digits} may be octal; write it without the leading 0")
-    parameter = _ranged(constant, kind, rest, place) if is_range else _listed(constant, kind, place)
-    if fault := parameter.fault():
-        raise HarnessError(f"{place}: {fault}")
-    value, bounds, form = constant.span, slice(*line.comment.span("range")), constant.form
-    return Mark(parameter, value, bounds, form, form + text[value.stop : bounds.start])
+        return replace(line, fault=NO_LITERAL)
+    try:
+        if re.fullmatch(r"[-+]?0[0-9]+", constant.digits):
+            raise HarnessError(f"{constant.digits} may be octal; write it without the leading 0")
+        parameter = _ranged(constant, kind, rest) if is_range else _listed(constant, kind)
+        if fault := parameter.fault():
+            raise HarnessError(fault)
+    except HarnessError as error:
+        return replace(line, fault=f"{constant.name}: {error}")
+    return replace(line, parameter=parameter, range=slice(*comment.span("range")))
 
 
-def _ranged(constant: Constant, kind: str, ends: list[str], place: str) -> Parameter:
-    literal, form = re.sub("[_']", "", constant.written).lower(), constant.form
-    default = int(literal, 16) if form == "hex" else read_number(literal, place)
-    low, high = (read_number(word.replace("'", "_"), place) for word in ends)
+def _number(word: str) -> float:
+    try:
+        return int(word) if re.fullmatch(r"[-+]?[0-9_]+", word) else float(word)
+    except ValueError:
+        raise HarnessError(f"{word!r:.60} is no number") from None
+
+
+def _ranged(constant: Constant, kind: str, ends: list[str]) -> Parameter:
+    literal, form = constant.digits.lower(), constant.form
+    default = int(literal, 16) if form == "hex" else _number(literal)
+    low, high = (_number(word.replace("'", "_")) for word in ends)
     if form != "float" and kind == "log" and low >= 1:
         kind = WHOLE_LOG
     elif form != "float" and kind != "int":
         raise HarnessError(
-            f"{place}: {literal} is a whole number, and a trial keeps a literal's type; "
+            f"{literal} is a whole number, and a trial keeps a literal's type; "
             f"write {default}.0, or use [int LOW HIGH]"
         )
     if kind in ("int", WHOLE_LOG):  # `1e5` is a whole number too
@@ -165,18 +178,13 @@ def _ranged(constant: Constant, kind: str, ends: list[str], place: str) -> Param
     return Parameter(constant.name, kind, default, low, high)
 
 
-def _listed(constant: Constant, kind: str, place: str) -> Parameter:
+def _listed(constant: Constant, kind: str) -> Parameter:
     if kind == "bool" and constant.form not in (*BOOL_FORMS, "int"):
-        raise HarnessError(f"{place}: [bool] needs true, false, 1 or 0, not {constant.written}")
+        raise HarnessError(f"[bool] needs true, false, 1 or 0, not {constant.written}")
     words = ("0", "1") if kind == "bool" else constant.choices
     written = constant.written
-    try:
-        choices = tuple(map(constant.parse, words))
-        default = constant.parse(
-            written[1:-1] if constant.form in QUOTES else written.replace("'", "")
-        )
-    except HarnessError as error:
-        raise HarnessError(f"{place}: {error}") from None
+    choices = tuple(map(constant.parse, words))
+    default = constant.parse(written[1:-1] if constant.form in QUOTES else written.replace("'", ""))
     return Parameter(constant.name, "categorical", default, choices=choices)
 
 

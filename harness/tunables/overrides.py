@@ -1,21 +1,20 @@
 """Other values for one run: `--set NAME=VALUE`, written into a copy of the source."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from harness.contest.base import Contest
+from harness.contest.space import Parameter, close_names, format_value
 from harness.core.errors import HarnessError
+from harness.core.notices import tell
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import note, printable
-from harness.core.text import editable_text, saved_like
-from harness.tunables.block import BEGIN, block_constants
-from harness.tunables.files import code_texts, with_literals
-from harness.tunables.literals import Constant, parse_number
-from harness.tunables.marks import MarkedLine, marked_lines
+from harness.core.terminal import printable
+from harness.tunables.files import read_tunables, with_values
+from harness.tunables.literals import parse_number
+from harness.tunables.marks import NO_LITERAL, Tunable
+from harness.tunables.notices import SetInUnusedFile
 from harness.tunables.reach import Reach
-from harness.tunables.space import Parameter, close_names, format_value
 
 
 def with_overrides(
@@ -25,15 +24,15 @@ def with_overrides(
     variables: dict[str, str] = {}
     if not values:
         return source, variables
-    has_tables = bool(contest.default_parameters())
-    space = contest.parameter_file(project, source).space if has_tables else []
-    tables, reach = {each.name: each for each in space}, Reach(contest, project, source)
+    tables = {each.name: each for each in contest.table_space()}
+    reach = Reach(contest, project, source)
     for name, text in values.items():
         try:
             if name in tables:
                 text = variables[name] = _variable(tables[name], text)
-            _check_name(name, source, reach, set(tables))
-            source = _written(source, reach, name, text)
+            tunables = read_tunables(contest, source)
+            _check_name(name, tunables, reach)
+            source = _written(source, tunables, reach, name, text)
         except HarnessError as error:
             raise HarnessError(printable(f"--set {' '.join(name.split()):.60}: {error}")) from None
     return source, variables
@@ -41,15 +40,15 @@ def with_overrides(
 
 def source_names(contest: Contest, project: Path, source: Snapshot) -> set[str]:
     """Return the names on the source's marked lines, with or without a range."""
-    return {line.constant.name for _, line in _marked(source) if line.constant}
+    return {t.name for t in read_tunables(contest, source) if t.way == "mark" and t.constant}
 
 
 def marked_numbers(source: Snapshot) -> dict[str, float]:
     """Return the values of the source's marked lines that hold a number."""
     found = {}
-    for _, constant in _constants(source):
+    for constant in filter(None, (each.constant for each in read_tunables(None, source))):
         with suppress(HarnessError):
-            found[constant.name] = parse_number(constant.written.replace("'", ""), whole=False)
+            found[constant.name] = parse_number(constant.digits, whole=False)
     return found
 
 
@@ -64,58 +63,44 @@ def with_variables_written(
         reach.absolute.clear()  # this source is the one to keep, not a copy to build beside it
         for name in names:
             with suppress(HarnessError):  # the line cannot hold the value, so it stays a variable
-                source = _written(source, reach, name, left[name])
+                source = _written(source, read_tunables(contest, source), reach, name, left[name])
                 del left[name]
     return source, left
 
 
-def _marked(source: Snapshot) -> Iterator[tuple[str, MarkedLine]]:
-    for file, text in code_texts(source, "tune"):
-        yield from ((file, line) for line in marked_lines(text, file))
-
-
-def _constants(source: Snapshot) -> Iterator[tuple[str, Constant]]:
-    yield from ((file, line.constant) for file, line in _marked(source) if line.constant)
-    for file, text in code_texts(source, BEGIN):
-        with suppress(HarnessError):  # no whole block
-            yield from ((file, constant) for constant in block_constants(text, file))
-
-
-def _check_name(name: str, source: Snapshot, reach: Reach, tables: set[str]) -> None:
+def _check_name(name: str, tunables: list[Tunable], reach: Reach) -> None:
     """Refuse a name that is unknown, or that has a marked line which cannot be rewritten."""
-    known = tables | {constant.name for _, constant in _constants(source)}
-    for file, line in _marked(source):
+    known = {each.name for each in tunables if each.name}
+    in_table = any(each.way == "table" and each.name == name for each in tunables)
+    for line in (each for each in tunables if each.way == "mark" and not each.constant):
         code = line.code.partition("=")[0] if name in known else line.code
-        matters = name not in tables and (file in reach.used or not reach.is_known)
-        if not line.constant and matters and name in re.findall(r"\w+", code):
-            raise HarnessError(line.fault)
+        matters = not in_table and (line.file in reach.used or not reach.is_known)
+        if matters and name in re.findall(r"\w+", code):
+            raise HarnessError(f"{line.place}: {NO_LITERAL}")
     if name not in known:
         advice = close_names(name, known) or "end its line with `// tune`"
         raise HarnessError(f"no marked line or [tune] entry has this name; {advice}")
 
 
-def _written(source: Snapshot, reach: Reach, name: str, text: str) -> Snapshot:
+def _written(
+    source: Snapshot, tunables: list[Tunable], reach: Reach, name: str, text: str
+) -> Snapshot:
     """Write one value on every line of that name in the files that the solver uses."""
-    found: dict[str, list[Constant]] = {}
-    for file, constant in _constants(source):
-        if constant.name == name:
-            found.setdefault(file, []).append(constant)
-    edited = {}
-    for file in [file for file in found if file in reach.used] or found:
+    lines = [each for each in tunables if each.constant and each.name == name]
+    lines = [each for each in lines if each.file in reach.used] or lines
+    for line in lines:
+        file, constant = line.file, line.constant
         if file in reach.absolute:
             raise HarnessError(
                 f"{file}: the solver reaches it by an absolute path, past the run's copy; "
                 "use a relative one, like -I../lib"
             )
         if file not in reach.used and reach.is_known:
-            note(f"Warning: {name} is marked in {file}, but the solver never names that file.")
-        is_char = any(each.form == "'" and len(each.written) == 3 for each in found[file])
+            tell(SetInUnusedFile(name, file))
+        is_char = constant and constant.form == "'" and len(constant.written) == 3
         if is_char and len(text) != 1 and not file.endswith(".py"):
             raise HarnessError(f"expected one character, not {text!r:.60}")
-        saved = source.files[file]
-        rewritten = with_literals(editable_text(saved), found[file], {name: text})
-        edited[file] = saved_like(saved, rewritten)
-    return source | Snapshot(edited)
+    return with_values(source, lines, {name: text})
 
 
 def _variable(parameter: Parameter, text: str) -> str:

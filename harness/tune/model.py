@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, optimize
 
-from harness.tunables.space import Parameter, Value, Values
+from harness.contest.space import Parameter, Value, Values
 from harness.tune.study import Study, Trial
 
 Array = NDArray[np.float64]

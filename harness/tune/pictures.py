@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import Locator, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
+from harness.contest.space import Parameter, Value, format_value
 from harness.core.terminal import count
 from harness.plots import style
-from harness.tunables.space import Parameter, Value, format_value
 from harness.tune.study import FOLDER, Study, Trial
 
 COLUMNS = 4

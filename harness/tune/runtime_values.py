@@ -10,14 +10,14 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from harness.contest.space import Parameter, Values
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import editable_text, saved_like
 from harness.languages import C_SUFFIXES
 from harness.languages.cpp.compiler import SUFFIXES
 from harness.languages.cpp.scanning import code_only
 from harness.tunables.literals import BOOL_FORMS, NUMBER_FORMS, Constant, write_literal
-from harness.tunables.marks import marked_lines
-from harness.tunables.space import Parameter, Values
+from harness.tunables.marks import read_marks
 
 PREFIX = "AHC_TUNED_"  # of the variables
 HOLDER = "ahc_tuned_"
@@ -62,7 +62,7 @@ def reading(source: Snapshot, files: Iterable[str], parameters: list[Parameter])
 
 
 def _constants(text: str, file: str) -> list[Constant]:
-    return [line.constant for line in marked_lines(text, file) if line.constant]
+    return [line.constant for line in read_marks(text, file) if line.constant]
 
 
 def _with_holder(text: str, file: str, parameters: dict[str, Parameter]) -> tuple[str, str]:

@@ -13,7 +13,7 @@ import scipy.stats  # noqa: F401 (or the pruner would load it while cases are be
 from optuna.exceptions import ExperimentalWarning
 from optuna.trial import TrialState, create_trial
 
-from harness.tunables.space import Values
+from harness.contest.space import Values
 from harness.tune.model import Model
 from harness.tune.study import Study, Trial
 
@@ -93,8 +93,6 @@ class Pruner:
         trial = create_trial(state=TrialState.RUNNING, intermediate_values=steps)
         with warnings.catch_warnings(action="ignore"):  # scipy's, about small samples
             return self._pruner.prune(self._zero_gains, trial)
-
-    is_hopeless = should_prune  # its released name
 
 
 def untied(gains: list[float]) -> list[float]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import fmean
 
+from harness.contest.space import Values
 from harness.core.records import Case
 from harness.store.entrants import Entrants
-from harness.tunables.space import Values
 from harness.tune.sampling import FEWEST_CASES, Pruner, Sampler, estimate_full_mean
 from harness.tune.study import State, Study, Trial
 from harness.tune.trial_builds import DEFAULTS, TrialBuilds

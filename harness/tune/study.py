@@ -15,19 +15,20 @@ from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
 from harness.backends.bench import Bench
+from harness.contest.space import WHOLE_LOG, Parameter, Values
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
+from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.snapshot import digest
-from harness.core.terminal import note
 from harness.play.selection import SeedFilter
 from harness.scores.scales import SCALES
 from harness.store import RESULTS
 from harness.store.entrants import Entrants
-from harness.tunables.space import WHOLE_LOG, Parameter, Values
+from harness.tune import notices
 from harness.tune.frozen_scale import FrozenScale
-from harness.tune.migration import migrate
+from harness.tune.migration import adopt_inputs, migrate
 from harness.tune.target import HELD, Target
 
 FOLDER = RESULTS / "tune"
@@ -175,7 +176,7 @@ def open_study(
     with locked(FOLDER / "studies.lock", refusal=f"{FOLDER}: another `ahc tune` is running here"):
         try:
             storage = optuna.storages.RDBStorage(URL)
-            migrate(storage)
+            migrate(storage, target.contest)
             yield _find(storage, target, identity, seeds, inputs)
         except (SQLAlchemyError, optuna.exceptions.StorageInternalError) as error:
             cause = str(error.__cause__ or error).splitlines()[0]
@@ -202,11 +203,8 @@ def _find(
     identity = identity | {"seeds": format_seeds(seeds := sorted(seeds))}
     same, now = matching("inputs"), inputs.digest(seeds) if inputs else None
     for name in reversed(same):
-        if now is None or older[name].get("inputs", now) == now:  # format 1 did not note them
-            stored = optuna.load_study(study_name=name, storage=storage)
-            if now:
-                stored.set_user_attr("inputs", now)
-            return Study(stored, target)
+        if now is None or now == (older[name].get("inputs") or adopt_inputs(storage, name, now)):
+            return Study(optuna.load_study(study_name=name, storage=storage), target)
     if same and now:
         identity["inputs"] = now
     before_edit = [] if inputs else matching(*OF_SOURCE, *any_seeds, "inputs")
@@ -221,7 +219,7 @@ def _find(
         raise HarnessError(f"--trials 0: {change or 'there is no study yet'}; run some trials")
     played = inputs.seed_filter.select(inputs.bench(), seeds)
     if change:
-        note(f"Starting a new study, because {change}. The old trials stay apart.")
+        tell(notices.NewStudy(change))
     rising = SCALES[contest.scoring](contest.objective).sign > 0
     stored = optuna.create_study(
         storage=storage,

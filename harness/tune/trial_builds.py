@@ -2,10 +2,10 @@
 
 from harness.backends.bench import Bench
 from harness.backends.scheduler import Request, Solver
+from harness.contest.space import Parameter, Value, Values
+from harness.core.notices import tell
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import note
-from harness.tunables.space import Parameter, Value, Values
-from harness.tune import runtime_values
+from harness.tune import notices, runtime_values
 from harness.tune.target import Target
 
 DEFAULTS = -1  # the tag of the solver as it is
@@ -44,8 +44,9 @@ class SharedBuilds(TrialBuilds):
 
     def __init__(self, bench: Bench, target: Target) -> None:
         super().__init__(bench, target)
-        self._files = [file.name for file in target.marked]
-        self._marked = [p for file in target.marked for p in file.space if p in target.space]
+        self._files = list(dict.fromkeys(line.file for line in target.marked))
+        declared = {line.name for line in target.marked if line.parameter}
+        self._marked = [each for each in target.space if each.name in declared]
         self._read: list[Parameter] = []  # at run time
         self._compiled: dict[Solver, dict[str, Value]] = {}  # the values in each build
 
@@ -62,12 +63,11 @@ class SharedBuilds(TrialBuilds):
             ((_, case),) = self.scheduler.play([self.request(DEFAULTS, target.defaults, seed)])
             self.release(DEFAULTS)
             if case.accepted:
-                names = ", ".join(each.name for each in self._read)
-                note(f"Trials read {names} at run time; the fresh seeds get the real literals.")
+                tell(notices.ReadAtRunTime([each.name for each in self._read]))
                 return
             self.close()
         self._read = []
-        note(f"Each trial needs a build. With the values read at run time: {case.message}")
+        tell(notices.BuildForEachTrial(case.message))
 
     def request(self, tag: int, values: Values, seed: int) -> Request:
         if tag not in self._variants:

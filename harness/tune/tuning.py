@@ -1,5 +1,6 @@
 """One `ahc tune` from start to end: search, validate, apply and draw."""
 
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cache, partial
@@ -8,20 +9,21 @@ from pathlib import Path
 from harness.backends.bench import ambient_parameters, open_bench
 from harness.comparing.notices import ScoresOfBothSigns
 from harness.core.errors import HarnessError
+from harness.core.notices import Notice, tell
 from harness.core.snapshot import digest
-from harness.core.terminal import count, note
 from harness.play.selection import SeedFilter
 from harness.scores.reader import RunReader
-from harness.tune.display import follow
+from harness.tune import notices
 from harness.tune.result import TuneResult
 from harness.tune.sampling import importance
 from harness.tune.search import Budget, Search
-from harness.tune.study import Inputs, Study, open_study
+from harness.tune.study import Inputs, Study, Trial, open_study
 from harness.tune.target import Target
 from harness.tune.trial_builds import SharedBuilds, TrialBuilds
 from harness.tune.validation import (
+    FollowRound,
     Validation,
-    check_at_large,
+    check_on_all_inputs,
     fresh_seeds,
     kept_validation,
     validate,
@@ -40,7 +42,9 @@ class Tuning:
     cluster: str | None
     apply: bool
     plot: bool
-    pin: bool = False
+    pin: bool
+    follow_search: Callable[[Study, Budget, Iterator[Trial | None]], None]  # runs it to its end
+    follow_round: FollowRound
 
     def run(
         self, target: Target, reader: RunReader, given: dict[str, str], seeds: list[int] | None
@@ -65,7 +69,7 @@ class Tuning:
                     validation, scores = self._play(study, reader, inputs)
                 except (KeyboardInterrupt, HarnessError, OSError):
                     if study.trials and not study.change:
-                        note(f"Study {study.name} keeps its {count(len(study.trials), 'trial')}.")
+                        tell(notices.TrialsKept(study.name, len(study.trials)))
                     raise
                 stack.close()
                 return self._conclude(study, validation, scores)
@@ -88,12 +92,14 @@ class Tuning:
                     budget = Budget(self.trials, self.timeout)
                     shared.read_at_run_time(study.seeds[0])
                     search = Search(study, shared, budget, entrants)
-                    follow(study, budget, search.run())
+                    self.follow_search(study, budget, search.run())
                 extremes = [search.lowest, search.highest]
-            validation = validate(study, builds(), entrants, *rounds)
+            validation = validate(study, builds(), entrants, self.follow_round, *rounds)
         is_new = validation and validation.passed and validation.final.parameters != study.defaults
         if reader.where and validation and is_new and not validation.at_large:
-            validation = check_at_large(study, builds(), entrants, validation)
+            validation = check_on_all_inputs(
+                study, builds(), entrants, self.follow_round, validation
+            )
         return validation, extremes
 
     def _kept(self, study: Study) -> Validation | None:
@@ -121,9 +127,9 @@ class Tuning:
                 refusal = str(error)
         shares = importance(study)
         plots = _draw(study, shares) if self.plot else {}
-        warnings = [str(ScoresOfBothSigns())] if is_mixed else []
+        warnings: list[Notice] = [ScoresOfBothSigns()] if is_mixed else []
         if study.change:
-            warnings.append(f"{study.change}, so this is the result from before that.")
+            warnings.append(notices.OutdatedResult(study.change))
         is_current = not (study.change or refusal) and bool(diff or not study.target.edited_files())
         return TuneResult(study, validation, shares, plots, diff, warnings, refusal, is_current)
 
@@ -135,5 +141,5 @@ def _draw(study: Study, shares: dict[str, float]) -> dict[str, Path]:
     try:
         return draw_all(study, shares)
     except OSError as error:
-        note(f"Warning: {error.filename}: {error.strerror}")
+        tell(notices.PictureNotWritten(error))
         return {}

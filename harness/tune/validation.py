@@ -11,19 +11,20 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from itertools import count, islice, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from harness.backends.scheduler import Request
 from harness.comparing.judgement import judge
 from harness.comparing.match import in_turns
 from harness.contest.base import Contest
+from harness.contest.space import Values
 from harness.core.errors import HarnessError
-from harness.core.progress import progress_bar
+from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.seeds import MAX_SEED, format_seeds, parse_seeds
-from harness.core.terminal import note
 from harness.scores.scales import SCALES
 from harness.store.entrants import Entrants
-from harness.tunables.space import Values
+from harness.tune import notices
 from harness.tune.model import Model
 from harness.tune.sampling import has_model
 from harness.tune.study import Study, Trial
@@ -31,10 +32,15 @@ from harness.tune.trial_builds import DEFAULTS, TrialBuilds
 
 FINALISTS = 3
 USUAL_FRESH = 50
-LONGEST_CHECK = 3  # times the final's seeds, for a check at large that stays unclear
+LONGEST_CHECK = 3  # times the final's seeds, for a round on all inputs that stays unclear
 FEWEST_SEEDS = 8  # for both rounds together
 UNPLAYED = "a [DATA] feature is known only for seeds that a run has played"
 SCAN_LIMIT = 100  # seeds scanned for each one that `--where` is to select
+
+Round = Literal["qualifier", "final", "all inputs"]
+Played = tuple[Request, Case]
+# Plays a round of these trials and seeds to its end, and returns its cases.
+FollowRound = Callable[[Round, list[Trial], list[int], Iterator[Played]], list[Played]]
 
 
 @dataclass(frozen=True)
@@ -122,8 +128,7 @@ def fresh_seeds(
             "leave some out of --seeds, or see --fresh and --fresh-from"
         )
     if start != unseen or len(seeds) < wanted:
-        again = ", some used by an earlier round" if start != unseen else ""
-        note(f"The inputs run out, so the fresh seeds are {format_seeds(seeds)}{again}.")
+        tell(notices.FewFreshSeeds(seeds, start != unseen))
     third = math.ceil(len(seeds) / 3)
     return seeds[:third], seeds[third:]
 
@@ -175,6 +180,7 @@ def validate(
     study: Study,
     builds: TrialBuilds,
     entrants: Callable[[], Entrants],
+    follow: FollowRound,
     qualifier: list[int],
     final: list[int],
 ) -> Validation | None:
@@ -183,17 +189,21 @@ def validate(
     if not candidates:
         return None
     if len(candidates) > 1:
-        cases = _play_round(study, builds, candidates, qualifier, "Qualifier")
+        cases = _play_round(study, builds, follow, candidates, qualifier, "qualifier")
         results = list(_results(study, entrants, candidates, cases))
         winner = max(results, key=lambda result: (-result.failed, result.gain))
         candidates = [candidates[results.index(winner)]]
-    cases = _play_round(study, builds, candidates, final, "Final")
+    cases = _play_round(study, builds, follow, candidates, final, "final")
     (result,) = _results(study, entrants, candidates, cases)
     return _keep(study, Validation(len(study.trials), study.defaults, results, result), final)
 
 
-def check_at_large(
-    study: Study, builds: TrialBuilds, entrants: Callable[[], Entrants], validation: Validation
+def check_on_all_inputs(
+    study: Study,
+    builds: TrialBuilds,
+    entrants: Callable[[], Entrants],
+    follow: FollowRound,
+    validation: Validation,
 ) -> Validation:
     """Play the final's winner on seeds of every kind, and on more of them if that is unclear."""
     contest, final = study.target.contest, parse_seeds(validation.final.seeds)
@@ -203,13 +213,13 @@ def check_at_large(
     if len(seeds) < len(final):
         earlier = {*parse_seeds(contest.seeds), *range(max(0, first - SCAN_LIMIT), first)}
         seeds = sorted({*seeds, *(seed for seed in earlier if not _why_unplayable(contest, seed))})
-        note("The inputs run out, so the check at large plays seeds that may have served before.")
+        tell(notices.FewSeedsOfAllInputs())
     winner = [next(trial for trial in study.trials if trial.number == validation.final.trial)]
     some, others = seeds[: len(final)], seeds[len(final) :]
-    cases = _play_round(study, builds, winner, some, "At large")
+    cases = _play_round(study, builds, follow, winner, some, "all inputs")
     (result,) = _results(study, entrants, winner, cases)
     if others and result.verdict == "unclear":
-        for tag, more in _play_round(study, builds, winner, others, "At large").items():
+        for tag, more in _play_round(study, builds, follow, winner, others, "all inputs").items():
             cases[tag] += more
         (result,) = _results(study, entrants, winner, cases)
     return _keep(study, replace(validation, at_large=result), parse_seeds(result.seeds))
@@ -223,7 +233,12 @@ def _keep(study: Study, validation: Validation, played: list[int]) -> Validation
 
 
 def _play_round(
-    study: Study, builds: TrialBuilds, candidates: list[Trial], seeds: list[int], title: str
+    study: Study,
+    builds: TrialBuilds,
+    follow: FollowRound,
+    candidates: list[Trial],
+    seeds: list[int],
+    kind: Round,
 ) -> dict[int, list[Case]]:
     """Return the cases by tag. All sides play a seed back to back, under the same load."""
     sides = [(DEFAULTS, study.defaults), *((t.number, t.values) for t in candidates)]
@@ -233,12 +248,9 @@ def _play_round(
         for tag, values in map(sides.__getitem__, in_turns(range(len(sides)), place))
     ]
     cases: dict[int, list[Case]] = {tag: [] for tag, _ in sides}
-    names = ", ".join(f"trial {trial.number}" for trial in candidates)
-    note(f"{title}: {names} and the defaults on the fresh seeds {format_seeds(seeds)}.")
-    with progress_bar() as show, closing(builds.scheduler.play(plan)) as played:
-        for done, (request, case) in enumerate(played, 1):
+    with closing(builds.scheduler.play(plan)) as played:
+        for request, case in follow(kind, candidates, seeds, played):
             cases[request.tag].append(case)
-            show(done / len(plan), f"{done}/{len(plan)} cases")
     for tag in cases:
         builds.release(tag)
     return cases

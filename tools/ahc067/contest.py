@@ -20,7 +20,6 @@ from harness.core.errors import HarnessError
 from harness.core.records import Case, Recipe
 from harness.core.snapshot import Snapshot
 from harness.core.text import read_stream
-from harness.tunables.files import ParameterBlock
 from tools.ahc067.packing import with_kernels
 
 NAME = "ahc067"
@@ -47,6 +46,7 @@ class Ahc067(Contest):
     path: Path
     solve: Command
     checked: bool = False  # built with sanitizers
+    reads_block = True
 
     def snapshot(self, project: Path) -> Snapshot:
         (content,) = Snapshot.read(self.path.parent, [self.path]).files.values()
@@ -92,9 +92,6 @@ class Ahc067(Contest):
         from tools.ahc067.replay import PlanViewer
 
         return PlanViewer()
-
-    def parameter_file(self, project: Path, source: Snapshot) -> ParameterBlock:
-        return ParameterBlock(self.path, self.solver, source)
 
     def source_path(self, project: Path, name: str) -> Path:
         return self.path

@@ -25,7 +25,7 @@ from harness.core.terminal import table
 from harness.store.entrants import Entrants
 from harness.tune.search import Budget, Search
 from harness.tune.study import Study
-from harness.tune.target import load_target
+from harness.tune.target import Target
 from harness.tune.trial_builds import SharedBuilds, TrialBuilds
 from harness.tune.validation import FINALISTS, USUAL_FRESH, fresh_seeds, validate
 from tools.bench.tuner_problems import Problem
@@ -86,7 +86,8 @@ def tune_ours(problem: Problem, study: Study, cases: int) -> tuple[float, float]
     builds = TrialBuilds(bench, target)
     for _ in Search(study, SharedBuilds(bench, target), CaseBudget(backend, cases), Entrants).run():
         pass
-    validation = validate(study, builds, Entrants, *fresh_seeds(study, None, None))
+    rounds = fresh_seeds(study, None, None)
+    validation = validate(study, builds, Entrants, lambda *given: list(given[-1]), *rounds)
     if validation is None or backend.cases > cases:
         raise SystemExit(f"no winner within {cases} cases: {backend.cases} were played")
     gain = problem.true_gain(validation.final.parameters)
@@ -110,7 +111,7 @@ def measure(problem: Problem, cases: int) -> tuple[float, float, float]:
         Path("ahc.toml").write_text(problem.config())
         stored = optuna.create_study(direction="maximize")
         stored.set_user_attr("seeds", f"0-{SEEDS - 1}")
-        study = Study(stored, load_target(load_contest()))
+        study = Study(stored, Target(load_contest()))
         return tune_plainly(problem, study, cases), *tune_ours(problem, study, cases)
 
 

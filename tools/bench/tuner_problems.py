@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.tunables.space import Value
+from harness.contest.space import Value
 
 GAIN = 100  # of the optimum over the defaults, in points a case
 RANGES = {"float": (0, 1), "log": (0.01, 100), "int": (0, 40)}

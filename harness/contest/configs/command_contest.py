@@ -10,6 +10,7 @@ from harness import languages
 from harness.contest import files
 from harness.contest.cases.score_rule import ScoreRule
 from harness.contest.cases.steps import CasePlan, CaseStep
+from harness.contest.space import Parameter, read_space
 from harness.contest.step_contest import StepContest
 from harness.contest.viewer import Visualiser
 from harness.core.command_line import BuildStep, Command
@@ -18,8 +19,6 @@ from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot, digest
 from harness.languages import with_companions, with_dependencies
 from harness.languages.packed_files import without_packed
-from harness.tunables.files import TuneTables, VariableFile
-from harness.tunables.space import format_value, read_space
 
 # Keys that change no case's score, so that a study goes on when they change.
 NEUTRAL_KEYS = frozenset(
@@ -103,14 +102,14 @@ class CommandContest(StepContest):
         command = self.visualise or self.score
         return Visualiser(command) if command else None
 
-    def default_parameters(self) -> dict[str, str]:
-        space = read_space(Table(self.tune, self.file, "tune."))
-        return {parameter.name: format_value(parameter.default) for parameter in space}
+    def table_space(self) -> list[Parameter]:
+        return read_space(Table(self.tune, self.file, "tune."))
 
-    def parameter_file(self, project: Path, source: Snapshot) -> VariableFile:
-        solver = Snapshot({name: data for name, data in source.files.items() if name != self.file})
-        code = {"solver": solver.hash, "contest": self.rules_digest(project)}
-        return TuneTables(project / self.file, self.file, self.tune, code)
+    def code_digest(self, project: Path, source: Snapshot) -> str:
+        if not self.tune:
+            return source.hash
+        # The config holds the defaults, which `--apply` changes.
+        return Snapshot({n: data for n, data in source.files.items() if n != self.file}).hash
 
     def rules_digest(self, project: Path) -> str:
         config = tomllib.loads(self.recipe.config)

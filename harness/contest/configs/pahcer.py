@@ -216,18 +216,11 @@ class PahcerContest(StepContest):
     def rules_digest(self, project: Path) -> str:
         root = project.resolve()
         tools = files.files_to_upload(root, languages.source_files(root / languages.TOOLS, skip=()))
-        # Stored studies are found by this text, which must never change.
-        step = "Step(command={}, folder={!r}, timed={!r}, stdin={!r}, stdout={!r}, stderr={!r})"
-        build = "BuildStep(command={}, folder={!r}, on_failure='stop', time_limit=1800)"
         steps = [
-            step.format(_command_text(s.command), s.folder, s.timed, s.stdin, s.stdout, s.stderr)
-            for s in self.steps
+            [s.command.words, s.folder, s.timed, s.stdin, s.stdout, s.stderr] for s in self.steps
         ]
-        builds = [build.format(_command_text(s.command), s.folder) for s in self.compile_steps]
-        return digest(
-            f"[{self.name!r}, {self.objective!r}, {_tuple_text(steps)}, {_tuple_text(builds)}, "
-            f"{self.score_pattern!r}, {tools.hash!r}]"
-        )
+        builds = [[step.command.words, step.folder] for step in self.compile_steps]
+        return digest([self.name, self.objective, steps, builds, self.score_pattern, tools.hash])
 
     def tool_files(self, project: Path) -> Snapshot:
         paths = list(languages.source_files(project / languages.TOOLS, skip=()))
@@ -281,14 +274,6 @@ def _is_program(path: Path) -> bool:
 
 def _is_interpreter(path: Path) -> bool:
     return (path.parent.parent / "pyvenv.cfg").exists()
-
-
-def _command_text(command: Command) -> str:
-    return f"Command(words={command.words!r}, origin={command.origin!r})"
-
-
-def _tuple_text(items: list[str]) -> str:
-    return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
 
 
 def parse(text: str, file: str = FILE) -> PahcerContest:

@@ -7,6 +7,7 @@ import pytest
 
 from harness.contest.configs.pahcer import Step, parse
 from harness.core.command_line import Command
+from harness.tune.migration import earlier_rules
 from tests.harness.project import PRELUDE, posix_only, scores, verdicts, wait_until
 
 pytestmark = pytest.mark.slow
@@ -193,7 +194,7 @@ def test_a_config_error_names_the_key(here):
     assert "pahcer_config.toml: test.test_steps[2].measure_time: " in here.error()
 
 
-def test_the_digest_that_names_stored_studies_is_the_released_one(tmp_path):
+def test_the_digest_that_names_stored_studies_is_the_released_one(here):
     config = """
     problem = {problem_name = "it's", objective = "Min"}
     [test]
@@ -208,4 +209,4 @@ def test_the_digest_that_names_stored_studies_is_the_released_one(tmp_path):
     stdout = "out/{SEED}"
     measure_time = true
     """
-    assert parse(config).rules_digest(tmp_path) == "a345200986a1a5f9"  # as 1e66568 computes it
+    assert earlier_rules(parse(config)) == "a345200986a1a5f9"  # as 1e66568 computes it

@@ -78,11 +78,12 @@ def test_finished_unfinished_and_imported_runs_and_a_study(here, release, commit
     assert here.kept("in", 2, run_id=1).samefile(here.kept("in", 2, run_id=2))
 
 
-def test_a_study_of_marked_lines_in_a_pahcer_folder(here, release):
+@pytest.mark.parametrize("commit", [SECOND, THIRD])
+def test_a_study_of_marked_lines_in_a_pahcer_folder(here, release, commit):
     test_pahcer.set_up(here, "X = 90  # tune [int 1 100]\nprint(X + seed)")
     for seed in range(5, 20):
         here.write(f"tools/in/{seed:04}.txt", f"{seed}\n")
-    study = released_json(here, release(SECOND), "tune --trials 3 --fresh 5 --no-plot")
+    study = released_json(here, release(commit), "tune --trials 3 --fresh 5 --no-plot")
     check_that_it_goes_on(here, study)
     here.ahc("tune", "--trials", "0", "--no-plot", "--apply")
     assert "X = 90 " not in (here.folder / "main.py").read_text()

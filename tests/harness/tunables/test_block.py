@@ -4,8 +4,10 @@ import runpy
 
 import pytest
 
+from harness.contest.loading import load_contest
 from harness.core.errors import HarnessError
-from harness.tunables.block import read_block
+from harness.tunables.marks import read_block
+from harness.tune.target import Target
 from tools.ahc067.contest import PACKAGED_SOLVER
 
 BLOCK = """# BEGIN PARAMETERS
@@ -21,7 +23,9 @@ PARAMETERS = {
 def test_the_solvers_block_reads_as_python_reads_it():
     truth = runpy.run_path(str(PACKAGED_SOLVER))["PARAMETERS"]
     entries = read_block(PACKAGED_SOLVER.read_text(encoding="utf-8"), "main.py")
-    defaults = {entry.parameter.name: entry.parameter.default for entry in entries}
+    defaults = {
+        entry.parameter.name: entry.parameter.default for entry in entries if entry.parameter
+    }
     assert len(defaults) > 5
     assert defaults.items() <= truth.items()
 
@@ -30,19 +34,20 @@ def test_the_solvers_block_reads_as_python_reads_it():
     ("old", "new", "message"),
     [
         ("# END PARAMETERS", "", "tuning needs one block"),
-        ("[log 1 8]", "", "no line of the parameter block has a range"),
+        ("[log 1 8]", "", "no line of a parameter block has a range"),
         ("log 1 8", "log 1", "line 4: expected"),
         ("log 1 8", "lgo 1 8", "line 4: expected"),
-        ("log 1 8", "log 1 x", "line 4: 'x' is no number"),
+        ("log 1 8", "log 1 x", "line 4: HEAT: 'x' is no number"),
         ("log 1 8", "log 0 8", "line 4: HEAT: a log range must start above 0"),
         ("log 1 8", "log 8 1", "line 4: HEAT: low (8) must be below high (1)"),
         ("log 1 8", "log 1 nan", "line 4: HEAT: high must be a number"),
         ("log 1 8", "log 3 8", "line 4: HEAT: the default 2.6 is outside"),
         ("log 1 8", "int 1 8", "line 4: HEAT: the default of an int must be a whole number"),
-        ('# "OLD"', '"HEAT"', "line 5: HEAT stands twice"),
+        ('# "OLD"', '"HEAT"', "the parameter HEAT stands twice"),
     ],
 )
-def test_a_bad_block_is_named_with_its_line(old, new, message):
+def test_a_bad_block_is_named_with_its_line(here, old, new, message):
+    here.write("solver/main.py", BLOCK.replace(old, new))
     with pytest.raises(HarnessError) as error:
-        read_block(BLOCK.replace(old, new), "main.py")
-    assert str(error.value).startswith(f"main.py: {message}")
+        Target(load_contest())
+    assert str(error.value).startswith(f"solver/main.py: {message}")

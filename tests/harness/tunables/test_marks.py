@@ -2,8 +2,9 @@
 
 import pytest
 
-from harness.core.errors import HarnessError
-from harness.tunables.marks import MARKS, read_marks
+from harness.core.snapshot import Snapshot
+from harness.tunables.files import read_tunables, with_values
+from harness.tunables.marks import read_marks
 
 REAL, WHOLE = " tune [log 0.1 10]", " tune [int 5 200]"
 
@@ -23,6 +24,7 @@ REAL, WHOLE = " tune [log 0.1 10]", " tune [int 5 200]"
         ('    "X": 30,  #' + WHOLE, "30", 6, "6"),
         ("double X = 30.0; //" + WHOLE, "30.0", 6, "6.0"),
         ("int X = 1e2; // tune [int 1e1 1e3]", "1e2", 55, "55.0"),
+        ("int X = 1e2; // tune [log 1e1 1e3]", "1e2", 55.5, "55.5"),
         ("int X = 30; // tune [log 1 1000]", "30", 500, "500"),
         ("var X float64 = 2.5 //" + REAL, "2.5", 0.5, "0.5"),
         ("X = 30 #\u3000Tune:\xa0[int 5 200]", "30 ", 31, "31 "),
@@ -39,16 +41,17 @@ REAL, WHOLE = " tune [log 0.1 10]", " tune [int 5 200]"
 def test_a_literal_keeps_its_type_and_suffix(line, old, value, new):
     text, file = f"first\r\n{line}  \r\nlast", "a.go" if line.startswith("var") else "a.txt"
     assert [mark.parameter.name for mark in read_marks(text, file)] == ["X"]
-    edited = MARKS.with_values(text, file, {"X": value})
+    source = Snapshot({file: text.encode()})
+    edited = with_values(source, read_tunables(None, source), {"X": value}).files[file].decode()
     assert edited == text.replace(old, new, 1)
-    assert read_marks(edited, file)[0].parameter.default == value
+    assert next(read_marks(edited, file)).parameter.default == value
 
 
 @pytest.mark.parametrize(
     "line", ["// int X = 30; //" + WHOLE, "# X = 30  #" + WHOLE, "tune[0] = 1"]
 )
 def test_a_comment_or_other_code_is_no_mark(line):
-    assert read_marks(line, "a") == []
+    assert list(read_marks(line, "a")) == []
 
 
 @pytest.mark.parametrize(
@@ -76,6 +79,6 @@ def test_a_comment_or_other_code_is_no_mark(line):
     ],
 )
 def test_a_bad_mark_is_named_with_its_line(line, message):
-    with pytest.raises(HarnessError, match=r"^a\.py: line 2: ") as raised:
-        read_marks(f"\n{line}", "a.py")
-    assert message in str(raised.value)
+    (mark,) = read_marks(f"\n{line}", "a.py")
+    assert (mark.place, mark.parameter) == ("a.py: line 2", None)
+    assert message in mark.fault

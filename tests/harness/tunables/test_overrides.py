@@ -5,6 +5,7 @@ import pytest
 from harness.contest.loading import load_contest
 from harness.core.errors import HarnessError
 from harness.tunables import overrides
+from harness.tunables.notices import SetInUnusedFile
 from tests.harness.tunables.test_block import BLOCK
 
 CONFIG = """solve = "./a.out"
@@ -95,6 +96,13 @@ def test_a_file_reached_by_an_absolute_path_is_refused(here, call):
     here.write("main.cpp", f'#include "{header}"\n')
     with pytest.raises(HarnessError, match=r"^--set DEPTH: lib\.hpp: .* absolute path"):
         call(overrides.with_overrides, {"DEPTH": "2"})
+
+
+def test_a_value_with_separators_in_an_unused_file_is_set_with_a_warning(here, call, told):
+    here.write("old.rs", "const RATE: f64 = 0.000_1; // tune\n")
+    source, _ = call(overrides.with_overrides, {"RATE": "0.5"})
+    assert source.files["old.rs"].startswith(b"const RATE: f64 = 0.5;")
+    assert told.of(SetInUnusedFile) == [SetInUnusedFile("RATE", "old.rs")]
 
 
 def test_block_lines_are_set_with_or_without_a_range(here, call):

@@ -1,4 +1,4 @@
-"""Tuning for some of the inputs: `--where`, `--only`, and the check on the inputs at large."""
+"""Tuning for some of the inputs: `--where`, `--only`, and the check on all inputs."""
 
 from pathlib import Path
 
@@ -15,8 +15,8 @@ WHERE = "--seeds 0-9 --where " + ",".join(f"seed!={seed}" for seed in range(60) 
 @pytest.mark.parametrize(
     ("large", "reason"),
     [
-        ("10**5 - 10**4 * abs(LARGE - 9)", "It loses at large"),
-        ("exec('assert LARGE == 9') or 1", "It fails more cases at large"),
+        ("10**5 - 10**4 * abs(LARGE - 9)", "It loses on all inputs"),
+        ("exec('assert LARGE == 9') or 1", "It fails more cases on all inputs"),
     ],
 )
 def test_a_winner_that_harms_the_other_inputs_is_not_applied(tuner, large, reason):
@@ -26,7 +26,7 @@ def test_a_winner_that_harms_the_other_inputs_is_not_applied(tuner, large, reaso
     validation = found["validation"]
     assert (validation["verdict"], validation["at_large"]["harms"]) == ("better", True)
     assert reason in tuner.text(f"{WHERE} --trials 0 --apply")
-    assert "At large" not in tuner.stderr  # asking again is no second chance
+    assert "All inputs" not in tuner.stderr  # asking again is no second chance
     assert Path("main.py").read_text() == old
 
 

@@ -8,6 +8,7 @@ import optuna
 import pytest
 from matplotlib.image import imread
 
+from harness.tune import notices
 from tools.bench.pruning import true_loss, write_contest
 
 pytestmark = pytest.mark.usefixtures("fake_backend")
@@ -105,13 +106,13 @@ def test_a_study_grows_until_its_solver_space_or_seeds_change(tuner):
     assert len(stored_trials(first)) == 3
 
 
-def test_ready_made_inputs_that_run_out_do_not_end_a_study(tuner):
+def test_ready_made_inputs_that_run_out_do_not_end_a_study(tuner, told):
     tuner.contest(RISING, X)
     for trials in 2, 1:
         words = f"tune --seeds 50 --trials {trials} --jobs 1 --no-plot --json"
         assert json.loads(tuner.ahc(words))["validation"]["seeds"] == "54-59"
-        assert "the fresh seeds are 51-59" in tuner.stderr
-    assert "some used by an earlier round" in tuner.stderr
+        assert told.of(notices.FewFreshSeeds)[-1].seeds == list(range(51, 60))
+    assert told.of(notices.FewFreshSeeds)[-1].reused
 
 
 @pytest.mark.parametrize("name", ["ahc.toml", "main.py"])

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from harness.tune import notices
 from tests.harness.project import scores
 from tests.harness.tune.test_command import RISING, X
 
@@ -42,7 +43,7 @@ def test_two_jobs_run_at_once_and_a_timeout_starts_no_more_trials(tuner):
     assert tuner.json("--seeds 0-1 --timeout 0.001 --jobs 2")["trials"] == 1
 
 
-def test_the_built_in_contest_gets_its_block_rewritten(tuner):
+def test_the_built_in_contest_gets_its_block_rewritten(tuner, told):
     long = '    "HEAT": 2,  # [log 1 8] '.ljust(100, "x")
     source = f"""import os
 # BEGIN PARAMETERS
@@ -55,7 +56,7 @@ print("0 0" if os.environ["AHC_HEAT"] != "2" else "no plan")
 """
     path = tuner.project.write("solver/main.py", source)
     report = tuner.text("--seeds 0 --trials 2 --time-limit 120 --apply")
-    assert "solver/main.py: line 5 is now over 100 columns" in tuner.stderr
+    assert notices.LineTooLong("solver/main.py: line 5", 100) in told
     found = tuner.json("--trials 0 --time-limit 120")
     new = long.replace('": 2,', f'": {found["best_parameters"]["HEAT"]},')
     assert path.read_text() == source.replace(long, new)

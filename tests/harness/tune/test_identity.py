@@ -1,9 +1,11 @@
-"""A study's identity is what the releases computed, so that their studies go on."""
+"""The identities that the releases computed still match, so that their studies go on."""
 
+import optuna
 import pytest
 
 from harness.contest.loading import load_contest
-from harness.tune.target import load_target
+from harness.tune.migration import migrate
+from harness.tune.target import Target
 
 BLOCK = """\ufeff
 # BEGIN PARAMETERS\r
@@ -104,9 +106,15 @@ def identity_in(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(text.encode())
-    return load_target(load_contest()).identity({"K": "1"})
+    return Target(load_contest()).identity({"K": "1"})
 
 
 @pytest.mark.parametrize("name", PROJECTS)
-def test_the_identity_is_the_released_one(here, name):
-    assert identity_in(here.folder, PROJECTS[name]) == RELEASED[name]
+def test_a_released_identity_becomes_the_present_one(here, name):
+    identity = identity_in(here.folder, PROJECTS[name])
+    storage = optuna.storages.InMemoryStorage()
+    old, other = (optuna.create_study(storage=storage) for _ in range(2))
+    old.set_user_attr("identity", RELEASED[name])
+    other.set_user_attr("identity", RELEASED[name] | {"contest": "of other rules"})
+    migrate(storage, load_contest())
+    assert old.user_attrs["identity"] == identity != other.user_attrs["identity"]

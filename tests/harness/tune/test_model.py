@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from harness.tunables.space import Parameter
+from harness.contest.space import Parameter
 from harness.tune.model import Model
 from harness.tune.study import Trial
 

@@ -6,8 +6,9 @@ import subprocess
 import pytest
 
 from harness.core.snapshot import Snapshot
-from harness.tunables.marks import MARKS, read_marks
-from harness.tune import runtime_values
+from harness.tunables.files import read_tunables, with_values
+from harness.tunables.marks import read_marks
+from harness.tune import notices, runtime_values
 from tests.harness.project import needs_cpp
 
 pytestmark = [needs_cpp, pytest.mark.slow]
@@ -45,7 +46,7 @@ def test_the_copy_prints_what_the_real_literals_print(tmp_path):
     space = [mark.parameter for mark in read_marks(SOURCE, "main.cpp")]
     assert runtime_values.readable(source, ["main.cpp"], space) == space
     copy = runtime_values.reading(source, ["main.cpp"], space)
-    literal = Snapshot({"main.cpp": MARKS.with_values(SOURCE, "main.cpp", VALUES).encode()})
+    literal = with_values(source, read_tunables(None, source), VALUES)
     env = runtime_values.variables(space, VALUES)
     assert printed(tmp_path, copy, env) == printed(tmp_path, literal, {})
 
@@ -76,7 +77,7 @@ def tune(tuner, lines, options):
     return tuner.json(f"--seeds 0-1 --jobs 2 {options}"), project.tally("builds")
 
 
-def test_trials_share_one_build_for_each_choice_that_must_be_compiled(tuner):
+def test_trials_share_one_build_for_each_choice_that_must_be_compiled(tuner, told):
     lines = """constexpr int X = 1; // tune [int 1 99]
     constexpr int SIZE = 1; // tune [choice 1 2]
     char table[SIZE];
@@ -84,13 +85,13 @@ def test_trials_share_one_build_for_each_choice_that_must_be_compiled(tuner):
     found, builds = tune(tuner, lines, "--trials 12")
     best = found["best_parameters"]
     assert found["best_mean"] == 100 * best["SIZE"] + best["X"] == 101 + found["validation"]["gain"]
-    assert "Trials read X at run time" in tuner.stderr
+    assert notices.ReadAtRunTime(["X"]) in told
     assert builds == 1 + 1 + 2 + 3 + 1  # its own, a failed one, the sizes, qualifier and final
     assert list((tuner.project.folder / "results/builds/variants").iterdir()) == []
 
 
-def test_a_macro_that_the_preprocessor_tests_is_compiled(tuner):
+def test_a_macro_that_the_preprocessor_tests_is_compiled(tuner, told):
     lines = "#define X 1 // tune [int 1 99]\n#if X > 1\nint S = X;\n#else\nint S = 1;\n#endif"
     found, _ = tune(tuner, lines, "--trials 2")
     assert found["best_mean"] == found["best_parameters"]["X"] > 1
-    assert "Each trial needs a build" in tuner.stderr
+    assert told.of(notices.BuildForEachTrial)

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.contest.loading import load_contest
-from harness.tune.target import load_target
+from harness.tune.target import Target
 from tests.harness.tunables.test_block import BLOCK
 
 CONFIG = """solve = "solver"
@@ -34,9 +34,9 @@ def test_apply_changes_the_values_alone(tuner, name, text, old, newline, encodin
         return text.strip().replace("\n", newline).encode(encoding)
 
     path = tuner.project.write(name, text)
-    clean = load_target(load_contest()).identity({})
+    clean = Target(load_contest()).identity({})
     path.write_bytes(saved(text))
-    target = load_target(load_contest())
+    target = Target(load_contest())
     target.apply(target.defaults | {"HEAT": 3.125})
     assert path.read_bytes() == saved(text.replace(old, old.replace("2.6", "3.125")))
-    assert load_target(load_contest()).identity({}) == clean
+    assert Target(load_contest()).identity({}) == clean

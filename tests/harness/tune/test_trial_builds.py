@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from harness.tune import notices
 from tests.harness.contest import test_pahcer
 from tests.harness.project import needs_cpp
 
@@ -87,13 +88,13 @@ def test_in_a_pahcer_folder_trials_play_in_copies(tuner):
 
 
 @pytest.mark.slow
-def test_a_build_into_the_tools_folder_and_an_unused_copy_of_the_source_do_no_harm(tuner):
+def test_a_build_into_the_tools_folder_and_an_unused_copy_of_the_source_do_no_harm(tuner, told):
     pahcer_folder(tuner.project)
     tuner.project.write("pahcer_config.toml", test_pahcer.CONFIG.replace("a.out", "tools/a.out"))
     shutil.copy("main.py", "submit.py")
     found = tuner.json("--trials 3")
     assert found["validation"]["gain"] == 90 - found["best_parameters"]["X"] > 0
-    assert "The marks in submit.py are left alone" in tuner.stderr
+    assert notices.MarksLeftAlone("submit.py") in told
     assert not (tuner.project.folder / "tools/a.out").exists()
 
 

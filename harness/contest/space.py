@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from harness.core.config_reader import Table
-from harness.core.errors import HarnessError
 
 Value = float | str  # or an int, or a bool
 Values = dict[str, Value]
@@ -84,23 +83,11 @@ class Parameter:
         return ""
 
 
-class NothingToTune(HarnessError):
-    """A file declares no parameter. That is an error only if no other file declares one."""
-
-
 def close_names(name: str, known: Iterable[str]) -> str:
     """Ask whether one of the `known` names was meant; return the empty string if none is close."""
     by_upper = {each.upper(): each for each in known}
     close = [by_upper[each] for each in difflib.get_close_matches(name.upper(), by_upper)]
     return f"did you mean {' or '.join(close)}?" if close else ""
-
-
-def read_number(word: str, place: str) -> float:
-    """Parse a value, or an end of a range, from a source file."""
-    try:
-        return int(word) if re.fullmatch(r"[-+]?[0-9_]+", word) else float(word)
-    except ValueError:
-        raise HarnessError(f"{place}: {word!r:.60} is no number") from None
 
 
 def format_value(value: Value) -> str:

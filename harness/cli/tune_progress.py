@@ -1,14 +1,16 @@
-"""A search's progress: the bar, and a line for each trial."""
+"""A tuning's progress: the bar, and a line for each trial and each round."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from harness.core.progress import progress_bar
+from harness.core.seeds import format_seeds
 from harness.core.terminal import count, note
 from harness.tune.search import Budget
 from harness.tune.study import Study, Trial
+from harness.tune.validation import Played, Round
 
 
-def follow(study: Study, budget: Budget, steps: Iterable[Trial | None]) -> None:
+def follow_search(study: Study, budget: Budget, steps: Iterable[Trial | None]) -> None:
     """Run a search to its end, and show its progress."""
     before = len(study.trials)
     note(
@@ -23,6 +25,20 @@ def follow(study: Study, budget: Budget, steps: Iterable[Trial | None]) -> None:
             text = f"{count(done, 'trial')}, {count(cases, 'case')}"
             best_mean = f", best {study.scale.show(best.mean or 0)}" if best else ""
             show(budget.used(done), text + best_mean)
+
+
+def follow_round(
+    kind: Round, trials: list[Trial], seeds: list[int], played: Iterator[Played]
+) -> list[Played]:
+    """Play a round on fresh seeds to its end, and show its progress."""
+    names = ", ".join(f"trial {trial.number}" for trial in trials)
+    note(f"{kind.capitalize()}: {names} and the defaults on the fresh seeds {format_seeds(seeds)}.")
+    done, total = [], (len(trials) + 1) * len(seeds)
+    with progress_bar() as show:
+        for each in played:
+            done.append(each)
+            show(len(done) / total, f"{len(done)}/{total} cases")
+    return done
 
 
 def _line(study: Study, trial: Trial) -> str:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.tunables.space import Parameter
+from harness.contest.space import Parameter
 
 
 @pytest.mark.parametrize(
