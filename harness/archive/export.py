@@ -17,7 +17,7 @@ from typing import Any, TextIO
 
 from harness.core.errors import HarnessError
 from harness.core.records import Run
-from harness.core.text import printed_text
+from harness.core.text import editable_text
 from harness.scores.reader import RunReader
 from harness.store.encoding import parse_data
 
@@ -35,9 +35,10 @@ def check_target(path: Path) -> None:
     if DATABASE.fullmatch(path.resolve().name):  # SQLite's side files may be empty, or yet to come
         raise HarnessError(f"{path}: that is a database's name; choose another")
     if path.is_file():
-        with path.open("rb") as file:
-            start = printed_text(file.read(200)).lstrip("\ufeff")
-        if start and not start.startswith((JSON_START, ",".join(RUN_COLUMNS))):
+        start = ""
+        with path.open("rb") as file, suppress(UnicodeError):
+            start = editable_text(file.read(200))
+        if path.stat().st_size and not start.startswith((JSON_START, ",".join(RUN_COLUMNS))):
             raise HarnessError(f"{path}: it exists and is no export, so it was left as it is")
 
 

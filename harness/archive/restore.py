@@ -4,11 +4,12 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from harness.archive.notices import ChangedOutside, PackedFileStays
 from harness.contest.loading import PARSERS, configured_contest, reload_contest
 from harness.core.errors import HarnessError
+from harness.core.notices import Notice
 from harness.core.records import Run
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import note
 from harness.core.text import read_text
 from harness.languages.packed_files import is_packed
 from harness.store import git
@@ -17,15 +18,18 @@ from harness.store.runs import Store
 from harness.store.sources import config_of
 
 
-def restore(store: Store, run: Run, folder: Path, source: Snapshot) -> list[Path]:
+def restore(
+    store: Store, run: Run, folder: Path, source: Snapshot
+) -> tuple[list[Path], list[Notice]]:
     """Write the files of the run's `source` that differ, unless that would lose unsaved work."""
     if not source.files:
         raise HarnessError(f"run {run.id} has no source in the store")
+    stay: list[Notice] = []
     if folder.resolve() == Path.cwd().resolve():
         outside = _outside_project(source, run)
         for name, path in sorted(outside.items()):
             if not path.is_file() or path.read_bytes() != source.files[name]:
-                note(f"Warning: {path} has changed since, but lies outside the project and stays.")
+                stay.append(ChangedOutside(path))
         kept = source.files.keys() - outside.keys() - _configs(source, run)
         source = Snapshot({name: source.files[name] for name in kept}, source.executables)
     root, folder = folder, source.home(folder)
@@ -36,7 +40,7 @@ def restore(store: Store, run: Run, folder: Path, source: Snapshot) -> list[Path
         if not (folder / name).exists() or (folder / name).read_bytes() != content
     }
     for name in sorted(packed & changed.keys()):
-        note(f"Warning: {name} was written by `ahc pack`, and stays.")
+        stay.append(PackedFileStays(name))
         del changed[name]
     paths = [Path(os.path.normpath(folder / name)) for name in changed]
     if unsaved := [str(path) for path in paths if not _replaceable(path, store)]:
@@ -48,7 +52,7 @@ def restore(store: Store, run: Run, folder: Path, source: Snapshot) -> list[Path
         inside = Path(os.path.relpath(folder / name, root)).as_posix()
         executables = frozenset([inside] if name in source.executables else [])
         Snapshot({inside: content}, executables).write(root)
-    return paths
+    return paths, stay
 
 
 def _outside_project(source: Snapshot, run: Run) -> dict[str, Path]:

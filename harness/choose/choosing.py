@@ -1,6 +1,6 @@
 """`ahc choose`: whether picking a run by the input's features beats the best single run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from harness.choose import notices
 from harness.choose.rule_search import FEWEST_SEEDS, Finding, Floats, find_rule
 from harness.choose.rules import Branch, Rule, region_of, regions, rule_text, tested_names
 from harness.comparing.pairing import outcome_names
 from harness.comparing.series import MOST_CATEGORIES, is_drawable
 from harness.comparing.standings import SharedCases, features_of
 from harness.core.inputs import defined_names, expressions, needed_names
+from harness.core.notices import Notice
 from harness.core.records import Case, Run
-from harness.core.terminal import count
 from harness.scores.reader import RunReader
 from harness.scores.scales import Scale
 from harness.scores.where import SEED, Column, feature_of
@@ -30,8 +31,8 @@ class Choice:
     values: Floats  # by seed and run, with the sign that makes more better
     columns: dict[str, Column]  # the features that a rule may test
     finding: Finding | None
-    obstacle: str  # why there is no finding
-    warnings: list[str]
+    obstacle: Notice | None  # why there is no finding
+    warnings: list[Notice]
 
     @cached_property
     def single(self) -> int:
@@ -44,9 +45,9 @@ class Choice:
         return self.finding.rule if self.finding and self.finding.is_clear else self.single
 
     @property
-    def verdict(self) -> str:
-        """`better` if a rule is recommended, and else `unclear`."""
-        return "better" if isinstance(self.rule, Branch) else "unclear"
+    def has_rule(self) -> bool:
+        """Whether a rule is recommended."""
+        return isinstance(self.rule, Branch)
 
     @cached_property
     def leaves(self) -> list[int]:
@@ -68,34 +69,11 @@ class Choice:
         single = self.values[:, [run.id for run in self.runs].index(self.single)]
         return float((self.values.max(axis=1) - single).mean())
 
-    def sentence(self) -> str:
-        """The verdict in plain words."""
-        found, scale = self.finding, self.shared.scale
-        if not found:
-            advice = (
-                f"No rule was sought: {self.obstacle}. Run {self.single} is the best single run."
-            )
-            return str(self.shared.obstacle or advice)
-        gain, low, high = (scale.show(x, signed=True) for x in (found.gain, found.low, found.high))
-        figures = (
-            f"{gain} a case over the best single run on the {scale.name} scale "
-            f"(95% interval {low} to {high})"
-        )
-        if self.verdict == "better":
-            return (
-                f"On seeds that it was not fitted on, the rule gains {figures}.\n"
-                f"Use {rule_text(self.rule)}."
-            )
-        advice = f"No rule is clearly better: use run {self.single} for every input."
-        if found.low == found.high == 0:  # every rule that was tried picks the single run
-            return advice
-        return f"On seeds that it was not fitted on, the best rule gains {figures}.\n{advice}"
-
     def to_json(self) -> dict[str, Any]:
         """As `ahc choose --json` gives it."""
         found, seeds = self.finding, (str(row[0].seed) for row in self.shared.rows)
         return {
-            "verdict": self.verdict,
+            "verdict": "better" if self.has_rule else "unclear",
             "gain": found and found.gain,
             "interval": found and [found.low, found.high],
             "rule": rule_text(self.rule),
@@ -104,9 +82,13 @@ class Choice:
             "scoring": self.shared.scale.name,
             "features": list(self.columns),
             "runs": [run.to_json() for run in self.shared.runs],
-            "warnings": [*self.warnings, *([] if found else [self.sentence()])],
+            "warnings": list(map(str, [*self.warnings, *([] if found else [Recommended(self)])])),
             "choices": dict(zip(seeds, self.choices, strict=True)),
         }
+
+
+class Recommended(Notice):
+    choice: Choice
 
 
 def choose(reader: RunReader, runs: Sequence[Run]) -> Choice:
@@ -122,22 +104,18 @@ def choose(reader: RunReader, runs: Sequence[Run]) -> Choice:
     values = np.array([case_values(row, shared.scale) for row in shared.rows])[:, allowed]
     known = reader.contests_features(runs[-1])
     columns = _feature_columns(shared, entries, known)
-    obstacle = str(shared.obstacle or "") or _obstacle(shared, columns, len(allowed), fewest)
+    obstacle = shared.obstacle or _obstacle(shared, columns, len(allowed), fewest)
     candidates = [runs[i] for i in allowed]
     finding = None if obstacle else find_rule(values, columns, [run.id for run in candidates])
     choice = Choice(shared, candidates, values, columns, finding, obstacle, [])
-    warnings = [
+    warnings: list[Notice | None] = [
         *shared.warnings(),
-        (
-            "So a rule takes no run that failed. --where can leave out the inputs on which it does."
-            if len(allowed) < len(runs) and not fewest
-            else ""
-        ),
+        notices.FailedRunsBarred() if len(allowed) < len(runs) and not fewest else None,
         *_feature_warnings(choice, entries, known),
         _plainer_rule(choice, entries),
         reader.assumption(runs[-1]),
     ]
-    choice.warnings.extend(map(str, filter(None, warnings)))
+    choice.warnings.extend(filter(None, warnings))
     return choice
 
 
@@ -173,51 +151,36 @@ def _feature_columns(
     return columns
 
 
-def _obstacle(shared: SharedCases, columns: dict[str, Column], runs: int, failures: int) -> str:
-    if shared.failure_voids and failures:
-        return "every run has a failed case"
-    if runs < 2:
-        return "only one run has no failed case"
+def _obstacle(
+    shared: SharedCases, columns: dict[str, Column], runs: int, failures: int
+) -> Notice | None:
+    if (shared.failure_voids and failures) or runs < 2:
+        return notices.TooFewRuns(0 if shared.failure_voids and failures else runs)
     if len(shared.rows) < FEWEST_SEEDS:
-        return f"that takes {FEWEST_SEEDS} shared seeds, and there are {len(shared.rows)}"
-    if not columns:
-        return (
-            "no feature of the input varies; name the numbers at its start with "
-            '`features = "N D Q ratio=Q/N"` in the config, or with --features'
-        )
-    return ""
+        return notices.TooFewSeeds(len(shared.rows), FEWEST_SEEDS)
+    return None if columns else notices.NoFeatureVaries()
 
 
-def _feature_warnings(choice: Choice, entries: tuple[str, ...], known: Sequence[str]) -> list[str]:
+def _feature_warnings(
+    choice: Choice, entries: tuple[str, ...], known: Sequence[str]
+) -> Iterator[Notice]:
     """Say what the solver must take care of, to compute the features that the rule tests."""
-    tested, warnings = tested_names(choice.rule), []
+    tested = tested_names(choice.rule)
     for name in needed_names(entries, tested):
         if name not in known and name not in (each.name for each in expressions(entries)):
-            warnings.append(
-                f"{name} is [DATA] that every run printed alike. "
-                "The rule holds only if the solver knows it before it must choose."
-            )
+            yield notices.FeatureFromData(name)
         elif name not in defined_names(entries):
-            warnings.append(
-                f"{name} comes from the contest's tools, and is no number at the start of the "
-                "input. The rule holds only if the solver can compute it from what it reads."
-            )
+            yield notices.FeatureFromTools(name)
     for name in tested:
         if lacking := choice.columns[name].count(None):
-            warnings.append(
-                f"{name} has no value on {count(lacking, 'seed')}. The rule counts `<` and `=` as "
-                "false there; the code does not check for that."
-            )
-    return warnings
+            yield notices.FeatureLacks(name, lacking)
 
 
-def _plainer_rule(choice: Choice, entries: tuple[str, ...]) -> str:
+def _plainer_rule(choice: Choice, entries: tuple[str, ...]) -> Notice | None:
     """If the solver may not know a tested feature, say what the input's own numbers can do."""
     defined = set(defined_names(entries))
     plain = {n: c for n, c in choice.columns.items() if defined >= set(needed_names(entries, [n]))}
     if not plain or plain.keys() >= set(tested_names(choice.rule)):
-        return ""
+        return None
     found = find_rule(choice.values, plain, [run.id for run in choice.runs])
-    gain = choice.shared.scale.show(found.gain, signed=True)
-    result = f"{rule_text(found.rule)} ({gain})" if found.is_clear else "no rule is clearly better"
-    return f"With only {', '.join(plain)}: {result}."
+    return notices.PlainerRule(list(plain), found, choice.shared.scale)

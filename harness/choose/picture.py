@@ -23,7 +23,7 @@ def rule_figure(choice: Choice) -> Figure:
     names = tested_names(choice.rule) or (tried or list(choice.columns))[:1]
     figure = style.new_figure(10, 5.6)
     axes = figure.subplots()
-    is_better = choice.verdict == "better"
+    is_better = choice.has_rule
     heading = rule_text(choice.rule) if is_better else f"no rule clearly beats run {choice.single}"
     style.add_heading(figure, heading[0].upper() + heading[1:])
     sides = [_Side(choice, name) for name in names[:2]]
@@ -99,7 +99,7 @@ def _draw_along(axes: Axes, choice: Choice, side: _Side) -> None:
     ylabel = f"Gain over run {choice.single} ({choice.shared.scale.label})"
     style.style_axes(axes, xlabel=side.name, ylabel=ylabel)
     axes.yaxis.set_major_formatter(style.ScoreFormatter())
-    shading = " The background is the rule's choice." if choice.verdict == "better" else ""
+    shading = " The background is the rule's choice." if choice.has_rule else ""
     style.add_caption(axes, f"Small dots are seeds, and large ones their means.{shading}")
 
 

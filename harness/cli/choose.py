@@ -33,8 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    """Print the runs by the rule's regions, the rule as code, and last the verdict."""
-    from harness.choose.choosing import choose
+    """Print the runs by the rule's regions, the rule as code, and last the result."""
+    from harness.choose.choosing import Recommended, choose
     from harness.choose.rule_code import rule_code
     from harness.comparing.series import find_runs
 
@@ -43,7 +43,7 @@ def execute(args: argparse.Namespace) -> int:
             raise HarnessError(f"that is only run {runs[0].id}; choosing takes two or more")
         reader = options.reader(args, store)
         choice, code = choose(reader, runs), None
-        if choice.verdict == "better":
+        if choice.has_rule:
             code = rule_code(choice.rule, runs, reader.feature_entries(choice.runs[-1]), store)
     path = None
     if choice.columns and not args.no_plot:
@@ -58,12 +58,12 @@ def execute(args: argparse.Namespace) -> int:
     notes = [
         f"Features: {', '.join(choice.columns)}" if choice.columns else "",
         f"Picture: {path}" if path else "",
-        *choice.warnings,
+        *map(str, choice.warnings),
         f"Picking the best run for each seed would gain {choice.shared.scale.show(choice.bound)}; "
         "noise inflates that bound, and no rule can expect it."
         if choice.bound
         else "",
-        choice.sentence(),
+        str(Recommended(choice)),
     ]
     sections = _region_table(choice), code, "\n".join(filter(None, notes))
     print(printable("\n\n".join(filter(None, sections))))

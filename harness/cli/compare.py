@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    """Print the comparison, with the verdict last, where it stays on the screen."""
+    """Print the comparison, with the result last, where it stays on the screen."""
     from harness.comparing.comparison import compare
     from harness.comparing.groups import groups_of_pairs
     from harness.store.sources import run_diff
@@ -62,33 +62,24 @@ def execute(args: argparse.Namespace) -> int:
         breakdown = {} if groups is None else {"groups": [group.to_json() for group in groups]}
         print_json(comparison.to_json() | breakdown | {"diff": diff})
     else:
-        _print(comparison, diff, groups, args)
+        _print(comparison, diff, groups)
     if error:
         raise error
     return 0
 
 
-def _print(
-    comparison: "Comparison",
-    diff: str | None,
-    groups: "list[Group] | None",
-    args: argparse.Namespace,
-) -> None:
+def _print(comparison: "Comparison", diff: str | None, groups: "list[Group] | None") -> None:
     from harness.cli.group_tables import counter_table, group_table
+    from harness.cli.wording.comparing import last_line
 
-    a, b, judgement = comparison.a, comparison.b, comparison.judgement
-    last = str(comparison.sentence)
-    if judgement.obstacle:
-        last = f"UNCLEAR: {judgement.obstacle}"
-    elif judgement.result == "unclear" and not comparison.match and a.recipe and b.recipe:
-        last += f" Next: {options.command(args, 'compare', a.id, b.id, '--play')}"
+    a, b = comparison.a, comparison.b
     sections = [
         "The source is the same." if diff == "" else diff,
         _movers(comparison),
         counter_table(comparison),
         _figures(comparison),
         groups and group_table(groups, comparison.judgement.scale, f"Run {b.id} minus run {a.id}"),
-        "\n".join([*map(str, comparison.warnings), last]),
+        "\n".join([*map(str, comparison.warnings), last_line(comparison)]),
     ]
     print(printable("\n\n".join(str(section) for section in sections if section)))
 

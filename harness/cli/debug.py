@@ -10,17 +10,16 @@ from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.core.errors import HarnessError
+from harness.core.notices import tell
 from harness.core.records import Run
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import count, note, number, print_json, printable, table
+from harness.core.terminal import number, print_json, printable, table
 
 if TYPE_CHECKING:
     from harness.contest.base import Contest
     from harness.core.snapshot import Snapshot
-    from harness.debug.profiling import Profile
 
 FROM_A_RUN = {"worst": "worst:1", "slowest": "slowest:1", "failed": "failed"}
-FEW_SAMPLES = 100
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Play, and report. Returns 1 if the case fails."""
+    from harness.cli.wording.debug import profile_parts
     from harness.debug.debugging import debug_case
 
     if not (args.seed.isdecimal() or args.seed in FROM_A_RUN):
@@ -81,7 +81,7 @@ def execute(args: argparse.Namespace) -> int:
         ]
         print(table(rows, "<<"), printable(f"\nUnder a debugger:\n{played.command}"), sep="\n")
         if played.profile:
-            print("", *_profile_parts(played.profile), sep="\n")
+            print("", *profile_parts(played.profile), sep="\n")
     return 0 if case.accepted else 1
 
 
@@ -107,6 +107,7 @@ def _source_and_variables(
 ) -> tuple["Snapshot", dict[str, str]]:
     """Give the present source the run's values, and then those of `--env` and `--set`."""
     from harness.backends.bench import ambient_parameters
+    from harness.debug.notices import AsInRun, MarkedConstant
     from harness.tunables.overrides import source_names, with_overrides
 
     own, *more = options.value_sets(args)
@@ -117,39 +118,11 @@ def _source_and_variables(
     variables = ambient_parameters(contest.default_parameters()) | (run.parameters if run else {})
     if run:
         taken = run.overrides | run.parameters
-        words = [f"{name}={value}" for name, value in taken.items() if name not in env | own]
-        with_values = f", with its {' '.join(words)}" if words else ""
+        taken = {name: value for name, value in taken.items() if name not in env | own}
         changed = (run.base_hash or run.source_hash) not in (None, present.hash)
-        other = " That run had another source; this is the present one." if changed else ""
-        note(f"Seed {seed} as in run {run.id}{with_values}.{other}")
+        tell(AsInRun(seed, run.id, taken, changed))
     source, written = with_overrides(contest, project, present, values)
     unknown = env.keys() - contest.default_parameters().keys()
     for name in sorted(unknown & source_names(contest, project, present) if unknown else ()):
-        note(f"Warning: {name} is a marked constant, which no variable changes; use --set.")
+        tell(MarkedConstant(name))
     return source, variables | written | env | {k: v for k, v in written.items() if k in own}
-
-
-def _profile_parts(profile: "Profile") -> list[str]:
-    taken = f"{profile.profiler} took {count(profile.samples, 'sample')} of the solver"
-    if profile.samples < FEW_SAMPLES:
-        taken += ", too few to rely on"
-    if not profile.functions:
-        advice = "; if a script builds it, have that pass -g" if profile.profiler == "perf" else ""
-        return [
-            f"{taken}. None was in a line of its sources{advice}."
-            if profile.samples
-            else f"{taken}."
-        ]
-    functions = [
-        (f"{each.share:.1%}", f"{each.with_calls:.1%}", each.name[:70], each.file)
-        for each in profile.functions
-    ]
-    lines = [
-        (f"{each.share:.1%}", f"{each.file}:{each.line}", each.text[:70]) for each in profile.lines
-    ]
-    return [
-        f"{taken}; {profile.outside:.1%} were outside your files.",
-        "Time in a library counts for your line that called it.\n",
-        table([("Own", "With calls", "Function", "File"), *functions], ">><<") + "\n",
-        table([("Own", "Line", ""), *lines], "><<"),
-    ]

@@ -51,22 +51,22 @@ def standings_table(standings: Standings) -> str:
 
 
 def _mean(group: Group, scale: Scale) -> str:
-    return scale.show(group.estimate.mean, signed=bool(group.verdict)) if group.estimate else "-"
+    return scale.show(group.estimate.mean, signed=bool(group.result)) if group.estimate else "-"
 
 
 def _rows(groups: Sequence[Group], scale: Scale, heading: str) -> str:
     (name,) = groups[0].bins
-    paired = bool(groups[0].verdict)
+    paired = bool(groups[0].result)
     reach = max((abs(group.estimate.mean) for group in groups if group.estimate), default=0) or 1
-    rows = [[name, "Cases", heading, "95% interval", *(["Verdict", ""] if paired else [])]]
+    rows = [[name, "Cases", heading, "95% interval", *(["Result", ""] if paired else [])]]
     for group in groups:
         ends = (group.estimate and group.estimate.interval) or ()
         interval = " to ".join(scale.show(end, signed=paired) for end in ends)
         rows.append([group.bins[name].label, f"{group.count:,}", _mean(group, scale), interval])
-        if group.verdict and group.estimate:
+        if group.result and group.estimate:
             gain = round(BAR * (scale.sign * group.estimate.mean / reach))
             rows[-1] += [
-                "" if group.obstacle else group.verdict,
+                "" if group.obstacle else group.result,
                 f"{'-' * -gain:.>{BAR}}|{'+' * gain:.<{BAR}}",
             ]
     return table(rows, "<>>><<")
@@ -83,7 +83,7 @@ def _grid(groups: Sequence[Group], scale: Scale, heading: str) -> str:
             if estimate and estimate.interval
             else ""
         )
-        clear = f" {group.verdict}" if group.verdict in ("better", "worse") else ""
+        clear = f" {group.result}" if group.result in ("better", "worse") else ""
         text = f"{_mean(group, scale)}{margin} ({group.count:,}){clear}"
         cells[group.bins[down], group.bins[across]] = text
     rows = [[f"{down} \\ {across}", *(column.label for column in columns)]]

@@ -8,8 +8,9 @@ import argparse
 from typing import TYPE_CHECKING
 
 from harness.cli import options
+from harness.cli.printer import tell_all
 from harness.core.errors import HarnessError
-from harness.core.terminal import note, number, print_json, printable, table
+from harness.core.terminal import number, print_json, printable, table
 
 if TYPE_CHECKING:
     from harness.comparing.listing import ListedRun
@@ -38,12 +39,8 @@ def execute(args: argparse.Namespace) -> int:
     with options.open_store(args) as store:
         reader, runs = options.reader(args, store), store.runs()[-(args.last or 0) :]
         entries = list_runs(reader, runs, by)
-        warnings = [
-            *(text for e in entries for text in e.warnings),
-            mixed_inputs_warning(reader, runs),
-        ]
-    for warning in filter(None, warnings):
-        note(f"Warning: {warning}")
+        tell_all(warning for entry in entries for warning in entry.warnings)
+        tell_all(filter(None, [mixed_inputs_warning(reader, runs)]))
     if args.json:
         print_json({"runs": [entry.to_json() for entry in entries]})
         return 0
@@ -58,6 +55,8 @@ def execute(args: argparse.Namespace) -> int:
 
 def _table(entries: list["ListedRun"]) -> str:
     """The scale's mean comes first. Beside it stands the relative one, or else the absolute."""
+    from harness.comparing.notices import MatchResult
+
     scales = list(dict.fromkeys(entry.scale.name for entry in entries))
     mixed, relative = len({entry.run.contest for entry in entries}) > 1, scales == ["relative"]
     means = f"Mean ({', '.join(scales)})", "Absolute" if relative else "Relative"
@@ -79,7 +78,7 @@ def _table(entries: list["ListedRun"]) -> str:
                 second,
                 f"{totals.longest_seconds:.3f} s",
                 (run.source_hash or "-")[:7],
-                _result(entry),
+                str(MatchResult(entry.match)) if entry.match and entry.match.result else "",
                 _remarks(entry, mixed),
             )
         )
@@ -94,17 +93,6 @@ def _table(entries: list["ListedRun"]) -> str:
 
 def _short(seeds: str) -> str:
     return seeds if len(seeds) <= 16 else seeds[:13] + "..."
-
-
-def _result(entry: "ListedRun") -> str:
-    from harness.scores.scales import SCALES
-
-    if not (match := entry.match) or not match.result:
-        return ""
-    has_size = match.difference is not None and match.result not in ("same", "failed")
-    show = SCALES[match.scoring](entry.run.objective).show
-    size = f" {show(match.difference or 0, signed=True)}" if has_size else ""
-    return f"{match.result.upper()}{size} against {match.a.id}" + ", title" * match.took_title
 
 
 def _remarks(entry: "ListedRun", name_contest: bool) -> str:

@@ -3,12 +3,12 @@
 import argparse
 import math
 import re
-import shlex
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.cli import wording
 from harness.core.errors import HarnessError
 from harness.core.records import SCORINGS
 
@@ -183,16 +183,11 @@ def by_features(args: argparse.Namespace) -> tuple[list[str], list[str]]:
     return names, runs
 
 
-def command(args: argparse.Namespace, *words: object) -> str:
-    """A command to suggest, with this command's `--config`."""
-    config = ("--config", args.config) if args.config else ()
-    return f"`ahc {shlex.join(map(str, (*words, *config)))}`"
-
-
 def project(args: argparse.Namespace) -> "Project":
     """The current folder, which all of a command's parts share."""
     from harness.contest.loading import Project
 
+    wording.config = args.config
     loaded: Project = vars(args).setdefault("project", Project(config=args.config))
     return loaded
 

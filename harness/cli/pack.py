@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.cli.printer import tell_all
+from harness.cli.wording import command
 from harness.core.errors import HarnessError
 from harness.core.progress import has_bar, progress_bar
 from harness.core.records import Run, Verdict
@@ -120,9 +121,9 @@ def _refusal(args: argparse.Namespace, refused: "Refused", run: Run | None) -> s
     case, words = refused.case, ["--run", str(run.id)] if run else []
     words += ["--solver", str(args.solver)] if args.solver else []
     words += [word for pair in args.set or () for word in ("--set", "=".join(pair))]
-    advice = f"see {options.command(args, 'debug', case.seed, *words)}"
+    advice = f"see {command('debug', case.seed, *words)}"
     if run:
-        advice += f", after {options.command(args, 'restore', run.id)} if your source is another"
+        advice += f", after {command('restore', run.id)} if your source is another"
     if case.verdict is Verdict.TLE:
         advice = f"make it faster, or correct `time_limit`; {advice}"
     solver = "though the solver passed it" if refused.local.accepted else "as the solver does"

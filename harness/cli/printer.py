@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from harness.cli.wording import words
+from harness.cli import wording
 from harness.core import notices
 from harness.core.notices import Notice, WarningNotice
 from harness.core.terminal import note
@@ -15,7 +15,7 @@ class Printer:
         self._warned: set[str] = set()
 
     def words(self, notice: Notice) -> str:
-        return words(notice)
+        return wording.words(notice)
 
     def tell(self, notice: Notice) -> None:
         text = self.words(notice)
@@ -28,7 +28,7 @@ class Printer:
 
 def install() -> None:
     """Have all notices worded and printed from now on."""
-    notices.printer = Printer()
+    notices.printer, wording.config = Printer(), None
 
 
 def tell_all(found: Iterable[Notice]) -> None:

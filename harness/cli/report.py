@@ -1,12 +1,14 @@
-"""Write one HTML file that opens offline: runs, verdicts, plots, and the worst seeds' pictures."""
+"""Write one HTML file that opens offline: runs, results, plots, and the worst seeds' pictures."""
 
 import argparse
 from pathlib import Path
 
 from harness.cli import options
+from harness.cli.printer import tell_all
 from harness.cli.show import open_in_browser
 from harness.core.errors import HarnessError
-from harness.core.terminal import count, note, print_json, printable
+from harness.core.notices import tell
+from harness.core.terminal import print_json, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     """Write the report and print its path."""
     from harness.view import gather, render
+    from harness.view.notices import LeftOutOfReport
 
     with options.open_store(args) as store:
         path = args.out or store.folder / "report.html"
@@ -32,16 +35,9 @@ def execute(args: argparse.Namespace) -> int:
         contents = gather(store, args.runs, reader=options.reader(args, store))
     path.parent.mkdir(parents=True, exist_ok=True)
     size = path.write_bytes(render(contents).encode())
-    for warning in contents.warnings:
-        note(f"Warning: {warning}")
-    if contents.left_out:
-        note(
-            f"To keep the report small and quick, pictures, replays and stderr are left out for "
-            f"{count(contents.left_out, 'case')}. The last run and the worst seeds come first; "
-            "`ahc serve` has them all."
-        )
-    if contents.curves_left_out:
-        note(f"Curves are left out for {count(contents.curves_left_out, 'case')}.")
+    tell_all(contents.warnings)
+    if contents.left_out or contents.curves_left_out:
+        tell(LeftOutOfReport(contents.left_out, contents.curves_left_out))
     if args.json:
         figures = {"bytes": size, "runs": contents.runs, "replays": contents.replays}
         more = {"pictures": contents.pictures, "scoring": contents.data["scale"]["name"]}

@@ -9,7 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.cli import options
-from harness.core.terminal import note, print_json, printable
+from harness.cli.printer import tell_all
+from harness.core.notices import tell
+from harness.core.terminal import print_json, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Write the files that differ."""
+    from harness.archive.notices import ConfigChanged
     from harness.archive.restore import config_changes, restore
     from harness.contest.loading import reload_contest
     from harness.pack.judge_differences import variables_warning
@@ -36,11 +39,10 @@ def execute(args: argparse.Namespace) -> int:
             source, left = with_variables_written(
                 reload_contest(run), Path().resolve(), source, left
             )
-        paths = restore(store, run, args.to, source)
-        if warning := variables_warning(replace(run, parameters=left), source):
-            note(f"Warning: {warning}")
+        paths, stay = restore(store, run, args.to, source)
+        tell_all(filter(None, [*stay, variables_warning(replace(run, parameters=left), source)]))
     if diff := config_changes(run):
-        note(f"The config was left as it is. It has changed since run {run.id}:\n{diff}")
+        tell(ConfigChanged(run.id, diff))
     if args.json:
         print_json({"run": run.id, "written": list(map(str, paths)), "parameters": run.parameters})
         return 0

@@ -13,7 +13,7 @@ from harness.cli import options
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import count, note
+from harness.core.terminal import note
 
 if TYPE_CHECKING:
     from harness.play.plan import Plan
@@ -76,6 +76,7 @@ def play(args: argparse.Namespace, *, for_title: bool) -> int:
     """Do the work of `ahc run`, or with `for_title` that of `ahc try`."""
     from harness.cli.run_progress import play_plan
     from harness.cli.run_report import report
+    from harness.cli.wording.match import how_to_resume
     from harness.store.database import StoreLost
 
     options.check_bench(args)
@@ -86,12 +87,7 @@ def play(args: argparse.Namespace, *, for_title: bool) -> int:
         report(plan, ending, args)
     if ending.error:
         for side in [] if isinstance(ending.error, StoreLost) else ending.sides:
-            words = ["try"] if for_title else ["run"]
-            words += ["--against", str(plan.baseline.id)] if plan.baseline and not for_title else []
-            which = [side.run.id] if len(ending.sides) > 1 else []
-            kept = count(side.summary.cases, "finished case")
-            resume = options.command(args, *words, "--resume", *which)
-            note(f"Run {side.run.id} keeps its {kept}; {resume} runs the rest.")
+            note(how_to_resume(plan, side, by_number=len(ending.sides) > 1))
         raise ending.error
     return 0 if all(side.summary.accepted == side.summary.cases for side in ending.sides) else 1
 

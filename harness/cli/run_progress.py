@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+from harness.cli.summary_report import mean_in_words
 from harness.core.errors import HarnessError
 from harness.core.notices import Notice, tell
 from harness.core.progress import has_bar, progress_bar
@@ -48,4 +49,4 @@ def _standing(event: Played, *, has_several: bool) -> str:
     if event.difference is not None:
         difference = summary.scale.show(event.difference, signed=True)
         return f"difference {difference} on {count(event.pairs, 'seed')}"
-    return "" if has_several else summary.mean_in_words()
+    return "" if has_several else mean_in_words(summary)

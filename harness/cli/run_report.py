@@ -8,10 +8,11 @@ from typing import Any
 from harness.cli.group_tables import standings_table
 from harness.cli.match_report import MatchReport
 from harness.cli.printer import tell_all
+from harness.cli.summary_report import summary_rows
 from harness.comparing.champion import champion_of
 from harness.comparing.comparison import Comparison
 from harness.comparing.judgement import Judgement
-from harness.comparing.notices import FailedCases
+from harness.comparing.notices import FailedCases, OfRun
 from harness.comparing.standings import standings
 from harness.core.errors import HarnessError
 from harness.core.terminal import note, print_json, printable, table
@@ -25,11 +26,12 @@ from harness.scores.where import Where
 def report(plan: Plan, ending: Ending, args: argparse.Namespace) -> None:
     """Print a match's few lines, or else the runs' summary."""
     reader, sides = ending.reader, ending.sides
-    match = MatchReport(plan, ending, args) if plan.for_title or plan.baseline else None
+    match = MatchReport(plan, ending, args.solver) if plan.for_title or plan.baseline else None
     has_plots = not (args.no_plot or ending.error or match)
     plots = [_plot(reader, side) if has_plots else None for side in sides]
+    for side in sides:
+        tell_all(OfRun(side.run.id, w) if len(sides) > 1 else w for w in side.summary.warnings())
     if match:
-        tell_all(each for side in sides for each in side.summary.warnings())
         warnings = (each for comparison in ending.comparisons for each in comparison.warnings)
         tell_all(each for each in warnings if not isinstance(each, FailedCases))
     if args.json:
@@ -38,9 +40,9 @@ def report(plan: Plan, ending: Ending, args: argparse.Namespace) -> None:
         crowned = {"champion": champion and champion.id} if plan.for_title else {}
         print_json((each[0] if len(sides) == 1 else {"runs": each}) | crowned)
         if match:
-            note(match.last_line())
+            note(match.last_line)
     elif match:
-        print(printable(f"{match.rows()}\n{match.last_line()}"))
+        print(printable(f"{match.rows()}\n{match.last_line}"))
     elif len(sides) == 1 and sides[0].summary.cases:
         print(printable(_one_run(reader, sides[0], plots[0])))
     elif len(sides) > 1 and not ending.error:
@@ -86,7 +88,11 @@ def _against(comparison: Comparison) -> dict[str, Any]:
 def _one_run(reader: RunReader, side: Side, plot: Path | None) -> str:
     run = side.run
     title = " ".join([str(run.id), run.comment, *(f"{n}={v}" for n, v in run.overrides.items())])
-    rows = [("Run", title), *side.summary.rows(), ("Files", str(reader.store.run_folder(run.id)))]
+    rows = [
+        ("Run", title),
+        *summary_rows(side.summary),
+        ("Files", str(reader.store.run_folder(run.id))),
+    ]
     return table(rows + ([("Plot", str(plot))] if plot else []), "<<")
 
 
@@ -95,7 +101,6 @@ def _several_runs(reader: RunReader, sides: list[Side]) -> list[str]:
     for side in sides:
         name = f"Run {side.run.id}"
         rows += [(name, f"seed {c.seed}: {c.verdict}: {c.message}") for c in side.summary.failures]
-        rows += [(name, f"Warning: {warning}") for warning in side.summary.warnings()]
     try:
         found = standings(replace(reader, where=Where()), [side.run for side in sides])
     except HarnessError as error:  # such as a score that the scale cannot take

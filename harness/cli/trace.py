@@ -8,6 +8,7 @@ import argparse
 from pathlib import Path
 
 from harness.cli import options
+from harness.cli.printer import tell_all
 from harness.core.terminal import print_json, printable
 
 
@@ -27,22 +28,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     """Write the picture, and print its path and the convergence of each run."""
     from harness.plots.choice import choose_series
+    from harness.scores.curves import Converged
     from harness.trace.traced_runs import choose_seed, read_runs
 
     with options.open_store(args) as store:
         reader = options.reader(args, store)
         series = choose_series(reader, args.runs or ["last"])
-        seed = None if args.seed is None else choose_seed(args.seed, series)
-        runs = read_runs(reader, series, seed)
+        seed, meant = (None, []) if args.seed is None else choose_seed(args.seed, series)
+        runs, left_out = read_runs(reader, series, seed)
     from harness.plots import style  # only now, so that a refusal does not wait for matplotlib
     from harness.trace.picture import curves_figure, drawn_keys
 
-    path, groups = args.out or store.folder / "trace.png", drawn_keys(runs)
+    path, (groups, crowded) = args.out or store.folder / "trace.png", drawn_keys(runs)
+    tell_all([*meant, *left_out, *crowded])
     style.save(curves_figure(runs, groups), path)
     x = next(iter(runs[0].curves.values())).x
     if not args.json:
-        said = [(run.series.run.id, run.convergence().sentences(x)) for run in runs]
-        lines = (f"Run {number}: {text}" for number, texts in said for text in texts)
+        said = [(run.series.run.id, str(Converged(run.convergence(), x))) for run in runs]
+        lines = (f"Run {number}: {text}" for number, texts in said for text in texts.split("\n"))
         print(printable("\n".join([str(path), *lines])))
         return 0
     facts = {

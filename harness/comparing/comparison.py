@@ -41,7 +41,7 @@ class Comparison:
 
     @property
     def verdict(self) -> Standing:
-        """`better`, `worse`, `same` or `unclear`, of B."""
+        """`better`, `worse`, `same` or `unclear`, of B; named as in the JSON."""
         return self.judgement.standing
 
     @property
@@ -118,7 +118,7 @@ def judge_sides(reader: RunReader, a: Run, b: Run) -> Judgement:
 
 
 def obstacle_between(reader: RunReader, a: Run, b: Run) -> notices.Obstacle | None:
-    """Find why the stored cases of two runs that did not play in turns can give no verdict."""
+    """Find why the stored cases of two runs that did not play in turns can give no result."""
     baselines = [{m.a.key for m in reader.matches() if r.key in (m.a.key, m.b.key)} for r in (a, b)]
     if baselines[0] & baselines[1]:
         return None
@@ -171,5 +171,5 @@ def _warnings(reader: RunReader, judgement: Judgement, a: Run, b: Run) -> Iterat
     if scores and scale.name == "absolute" and (not b.recipe or b.recipe.config):
         with suppress(HarnessError):  # there are scores that the relative scale cannot take
             if (other := judgement.on(reader.scale(b, "relative")).standing) != judgement.standing:
-                yield notices.OtherVerdictIfRelative(other)
+                yield notices.OtherResultIfRelative(other)
     yield reader.assumption(b)

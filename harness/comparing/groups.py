@@ -44,7 +44,7 @@ class Group:
     bins: dict[str, Bin]  # by feature
     count: int
     estimate: Estimate | None
-    verdict: str | None = None  # of a comparison
+    result: str | None = None  # of a comparison
     obstacle: Obstacle | None = None  # why it is `unclear` whatever the figures
 
     def to_json(self) -> dict[str, Any]:
@@ -55,7 +55,7 @@ class Group:
             "count": self.count,
             "mean": self.estimate and self.estimate.mean,
             "interval": self.estimate and self.estimate.interval,
-        } | ({"verdict": self.verdict} if self.verdict else {})
+        } | ({"verdict": self.result} if self.result else {})
 
 
 class Grouping:

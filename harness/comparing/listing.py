@@ -7,9 +7,10 @@ from itertools import compress, pairwise
 from typing import Any
 
 from harness.comparing.groups import Group, Grouping
-from harness.core.records import MatchRecord, Run
+from harness.comparing.notices import MixedInputs, NotSelected, OfRun, OutsideTheScale
+from harness.core.notices import Notice
+from harness.core.records import Case, MatchRecord, Run, Verdict
 from harness.core.seeds import format_seeds
-from harness.core.terminal import count
 from harness.scores.reader import RunReader
 from harness.scores.scales import Scale, mean_value
 from harness.scores.where import Column
@@ -39,7 +40,7 @@ class ListedRun:
     shared_seeds: str
     match: MatchRecord | None  # the one in which it was played
     groups: list[Group] | None
-    warnings: list[str]
+    warnings: list[Notice]
 
     def to_json(self) -> dict[str, Any]:
         """The run, as `ahc list --json` gives it."""
@@ -57,7 +58,7 @@ class ListedRun:
             "shared_mean": self.shared and self.shared.scaled,
             "shared_seeds": self.shared_seeds,
             "match": self.match and self.match.to_json(),
-            "warnings": self.warnings,
+            "warnings": list(map(str, self.warnings)),
             **groups,
         }
 
@@ -77,8 +78,10 @@ def list_runs(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) ->
     for run in runs:
         (table, columns, warnings), scale = parts[run.id], reader.scale(run)
         values = scale.values(table)
-        if None in values and (refusal := scale.first_refusal(table)):
-            values, warnings = [None] * len(values), [*warnings, f"Run {run.id}: {refusal}."]
+        scores = zip(table.keys, table.scores, strict=True) if None in values else ()
+        odd = (Case(key[0], Verdict.AC, s, 0) for key, s in scores if s is not None)
+        if refused := outside_the_scale(run, scale, odd):
+            values, warnings = [None] * len(values), [*warnings, refused]
         own, rows = _means(reader, run, table, values), shared[run.kind].rows(table)
         part = own if rows else None
         if rows and not all(rows):
@@ -121,22 +124,23 @@ def _keys(table: RunTable) -> Keys:
     return table.keys if isinstance(table.keys, Keys) else Keys(table.keys)
 
 
-def mixed_inputs_warning(reader: RunReader, runs: Sequence[Run]) -> str:
+def mixed_inputs_warning(reader: RunReader, runs: Sequence[Run]) -> MixedInputs | None:
     """A warning if runs of one contest had different inputs for the same seeds."""
     seeds = sum(
         reader.entrants(run).seeds_with_several_inputs for run in {r.kind: r for r in runs}.values()
     )
-    if not seeds:
-        return ""
-    return (
-        f"The inputs of {count(seeds, 'seed')} differ between runs. Only cases with the same input "
-        "share a best score, and means over different inputs cannot be compared."
-    )
+    return MixedInputs(seeds) if seeds else None
+
+
+def outside_the_scale(run: Run, scale: Scale, cases: Iterable[Case]) -> Notice | None:
+    """A warning about the first score that the scale does not take, if there is one."""
+    case = next((case for case in cases if case.accepted and not scale.takes(case.score)), None)
+    return case and OfRun(run.id, OutsideTheScale(scale, case.seed, case.score))
 
 
 def _selected(
     reader: RunReader, run: Run, by: Sequence[str]
-) -> tuple[RunTable, list[Column], list[str]]:
+) -> tuple[RunTable, list[Column], list[Notice]]:
     table, conditions = reader.table(run), reader.where.conditions
     names = [*by, *(condition.name for condition in conditions)]
     columns = reader.columns(run, names)
@@ -145,8 +149,8 @@ def _selected(
     asked = columns[len(by) :]
     wanted = reader.where.selects(asked)
     lacking = sum(None in row for row in zip(*asked, strict=True))
-    warnings = [] if any(wanted) else [f"Run {run.id} has no case with {reader.where}."]
-    if lacking:
-        warnings = [f"Run {run.id}: left out {count(lacking, 'case')} with no value for --where."]
+    warnings: list[Notice] = []
+    if lacking or not any(wanted):
+        warnings.append(NotSelected(run.id, reader.where, lacking))
     kept: list[Column] = [list(compress(column, wanted)) for column in columns[: len(by)]]
     return table.only(wanted), kept, warnings

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from harness.core.notices import Notice, WarningNotice
-from harness.core.records import Run
+from harness.core.records import MatchRecord, Run
+from harness.scores.scales import Scale
+from harness.scores.where import Where
 
 
 class Obstacle(Notice):
-    """Why two sides get figures, but no verdict."""
+    """Why two sides get figures, but no result."""
 
 
 class ChosenByOutcome(Obstacle):
@@ -65,12 +67,37 @@ class BestIsZero(WarningNotice):
     seeds: int
 
 
-class OtherVerdictIfRelative(WarningNotice):
-    verdict: str
+class OtherResultIfRelative(WarningNotice):
+    result: str
 
 
 class OutsideTheScale(WarningNotice):
-    refusal: str
+    scale: Scale
+    seed: int
+    score: float
+
+
+class OfRun(WarningNotice):
+    """A warning about one of several runs."""
+
+    run_id: int
+    warning: Notice
+
+
+class MixedInputs(WarningNotice):
+    seeds: int
+
+
+class NotSelected(WarningNotice):
+    """`--where` has no value for `lacking` cases; or, if that is 0, it selects none."""
+
+    run_id: int
+    where: Where
+    lacking: int
+
+
+class MatchResult(Notice):
+    match: MatchRecord
 
 
 class NearTimeLimit(WarningNotice):

@@ -90,7 +90,7 @@ class GroupStanding:
     bins: dict[str, Bin]  # empty for all the inputs
     count: int
     means: dict[int, float | None]
-    winner: int | None  # None if there is no verdict
+    winner: int | None  # None if there is no result
     tied: list[int]
 
     @property

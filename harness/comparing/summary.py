@@ -8,11 +8,10 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 from harness.comparing import notices
-from harness.comparing.counters import TIME, CoreShare, CounterMeans
+from harness.comparing.counters import CoreShare, CounterMeans
 from harness.contest.base import Contest
 from harness.core.notices import Notice
 from harness.core.records import Case, Run
-from harness.core.terminal import number
 from harness.scores.scales import Scale
 
 SHOWN = 5
@@ -23,14 +22,13 @@ STARVED = 0.8  # of a core
 class Summary:
     """Totals and extremes. Failed cases count as 0, except in the mean of a minimising task."""
 
-    COUNTERS = "[DATA] means"  # the label of their row
-
     def __init__(
         self, run: Run, contest: Contest, cases: Iterable[Case] = (), scale: Scale | None = None
     ) -> None:
-        self._run, self._contest, self.scale = run, contest, scale or Scale(run.objective)
+        self._run, self.contest, self.scale = run, contest, scale or Scale(run.objective)
         self.more_warnings: list[Notice] = []
-        self._value_total, self._valued, self._refusal = 0.0, 0, ""
+        self._value_total, self._valued = 0.0, 0
+        self._refused: list[Notice] = []
         self.verdicts: Counter[str] = Counter()
         self.total: float = 0
         self._worst: list[tuple[tuple[bool, float, float, int], Case]] = []
@@ -64,12 +62,6 @@ class Summary:
         """The mean on the scale, if any case counts in it."""
         return self._value_total / self._valued if self._valued else None
 
-    def mean_in_words(self) -> str:
-        """The mean on the scale, which is named unless it is the plain one."""
-        if self.scale.name == "absolute":
-            return f"mean {number(self.mean)}"
-        return f"{self.scale.name} mean {self._shown(self.scaled_mean)}"
-
     def add(self, case: Case) -> None:
         """Take in one case, and count it among the scale's entrants."""
         if not self._run.unranked and not self._run.replay:
@@ -77,8 +69,8 @@ class Summary:
         self.counters.add(case)
         if (value := self.scale.value(case)) is not None:
             self._value_total, self._valued = self._value_total + value, self._valued + 1
-        elif case.accepted:
-            self._refusal = self._refusal or self.scale.refusal(case.seed, case.score)
+        elif case.accepted and not self._refused:
+            self._refused.append(notices.OutsideTheScale(self.scale, case.seed, case.score))
         self.verdicts[case.verdict.value] += 1
         self.total += case.score
         self.peak_memory_mib = max(self.peak_memory_mib, case.memory_mib)
@@ -99,12 +91,9 @@ class Summary:
         """The worst few cases on the scale."""
         return [case for _, case in self._worst]
 
-    def _shown(self, value: float | None) -> str:
-        return "-" if value is None else self.scale.show(value)
-
     def warnings(self) -> list[Notice]:
         """Reasons why the judge, or another run, might see this solver differently."""
-        found: list[Notice] = [notices.OutsideTheScale(self._refusal)] if self._refusal else []
+        found = [*self._refused]
         if self._near_limit:
             found.append(notices.NearTimeLimit(self._near_limit, NEAR_LIMIT))
         if self._over_in_cpu:
@@ -113,50 +102,9 @@ class Summary:
             found.append(notices.SmallShareOfCore(share))
         return [*found, *self.more_warnings]
 
-    def rows(self) -> list[tuple[str, str]]:
-        """The summary for a terminal, as labels and values."""
-        if self.longest is None:
-            return [("Accepted", "0 of 0")]
-        others = [f"{amount} {name}" for name, amount in self.verdicts.items() if name != "AC"]
-        worst = [
-            f"{case.seed} ({self._shown(value) if case.accepted else case.verdict})"
-            for case, value in ((case, self.scale.value(case)) for case in self.worst)
-            if not self.scale.has_entrants or value != 100  # nothing is ahead of it
-        ]
-        means = self.counters.means()
-        counters = (f"{name} {number(mean)}" for name, mean in means.items() if name != TIME)
-        mean_time = f", mean {means[TIME]:.3f} s" if means else ""
-        plain = self.scale.name == "absolute"
-        rows = [
-            ("Accepted", ", ".join([f"{self.accepted} of {self.cases}", *sorted(others)])),
-            ("Total", number(self.total)),
-            ("Mean", number(self.mean)),
-            (
-                "Scale",
-                self.scale.name
-                if plain
-                else f"{self.scale.name}: mean {self._shown(self.scaled_mean)}",
-            ),
-            ("Worst seeds", ", ".join(worst)),
-            ("Longest time", f"{self.longest.seconds:.3f} s (seed {self.longest.seed}){mean_time}"),
-            ("Peak memory", f"{self.peak_memory_mib:.0f} MiB"),
-            (self.COUNTERS, ", ".join(counters)),
-        ]
-        rows = [row for row in rows if row[1]]
-        if standing := self._contest.standing(self.cases, self.accepted, self.total):
-            why = "this mean over the judge's cases"
-            if self.accepted < self.cases:
-                why = "one failed case voids the submission"
-            rows.append(("Judge would award", f"{number(standing.judge_total)} ({why})"))
-            rows.append(("Estimated rank", f"{standing.estimated_rank} of {standing.entrants}"))
-        elif self._contest.failure_voids and self.accepted < self.cases:
-            rows.append(("Judge would award", "0 (one failed case voids the submission)"))
-        rows += [(f"Seed {c.seed}", f"{c.verdict}: {c.message}") for c in self.failures]
-        return rows + [("Warning", str(warning)) for warning in self.warnings()]
-
     def to_json(self) -> dict[str, Any]:
         """The summary, as `ahc run --json` gives it."""
-        standing = self.cases and self._contest.standing(self.cases, self.accepted, self.total)
+        standing = self.cases and self.contest.standing(self.cases, self.accepted, self.total)
         return {
             "accepted": self.accepted,
             "failed": self.cases - self.accepted,

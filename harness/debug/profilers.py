@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from harness.core.errors import HarnessError
+from harness.core.notices import tell
 from harness.core.score_lines import CUT_MARKER
-from harness.core.terminal import note
 from harness.core.text import read_stream
+from harness.debug.notices import TooManySamples
 from harness.supervision.tools import run_tool
 
 
@@ -74,7 +75,7 @@ class Perf(Profiler):
             cause = done.stderr.strip().partition("\n")[0]
             raise HarnessError(f"--profile: perf cannot read its samples: {done.failure}: {cause}")
         if CUT_MARKER in done.stdout:
-            note("Warning: perf's samples are too many to read; the case's middle is left out.")
+            tell(TooManySamples())
         family = {str(pid)}
         for child, parent in self.FORK.findall(done.stdout):
             if parent in family:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from harness.comparing import series
 from harness.comparing.series import Series
 from harness.core.errors import HarnessError
-from harness.core.terminal import note
+from harness.core.notices import tell
+from harness.plots.notices import FeaturesLeftOut
 from harness.scores.reader import RunReader
 from harness.scores.where import check_names
 
@@ -42,5 +43,5 @@ def choose_features(reader: RunReader, chosen: Sequence[Series], asked: Sequence
         return list(dict.fromkeys(asked))
     features = list(series.informative_features(chosen, reader.contests_features(chosen[0].run)))
     if rest := features[DEFAULT_FEATURES:]:
-        note(f"Not drawn: {', '.join(rest)}. Choose with --feature.")
+        tell(FeaturesLeftOut(rest))
     return features[:DEFAULT_FEATURES]

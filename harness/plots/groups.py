@@ -43,14 +43,14 @@ def _draw_intervals(axes: Axes, groups: list[Group], scale: Scale, title: str) -
     style.add_caption(axes, f"{title}, with its 95% interval")
     for x, group in enumerate(groups):
         if estimate := group.estimate:
-            colour = _COLOURS.get(group.verdict, style.MUTED)
+            colour = _COLOURS.get(group.result, style.MUTED)
             if ends := estimate.interval:
                 axes.vlines([x], ends[0], ends[1], color=colour, linewidth=2)
             axes.plot([x], [estimate.mean], "o", color=colour)
-    if groups[0].verdict:
+    if groups[0].result:
         axes.axhline(0, color=style.MUTED, linewidth=0.8)
     labels = [
-        f"{_label(group.bins[name])}\n{count(group.count, 'case')}\n{group.verdict or ''}".rstrip()
+        f"{_label(group.bins[name])}\n{count(group.count, 'case')}\n{group.result or ''}".rstrip()
         for group in groups
     ]
     axes.set_xticks(range(len(groups)), labels, parse_math=False, family=style.fonts())
@@ -61,12 +61,12 @@ def _draw_intervals(axes: Axes, groups: list[Group], scale: Scale, title: str) -
 def _draw_heat_map(axes: Axes, groups: list[Group], scale: Scale, title: str) -> None:
     down, across = names = list(groups[0].bins)
     rows, columns = (sorted({g.bins[n] for g in groups}, key=lambda b: b.place) for n in names)
-    paired, merit = bool(groups[0].verdict), np.full((len(rows), len(columns)), np.nan)
+    paired, merit = bool(groups[0].result), np.full((len(rows), len(columns)), np.nan)
     for group in groups:
         y, x = rows.index(group.bins[down]), columns.index(group.bins[across])
         if group.estimate:
             merit[y, x] = scale.sign * group.estimate.mean
-            clear = group.verdict in ("better", "worse")
+            clear = group.result in ("better", "worse")
             text = f"{scale.show(group.estimate.mean, signed=paired)}\n{count(group.count, 'case')}"
             label = axes.text(x, y, text, ha="center", va="center", size=9, color=style.INK)
             label.set(weight="bold" if clear else "normal")

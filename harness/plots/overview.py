@@ -58,7 +58,7 @@ def overview_figure(
 
 
 def _score_layers(series: Sequence[Series]) -> list[Layer]:
-    colours = reversed(style.RUN_COLOURS[: len(series)])  # The last run is always blue.
+    colours = style.run_colours(len(series))
     return [(one, one.values, colour) for one, colour in zip(series, colours, strict=True)]
 
 

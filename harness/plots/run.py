@@ -8,9 +8,10 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from harness.core.notices import tell
 from harness.core.records import Run
-from harness.core.terminal import note
 from harness.plots import style
+from harness.plots.notices import NotSaved
 from harness.plots.outliers import Outliers
 from harness.scores.scales import Scale
 from harness.store import Store
@@ -45,7 +46,7 @@ def draw_stored_run(store: Store, run: Run, scale: Scale) -> Path | None:
     try:
         style.save(figure, path)
     except OSError as error:
-        note(f"Warning: {path}: {error.strerror}")
+        tell(NotSaved(path, error))
         return None
     return path
 

@@ -25,6 +25,11 @@ _DOTS_PER_INCH = 130
 _JAPANESE_FONTS = ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "IPAexGothic")
 
 
+def run_colours(runs: int) -> tuple[str, ...]:
+    """A colour for each of so many runs. The last is always blue."""
+    return RUN_COLOURS[:runs][::-1]
+
+
 def new_figure(width: float, height: float) -> Figure:
     """An empty figure, sized in inches, that lays itself out."""
     return Figure(figsize=(width, height), layout="constrained", facecolor="white")

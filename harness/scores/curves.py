@@ -4,12 +4,11 @@ curves = read_curves(store.case_files(run.id, seed))    # false if it has no row
 curves.x, curves.keys, curves.rows, curves.skipped      # a row has x and some of the keys
 panels(curves.keys)                   # {"score": ["score", "best"], "accept": ["accept.swap"]}
 curves.points("score", 200)           # at most 200 of (x, value), evenly in x, with both ends
-curves.thinned(200)                   # the same for all keys, as `Curves`
-reading_notes([curves])               # sentences on skipped and lost lines
+skipped_lines([curves])               # a warning, if any line was odd
 
 convergence(curves, run.objective)    # one case's figures, or why it has none
 summarise([convergence(...), ...])    # the medians over a run's cases, or one case's figures
-summarise(...).sentences(curves.x)    # what `ahc trace` prints
+Converged(summarise(...), curves.x)   # the notice that `ahc trace` prints
 """
 
 import json
@@ -20,14 +19,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from statistics import median
-from typing import Literal, Self
+from typing import Literal
 
 from harness.core.errors import HarnessError
+from harness.core.notices import Notice
 from harness.core.records import CaseFiles, Objective
-from harness.core.score_lines import CUT_MARKER
-from harness.core.terminal import count, number
 from harness.core.text import read_text
-from harness.supervision.trace_lines import Trace, TraceCollector
+from harness.scores.notices import SkippedLines
+from harness.supervision.trace_lines import Trace
 
 BEST_KEYS = ("best", "score.best", "best_score")  # in any letter case
 SCORE_KEY = "score"
@@ -36,14 +35,7 @@ LARGEST_VALUE = 1e300
 
 Row = dict[str, float]
 Point = tuple[float, float]
-Lack = Literal["no key", "few points", "x falls", "cut", "no gain"]
-LACKS: dict[Lack, str] = {
-    "no key": "no key is named `best` or `score`",
-    "few points": f"the score has under {FEWEST_POINTS} points",
-    "x falls": "the x axis does not only rise",
-    "cut": "the middle of the curves is lost",
-    "no gain": "the score never got better than its first value",
-}
+Lack = Literal["no key", "few points", "x falls", "no gain"]
 
 
 @dataclass(frozen=True)
@@ -55,7 +47,6 @@ class Curves:
     printed: int = 0  # lines, of which `rows` is a sample
     skipped: int = 0
     odd_line: str = ""  # one of those skipped
-    lost: Point | None = None  # the range of x that an older run's capped stderr lacks
 
     def __bool__(self) -> bool:
         return bool(self.rows)
@@ -67,53 +58,25 @@ class Curves:
 
     def points(self, key: str, most: int | None = None) -> list[Point]:
         """Return (x, value) from the rows that have the key, or from `most` of them."""
-        return [(self.rows[i][self.x], self.rows[i][key]) for i in self._places(key, most)]
-
-    def thinned(self, most: int) -> Self:
-        """Keep at most `most` points of each key."""
-        rows: dict[int, Row] = {}
-        for key in self.keys:
-            for i in self._places(key, most):
-                rows.setdefault(i, {self.x: self.rows[i][self.x]})[key] = self.rows[i][key]
-        return replace(self, rows=[rows[i] for i in sorted(rows)])
-
-    def _places(self, key: str, most: int | None) -> list[int]:
-        places = [i for i, row in enumerate(self.rows) if key in row]
-        if most is None or len(places) <= most:
-            return places
-        steps = (abs(self.rows[b][self.x] - self.rows[a][self.x]) for a, b in pairwise(places))
-        way = list(accumulate(steps, initial=0.0))
+        points = [(row[self.x], row[key]) for row in self.rows if key in row]
+        if most is None or len(points) <= most:
+            return points
+        way = list(accumulate((abs(b - a) for (a, _), (b, _) in pairwise(points)), initial=0.0))
         chosen = {bisect_left(way, way[-1] * (i / (most - 1))) for i in range(most - 1)}
-        return [places[i] for i in sorted(chosen | {len(places) - 1})]
+        return [points[i] for i in sorted(chosen | {len(points) - 1})]
 
 
 def read_curves(files: CaseFiles) -> Curves:
-    """Read the case's trace file. A run of an older release has none, so read its stderr."""
-    path = files.trace
-    if path.is_file():
-        try:
-            return _parsed(Trace(**json.loads(read_text(path))))
-        except (ValueError, TypeError, AttributeError):
-            raise HarnessError(f"{path}: the file is damaged; delete it") from None
-    stderr = files.stderr.read_bytes() if files.stderr.is_file() else b""
-    head, cut, tail = stderr.partition(CUT_MARKER.encode())
-    collector = TraceCollector()
-    collector.feed(head)
-    collector.end_line()
-    before = _parsed(collector.result()) if cut else None
-    collector.feed(tail)
-    collector.end_line()
-    curves = _parsed(collector.result())
-    if before is None or not curves:
-        return curves
-    start = before.rows[-1].get(curves.x, 0) if before else 0
-    later = (row[curves.x] for row in curves.rows if row[curves.x] > start)
-    return replace(curves, lost=(start, next(later, start)))
-
-
-def _parsed(trace: Trace | None) -> Curves:
-    if trace is None:
+    """Read the case's trace file, if it has one."""
+    if not files.trace.is_file():
         return Curves()
+    try:
+        return _parsed(Trace(**json.loads(read_text(files.trace))))
+    except (ValueError, TypeError, AttributeError):
+        raise HarnessError(f"{files.trace}: the file is damaged; delete it") from None
+
+
+def _parsed(trace: Trace) -> Curves:
     rows, skipped, odd_line = [], trace.skipped, trace.odd_line
     for line in trace.lines:
         row = {key: float(value) for key, value in (word.split("=") for word in line.split(" "))}
@@ -134,19 +97,10 @@ def panels(keys: Iterable[str]) -> dict[str, list[str]]:
     return grouped
 
 
-def reading_notes(cases: Sequence[Curves]) -> list[str]:
-    """Say which lines the curves of these cases lack."""
-    notes = []
-    if skipped := sum(curves.skipped for curves in cases):
-        printed = count(sum(curves.printed for curves in cases), "[TRACE] line")
-        example = next(curves.odd_line for curves in cases if curves.skipped)
-        notes.append(f"Skipped {skipped:,} of {printed} as odd, such as {example!r}.")
-    if cut := sum(curves.lost is not None for curves in cases):
-        notes.append(
-            f"The curves of {count(cut, 'case')} lack their middle, where an older release cut "
-            "the stderr. A new run keeps it."
-        )
-    return notes
+def skipped_lines(cases: Sequence[Curves]) -> list[Notice]:
+    """Warn of the odd lines that the curves of these cases lack."""
+    odd, printed = [curves for curves in cases if curves.skipped], sum(c.printed for c in cases)
+    return [SkippedLines(sum(c.skipped for c in odd), printed, odd[0].odd_line)] if odd else []
 
 
 @dataclass(frozen=True)
@@ -180,8 +134,6 @@ def convergence(curves: Curves, objective: Objective) -> Convergence:
         return Convergence("no key")
     points = curves.points(key)
     xs, values = [x for x, _ in points], [value for _, value in points]
-    if curves.lost:
-        return Convergence("cut")
     if any(b < a for a, b in pairwise(xs)):
         return Convergence("x falls")
     if len(set(xs)) < FEWEST_POINTS:
@@ -223,27 +175,10 @@ class RunConvergence:
         counts = {"measured": self.measured, "lacking": self.lacking}
         return figures | {"below_start": self.median.below_start} | counts
 
-    def sentences(self, x: str) -> list[str]:
-        """Say what was measured; `x` names the axis."""
-        figures, cases = self.median, self.measured + sum(self.lacking.values())
-        said = []
-        if self.measured:
-            way = "rise" if figures.rising else "fall"
-            size = f" ({number(figures.gain)})" if cases == 1 else ""
-            medians = f" (medians of {count(self.measured, 'case')})" if cases > 1 else ""
-            said.append(
-                f"Of the whole {way} of `{figures.key}`{size}, "
-                f"{_percent(figures.last_tenth)} came in the last tenth of {x} and "
-                f"{_percent(figures.last_half)} in the last half{medians}."
-            )
-        for lack, lacking in self.lacking.items():
-            which = f" in {lacking:,} of {count(cases, 'case')}" if cases > 1 else ""
-            what = "No gain" if lack == "no gain" else "Convergence was not measured"
-            said.append(f"{what}{which}: {LACKS[lack]}.")
-        if figures.below_start:
-            share = _percent(figures.below_start)
-            said.append(f"The score was worse than its first value for {share} of {x}.")
-        return said
+
+class Converged(Notice):
+    figures: RunConvergence
+    x: str  # the axis
 
 
 def summarise(cases: Sequence[Convergence]) -> RunConvergence:
@@ -261,13 +196,6 @@ def summarise(cases: Sequence[Convergence]) -> RunConvergence:
         )
     figures = replace(figures, below_start=median(below) if below else None)
     return RunConvergence(figures, len(measured), {lack: lacks.count(lack) for lack in lacks})
-
-
-def _percent(share: float) -> str:
-    """Spell a share so that a little is not taken for none, nor most for all."""
-    if 1e-9 < share < 0.0005:
-        return "under 0.1%"
-    return "over 99.9%" if 0.9995 <= share < 1 - 1e-9 else f"{abs(share):.1%}"
 
 
 def _named(keys: Sequence[str], names: Sequence[str]) -> str | None:

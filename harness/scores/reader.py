@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from harness.contest import built_in
@@ -19,11 +19,11 @@ from harness.core.inputs import (
     needed_names,
     parse_feature_names,
 )
+from harness.core.notices import tell
 from harness.core.records import SCORINGS, Case, MatchRecord, Objective, Run, Scoring
-from harness.core.terminal import count, note
 from harness.core.text import read_text
 from harness.scores.cache import RunCache
-from harness.scores.notices import Assumed
+from harness.scores.notices import Assumed, UnreadableConfig
 from harness.scores.scales import SCALES, Scale
 from harness.scores.where import SEED, Column, Feature, Where, check_names, feature_of
 from harness.store import Store
@@ -208,17 +208,12 @@ class RunReader:
                     check_names(f"the feature {expression}", [name], self._known_names(runs))
 
     def warn_of_lacking_values(self, runs: Sequence[Run], names: Sequence[str] = ()) -> None:
-        """Say, once, in how many cases these expressions have no value. No names mean all."""
+        """Say in how many cases these expressions have no value. No names mean all."""
         for expression in expressions(self.feature_entries(runs[-1]) if runs else ()):
             if expression.name in names or not names:
                 columns = [self._input_column(run, expression.name) for run in runs]
                 if lacking := sum(column.count(None) for column in columns):
-                    text = (
-                        f"Warning: {expression} has no value in {lacking:,} of "
-                        f"{count(sum(map(len, columns)), 'case')}: a feature is missing there, "
-                        "or the result is undefined, as in a division by zero."
-                    )
-                    self.cache.get(("warning", text), partial(note, text))
+                    tell(LackingValues(str(expression), lacking, sum(map(len, columns))))
 
     def _known_names(self, runs: Sequence[Run]) -> list[str]:
         named = defined_names(self.feature_entries(runs[-1])) if runs else ()
@@ -248,7 +243,7 @@ class RunReader:
             if self.project.config:
                 raise
             _check_reading_keys()
-            note(f"Warning: {error}. The config of the newest run is used instead.")
+            tell(UnreadableConfig(error))
             return None
 
     def feature_entries(self, run: Run) -> tuple[str, ...]:

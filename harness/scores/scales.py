@@ -101,13 +101,6 @@ class Scale:
         if case.accepted and not self.takes(case.score):
             raise HarnessError(self.refusal(case.seed, case.score))
 
-    def first_refusal(self, table: RunTable) -> str:
-        """The refusal of the first score that the scale does not take, if there is one."""
-        for (seed, _), score in zip(table.keys, table.scores, strict=True):
-            if score is not None and not self.takes(score):
-                return self.refusal(seed, score)
-        return ""
-
     def _cost_of_failure(self, partner: float) -> float:
         return abs(partner) or 1
 

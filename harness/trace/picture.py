@@ -9,9 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from harness.core.terminal import count, note
+from harness.core.notices import Notice
+from harness.core.terminal import count
 from harness.plots import style
 from harness.scores.curves import panels
+from harness.trace.notices import NoRoom
 from harness.trace.pooled_curves import Panel, case_panel, pooled_panel, x_units
 from harness.trace.traced_runs import TracedRun
 
@@ -21,13 +23,12 @@ MOST_BANDS = 6  # in a panel; more would hide the lines
 FEW_POINTS = 12  # each of so few gets a dot
 
 
-def drawn_keys(runs: Sequence[TracedRun]) -> dict[str, list[str]]:
+def drawn_keys(runs: Sequence[TracedRun]) -> tuple[dict[str, list[str]], list[Notice]]:
     """Group the runs' keys into panels, and name those that find no room."""
     every = panels(key for run in runs for curves in run.curves.values() for key in curves.keys)
     drawn = {name: keys[: len(DASHES)] for name, keys in list(every.items())[:MOST_PANELS]}
-    if rest := [k for name, keys in every.items() for k in keys if k not in drawn.get(name, ())]:
-        note(f"Not drawn, for lack of room: {style.one_line(', '.join(rest), 200)}.")
-    return drawn
+    rest = [k for name, keys in every.items() for k in keys if k not in drawn.get(name, ())]
+    return drawn, [NoRoom(rest)] if rest else []
 
 
 def curves_figure(runs: Sequence[TracedRun], groups: dict[str, list[str]]) -> Figure:
@@ -69,7 +70,7 @@ def _draw_panel(axes: Axes, panel: Panel, runs: int) -> None:
     origin = panel.best if threshold and panel.best else 0
     for line in panel.lines:
         place = keys.index(line.key)
-        colour = style.RUN_COLOURS[line.run if runs > 1 else place]
+        colour = style.run_colours(runs)[line.run] if runs > 1 else style.RUN_COLOURS[place]
         dashes, marker = DASHES[place if runs > 1 else 0], "o" if len(line.x) <= FEW_POINTS else ""
         axes.plot(line.x, line.y - origin, color=colour, lw=1.5, dashes=dashes, marker=marker, ms=3)
         if line.band and len(panel.lines) <= MOST_BANDS:
@@ -91,7 +92,6 @@ def _log_threshold(panel: Panel) -> float:
     A plain axis will not do if it presses many values against 0, or against the best score.
     """
     values = np.concatenate([line.y for line in panel.lines]) - (panel.best or 0)
-    values = values[np.isfinite(values)]
     sizes = np.abs(values[values != 0])
     if not sizes.size or values.min() < 0 < values.max():
         return 0
@@ -117,7 +117,7 @@ def _set_y_axis(axes: Axes, panel: Panel, threshold: float) -> str:
 
 
 def _name_runs(figure: Figure, runs: Sequence[TracedRun]) -> None:
-    marks = [Line2D([], [], color=colour, lw=3) for colour in style.RUN_COLOURS[: len(runs)]]
+    marks = [Line2D([], [], color=colour, lw=3) for colour in style.run_colours(len(runs))]
     names = [style.one_line(run.series.name, 36) for run in runs]
     legend = figure.legend(marks, names, loc="outside lower center", ncols=3, frameon=False)
     for text in legend.get_texts():

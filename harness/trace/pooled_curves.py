@@ -23,7 +23,7 @@ RunCurves = Mapping[int, Curves]  # by seed
 
 @dataclass(frozen=True)
 class Line:
-    """One key of one run. The band is the middle half of the seeds; nan marks a break."""
+    """One key of one run. The band is the middle half of the seeds."""
 
     run: int  # its place among the runs
     key: str
@@ -51,13 +51,10 @@ def case_panel(
     for index, curves in enumerate(runs):
         for key in (key for key in keys if key in curves.keys):
             x, y = np.array(curves.points(key)).T
-            breaks = [int(np.searchsorted(x, curves.lost[0], "right"))] if curves.lost else []
-            lines.append(
-                Line(index, key, np.insert(x, breaks, np.nan), np.insert(y, breaks, np.nan))
-            )
+            lines.append(Line(index, key, x, y))
     if not _are_scores(keys):
         return Panel(name, lines)
-    best = np.nanmax if mode(gain_is_a_rise(curves, objective) for curves in runs) else np.nanmin
+    best = np.max if mode(gain_is_a_rise(curves, objective) for curves in runs) else np.min
     return Panel(name, lines, best=float(best(np.concatenate([line.y for line in lines]))))
 
 
@@ -102,13 +99,11 @@ def pooled_panel(
     lines = []
     for index, key in dict.fromkeys(place[:2] for place in points):
         cases = []
-        for seed, curves in runs[index].items():
+        for seed in runs[index]:
             if (index, key, seed) in points:
                 (x, y), (zero, unit) = points[index, key, seed], maps[seed]
                 across = x_unit[seed] if x_unit else 1
-                cases.append(
-                    (x / across, (y - zero) / unit, np.divide(curves.lost or (0, 0), across))
-                )
+                cases.append((x / across, (y - zero) / unit))
         lines.append(_pooled_line(index, key, cases))
     return Panel(name, lines, scaling, "%", 0) if _are_scores(keys) else Panel(name, lines, scaling)
 
@@ -138,14 +133,12 @@ def _to_median_size(ranges: Ranges) -> Scaling:
     return "each seed scaled to the median seed's peak", units
 
 
-def _pooled_line(run: int, key: str, cases: list[tuple[Array, Array, Array]]) -> Line:
-    """Take the quartiles of the cases, each (x, y, lost range), over the median case's range of x.
+def _pooled_line(run: int, key: str, cases: list[tuple[Array, Array]]) -> Line:
+    """Take the quartiles of the cases, each (x, y), over the median case's range of x.
 
     A shorter case holds its first and last value. Leaving it out would put steps into the median.
     """
-    start, end = median(x[0] for x, _, _ in cases), median(x[-1] for x, _, _ in cases)
+    start, end = median(x[0] for x, _ in cases), median(x[-1] for x, _ in cases)
     grid = np.linspace(start, end, POINTS if start < end else 1)
-    quartiles = np.percentile([np.interp(grid, x, y) for x, y, _ in cases], [25, 50, 75], axis=0)
-    for _, _, (first, last) in cases:
-        quartiles[:, (first < grid) & (grid < last)] = np.nan
+    quartiles = np.percentile([np.interp(grid, x, y) for x, y in cases], [25, 50, 75], axis=0)
     return Line(run, key, grid, quartiles[1], (quartiles[0], quartiles[2]))

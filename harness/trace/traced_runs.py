@@ -4,20 +4,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from harness.comparing.notices import OfRun
 from harness.comparing.series import Series
 from harness.core.errors import HarnessError
+from harness.core.notices import Notice
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import count, note
 from harness.scores.curves import (
     Curves,
     RunConvergence,
     convergence,
     read_curves,
-    reading_notes,
+    skipped_lines,
     summarise,
 )
+from harness.scores.notices import SeedMeant
 from harness.scores.reader import RunReader
 from harness.scores.seed_choice import pick_cases
+from harness.trace.notices import OtherAxis, RunLeftOut, SomeSeeds
 
 MOST_SEEDS = 300  # more would take long to read, and move no median
 EXAMPLE = "[TRACE] t=0.12 score=34510 heat=8.1"
@@ -36,16 +39,15 @@ class TracedRun:
         return summarise([convergence(self.curves[s], self.series.run.objective) for s in seeds])
 
 
-def choose_seed(name: str, series: Sequence[Series]) -> int:
+def choose_seed(name: str, series: Sequence[Series]) -> tuple[int, list[Notice]]:
     """Read `--seed`: a seed that all the runs have, or the last one's `worst` among those."""
     last = series[-1]
     if name == "worst":
         shared = set.intersection(*({case.seed for case in one.cases} for one in series))
         if not (cases := [case for case in last.cases if case.seed in shared]):
             raise HarnessError("--seed worst: the runs have no seed in common")
-        seed = pick_cases("worst", cases, last.scale)[0].seed
-        note(f"The worst seed of run {last.run.id} on the {last.scale.name} scale is {seed}.")
-        return seed
+        case = pick_cases(name, cases, last.scale)[0]
+        return case.seed, [SeedMeant(name, last.run.id, case, last.scale)]
     if not name.isdecimal():
         raise HarnessError(f"--seed takes one seed or `worst`, not {name!r}")
     (seed,) = parse_seeds(name)
@@ -53,20 +55,22 @@ def choose_seed(name: str, series: Sequence[Series]) -> int:
         if all(case.seed != seed for case in one.cases):
             among = f" with {one.where}" if one.where else ""
             raise HarnessError(f"run {one.run.id} has no case{among} for seed {seed}")
-    return seed
+    return seed, []
 
 
-def read_runs(reader: RunReader, series: Sequence[Series], seed: int | None) -> list[TracedRun]:
-    """Read the curves of one seed, or of those that the runs share. Say what is left out."""
+def read_runs(
+    reader: RunReader, series: Sequence[Series], seed: int | None
+) -> tuple[list[TracedRun], list[Notice]]:
+    """Read the curves of one seed, or of those that the runs share. Note what is left out."""
     own = [{case.seed for case in one.counted or one.cases} for one in series]
     seeds = [seed] if seed is not None else sorted(set.intersection(*own))
     if not seeds:
         raise HarnessError("the runs have no seed in common; draw each by itself")
+    shared, found = len(seeds), list[Notice]()
+    if shared > MOST_SEEDS:
+        seeds = [seeds[i * shared // MOST_SEEDS] for i in range(MOST_SEEDS)]
     if seed is None and len(seeds) < max(map(len, own)):
-        note(f"The runs share {count(len(seeds), 'seed')}; the others are left out.")
-    if len(seeds) > MOST_SEEDS:
-        note(f"{MOST_SEEDS} of the {len(seeds):,} seeds are drawn, evenly spaced.")
-        seeds = [seeds[i * len(seeds) // MOST_SEEDS] for i in range(MOST_SEEDS)]
+        found.append(SomeSeeds(len(seeds), shared))
     runs = []
     for one in series:
         files = {seed: reader.store.case_files(one.run.key, seed) for seed in seeds}
@@ -74,22 +78,19 @@ def read_runs(reader: RunReader, series: Sequence[Series], seed: int | None) -> 
     axes = Counter(curves.x for run in runs for curves in run.curves.values() if curves)
     if not axes:
         raise HarnessError(_why_no_curves(reader, runs[-1]))
-    x = axes.most_common(1)[0][0]
-    return [usable for run in runs if (usable := _with_axis(reader, run, x)).curves]
-
-
-def _with_axis(reader: RunReader, run: TracedRun, x: str) -> TracedRun:
-    """Keep the cases that have curves over `x`."""
-    name, cases = f"Run {run.series.run.id}", list(run.curves.values())
-    if not any(cases):
-        note(f"Left out: {_why_no_curves(reader, run)}.")
-        return replace(run, curves={})
-    for text in reading_notes(cases):
-        note(f"{name}: {text}")
-    kept = {seed: curves for seed, curves in run.curves.items() if curves and curves.x == x}
-    if lacking := len(cases) - len(kept):
-        note(f"{name}: left out {count(lacking, 'case')} with no curves whose first key is {x}.")
-    return replace(run, curves=kept)
+    x, usable = axes.most_common(1)[0][0], []
+    for run in runs:
+        number, cases = run.series.run.id, list(run.curves.values())
+        if not any(cases):
+            found.append(RunLeftOut(HarnessError(_why_no_curves(reader, run))))
+            continue
+        found += [OfRun(number, warning) for warning in skipped_lines(cases)]
+        kept = {seed: curves for seed, curves in run.curves.items() if curves and curves.x == x}
+        if len(kept) < len(cases):
+            found.append(OtherAxis(number, len(cases) - len(kept), x))
+        if kept:
+            usable.append(replace(run, curves=kept))
+    return usable, found
 
 
 def _why_no_curves(reader: RunReader, run: TracedRun) -> str:

@@ -7,12 +7,14 @@ from typing import Any
 from harness.contest.loading import viewer_of
 from harness.contest.viewer import NothingToDraw
 from harness.core.errors import HarnessError
+from harness.core.notices import tell
 from harness.core.records import Case, Run
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import note
+from harness.scores.notices import SeedMeant
 from harness.scores.reader import RunReader
 from harness.scores.seed_choice import pick_cases
 from harness.view.earlier_turns import find_turns, remark
+from harness.view.notices import TurnDrawn
 from harness.view.visualiser import CACHE, VisualiserRunner, kept_files
 
 WORDS = ("worst", "best", "slowest", "failed")
@@ -39,10 +41,8 @@ def draw_case(
         place = f"seed {case.seed} of run {run.id} ({case.verdict})"
         of_turn = "" if turn is None else f" of turn {turn}"
         raise HarnessError(f"{place} has no picture{of_turn}: {error}") from None
-    if name == "slowest":
-        note(f"The slowest seed of run {run.id} is {case.seed} ({case.seconds:.3f} s).")
-    if name in ("worst", "best"):
-        _say_why(reader, run, case, name)
+    if name in ("worst", "best", "slowest"):
+        tell(SeedMeant(name, run.id, case, reader.scale(run)))
     where = {"path": str(path), "run": run.id, "seed": case.seed, "verdict": case.verdict}
     scaled = {"scoring": reader.scoring_of(run), "scaled": reader.scale(run).value(case)}
     return where | {"score": case.score, **scaled, **figures}
@@ -76,9 +76,7 @@ def _draw_turn(
     name = f"turn-{turn}-of-{case.seed:04}{drawing.suffix}"
     path = out or reader.store.run_folder(run.id) / CACHE / name
     _write(path, drawing.content, drawing.suffix)
-    of_all = f" of {turns.last}" if turns.is_counted else ""
-    said = f" It said: {remark(drawing)}" if remark(drawing) else ""
-    note(f"This is turn {turn}{of_all}. {turns.explanation}{said}")
+    tell(TurnDrawn(turn, turns, remark(drawing)))
     return path, {"turn": turn, "turns": turns.last if turns.is_counted else None}
 
 
@@ -101,12 +99,6 @@ def _extreme_case(reader: RunReader, run: Run, name: str) -> Case:
     for case in choices if name != "slowest" else ():
         scale.check(case)
     return choices[0]
-
-
-def _say_why(reader: RunReader, run: Run, case: Case, name: str) -> None:
-    scale = reader.scale(run)
-    value = scale.show(scale.value(case) or 0) if case.accepted else case.verdict
-    note(f"The {name} seed of run {run.id} on the {scale.name} scale is {case.seed} ({value}).")
 
 
 def _case_of_seed(reader: RunReader, runs: list[Run], name: str) -> tuple[Run, Case]:

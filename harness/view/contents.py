@@ -8,16 +8,19 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import permutations
 
+from harness.comparing.listing import outside_the_scale
 from harness.comparing.series import Series, find_runs
 from harness.contest.loading import viewer_of
 from harness.contest.viewer import Viewer
 from harness.core.errors import HarnessError
+from harness.core.notices import Notice
 from harness.core.records import Run
 from harness.scores.reader import RunReader
 from harness.store import Store
 from harness.view import figures
 from harness.view.details import curves, picture, replay, stderr_tail
 from harness.view.figures import Json
+from harness.view.notices import NoPictures
 from harness.view.visualiser import VisualiserRunner, lack_of_files
 
 BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 90 kB.
@@ -43,7 +46,7 @@ class Contents:
     replays: int = 0
     left_out: int = 0  # Cases whose picture, replay or stderr did not fit.
     pictures: int = 0
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     curves_left_out: int = 0  # cases
 
 
@@ -94,7 +97,8 @@ def gather(
     if names and len(series) > 2:
         data["standings"] = _standings(reader, series)
     contents = Contents(data, viewer, [one.run.id for one in series])
-    contents.warnings += [each["warning"] for each in held.values() if "warning" in each]
+    refused = (outside_the_scale(one.run, one.scale, one.cases) for one in series)
+    contents.warnings += filter(None, refused)
     entries = zip([*runs, *replays], [*data["runs"], *data["playedAgain"]], strict=True)
     sides = [(run, entry) for run, entry in entries if entry["cases"] is not None][::-1]
     opening: list[int] = next((each["keys"][::-1] for each in comparisons.values()), [])
@@ -237,7 +241,7 @@ def _add_pictures(contents: Contents, reader: RunReader, places: list[Place], ro
     else:
         contents.data["note"] = misses[-1]
         if (contest := reader.contest(places[0][0])) and contest.visualiser():
-            contents.warnings.append(misses[-1])
+            contents.warnings.append(NoPictures(misses[-1]))
 
 
 def _picture_order(runs: list[list[Place]]) -> list[Place]:

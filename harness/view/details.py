@@ -11,7 +11,14 @@ from harness.core.records import Run
 from harness.core.score_lines import TRACE, plain
 from harness.core.terminal import printable
 from harness.core.text import printed_text
-from harness.scores.curves import convergence, panels, read_curves, reading_notes, summarise
+from harness.scores.curves import (
+    Converged,
+    convergence,
+    panels,
+    read_curves,
+    skipped_lines,
+    summarise,
+)
 from harness.scores.reader import RunReader
 from harness.store import Store
 from harness.view.figures import Json
@@ -50,7 +57,7 @@ def markup(content: bytes, suffix: str) -> str:
 def curves(store: Store, run: Run, seed: int, most: int) -> Json:
     """Give the case's `curves`, if it has any: `most` points of each key, and `notes` on them."""
     files = store.case_files(run.key, seed)
-    if any(p.exists() and not is_kept(store, run, p) for p in (files.stderr, files.trace)):
+    if not is_kept(store, run, files.trace):
         return {}
     try:
         read = read_curves(files)
@@ -64,8 +71,9 @@ def curves(store: Store, run: Run, seed: int, most: int) -> Json:
         return {"key": key, "points": [[_compact(x), _compact(y)] for x, y in points]}
 
     grouped = [[name, list(map(line, keys))] for name, keys in panels(read.keys).items()]
-    measured = summarise([convergence(read, run.objective)]).sentences(read.x) if read else []
-    return {"curves": {"x": read.x, "panels": grouped, "notes": measured + reading_notes([read])}}
+    measured = [Converged(summarise([convergence(read, run.objective)]), read.x)] if read else []
+    notes = [text for each in (*measured, *skipped_lines([read])) for text in str(each).split("\n")]
+    return {"curves": {"x": read.x, "panels": grouped, "notes": notes}}
 
 
 def _compact(value: float) -> float:

@@ -1,4 +1,4 @@
-"""The figures that a report or the server gives the page, which computes no verdict itself."""
+"""The figures that a report or the server gives the page, which computes no result itself."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,7 +8,8 @@ from typing import Any
 from harness.comparing.comparison import Comparison, compare, compare_sides
 from harness.comparing.counters import CounterChange, CounterMeans
 from harness.comparing.groups import Group, groups_of_pairs
-from harness.comparing.listing import ListedRun, list_runs, mixed_inputs_warning
+from harness.comparing.listing import ListedRun, list_runs, mixed_inputs_warning, outside_the_scale
+from harness.comparing.notices import MatchResult
 from harness.comparing.series import Series, is_drawable, telling_features
 from harness.comparing.standings import GroupStanding, SharedCases
 from harness.comparing.standings import standings as find_standings
@@ -17,7 +18,7 @@ from harness.core.errors import HarnessError
 from harness.core.records import Case, MatchRecord, Run
 from harness.core.terminal import number
 from harness.scores.reader import RunReader
-from harness.scores.scales import SCALES, Scale, mean_value
+from harness.scores.scales import Scale, mean_value
 
 MOST_BREAKDOWNS = 12  # features
 
@@ -49,9 +50,8 @@ def _of_run(reader: RunReader, run: Run) -> Json:
     }
     found["key"] = run.key
     found["checks"] = [str(case.seed) for case in cases if case.seed in series.checks]
-    if refused := next((c for c in cases if c.accepted and values[c.seed] is None), None):
-        warning = f"Run {run.id}: {scale.refusal(refused.seed, refused.score)}."
-        return {**found, **_mean(scale, None), "warning": warning}
+    if warning := outside_the_scale(run, scale, cases):
+        return {**found, **_mean(scale, None), "warning": str(warning)}
     return {**found, **_mean(scale, mean_value(values[case.seed] for case in series.counted))}
 
 
@@ -80,7 +80,7 @@ def listing(reader: RunReader, runs: Sequence[Run]) -> Json:
     return {
         "figures": {entry.run.id: _listed(entry) for entry in entries},
         "seeds": next((e.shared_seeds for e in entries if e.shared != e.own), None),
-        "warning": mixed_inputs_warning(reader, runs),
+        "warning": str(mixed_inputs_warning(reader, runs) or ""),
     }
 
 
@@ -89,13 +89,7 @@ def _listed(entry: ListedRun) -> Json:
     row = asdict(entry.own.totals) | _mean(entry.scale, shared.scaled if shared else None)
     row["relative"] = shared.totals.relative if shared else None
     if match and match.result:
-        size = ""
-        if match.difference is not None and match.result not in ("same", "failed"):
-            size = " " + SCALES[match.scoring](match.b.objective).show(
-                match.difference, signed=True
-            )
-        text = f"{match.result.upper()}{size} against {match.a.id}" + ", title" * match.took_title
-        row |= {"result": match.result, "match": text}
+        row |= {"result": match.result, "match": str(MatchResult(match))}
     return row
 
 
@@ -116,10 +110,9 @@ def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Js
             if found and found[0].obstacle:
                 reasons[name] = str(found[0].obstacle)
     mean, interval = _in_words(judgement.scale, judgement.estimate if judgement.pairs else None)
-    obstacle = judgement.obstacle
     return {
         "verdict": judgement.result,
-        "sentence": f"UNCLEAR: {obstacle}" if obstacle else str(compared.sentence),
+        "sentence": str(compared.sentence),
         "meeting": _meeting(compared),
         "cautions": list(map(str, compared.warnings)),
         "level": f"{100 * (1 - judgement.alpha):.3g}%",
@@ -145,8 +138,8 @@ def _meeting(compared: Comparison) -> str:
 
 
 def _group_row(group: Group, name: str, scale: Scale) -> list[object]:
-    verdict = "" if group.obstacle else group.verdict
-    return [group.bins[name].label, group.count, verdict, *_in_words(scale, group.estimate)]
+    result = "" if group.obstacle else group.result
+    return [group.bins[name].label, group.count, result, *_in_words(scale, group.estimate)]
 
 
 def _counter_row(name: str, counter: CounterChange) -> list[str]:

@@ -1,16 +1,20 @@
 """The words for the notices of `comparing/`."""
 
+from harness.cli.wording import command
 from harness.cli.wording.phrases import finding, name_seeds
 from harness.comparing import notices
-from harness.comparing.comparison import Judged
+from harness.comparing.comparison import Comparison, Judged
 from harness.core.notices import Notice
 from harness.core.terminal import count
+from harness.scores.scales import SCALES
 
 
 def words(notice: Notice) -> str:
     """Put a notice into words."""
     match notice:
         case Judged(a, b, judgement):
+            if judgement.obstacle:
+                return f"UNCLEAR: {judgement.obstacle}"
             return f"{judgement.result.upper()}: run {b.id} {finding(judgement, a.id)}."
         case notices.Ranked(winner, tied, seeds):
             shared = f"on the {count(seeds, 'shared seed')}"
@@ -27,12 +31,13 @@ def words(notice: Notice) -> str:
             rule = run.selection and run.selection.rule
             return (
                 f"There is no verdict: run {picker.id}'s luck chose run {run.id}'s seeds ({rule}). "
-                f"`ahc compare {picker.id} {run.id} --play` settles it."
+                f"{command('compare', picker.id, run.id, '--play')} settles it."
             )
         case notices.UnlikeConditions(a, b, what):
             return (
                 f"There is no verdict: runs {a.id} and {b.id} never met, and differ in their "
-                f"{' and '.join(what)}. `ahc compare {a.id} {b.id} --play` settles it."
+                f"{' and '.join(what)}. "
+                f"{command('compare', a.id, b.id, '--play')} settles it."
             )
         case notices.RepeatedInputs(seeds):
             return (
@@ -51,9 +56,9 @@ def words(notice: Notice) -> str:
                 f"On {count(seeds, 'seed')} a stored run scores 0 or less, so both of these runs "
                 "are worth 0 there; use --scoring rank, or `ahc rm` that run if it is wrong."
             )
-        case notices.OtherVerdictIfRelative(verdict):
+        case notices.OtherResultIfRelative(result):
             return (
-                f"On the relative scale the verdict would be `{verdict}`. If the contest scores "
+                f"On the relative scale the result would be `{result}`. If the contest scores "
                 'relative to the best, set `scoring = "relative"` in ahc.toml, or add '
                 "--scoring relative."
             )
@@ -62,8 +67,8 @@ def words(notice: Notice) -> str:
                 "There are negative scores among positive ones. If they stand for illegal answers, "
                 "set `negative_is_wrong = true` in the config; if not, set it to false."
             )
-        case notices.OutsideTheScale(refusal):
-            return f"Left out of the mean: {refusal}."
+        case notices.OutsideTheScale(scale, seed, score):
+            return f"A mean cannot count this case: {scale.refusal(seed, score)}."
         case notices.NearTimeLimit(cases, share):
             return f"{count(cases, 'accepted case')} used over {share:.0%} of the time limit."
         case notices.OverLimitInCpuTime(cases):
@@ -79,7 +84,7 @@ def words(notice: Notice) -> str:
         case notices.StoredRunIsChampion(run):
             return (
                 f"Run {run.id}, the best stored run, is now champion; "
-                "`ahc tag RUN champion` names another."
+                f"{command('tag', 'RUN', 'champion')} names another."
             )
         case notices.Unranked():
             return "it is unranked"
@@ -89,4 +94,31 @@ def words(notice: Notice) -> str:
             return f"it lacks {count(seeds, 'usual seed')}"
         case notices.OverOwnLimit(limit):
             return f"it is over the limit of {limit:g} s"
+        case notices.OfRun(run_id, warning):
+            return f"Run {run_id}: {warning}"
+        case notices.MixedInputs(seeds):
+            return (
+                f"The inputs of {count(seeds, 'seed')} differ between runs. Only cases with the "
+                "same input share a best score, and means over different inputs cannot be compared."
+            )
+        case notices.NotSelected(run_id, where, lacking):
+            if lacking:
+                return f"Run {run_id}: left out {count(lacking, 'case')} with no value for --where."
+            return f"Run {run_id} has no case with {where}."
+        case notices.MatchResult(match):
+            size = ""
+            if match.difference is not None and match.result not in ("same", "failed"):
+                scale = SCALES[match.scoring](match.b.objective)
+                size = f" {scale.show(match.difference, signed=True)}"
+            title = ", title" * match.took_title
+            return f"{str(match.result).upper()}{size} against {match.a.id}{title}"
     raise NotImplementedError(repr(notice))
+
+
+def last_line(comparison: Comparison) -> str:
+    """The result of `ahc compare`, and the next command if a match could settle it."""
+    a, b, judgement = comparison.a, comparison.b, comparison.judgement
+    is_open = judgement.result == "unclear" and not judgement.obstacle and not comparison.match
+    if is_open and a.recipe and b.recipe:
+        return f"{comparison.sentence} Next: {command('compare', a.id, b.id, '--play')}"
+    return str(comparison.sentence)

@@ -41,7 +41,4 @@ def test_trace_draws_a_known_failure_only_when_it_is_named(store, call, monkeypa
 
     monkeypatch.setattr("harness.plots.style.save", lambda figure, path: None)
     assert "7 cases" in call("trace", "1", "3")[1]
-    assert (
-        "Run 1: Of the whole rise of `score` (9,000)"
-        in call("trace", "1", "3", "--seed", KNOWN_FAILURE)[1]
-    )
+    assert "Run 1: `score` rose by 9,000" in call("trace", "1", "3", "--seed", KNOWN_FAILURE)[1]

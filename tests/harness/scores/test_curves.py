@@ -11,10 +11,8 @@ from harness.scores.curves import (
     convergence,
     panels,
     read_curves,
-    reading_notes,
     summarise,
 )
-from harness.supervision.capture import Capture
 
 FLOOD = """
     def flood(first, last):
@@ -84,22 +82,6 @@ def test_a_repeated_data_key_gets_one_hint(here, times, hints):
     assert here.ahc("--seeds", "0-3", "--no-plot").stderr.count("[TRACE]") == hints
 
 
-@pytest.mark.parametrize("lines", [20, 2000])
-def test_a_run_with_no_trace_file_is_read_from_its_stderr(tmp_path, lines):
-    files = CaseFiles.under(tmp_path, 0)
-    files.clear()
-    capture = Capture(str(files.stderr), 4040, (), echo=False)
-    capture.write("".join(f"[TRACE] t={i} score=1234567890\n" for i in range(lines)).encode())
-    capture.close()
-    curves = read_curves(files)
-    assert {row["score"] for row in curves.rows} == {1234567890}
-    xs = [row["t"] for row in curves.rows]
-    start, end = curves.lost or (0, 1)
-    assert xs == [*range(int(start) + 1), *range(int(end), lines)]
-    assert convergence(curves, "max").lack == ("cut" if capture.cut else "no gain")
-    assert len(reading_notes([curves])) == (2 if capture.cut else 0)
-
-
 @pytest.mark.parametrize("text", ["", '{"x": "t"', "[]", '{"x": "t"}'])
 def test_a_damaged_trace_file_is_named(tmp_path, text):
     files = CaseFiles.under(tmp_path, 0)
@@ -120,9 +102,9 @@ def test_panels():
 def test_thinning_is_even_in_x_and_keeps_rare_keys():
     rows = [{"t": i / 1000, "a": i} for i in range(1000)] + [{"t": i, "a": 0} for i in range(1, 11)]
     rows[7]["rare"] = 1
-    thinned = Curves("t", rows).thinned(6)
-    assert [x for x, _ in thinned.points("a")] == [0, 2, 4, 6, 8, 10]
-    assert thinned.points("rare") == [(0.007, 1)]
+    curves = Curves("t", rows)
+    assert [x for x, _ in curves.points("a", 6)] == [0, 2, 4, 6, 8, 10]
+    assert curves.points("rare", 6) == [(0.007, 1)]
 
 
 def curves_of(**functions):
@@ -152,7 +134,7 @@ def test_convergence(curves, objective, figures):
     [
         (curves_of(heat=lambda t: t), "no key"),
         (curves_of(score=lambda t: -t), "no gain"),
-        (curves_of(score=lambda t: t).thinned(4), "few points"),
+        (Curves("t", curves_of(score=lambda t: t).rows[:9]), "few points"),
         (Curves("t", curves_of(score=lambda t: t).rows * 2), "x falls"),
     ],
 )
@@ -163,8 +145,5 @@ def test_what_cannot_be_measured_is_not(curves, lack):
 def test_a_runs_figures_are_medians_of_the_cases_that_gained():
     shapes = [lambda t: t, lambda t: t * t, lambda t: min(t, 5), lambda t: 0]
     run = summarise([convergence(curves_of(score=shape), "max") for shape in shapes])
-    assert run.sentences("t") == [
-        "Of the whole rise of `score`, 10.0% came in the last tenth of t and 50.0% "
-        "in the last half (medians of 3 cases).",
-        "No gain in 1 of 4 cases: the score never got better than its first value.",
-    ]
+    assert (run.measured, run.lacking) == (3, {"no gain": 1})
+    assert (run.median.last_tenth, run.median.last_half) == pytest.approx((0.1, 0.5))

@@ -28,7 +28,7 @@ def test_the_page_opens_on_the_match_and_shows_the_replay(store, visit, call, mo
     shows(page, 10**9, 1)
     expect(picture(page)).to_contain_text("out1000000000--1")
     expect(page.locator("#case-notes pre")).to_have_text("err1000000000--1")
-    expect(page.locator("#convergence")).to_contain_text("Run 1: Of the whole rise of score (100)")
+    expect(page.locator("#convergence")).to_contain_text("Run 1: score rose by 100")
     if kind == "serve":
         link = page.get_by_role("link", name="all of it").get_attribute("href")
         whole = page.evaluate("(to) => fetch(to).then((answer) => answer.text())", link)

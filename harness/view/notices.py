@@ -1,0 +1,21 @@
+"""What `ahc show` and `ahc report` may have to say."""
+
+from harness.core.notices import Notice, WarningNotice
+from harness.view.earlier_turns import Turns
+
+
+class TurnDrawn(Notice):
+    turn: int
+    turns: Turns
+    said: str  # by the visualiser
+
+
+class NoPictures(WarningNotice):
+    miss: str  # what the page shows in the last one's place
+
+
+class LeftOutOfReport(Notice):
+    """How many cases lack their picture, replay or stderr, and how many their curves."""
+
+    details: int
+    curves: int
