@@ -23,7 +23,7 @@ from harness.core.notices import tell
 from harness.core.records import SCORINGS, Case, MatchRecord, Objective, Run, Scoring
 from harness.core.text import read_text
 from harness.scores.cache import RunCache
-from harness.scores.notices import Assumed, UnreadableConfig
+from harness.scores.notices import Assumed, LackingValues, UnreadableConfig
 from harness.scores.scales import SCALES, Scale
 from harness.scores.where import SEED, Column, Feature, Where, check_names, feature_of
 from harness.store import Store

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from evaluator import evaluate, features
 from harness.core.records import Case, Run, Verdict
+from harness.supervision.trace_lines import TraceCollector
 from tests.evaluator import naive
 
 MARKUP = '</script><img src=x onerror="window.hacked=1"><!-- $x^$ $data'
@@ -75,3 +76,15 @@ def write_case(store, run_id, seed):
     write(files.input, f"in{seed}")
     write(files.output, f"out{seed}-{run_id}")
     write(files.stderr, f"err{seed}-{run_id}")
+
+
+def write_stderr(files, text):
+    """Keep a solver's stderr as a run does, with its [TRACE] lines in a file of their own."""
+    collector = TraceCollector()
+    collector.feed(f"{text}\n".encode())
+    files.stderr.parent.mkdir(parents=True, exist_ok=True)
+    with files.stderr.open("a") as stderr:
+        stderr.write(text)
+    if trace := collector.result():
+        files.trace.parent.mkdir(exist_ok=True)
+        files.trace.write_text(json.dumps(trace._asdict()))

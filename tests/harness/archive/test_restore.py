@@ -2,6 +2,7 @@
 
 import subprocess
 
+from harness.archive.notices import ChangedOutside
 from tests.harness.project import posix_only
 
 
@@ -46,7 +47,7 @@ def test_a_config_that_has_changed_is_shown_and_left_alone(here):
 
 
 @posix_only
-def test_a_header_that_a_linked_folder_leads_to_is_not_written_into_the_project(here):
+def test_a_header_that_a_linked_folder_leads_to_is_not_written_into_the_project(here, told):
     kit = here.folder.parent / f"{here.folder.name}-kit"
     (kit / "search").mkdir(parents=True)
     (kit / "search/a.h").write_text('#include "../base.h"')
@@ -56,6 +57,7 @@ def test_a_header_that_a_linked_folder_leads_to_is_not_written_into_the_project(
     here.contest("score(1)", sources=["main.py", "lib.cpp"])
     here.run("0")
     (kit / "base.h").write_text("new")
-    assert "base.h has changed since, but lies outside" in here.ahc("restore", "1").stderr
+    here.ahc("restore", "1")
+    assert [each.path.name for each in told.of(ChangedOutside)] == ["base.h"]
     assert not (here.folder / "base.h").exists()
     assert (kit / "base.h").read_text() == "new"

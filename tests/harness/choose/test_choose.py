@@ -6,6 +6,8 @@ from statistics import fmean
 
 import pytest
 
+from harness.choose.notices import FeatureFromData, FeatureLacks, NoFeatureVaries, TooFewSeeds
+from harness.comparing.notices import ChosenByOutcome, FailedCases
 from harness.core.snapshot import Snapshot
 
 SEEDS = range(120)
@@ -86,7 +88,7 @@ def test_a_run_that_is_better_everywhere_is_recommended_alone(here):
     assert "<svg" in (here.folder / found["path"]).read_text()
 
 
-def test_outcomes_and_the_seed_are_no_features_nor_is_what_is_made_of_them(here):
+def test_outcomes_and_the_seed_are_no_features_nor_is_what_is_made_of_them(here, told):
     here.contest(features="N Q late=seed/2 luck=steps+N")
     scores = [noisy(lambda s, side=side: 1000 + side * (s - 60), side) for side in (1, -1)]
     for each in scores:
@@ -95,7 +97,7 @@ def test_outcomes_and_the_seed_are_no_features_nor_is_what_is_made_of_them(here)
     assert (found["verdict"], found["features"]) == ("unclear", ["N", "Q"])
     found = choose(here, 1, 2, "--where", "steps>1000")
     assert (found["verdict"], found["gain"]) == ("unclear", None)
-    assert "steps is not the same in the runs" in found["warnings"][-1]
+    assert ChosenByOutcome("steps") in told and "steps" in found["warnings"][-1]
 
 
 def test_a_text_that_every_run_printed_alike_is_a_feature_with_a_caution(here):
@@ -103,7 +105,7 @@ def test_a_text_that_every_run_printed_alike_is_a_feature_with_a_caution(here):
     crossing_runs(here, data=lambda s: {"kind": "sparse" if is_sparse(s) else "ab"[s % 2]})
     found = here.json("choose", 1, 2)
     assert found["rule"] == "run 2 if kind = sparse, else run 1"
-    assert "only if the solver knows it before it must choose" in found["warnings"][0]
+    assert found["warnings"][0] == str(FeatureFromData("kind"))
 
 
 def test_two_features_make_a_corner_and_where_keeps_to_one_side(here):
@@ -117,14 +119,14 @@ def test_two_features_make_a_corner_and_where_keeps_to_one_side(here):
     assert (found["rule"], len(found["choices"])) == ("run 1", sum(size(s) >= 50 for s in SEEDS))
 
 
-def test_a_seed_with_no_value_takes_the_else_branch(here):
+def test_a_seed_with_no_value_takes_the_else_branch(here, told):
     here.contest(features="N Q r=Q/N+0/(Q-120)")
     here.add_run([1000] * 120, inputs=first_line)
     here.add_run([1050 if is_sparse(seed) else 950 for seed in SEEDS], inputs=first_line)
     found, lacking = choose(here), [seed for seed in SEEDS if queries(seed) == 120]
     assert found["rule"] == "run 2 if r < 6, else run 1"
     assert {found["choices"][str(seed)] for seed in lacking} == {1}
-    assert f"r has no value on {len(lacking)} seeds" in found["warnings"][0]
+    assert FeatureLacks("r", len(lacking)) in told
 
 
 @pytest.mark.parametrize("scoring", ["absolute", "relative", "rank", "log"])
@@ -135,23 +137,25 @@ def test_a_failure_is_never_the_lowest_cost(here, scoring):
     assert choose(here)["rule"] == "run 2 if N < 40, else run 1"
 
 
-def test_where_a_failure_voids_the_submission_no_failing_run_is_chosen(here):
+def test_where_a_failure_voids_the_submission_no_failing_run_is_chosen(here, told):
     here.contest(features="N Q ratio=Q/N", failure_voids=True)
     crossing_runs(here)
     here.add_run([None] + [5000] * 119, inputs=first_line)
     found = choose(here, 1, 2, 3)
     assert found["rule"] == "run 2 if ratio < 6, else run 1"
-    assert "Run 3 failed on seed 0. One failure makes" in found["warnings"][0]
+    assert [(w.run.id, w.seeds, w.failure_voids) for w in told.of(FailedCases)] == [(3, [0], True)]
     assert choose(here, 1, 3)["rule"] == "run 1"
     assert choose(here, 1, 2, 3, "--where", "N>10")["rule"] == "run 3"
 
 
-def test_what_is_missing_is_named(here):
+def test_what_is_missing_is_named(here, told):
     here.contest()
     crossing_runs(here)
-    assert "no feature of the input varies" in here.ahc("choose", 1, 2).stdout
+    here.ahc("choose", 1, 2)
+    assert told.of(NoFeatureVaries)
     few = "--features", "N Q", "--where", "seed<19", "--no-plot"
-    assert "takes 20 shared seeds, and there are 19" in here.ahc("choose", 1, 2, *few).stdout
+    here.ahc("choose", 1, 2, *few)
+    assert TooFewSeeds(19, 20) in told
     assert "takes two or more" in here.error("choose", 2, "last")
     assert "there is no 'M'" in here.error("choose", 1, 2, "--features", "N r=N/M")
 

@@ -23,13 +23,14 @@ def test_the_last_two_runs_by_default(here):
     assert here.json("compare", "3", "2")["verdict"] == "worse"
 
 
-def test_lower_is_better_when_minimising_and_a_failure_is_a_loss(here):
+def test_lower_is_better_when_minimising_and_a_failure_is_a_loss(here, told):
     for scores in NEW, OLD, [None] * 8:
         here.add_run(scores, objective="min")
     assert here.json("compare", "1", "2")["verdict"] == "better"
     report = here.json("compare")
     assert (report["verdict"], report["losses"]) == ("worse", 8)
-    assert "Run 3 failed on seeds 0, 1" in report["warnings"][0]
+    failed = told.of(FailedCases)[-1]
+    assert (failed.run.id, failed.seeds[:2], str(failed)) == (3, [0, 1], report["warnings"][0])
 
 
 def test_an_unclear_answer_says_how_many_more_seeds(here):

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from harness.debug.notices import AsInRun
 from tests.harness.contest import test_pahcer
 from tests.harness.project import needs_cpp, posix_only
 
@@ -69,7 +70,7 @@ MARKED = """
 """
 
 
-def test_a_runs_seed_is_played_with_that_runs_values(here):
+def test_a_runs_seed_is_played_with_that_runs_values(here, told):
     here.contest(MARKED)
     with (here.folder / "ahc.toml").open("a") as config:
         config.write("[tune]\nT = { type = 'int', low = 1, high = 9, default = 2 }\n")
@@ -85,9 +86,11 @@ def test_a_runs_seed_is_played_with_that_runs_values(here):
     here.run("1")
     assert seen("slowest") == (1, "1 None 2")
     assert seen(3, "--run", 1, "--set", "T=9") == (3, "5 7 9")
-    assert "Seed 3 as in run 1, with its K=5 T=3 W=7.\n" in here.ahc("debug", 3, "--run", 1).stderr
+    here.ahc("debug", 3, "--run", 1)
+    assert told[-1] == AsInRun(3, 1, {"K": "5", "T": "3", "W": "7"}, False)
     here.solver(MARKED + "    pass\n")
-    assert "another source" in here.ahc("debug", 3, "--run", 1).stderr
+    here.ahc("debug", 3, "--run", 1)
+    assert told.of(AsInRun)[-1].has_other_source
     assert "one value" in here.error("debug", 3, "--set", "K=1,2")
     assert "no failed case" in here.error("debug", "failed")
     assert "not of contest" in here.error("debug", 3, "--run", here.add_run([1], contest="b").id)

@@ -8,7 +8,9 @@ from statistics import fmean
 import pytest
 from scipy import stats
 
+from harness.comparing.notices import ChosenByOutcome, NotSelected
 from harness.core.errors import HarnessError
+from harness.scores.notices import LackingValues
 from harness.scores.where import Where
 from tests.harness.contest import test_pahcer
 from tests.harness.project import scores
@@ -68,7 +70,7 @@ def test_the_heat_map_holds_the_figures_of_compare(here):
     assert figure.axes[-1].images[0].get_array().flatten().tolist() == means
 
 
-def test_where_selects_cases_everywhere(here):
+def test_where_selects_cases_everywhere(here, told):
     new = two_runs(here)
     where = "--where", "N>=30 and D!=0", "--where", "eps<0.1"
     chosen = [seed for seed in range(30, 60) if seed % 3 and seed % 2 == 0]
@@ -78,7 +80,8 @@ def test_where_selects_cases_everywhere(here):
     rows = list(csv.DictReader(io.StringIO(here.ahc("export", "2", *where).stdout)))
     assert [int(row["data.N"]) for row in rows] == chosen
     assert here.json("compare", "--where", "mode=a")["pairs"] == 30
-    assert "left out 60 cases with no value" in here.ahc("list", "--where", "mode=a").stderr
+    here.ahc("list", "--where", "mode=a")
+    assert told.of(NotSelected)[0].lacking == 60
     assert "no case with N>99" in here.error("plot", "--where", "N>99")
     assert "no 'M'; choose from D, N, eps, mode" in here.error("list", "--where", "M>1")
     assert "N has numbers, and '3-5' is none" in here.error("export", "--where", "N!=3-5")
@@ -166,16 +169,17 @@ def test_an_expression_serves_on_stored_runs_and_counts_the_cases_without_a_valu
     done = here.ahc("export", "2", *features)
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
     assert [row["data.ratio"] for row in rows[3:6]] == ["", "4", "2.5"]
-    assert "ratio=N/D has no value in 20 of 60 cases" in done.stderr
+    assert done.stderr == f"Warning: {LackingValues('ratio=N/D', 20, 60)}\n"
 
 
-def test_an_expression_reads_each_runs_own_data(here):
+def test_an_expression_reads_each_runs_own_data(here, told):
     here.contest(features="_ _ N load=steps/N")
     for steps in (10, 20):
         here.add_run([1] * 6, inputs=first_line, data=lambda seed, n=steps: {"steps": n})
     listed = here.json("list", "--where", "load>=5")["runs"]
     assert [run["accepted"] for run in listed] == [2, 4]
-    assert "load is not the same in the runs" in here.ahc("compare", "--where", "load>=5").stdout
+    here.ahc("compare", "--where", "load>=5")
+    assert ChosenByOutcome("load") in told
 
 
 def test_an_expression_selects_the_seeds_to_play(here):

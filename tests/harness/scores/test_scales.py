@@ -8,6 +8,7 @@ from statistics import fmean
 import pytest
 from scipy import stats
 
+from harness.comparing.notices import DifferentInputs, MixedInputs
 from harness.core.records import SCORINGS
 
 # A minimising contest in which B halves the cost of 16 seeds in 20, and doubles 4 far larger ones.
@@ -162,7 +163,7 @@ def test_scores_that_a_scale_cannot_take(here, scoring, objective, score, other)
     assert cause in here.ahc("run", "--against", "1", *option, code=2).stderr
 
 
-def test_only_like_inputs_pair_and_share_a_best(here):
+def test_only_like_inputs_pair_and_share_a_best(here, told):
     here.contest("score(seed)", input=None, generate='{python} -S -c "print(1 + {seed})"')
     here.run("0-7")
     here.contest(
@@ -174,9 +175,11 @@ def test_only_like_inputs_pair_and_share_a_best(here):
     report = here.json("compare")
     assert (report["pairs"], report["verdict"]) == (4, "same")
     assert (report["left_out"]["in_one_run"], report["left_out"]["different_inputs"]) == (1, 4)
-    assert "4 seeds whose inputs differ" in here.ahc("compare").stdout
+    here.ahc("compare")
+    assert DifferentInputs(4) in told
     assert [run["relative"] for run in here.json("list")["runs"]] == [100, 100]
-    assert "The inputs of 4 seeds differ" in here.ahc("list").stderr
+    here.ahc("list")
+    assert MixedInputs(4) in told
 
 
 def test_kept_files_tell_old_inputs_apart_and_without_them_the_seed_is_trusted(here):

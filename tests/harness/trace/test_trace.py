@@ -3,8 +3,11 @@
 import numpy as np
 import pytest
 
-from harness.scores.curves import Curves
+from harness.scores.curves import Converged, Curves
+from harness.scores.notices import SkippedLines
+from harness.trace.notices import OtherAxis
 from harness.trace.pooled_curves import pooled_panel, x_units
+from tests.harness.stores import write_stderr
 
 SOLVER = """
     for t in range(101):
@@ -14,14 +17,16 @@ SOLVER = """
 """
 
 
-def test_a_run_and_a_seed(here):
+def test_a_run_and_a_seed(here, told):
     here.contest(SOLVER, objective="min", features="N")
     here.run("0-3")
     done = here.ahc("trace")
     path, sentence = done.stdout.splitlines()
     assert (here.folder / path).read_bytes().startswith(b"\x89PNG")
-    assert "fall of `score`, 10.0% came in the last tenth of t and 50.0%" in sentence
-    assert "Skipped 4 of 408 [TRACE] lines" in done.stderr
+    assert sentence == f"Run 1: {told.of(Converged)[0]}"
+    figures = told.of(Converged)[0].figures.median
+    assert (figures.rising, figures.last_half) == (False, pytest.approx(0.5))
+    assert [(each.skipped, each.printed) for each in told.of(SkippedLines)] == [(4, 408)]
     drawn = here.json("trace", "--seed", "worst", "--where", "N<=2", "--out", "a.svg")
     assert (drawn["path"], drawn["keys"], drawn["seed"]) == ("a.svg", ["score", "accept.a"], 2)
     assert drawn["rows"] == [
@@ -33,9 +38,9 @@ def test_a_run_and_a_seed(here):
 
 def stored_run(here, text):
     run = here.add_run([1, 2])
-    for seed in 0, 1:
-        here.kept("err", seed, run.id).parent.mkdir(parents=True, exist_ok=True)
-        here.kept("err", seed, run.id).write_text(text)
+    with here.store() as store:
+        for seed in 0, 1:
+            write_stderr(store.case_files(run.id, seed), text)
 
 
 def test_a_run_without_curves_says_why(here):
@@ -48,14 +53,14 @@ def test_a_run_without_curves_says_why(here):
 
 
 @pytest.mark.parametrize("seed", [[], ["--seed", "1"]])
-def test_odd_curves_are_drawn_and_not_measured(here, seed):
+def test_odd_curves_are_drawn_and_not_measured(here, seed, told):
     stored_run(here, "[TRACE] t=0 $\\x$=0 _a.b=-1e300\n[TRACE] t=-5 $\\x$=0\n")
     stored_run(here, "[TRACE] other=1 score=1\n")
     stored_run(here, "[TRACE] t=0 score=0\n")
-    done = here.ahc("trace", 1, 2, 3, *seed)
-    assert "Run 2: left out" in done.stderr
-    assert "no key is named `best` or `score`" in done.stdout
-    assert "under 10 points" in done.stdout
+    here.ahc("trace", 1, 2, 3, *seed)
+    assert told.of(OtherAxis)[0].run_id == 2
+    lacks = [list(each.figures.lacking) for each in told.of(Converged)]
+    assert lacks == [["no key"], ["few points"]]
 
 
 def run_of(key, value, seeds=(1, 30, 1000), x=lambda t, seed: t):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from harness.core.records import Case, MatchRecord, Rules, Verdict
 from harness.core.snapshot import Snapshot
-from tests.harness.stores import add_played, write_case
+from tests.harness.stores import add_played, write_case, write_stderr
 
 KNOWN_FAILURE, NEW_SEED = 77, 10**9
 SEEDS = [*range(6), NEW_SEED]
@@ -14,10 +14,8 @@ def play(store, run, scores):
     """Add cases with their files. The one curve ends at the score; None is a crash."""
     for seed, score in scores.items():
         write_case(store, run.key, seed)
-        with store.case_files(run.key, seed).stderr.open("a") as stderr:
-            stderr.writelines(
-                f"\n[TRACE] t={t} score={(score or 0) * t // 10}\n" for t in range(11)
-            )
+        lines = (f"\n[TRACE] t={t} score={(score or 0) * t // 10}\n" for t in range(11))
+        write_stderr(store.case_files(run.key, seed), "".join(lines))
         verdict = Verdict.RE if score is None else Verdict.AC
         store.add_case(run.key, Case(seed, verdict, score or 0, 0.5))
 

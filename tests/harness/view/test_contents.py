@@ -9,7 +9,7 @@ import pytest
 from harness.view import gather
 from harness.view.contents import to_script
 from tests.evaluator import naive
-from tests.harness.stores import add_plans, add_run, write
+from tests.harness.stores import add_plans, add_run, write, write_stderr
 from tests.harness.view.matches import add_met_pair
 from tests.paths import ROOT
 
@@ -97,7 +97,7 @@ def test_curves_stay_within_the_budget_and_the_worst_seeds_keep_theirs(store):
     add_run(store, {seed: 100 - seed for seed in range(30)})
     trace = "".join(f"[TRACE] t={t} score={t * t}\n" for t in range(500))
     for seed in range(30):
-        write(store.case_files(1, seed).stderr, trace)
+        write_stderr(store.case_files(1, seed), trace)
     contents = gather(store, [], budget=30_000)
     rows = [row for row in contents.data["runs"][0]["cases"] if "curves" in row]
     assert [int(row["seed"]) for row in rows] == list(range(29, contents.curves_left_out - 1, -1))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.harness.stores import add_played, add_run, configure, write
+from tests.harness.stores import add_played, add_run, configure, write, write_stderr
 from tests.harness.view.web.pages import both, picture, shows
 
 
@@ -51,7 +51,7 @@ def test_curves_counters_marks_and_the_table_of_several_runs(store, visit, call,
         add_run(store, scores, data=lambda s, run=run: {"steps": run * s, "N": s % 2}, **fields)
         trace = "".join(f"[TRACE] t={t} score={run * t} heat={2.0**-t}\n" for t in range(21))
         for seed in scores:
-            write(store.case_files(run, seed).stderr, f"{trace}done\n")
+            write_stderr(store.case_files(run, seed), f"{trace}done\n")
     store.add_tag(store.find(1), "champion")
     page = visit(kind, *([1, 2, 3] if kind == "report" else []))
     shows(page, 0, 3)
