@@ -6,6 +6,8 @@ from scipy import stats
 OLD = [100, 200, 300, 400, 500, 600, 700, 800]
 NEW = [110, 207, 300, 398, 530, 612, 709, 815]
 
+from harness.comparing.notices import FailedCases
+
 
 def test_the_last_two_runs_by_default(here):
     here.add_run([1] * 8)
@@ -83,3 +85,12 @@ def test_a_changed_config_is_in_the_diff_once(here, sources):
         '+solve = "{python} -I main.py"',
     ]
     assert here.json("compare")["diff"] == ""
+
+
+def test_a_suggested_command_keeps_the_config(here):
+    here.contest()
+    (here.folder / "ahc.toml").rename(here.folder / "b.toml")
+    for limit in 100, 50:
+        here.run("0-1", "--config", "b.toml", "--time-limit", limit)
+    last = here.ahc("compare", "--config", "b.toml").stdout.splitlines()[-1]
+    assert last.endswith("`ahc compare 1 2 --play --config b.toml` settles it.")

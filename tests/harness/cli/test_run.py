@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.comparing.notices import SmallShareOfCore
 from tests.harness.project import posix_only, scores, verdicts
 
 
@@ -173,10 +174,10 @@ def test_against_stops_early_once_the_answer_is_clear(here, objective, change, v
 
 
 @posix_only
-def test_load_on_the_machine_is_reported(project):
-    project.contest("time.sleep(0.15); score(1)")
-    done = project.ahc("--seeds", "0", "--no-plot")
-    assert "of a core" in done.stdout
+def test_load_on_the_machine_is_reported(here, told):
+    here.contest("time.sleep(0.15); score(1)")
+    here.ahc("--seeds", "0", "--no-plot")
+    assert told.of(SmallShareOfCore)
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
