@@ -3,10 +3,10 @@
 import pytest
 from scipy import stats
 
+from harness.comparing.notices import FailedCases
+
 OLD = [100, 200, 300, 400, 500, 600, 700, 800]
 NEW = [110, 207, 300, 398, 530, 612, 709, 815]
-
-from harness.comparing.notices import FailedCases
 
 
 def test_the_last_two_runs_by_default(here):
@@ -91,6 +91,7 @@ def test_a_suggested_command_keeps_the_config(here):
     here.contest()
     (here.folder / "ahc.toml").rename(here.folder / "b.toml")
     for limit in 100, 50:
+        here.solver(f"score(seed + {limit})")
         here.run("0-1", "--config", "b.toml", "--time-limit", limit)
     last = here.ahc("compare", "--config", "b.toml").stdout.splitlines()[-1]
     assert last.endswith("`ahc compare 1 2 --play --config b.toml` settles it.")

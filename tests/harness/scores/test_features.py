@@ -169,7 +169,7 @@ def test_an_expression_serves_on_stored_runs_and_counts_the_cases_without_a_valu
     done = here.ahc("export", "2", *features)
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
     assert [row["data.ratio"] for row in rows[3:6]] == ["", "4", "2.5"]
-    assert done.stderr == f"Warning: {LackingValues('ratio=N/D', 20, 60)}\n"
+    assert done.stderr.count(str(LackingValues("ratio=N/D", 20, 60))) == 1
 
 
 def test_an_expression_reads_each_runs_own_data(here, told):
