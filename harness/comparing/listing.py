@@ -135,7 +135,7 @@ def mixed_inputs_warning(reader: RunReader, runs: Sequence[Run]) -> MixedInputs 
 def outside_the_scale(run: Run, scale: Scale, cases: Iterable[Case]) -> Notice | None:
     """A warning about the first score that the scale does not take, if there is one."""
     case = next((case for case in cases if case.accepted and not scale.takes(case.score)), None)
-    return case and OfRun(run.id, OutsideTheScale(scale, case.seed, case.score))
+    return OfRun(run.id, OutsideTheScale(scale, case.seed, case.score)) if case else None
 
 
 def _selected(
