@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from harness.comparing.comparison import Comparison, compare, compare_sides
+from harness.comparing.comparison import Comparison, compare
 from harness.comparing.counters import CounterChange, CounterMeans
 from harness.comparing.groups import Group, groups_of_pairs
 from harness.comparing.listing import ListedRun, list_runs, mixed_inputs_warning, outside_the_scale
@@ -99,9 +99,7 @@ def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Js
     try:
         compared = compare(reader.store, a, b, reader)
     except HarnessError as error:
-        compared = compare_sides(reader, a, b)  # a known failure may end a match before any pair
-        if compared.judgement.result != "failed":
-            return {"refusal": f"No comparison: {error}."}
+        return {"refusal": f"No comparison: {error}."}
     groups, reasons, judgement = {}, dict[str, str](), compared.judgement
     for name in features[:MOST_BREAKDOWNS] if judgement.pairs else ():
         with suppress(HarnessError):  # too many different texts

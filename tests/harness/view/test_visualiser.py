@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.comparing.notices import OutsideTheScale
 from harness.contest.viewer import NothingToDraw
 from harness.scores.reader import RunReader
 from harness.view import gather
@@ -116,11 +117,10 @@ def test_worst_and_best_follow_the_scale(store, call, monkeypatch):
     add_run(store, {0: 1, 1: 1000, 2: 50}, objective="min")
     add_played(store, {0: 4, 1: 900, 2: 100, 3: None}, objective="min", data=lambda s: {"N": s})
     worst = shown(call, "worst")
-    assert (worst["seed"], worst["scoring"], worst["scaled"]) == (0, "relative", 25)
-    assert "apart from 1 failed case" in call("show", "worst")[2]
+    assert (worst["seed"], worst["scoring"], worst["scaled"]) == (3, "relative", 0)
     assert [shown(call, word)["seed"] for word in ("best", "failed")] == [1, 3]
-    assert shown(call, "worst", "--scoring", "absolute")["seed"] == 1
-    assert shown(call, "worst", "--where", "N>0")["seed"] == 2
+    assert shown(call, "worst", "--scoring", "absolute", "--where", "N<3")["seed"] == 1
+    assert shown(call, "worst", "--where", "N<3")["seed"] == 0
 
 
 def test_the_report_has_the_verdict_of_compare_and_the_worst_pictures(store, call, monkeypatch):
@@ -137,12 +137,13 @@ def test_the_report_has_the_verdict_of_compare_and_the_worst_pictures(store, cal
     assert tight.pictures + tight.left_out == 7
 
 
-def test_the_report_takes_where_and_a_run_that_the_scale_cannot(store, call):
+def test_the_report_takes_where_and_a_run_that_the_scale_cannot(store, call, told):
     add_run(store, {0: -5, 1: 3})
     add_run(store, {0: 5, 1: 4})
     code, out, err = call("report", "--scoring", "log", "--json")
     assert (code, json.loads(out)["scoring"]) == (0, "log")
-    assert "Run 1: seed 0 scores -5" in err
+    assert [(each.seed, each.score) for each in told.of(OutsideTheScale)][-1] == (0, -5)
+    assert err.count("Warning: Run 1: ") == 1
     assert call("report", "--where", "seed>0")[0] == 0
     assert '"seed":"0"' not in Path("results/report.html").read_text()
     assert "no case with seed>9" in call("report", "--where", "seed>9")[2]

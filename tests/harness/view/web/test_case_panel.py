@@ -58,7 +58,7 @@ def test_curves_counters_marks_and_the_table_of_several_runs(store, visit, call,
 
     expect(page.locator("#curves figure")).to_have_count(2)
     assert "log axis" in page.inner_text("#curves figure >> nth=1")
-    assert "10.0% came in the last tenth of t" in page.inner_text("#convergence")
+    assert "10.0% of that came in the last tenth of t" in page.inner_text("#convergence")
     chart = page.locator("#curves svg").first
     chart.hover(position={"x": chart.bounding_box()["width"] - 15, "y": 50})
     assert page.inner_text("#tip") == "run 2 score: 40 at t 20\nrun 3 score: 60 at t 20"
