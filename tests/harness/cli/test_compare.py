@@ -3,6 +3,8 @@
 import pytest
 from scipy import stats
 
+from harness.comparing.notices import FailedCases
+
 OLD = [100, 200, 300, 400, 500, 600, 700, 800]
 NEW = [110, 207, 300, 398, 530, 612, 709, 815]
 
@@ -23,13 +25,14 @@ def test_the_last_two_runs_by_default(here):
     assert here.json("compare", "3", "2")["verdict"] == "worse"
 
 
-def test_lower_is_better_when_minimising_and_a_failure_is_a_loss(here):
+def test_lower_is_better_when_minimising_and_a_failure_is_a_loss(here, told):
     for scores in NEW, OLD, [None] * 8:
         here.add_run(scores, objective="min")
     assert here.json("compare", "1", "2")["verdict"] == "better"
     report = here.json("compare")
     assert (report["verdict"], report["losses"]) == ("worse", 8)
-    assert "Run 3 failed on seeds 0, 1" in report["warnings"][0]
+    failed = told.of(FailedCases)[-1]
+    assert (failed.run.id, failed.seeds[:2], str(failed)) == (3, [0, 1], report["warnings"][0])
 
 
 def test_an_unclear_answer_says_how_many_more_seeds(here):
@@ -82,3 +85,13 @@ def test_a_changed_config_is_in_the_diff_once(here, sources):
         '+solve = "{python} -I main.py"',
     ]
     assert here.json("compare")["diff"] == ""
+
+
+def test_a_suggested_command_keeps_the_config(here):
+    here.contest()
+    (here.folder / "ahc.toml").rename(here.folder / "b.toml")
+    for limit in 100, 50:
+        here.solver(f"score(seed + {limit})")
+        here.run("0-1", "--config", "b.toml", "--time-limit", limit)
+    last = here.ahc("compare", "--config", "b.toml").stdout.splitlines()[-1]
+    assert last.endswith("`ahc compare 1 2 --play --config b.toml` settles it.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.harness.stores import add_played, add_run, configure, write
+from tests.harness.stores import add_played, add_run, configure, write, write_stderr
 from tests.harness.view.web.pages import both, picture, shows
 
 
@@ -51,14 +51,14 @@ def test_curves_counters_marks_and_the_table_of_several_runs(store, visit, call,
         add_run(store, scores, data=lambda s, run=run: {"steps": run * s, "N": s % 2}, **fields)
         trace = "".join(f"[TRACE] t={t} score={run * t} heat={2.0**-t}\n" for t in range(21))
         for seed in scores:
-            write(store.case_files(run, seed).stderr, f"{trace}done\n")
+            write_stderr(store.case_files(run, seed), f"{trace}done\n")
     store.add_tag(store.find(1), "champion")
     page = visit(kind, *([1, 2, 3] if kind == "report" else []))
     shows(page, 0, 3)
 
     expect(page.locator("#curves figure")).to_have_count(2)
     assert "log axis" in page.inner_text("#curves figure >> nth=1")
-    assert "10.0% came in the last tenth of t" in page.inner_text("#convergence")
+    assert "10.0% of that came in the last tenth of t" in page.inner_text("#convergence")
     chart = page.locator("#curves svg").first
     chart.hover(position={"x": chart.bounding_box()["width"] - 15, "y": 50})
     assert page.inner_text("#tip") == "run 2 score: 40 at t 20\nrun 3 score: 60 at t 20"
