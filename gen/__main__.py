@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gen import generate
+from harness.cli.terminal import discard_unwritten_stdout, note, prepare_streams
 from harness.core.errors import HarnessError
+from harness.core.formats import count
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import count, discard_unwritten_stdout, note, prepare_streams
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cli import options
+from harness.cli.terminal import print_json
 from harness.core.errors import HarnessError
-from harness.core.terminal import print_json, printable, table
+from harness.core.formats import printable, table
 
 if TYPE_CHECKING:
     from harness.choose.choosing import Choice

@@ -3,7 +3,8 @@
 import argparse
 
 from harness.cli import options
-from harness.core.terminal import print_json, printable
+from harness.cli.terminal import print_json
+from harness.core.formats import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,10 @@ import argparse
 from typing import TYPE_CHECKING
 
 from harness.cli import options
+from harness.cli.terminal import print_json
 from harness.core.errors import HarnessError
+from harness.core.formats import count, number, printable, table
 from harness.core.records import Case, Run
-from harness.core.terminal import count, number, print_json, printable, table
 
 if TYPE_CHECKING:
     from harness.comparing.comparison import Comparison

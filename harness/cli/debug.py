@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cli import options
+from harness.cli.terminal import print_json
 from harness.core.errors import HarnessError
+from harness.core.formats import number, printable, table
 from harness.core.notices import tell
 from harness.core.records import Run
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import number, print_json, printable, table
 
 if TYPE_CHECKING:
     from harness.contest.base import Contest

@@ -15,8 +15,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from harness.cli import options, printer
+from harness.cli.terminal import discard_unwritten_stdout, note, prepare_streams
 from harness.core.errors import HarnessError
-from harness.core.terminal import discard_unwritten_stdout, note, prepare_streams
 
 GROUPS = {
     "Set up": {

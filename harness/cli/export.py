@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 
 from harness.cli import options
-from harness.core.terminal import count, note
+from harness.cli.terminal import note
+from harness.core.formats import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,10 @@ Scores, sources and inputs always stay. Outputs go only with --outputs.
 import argparse
 
 from harness.cli import options
+from harness.cli.terminal import print_json
 from harness.core.errors import HarnessError
+from harness.core.formats import count, size
 from harness.core.seeds import format_seeds
-from harness.core.terminal import count, print_json, size
 
 USUAL_KEEP = 5
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from harness.comparing.comparison import Comparison
 from harness.comparing.groups import Group
 from harness.comparing.standings import GroupStanding, Standings
-from harness.core.terminal import number, table
+from harness.core.formats import number, table
 from harness.scores.scales import Scale
 
 BAR = 10  # characters on each side of zero

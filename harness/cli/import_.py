@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from harness.cli import options
-from harness.core.terminal import count, print_json
+from harness.cli.terminal import print_json
+from harness.core.formats import count
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 from harness.cli import options
 from harness.cli.printer import tell_all
 from harness.cli.prompts import Prompt, feature_names, one_of
+from harness.cli.terminal import print_json
 from harness.core import judge
 from harness.core.errors import HarnessError
+from harness.core.formats import number, printable, table
 from harness.core.records import SCORINGS, Verdict
-from harness.core.terminal import number, print_json, printable, table
 from harness.init import notices
 
 if TYPE_CHECKING:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.cli.printer import tell_all
+from harness.cli.terminal import print_json
 from harness.core.errors import HarnessError
-from harness.core.terminal import number, print_json, printable, table
+from harness.core.formats import number, printable, table
 
 if TYPE_CHECKING:
     from harness.comparing.listing import ListedRun

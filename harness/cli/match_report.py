@@ -9,8 +9,8 @@ from harness.cli.wording.match import LastLine
 from harness.cli.wording.phrases import finding, size
 from harness.comparing.comparison import Comparison
 from harness.comparing.counters import TIME, CounterChange
+from harness.core.formats import number, table
 from harness.core.records import Run
-from harness.core.terminal import number, table
 from harness.play.plan import Plan
 from harness.play.session import Ending
 

@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.cli.printer import tell_all
+from harness.cli.progress import has_bar, progress_bar
+from harness.cli.terminal import note, print_json
 from harness.cli.wording import command
 from harness.core.errors import HarnessError
-from harness.core.progress import has_bar, progress_bar
+from harness.core.formats import count, number, printable, table
 from harness.core.records import Run, Verdict
-from harness.core.terminal import count, note, number, print_json, printable, table
 
 if TYPE_CHECKING:
     from harness.pack.checks import Checked, Refused

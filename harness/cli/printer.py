@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from harness.cli import wording
+from harness.cli.terminal import note
 from harness.core import notices
 from harness.core.notices import Notice, WarningNotice
-from harness.core.terminal import note
 
 
 class Printer:

@@ -5,9 +5,10 @@ from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from harness.cli.terminal import note
 from harness.core.errors import HarnessError
+from harness.core.formats import printable
 from harness.core.inputs import parse_feature_names
-from harness.core.terminal import note, printable
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from pathlib import Path
 from harness.cli import options
 from harness.cli.printer import tell_all
 from harness.cli.show import open_in_browser
+from harness.cli.terminal import print_json
 from harness.core.errors import HarnessError
+from harness.core.formats import printable
 from harness.core.notices import tell
-from harness.core.terminal import print_json, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

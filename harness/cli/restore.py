@@ -10,8 +10,9 @@ from pathlib import Path
 
 from harness.cli import options
 from harness.cli.printer import tell_all
+from harness.cli.terminal import print_json
+from harness.core.formats import printable
 from harness.core.notices import tell
-from harness.core.terminal import print_json, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,10 @@
 import argparse
 
 from harness.cli import options
+from harness.cli.terminal import confirm, note, print_json
 from harness.core.errors import HarnessError
+from harness.core.formats import count, size, table
 from harness.core.records import CHAMPION
-from harness.core.terminal import confirm, count, note, print_json, size, table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

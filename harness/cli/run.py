@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cli import options
+from harness.cli.terminal import note
 from harness.core.errors import HarnessError
 from harness.core.records import Run
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import note
 
 if TYPE_CHECKING:
     from harness.play.plan import Plan

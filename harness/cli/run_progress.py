@@ -2,11 +2,12 @@
 
 from contextlib import closing
 
+from harness.cli.progress import has_bar, progress_bar
 from harness.cli.summary_report import mean_in_words
+from harness.cli.terminal import note
 from harness.core.errors import HarnessError
+from harness.core.formats import count, number
 from harness.core.notices import Notice, tell
-from harness.core.progress import has_bar, progress_bar
-from harness.core.terminal import count, note, number
 from harness.play.plan import Plan
 from harness.play.session import Ending, Session, open_session
 from harness.play.turns import Played

@@ -9,13 +9,14 @@ from harness.cli.group_tables import standings_table
 from harness.cli.match_report import MatchReport
 from harness.cli.printer import tell_all
 from harness.cli.summary_report import summary_rows
+from harness.cli.terminal import note, print_json
 from harness.comparing.champion import champion_of
 from harness.comparing.comparison import Comparison
 from harness.comparing.judgement import Judgement
 from harness.comparing.notices import FailedCases, OfRun
 from harness.comparing.standings import standings
 from harness.core.errors import HarnessError
-from harness.core.terminal import note, print_json, printable, table
+from harness.core.formats import printable, table
 from harness.play.plan import Plan
 from harness.play.session import Ending
 from harness.play.turns import Side

@@ -6,7 +6,7 @@ import threading
 
 from harness.cli import options
 from harness.cli.show import open_in_browser
-from harness.core.terminal import note
+from harness.cli.terminal import note
 
 USUAL_PORT = 8067
 

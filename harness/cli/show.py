@@ -7,7 +7,8 @@ import argparse
 from pathlib import Path
 
 from harness.cli import options
-from harness.core.terminal import note, print_json, printable
+from harness.cli.terminal import note, print_json
+from harness.core.formats import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 from harness.comparing.counters import TIME
 from harness.comparing.summary import Summary
-from harness.core.terminal import number
+from harness.core.formats import number
 
 COUNTERS = "[DATA] means"  # the label of their row
 

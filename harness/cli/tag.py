@@ -6,7 +6,8 @@ The name `champion` makes it the run that `ahc try` has to beat.
 import argparse
 
 from harness.cli import options
-from harness.core.terminal import print_json, printable
+from harness.cli.terminal import print_json
+from harness.core.formats import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

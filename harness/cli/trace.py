@@ -9,7 +9,8 @@ from pathlib import Path
 
 from harness.cli import options
 from harness.cli.printer import tell_all
-from harness.core.terminal import print_json, printable
+from harness.cli.terminal import print_json
+from harness.core.formats import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness.cli import options
+from harness.cli.terminal import print_json
 from harness.core.errors import HarnessError
 from harness.core.seeds import MAX_CASES
-from harness.core.terminal import print_json
 
 USUAL_TRIALS = 100
 FEWEST_FRESH = 5

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from harness.core.progress import progress_bar
+from harness.cli.progress import progress_bar
+from harness.cli.terminal import note
+from harness.core.formats import count
 from harness.core.seeds import format_seeds
-from harness.core.terminal import count, note
 from harness.tune.search import Budget
 from harness.tune.study import Study, Trial
 from harness.tune.validation import Played, Round

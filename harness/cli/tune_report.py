@@ -3,8 +3,8 @@
 import shlex
 
 from harness.contest.space import Values, format_value
+from harness.core.formats import count, printable, table
 from harness.core.seeds import format_seeds, parse_seeds
-from harness.core.terminal import count, printable, table
 from harness.scores.scales import Scale
 from harness.tune.result import TuneResult
 from harness.tune.study import URL

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from harness.core.formats import count
 from harness.core.records import Case
-from harness.core.terminal import count
 
 
 @dataclass(frozen=True)

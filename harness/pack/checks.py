@@ -11,9 +11,9 @@ from harness.comparing.judgement import Judgement, judge
 from harness.comparing.stats import ALPHA
 from harness.contest.base import Contest
 from harness.core.command_line import Command
+from harness.core.formats import count
 from harness.core.notices import Notice, tell
 from harness.core.records import Case, Verdict
-from harness.core.terminal import count
 from harness.pack import notices
 from harness.pack.history import History
 from harness.pack.local_solver import LocalSolver

@@ -14,10 +14,10 @@ from harness.comparing.match import in_turns
 from harness.core import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
+from harness.core.formats import number
 from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import number
 from harness.languages import fills_cache_in_first_case, solver_build
 from harness.pack.local_solver import LocalSolver
 from harness.play.notices import StarvedCase

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from harness.backends.bench import Bench
 from harness.contest.base import Contest
 from harness.core.errors import HarnessError
+from harness.core.formats import count
 from harness.core.inputs import derived_features, expressions, needed_names
 from harness.core.notices import tell
 from harness.core.records import Selection
-from harness.core.terminal import count
 from harness.play import notices
 from harness.scores.where import SEED, Feature, Where, check_names
 from harness.store import Store

@@ -9,7 +9,7 @@ from matplotlib.figure import SubFigure
 
 from harness.comparing.groups import Bin, Group, Grouping, groups_of_pairs
 from harness.comparing.series import Series
-from harness.core.terminal import count
+from harness.core.formats import count
 from harness.plots import style
 from harness.scores.scales import Scale
 from harness.scores.where import feature_of

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from harness.comparing.series import MOST_CATEGORIES, Series, feature_values
-from harness.core.terminal import count
+from harness.core.formats import count
 from harness.plots import style
 from harness.plots.groups import draw_groups
 from harness.plots.outliers import Outliers

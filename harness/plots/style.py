@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator
 
 from harness.core.errors import HarnessError
-from harness.core.terminal import number
+from harness.core.formats import number
 
 INK, MUTED, GRID = "#1f2937", "#6b7280", "#e5e7eb"
 BLUE, GREEN, RED = "#2563eb", "#059669", "#dc2626"

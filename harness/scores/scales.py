@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import ClassVar
 
 from harness.core.errors import HarnessError
+from harness.core.formats import number
 from harness.core.records import Case, Objective, Scoring
-from harness.core.terminal import number
 from harness.store.entrants import Entrants, InputScores
 from harness.store.relative_score import relative_scores
 from harness.store.run_table import Key, RunTable

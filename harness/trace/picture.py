@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from harness.core.formats import count
 from harness.core.notices import Notice
-from harness.core.terminal import count
 from harness.plots import style
 from harness.scores.curves import panels
 from harness.trace.notices import NoRoom

@@ -7,9 +7,9 @@ from pathlib import Path
 from harness.contest.base import Contest
 from harness.contest.space import Parameter, close_names, format_value
 from harness.core.errors import HarnessError
+from harness.core.formats import printable
 from harness.core.notices import tell
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import printable
 from harness.tunables.files import read_tunables, with_values
 from harness.tunables.literals import parse_number
 from harness.tunables.marks import NO_LITERAL, Tunable

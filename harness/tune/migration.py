@@ -57,12 +57,6 @@ def earlier_rules(contest: PahcerContest) -> str:
 
 def _verdict(result: dict[str, Any]) -> str:
     low, high = result["interval"]
-    return (
-        "failed"
-        if result["failed"]
-        else "better"
-        if low > 0
-        else "worse"
-        if high < 0
-        else "unclear"
-    )
+    if result["failed"]:
+        return "failed"
+    return "better" if low > 0 else "worse" if high < 0 else "unclear"

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import Locator, LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from harness.contest.space import Parameter, Value, format_value
-from harness.core.terminal import count
+from harness.core.formats import count
 from harness.plots import style
 from harness.tune.study import FOLDER, Study, Trial
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from harness.contest.viewer import NothingToDraw, Viewer
 from harness.core.errors import HarnessError
+from harness.core.formats import printable
 from harness.core.records import Run
 from harness.core.score_lines import TRACE, plain
-from harness.core.terminal import printable
 from harness.core.text import printed_text
 from harness.scores.curves import (
     Converged,

@@ -15,8 +15,8 @@ from harness.comparing.standings import GroupStanding, SharedCases
 from harness.comparing.standings import standings as find_standings
 from harness.comparing.stats import Estimate
 from harness.core.errors import HarnessError
+from harness.core.formats import number
 from harness.core.records import Case, MatchRecord, Run
-from harness.core.terminal import number
 from harness.scores.reader import RunReader
 from harness.scores.scales import Scale, mean_value
 

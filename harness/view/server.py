@@ -15,10 +15,10 @@ from harness.comparing.series import Series
 from harness.contest.loading import viewer_of
 from harness.contest.viewer import NothingToDraw
 from harness.core.errors import HarnessError
+from harness.core.formats import printable
 from harness.core.records import SCORINGS, Run
 from harness.core.seeds import parse_seeds
 from harness.core.snapshot import digest
-from harness.core.terminal import printable
 from harness.core.text import printed_text
 from harness.scores.reader import RunReader
 from harness.scores.where import Where

@@ -79,3 +79,13 @@ def test_no_folder_but_the_command_lines_holds_many_files():
     modules = (path for name, path in FILES.items() if name.startswith("harness."))
     sizes = Counter(path.parent.name for path in modules if path.name != "__init__.py")
     assert {name for name in sizes if sizes[name] > MOST_FILES} <= {"cli"}
+
+
+def test_only_the_command_line_prints():
+    printing = {
+        folder(module)
+        for module, path in FILES.items()
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if module.startswith("harness.") and isinstance(node, ast.Name) and node.id == "print"
+    }
+    assert printing == {"harness.cli"}

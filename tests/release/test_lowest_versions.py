@@ -16,7 +16,7 @@ pytestmark = pytest.mark.release
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 PROGRESS_BAR = """
-from harness.core import progress
+from harness.cli import progress
 progress.has_bar = lambda: True
 with progress.progress_bar() as show:
     show(0.5, "half")

@@ -19,9 +19,9 @@ from numpy.random import Generator
 from harness.choose.choosing import case_values
 from harness.choose.rule_search import Finding, Floats, find_rule
 from harness.choose.rules import region_of, regions
+from harness.core.formats import table
 from harness.core.records import SCORINGS, Case, Run, Scoring, Verdict
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import table
 from harness.scores.scales import SCALES
 from harness.store import Store
 

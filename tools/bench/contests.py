@@ -13,8 +13,8 @@ from collections.abc import Callable
 from itertools import count
 
 from harness.comparing.match import BASELINE, Claim, Match, agreement, claim
+from harness.core.formats import table
 from harness.core.records import SCORINGS, Case, Result, Rules, Scoring, Verdict
-from harness.core.terminal import table
 from harness.scores.scales import SCALES
 
 DEVIATION = 0.02  # of the difference of two cases' logarithms, at a steady speed

@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness.core.terminal import table
+from harness.core.formats import table
 from tools.bench.measure import AHC, peak_mib_of, seconds_of
 
 TRIVIAL = '#include <stdio.h>\nint main(void) { fputs("Score = 1\\n", stderr); return 0; }\n'

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness.core.terminal import table
+from harness.core.formats import table
 from tools.bench.measure import AHC
 
 NOISES = (5, 20, 80)  # standard deviations of a case's score; the seeds' levels span 5,000

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.core.errors import HarnessError
-from harness.core.terminal import printable, table
+from harness.core.formats import printable, table
 
 PROGRAMS = Path(__file__).resolve().parents[2] / "puzzles"
 PATIENCE = 10  # times its target, after which a run is stopped

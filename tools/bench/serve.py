@@ -12,8 +12,8 @@ from statistics import median
 import psutil
 from playwright.sync_api import Page
 
+from harness.core.formats import table
 from harness.core.records import Case, Run, Verdict
-from harness.core.terminal import table
 from harness.store import Store
 from tools.bench.chromium import find_chromium, offline_browser
 from tools.bench.measure import AHC

@@ -11,9 +11,9 @@ import tempfile
 from pathlib import Path
 
 from harness.cli import COMMANDS
+from harness.core.formats import size, table
 from harness.core.records import SCORINGS, Case, Run, Verdict
 from harness.core.snapshot import Snapshot
-from harness.core.terminal import size, table
 from harness.store import Store
 from tools.bench.measure import AHC, seconds_of
 

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 
 from harness.core.errors import HarnessError
-from harness.core.terminal import printable, table
+from harness.core.formats import printable, table
 from harness.plots import style
 from tools.bench.puzzles import PROGRAMS, find_cases
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.core.errors import HarnessError
-from harness.core.terminal import printable, table
+from harness.core.formats import printable, table
 from tools.bench.tilepaint import METHODS, Solve, Timing, first_solution, generate, parse, time_case
 
 SIDE = 30

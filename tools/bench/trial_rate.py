@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness.core.terminal import table
+from harness.core.formats import table
 from harness.languages.cpp.compiler import cpp_flags
 from tools.bench.measure import AHC
 

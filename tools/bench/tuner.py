@@ -20,9 +20,9 @@ from harness.backends.bench import Bench
 from harness.backends.scheduler import Request, Scheduler, Solver
 from harness.comparing.stats import estimate_mean
 from harness.contest.loading import load_contest
+from harness.core.formats import table
 from harness.core.notices import Notice
 from harness.core.records import Case, Verdict
-from harness.core.terminal import table
 from harness.store.entrants import Entrants
 from harness.tune.search import Budget, Search
 from harness.tune.study import Study

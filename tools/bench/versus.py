@@ -15,12 +15,13 @@ from typing import Any
 from harness.backends.bench import open_bench
 from harness.backends.scheduler import Request
 from harness.cli import Parser, guarded, options
+from harness.cli.terminal import note, print_json
 from harness.comparing.judgement import judge
 from harness.core.command_line import Command
 from harness.core.errors import HarnessError
+from harness.core.formats import number, table
 from harness.core.records import Case
 from harness.core.seeds import parse_seeds
-from harness.core.terminal import note, number, print_json, table
 from harness.scores.scales import Scale
 from tools.ahc067 import contest
 

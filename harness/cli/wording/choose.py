@@ -3,8 +3,8 @@
 from harness.choose import notices
 from harness.choose.choosing import Choice, Recommended
 from harness.choose.rules import rule_text
+from harness.core.formats import count
 from harness.core.notices import Notice
-from harness.core.terminal import count
 
 
 def words(notice: Notice) -> str:

@@ -4,8 +4,8 @@ from harness.cli.wording import command
 from harness.cli.wording.phrases import finding, name_seeds
 from harness.comparing import notices
 from harness.comparing.comparison import Comparison, Judged
+from harness.core.formats import count
 from harness.core.notices import Notice
-from harness.core.terminal import count
 from harness.scores.scales import SCALES
 
 

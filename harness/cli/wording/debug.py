@@ -1,7 +1,7 @@
 """The words for the notices of `debug/`."""
 
+from harness.core.formats import count, table
 from harness.core.notices import Notice
-from harness.core.terminal import count, table
 from harness.debug import notices
 from harness.debug.profiling import Profile
 

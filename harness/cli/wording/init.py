@@ -1,7 +1,7 @@
 """The words for the notices of `init/`."""
 
+from harness.core.formats import count
 from harness.core.notices import Notice
-from harness.core.terminal import count
 from harness.init import notices
 from harness.languages import TOOLS
 

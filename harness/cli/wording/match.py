@@ -8,8 +8,8 @@ from harness.cli.wording.phrases import finding, name_seeds, size
 from harness.comparing.champion import has_same_answers, undecided_edits
 from harness.comparing.comparison import Comparison
 from harness.comparing.counters import TIME, time_ratio
+from harness.core.formats import count
 from harness.core.seeds import format_seeds
-from harness.core.terminal import count
 from harness.play.plan import Plan
 from harness.play.session import Ending
 from harness.play.turns import Side

@@ -1,8 +1,8 @@
 """The words for the notices of `pack/`."""
 
 from harness.cli.wording.phrases import name_seeds, size
+from harness.core.formats import count
 from harness.core.notices import Notice
-from harness.core.terminal import count
 from harness.pack import notices
 
 TIGHT_SHARE, LOOSE_SHARE = 0.98, 0.5  # of the time limit

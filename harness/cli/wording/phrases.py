@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from harness.comparing.judgement import Judgement
-from harness.core.terminal import count
+from harness.core.formats import count
 
 NAMED_SEEDS = 5
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from harness.core.formats import count, number
 from harness.core.notices import Notice
-from harness.core.terminal import count, number
 from harness.scores import notices
 from harness.scores.curves import FEWEST_POINTS, Converged, Lack, RunConvergence
 

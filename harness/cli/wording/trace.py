@@ -2,8 +2,8 @@
 
 from textwrap import shorten
 
+from harness.core.formats import count
 from harness.core.notices import Notice
-from harness.core.terminal import count
 from harness.trace import notices
 
 

@@ -1,8 +1,8 @@
 """The words for the notices of `tune/`."""
 
+from harness.core.formats import count
 from harness.core.notices import Notice
 from harness.core.seeds import format_seeds
-from harness.core.terminal import count
 from harness.tune import notices
 
 

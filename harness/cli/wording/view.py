@@ -1,8 +1,8 @@
 """The words for the notices of `view/`."""
 
 from harness.cli.wording import command
+from harness.core.formats import count
 from harness.core.notices import Notice
-from harness.core.terminal import count
 from harness.view import notices
 
 

@@ -1,7 +1,7 @@
 import pytest
 from matplotlib.image import imread
 
-from harness.core.terminal import number
+from harness.core.formats import number
 from harness.plots import style
 from harness.plots.run import run_figure
 from harness.plots.style import ScoreFormatter
