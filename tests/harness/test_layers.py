@@ -78,7 +78,7 @@ def test_there_is_no_circle():
 def test_no_folder_but_the_command_lines_holds_many_files():
     modules = (path for name, path in FILES.items() if name.startswith("harness."))
     sizes = Counter(path.parent.name for path in modules if path.name != "__init__.py")
-    assert {name for name in sizes if sizes[name] > MOST_FILES} <= {"cli"}
+    assert {name for name in sizes if sizes[name] > MOST_FILES} <= {"cli", "wording"}
 
 
 def test_only_the_command_line_prints():

@@ -48,7 +48,7 @@ def test_a_failed_compile_phase_is_tried_again(here):
     """
     here.script("solver/main.py", body)
     runs = [here.ahc("--seeds", "0", "--no-plot", "--time-limit", "60") for _ in range(3)]
-    assert ["the build failed" in done.stdout for done in runs] == [True, False, False]
+    assert ["the build failed" in done.stderr for done in runs] == [True, False, False]
     assert here.tally("phases") == 2
 
 

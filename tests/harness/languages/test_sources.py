@@ -38,7 +38,7 @@ LEFT = [
 ]
 RELEASED = """
 import json, pathlib, sys
-from harness.contest.configs import ahc_toml
+from harness.contests import ahc_toml
 print(json.dumps(list(ahc_toml.parse(sys.argv[1]).snapshot(pathlib.Path(sys.argv[2])).files)))
 """
 
