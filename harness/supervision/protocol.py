@@ -35,7 +35,7 @@ class InteractiveSolver:
 class Launch:
     """One process to run. It sees the caller's variables, without the parameters, and `env`.
 
-    The command of an `interactive` solver is appended to `argv`.
+    One word that starts an `interactive` solver is appended to `argv`.
     """
 
     argv: list[str]

@@ -89,7 +89,10 @@ class Server:
 
     def _run(self, launch: SimpleNamespace) -> dict[str, float]:
         """Run one launch to its end, with its streams on disk."""
+        if launch.variables is not None:
+            set_environment(launch.variables)
         with ExitStack() as files:
+            launch.env = None
             captures = [self._capture(sink, files) for sink in launch.sinks]
             if launch.solver:
                 from harness.supervision.interactive import Wrapper
@@ -98,7 +101,8 @@ class Server:
                 stderr = self._capture(sink, files)
                 wrapper = Wrapper(argv, folder, self._pipes, stderr.write)
                 files.callback(wrapper.close)
-                launch.argv += wrapper.argv
+                launch.argv.append(wrapper.word)
+                launch.env = os.environ | wrapper.variables
             try:
                 ended = self._run_process(launch, captures)
             finally:
@@ -122,8 +126,6 @@ class Server:
 
     def _run_process(self, launch: SimpleNamespace, captures: list[Capture]) -> dict[str, float]:
         """Start the program, wait for its exit, and kill what it leaves behind."""
-        if launch.variables is not None:
-            set_environment(launch.variables)
         with closing(Lifeline()) as lifeline:
             with ExitStack() as inherited:
                 streams = [os.open(launch.stdin, os.O_RDONLY)]
@@ -138,6 +140,7 @@ class Server:
                 process = subprocess.Popen(
                     launch.argv,
                     cwd=launch.folder,
+                    env=launch.env,
                     stdin=streams[0],
                     stdout=streams[1],
                     stderr=streams[-1],
