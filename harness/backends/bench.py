@@ -139,7 +139,7 @@ def open_scheduler(
         from harness.backends.cluster import ClusterBackend
 
         with closing(ClusterBackend(cluster, project)) as remote:
-            yield Scheduler(remote)
+            yield Scheduler(remote, project)
         return
     jobs, builds = jobs or contest.jobs or physical_cores(), project / RESULTS / "builds"
     cores = _cores_for(jobs) if pin else []
@@ -147,4 +147,4 @@ def open_scheduler(
         using(builds),
         closing(LocalBackend(project, builds, jobs, cores)) as local,
     ):
-        yield Scheduler(local)
+        yield Scheduler(local, project)

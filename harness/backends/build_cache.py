@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.backends.built_solver import BuiltSolver
 from harness.backends.workspace import BuildFailure
+from harness.contest.cases.machine_trouble import SHORTAGES, check_machine, check_printed
 from harness.core.errors import HarnessError
 from harness.core.records import Case, Verdict
 
@@ -58,4 +59,7 @@ class BuildCache:
 
 def unbuilt_case(seed: int, failure: BuildFailure) -> Case:
     """The case of a variant that does not build, which fails its trial and not the tuning."""
+    _, log, printed = failure.args
+    check_machine("the build", [Path(log).parent])
+    check_printed("the build", printed, SHORTAGES)
     return Case(seed, Verdict.RE, 0, 0, message=failure.in_one_line())

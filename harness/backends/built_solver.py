@@ -9,12 +9,21 @@ from harness.backends.trace_hint import TraceHint
 from harness.contest.base import Contest
 from harness.contest.cases.case_context import CaseContext, MachinePaused
 from harness.contest.cases.engine import TOOL_SECONDS
-from harness.core.errors import TransientError
+from harness.contest.cases.machine_trouble import (
+    SHORTAGES,
+    MachineTrouble,
+    check_machine,
+    kills_for_memory,
+)
+from harness.contest.cases.score_rule import joined
+from harness.core import judge
+from harness.core.errors import HarnessError, TransientError
 from harness.core.inputs import input_hash
 from harness.core.locks import locked
 from harness.core.notices import Notice, tell
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.supervision.client import Supervisor
+from harness.supervision.protocol import was_sent
 
 TRIES = 4  # of a case during which the machine stands still
 
@@ -43,10 +52,18 @@ class BuiltSolver:
 
         With `input_only` no solver runs, and the case holds just the input's features and hash.
         """
-        if folder is None:
-            with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
-                return self._play(seed, Path(scratch), env, supervisor, input_only)
-        case = self._play(seed, folder, env, supervisor, input_only)
+        try:
+            if folder is None:
+                with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
+                    return self._play(seed, Path(scratch), env, supervisor, input_only)
+            case = self._play(seed, folder, env, supervisor, input_only)
+        except (HarnessError, OSError) as error:
+            if isinstance(error, OSError) and error.errno in SHORTAGES:
+                cause = joined(str(error.filename or ""), error.strerror or "")
+                raise MachineTrouble(f"seed {seed}", cause) from None
+            if not isinstance(error, TransientError):
+                check_machine(f"seed {seed}", [folder or self.workspace, self.project])
+            raise
         self.hint.consider(case, CaseFiles.under(folder, seed))
         return case
 
@@ -58,7 +75,7 @@ class BuiltSolver:
         files = CaseFiles.under(folder, seed)
         limits = self.contest.limits
         context = CaseContext(limits, seed, files, self.project, self.workspace, env, supervisor)
-        case = self._read_input(context) if input_only else self._play_without_pause(context)
+        case = self._read_input(context) if input_only else self._play_to_verdict(context)
         try:
             return replace(case, input_hash=input_hash(files.input.read_bytes()))
         except FileNotFoundError:  # a pahcer step may read no input
@@ -69,6 +86,18 @@ class BuiltSolver:
         generated = self.contest.make_input(context) or {}
         content = context.files.input.read_bytes() if context.files.input.exists() else b""
         return Case(context.seed, Verdict.AC, 0, 0, data=generated | self.contest.features(content))
+
+    def _play_to_verdict(self, context: CaseContext) -> Case:
+        """A solver that is killed plays again. It has failed if it brings that on itself."""
+        case = self._play_without_pause(context)
+        if _was_killed(case, context):
+            tell(notices.SolverWasKilled(context.seed))
+            kills, case = kills_for_memory(), self._play_without_pause(context)
+            if _was_killed(case, context) and kills_for_memory() > kills:
+                raise MachineTrouble(f"seed {context.seed}", "the system ran out of memory")
+        if not case.accepted:
+            context.check_machine()
+        return case
 
     def _play_without_pause(self, context: CaseContext) -> Case:
         for _ in range(TRIES):
@@ -91,3 +120,11 @@ class BuiltSolver:
                 patient = replace(self.contest, time_limit=TOOL_SECONDS)
                 BuiltSolver(patient, self.project, self.workspace).play(seed, None, env, supervisor)
                 marker.touch()
+
+
+def _was_killed(case: Case, context: CaseContext) -> bool:
+    """Whether a signal from outside ended a solver that kept within the judge's memory."""
+    if case.verdict is not Verdict.RE or not context.exits:
+        return False
+    ended, limit = context.exits[-1], context.limits.memory_mib or judge.MEMORY_MIB
+    return was_sent(ended.solver_code or ended.code) and ended.memory_mib <= limit

@@ -39,6 +39,10 @@ class CannotPin(WarningNotice):
     pass
 
 
+class SolverWasKilled(Notice):
+    seed: int
+
+
 class MachineStoodStill(Notice):
     seed: int
     seconds: float

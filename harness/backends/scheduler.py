@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from harness.contest.base import Contest
+from harness.contest.tool_versions import ToolVersions
 from harness.core.notices import Notice
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
@@ -74,8 +75,8 @@ class Backend(Protocol):
 class Batch:
     """Requests that one thread starts and takes. Closing it kills those that still run."""
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend, self._id = backend, _new_id()
+    def __init__(self, backend: Backend, tools: ToolVersions | None) -> None:
+        self._backend, self._tools, self._id = backend, tools, _new_id()
         self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._pending: dict[Any, Request] = {}
 
@@ -103,7 +104,11 @@ class Batch:
                 self._backend.slots()  # raises once a cluster has been without workers too long
                 continue
             request = self._pending.pop(future)
-            return request, self._backend.collect(future, request)
+            try:
+                return request, self._backend.collect(future, request)
+            finally:  # a tool that is being replaced may also have failed
+                if self._tools:
+                    self._tools.check(request.solver.contest, request.seed)
 
     def close(self) -> None:
         """Call off what has not ended."""
@@ -112,10 +117,14 @@ class Batch:
 
 
 class Scheduler:
-    """Any number of solvers and batches, which share the backend's slots."""
+    """Any number of solvers and batches, which share the backend's slots.
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    `tools` are those of `project` once the first solver is added. No case of any others is given.
+    """
+
+    def __init__(self, backend: Backend, project: Path = Path()) -> None:
+        self._backend, self._project = backend, project.resolve()
+        self.tools: ToolVersions | None = None
 
     @property
     def slots(self) -> int:
@@ -138,6 +147,7 @@ class Scheduler:
         """A solver for requests. A variant, and any solver on a cluster, is built on demand."""
         solver = Solver(contest, source, folder, variant)
         self._backend.prepare(solver)
+        self.tools = self.tools or ToolVersions(contest, self._project)
         return solver
 
     def drop(self, solver: Solver) -> None:
@@ -146,7 +156,7 @@ class Scheduler:
 
     def batch(self) -> closing[Batch]:
         """For a caller that chooses each request by the results so far."""
-        return closing(Batch(self._backend))
+        return closing(Batch(self._backend, self.tools))
 
     def play(self, requests: Iterable[Request]) -> Generator[tuple[Request, Case], None, None]:
         """Start the requests in order and yield them as they end; closing stops the rest."""

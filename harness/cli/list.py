@@ -102,6 +102,7 @@ def _remarks(entry: "ListedRun", name_contest: bool) -> str:
         f"{run.contest}:" if name_contest else "",
         *(f"[{tag}]" for tag in run.tags),
         "" if run.state == "finished" else f"({run.state})",
+        "(old scorer)" if run.outdated_by else "",
         "(unranked)" if run.unranked else "",
         f"(seeds: {run.selection.rule})" if run.selection else "",
         run.comment,

@@ -3,6 +3,7 @@
 import argparse
 import math
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -204,12 +205,16 @@ def open_store(args: argparse.Namespace) -> "Store":
 
 
 def reader(args: argparse.Namespace, store: "Store") -> "RunReader":
-    """The store as the options of `add_reading_options` show it."""
+    """The store as the options of `add_reading_options` show it, with today's scores."""
+    from harness.play.todays_scores import bring_up_to_date
     from harness.scores.reader import RunReader
     from harness.scores.where import Where
 
     where, scoring = Where.parse(getattr(args, "where", None) or ()), getattr(args, "scoring", None)
-    return RunReader(store, scoring, _input_numbers(args), where, project(args))
+    made = RunReader(store, scoring, _input_numbers(args), where, project(args))
+    with suppress(HarnessError, OSError):  # whatever needs the config says what is wrong with it
+        bring_up_to_date(made, made.project.configured)
+    return made
 
 
 def contest(args: argparse.Namespace) -> "Contest":

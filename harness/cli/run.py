@@ -148,10 +148,10 @@ def _starting(args: argparse.Namespace, reader: "RunReader") -> "Plan":
 
 
 def _resuming(run: Run, reader: "RunReader") -> "Plan":
-    from harness.contest.loading import reload_contest
     from harness.play.plan import Plan
+    from harness.play.resuming import contest_to_resume
 
-    contest, seeds = reload_contest(run), parse_seeds(run.seeds)
+    contest, seeds = contest_to_resume(run, reader.project), parse_seeds(run.seeds)
     both = next((match.both for match in reader.matches() if match.b.key == run.id), {})
     return Plan(
         contest=contest,

@@ -150,8 +150,8 @@ def best_stored(
     """Choose a champion from the stored runs, for a contest with the time limit `limit`.
 
     That is the last to have won the title, if any has. Otherwise the stored scores must do: runs
-    that had the contest's limit and whose seeds were not picked come first, and among them each is
-    compared with the best before it.
+    that have today's scores, had the contest's limit and whose seeds were not picked come first,
+    and among them each is compared with the best before it.
     """
     reader, best = replace(reader, where=Where()), None
     runs = [run for run in _candidates(reader, kind) if run.id not in without]
@@ -159,7 +159,10 @@ def best_stored(
     for holder in (side.id for match in titles for side in (match.b, match.a)):
         if found := next((run for run in runs if run.id == holder), None):
             return found
-    drawbacks = {run.id: (run.time_limit != limit, bool(run.selection)) for run in runs}
+    drawbacks = {
+        run.id: (bool(run.outdated_by), run.time_limit != limit, bool(run.selection))
+        for run in runs
+    }
     for run in (run for run in runs if drawbacks[run.id] == min(drawbacks.values())):
         best = run if best is None or _beats(reader, run, best) else best
     return best
@@ -175,6 +178,8 @@ def _candidates(reader: RunReader, kind: Kind) -> list[Run]:
 
 def _beats(reader: RunReader, run: Run, best: Run) -> bool:
     """A better mean is enough if it does not rest on fewer seeds."""
+    if run.outdated_by:  # then so is `best`, and the newer one is the better guess
+        return True
     has_as_many = len(reader.table(run).keys) >= len(reader.table(best).keys)
     with suppress(HarnessError):  # the scale cannot take a score
         judgement = judge_sides(reader, best, run)

@@ -111,14 +111,29 @@ def compare_sides(reader: RunReader, a: Run, b: Run) -> Comparison:
 def judge_sides(reader: RunReader, a: Run, b: Run) -> Judgement:
     """Judge two sides by the rules of their match, or else by what was recorded of them."""
     if match := reader.match_of(a, b):
-        rules, obstacle = replace(match.rules, is_swapped=match.a.key != a.key), None
+        rules = replace(match.rules, is_swapped=match.a.key != a.key)
     else:
-        rules, obstacle = Rules(reader.failure_voids(b)), obstacle_between(reader, a, b)
+        rules = Rules(reader.failure_voids(b))
+    obstacle = obstacle_between(reader, a, b)
     return judge(reader.cases(a), reader.cases(b), reader.scale(b), rules, reader.where, obstacle)
 
 
+def with_result(match: MatchRecord, judgement: Judgement) -> MatchRecord:
+    """The match's record, with the judgement of its sides."""
+    estimate = judgement.estimate if judgement.pairs else None
+    return replace(
+        match,
+        result=judgement.result,
+        scoring=judgement.scale.name,
+        difference=estimate.mean if estimate else None,
+        interval=estimate.interval if estimate else None,
+    )
+
+
 def obstacle_between(reader: RunReader, a: Run, b: Run) -> notices.Obstacle | None:
-    """Find why the stored cases of two runs that did not play in turns can give no result."""
+    """Find why the stored cases of two sides can give no result."""
+    if a.outdated_by or b.outdated_by:
+        return notices.OldScorer(a, b)
     baselines = [{m.a.key for m in reader.matches() if r.key in (m.a.key, m.b.key)} for r in (a, b)]
     if baselines[0] & baselines[1]:
         return None
@@ -127,7 +142,6 @@ def obstacle_between(reader: RunReader, a: Run, b: Run) -> notices.Obstacle | No
             return notices.PickedSeeds(run, picker)
     shares = [share for run in (a, b) if (share := CoreShare(reader.cases(run)).value) is not None]
     differs = {
-        "tools": len({run.recipe.scorer for run in (a, b) if run.recipe} - {""}) > 1,
         "time limit": bool(a.recipe and b.recipe) and a.time_limit != b.time_limit,
         "jobs": bool(a.recipe and b.recipe) and a.jobs != b.jobs,
         "share of a core": len(shares) == 2 and abs(shares[0] - shares[1]) > UNLIKE_SHARE,

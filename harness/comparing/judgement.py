@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from harness.comparing.notices import ChosenByOutcome, Obstacle
+from harness.comparing.notices import ChosenByOutcome, Obstacle, OldScorer
 from harness.comparing.pairing import LeftOut, Pair, input_of, outcome_names, same_input
 from harness.comparing.stats import ALPHA, Estimate, estimate_mean, wilcoxon
 from harness.core.records import Case, Result, Rules
@@ -211,7 +211,8 @@ def judge(
         known_failures=checks,
     )
     failed = _failed(old.values()), _failed(new)
-    if not any(pair.difference for pair in (*by_input.values(), *others)):
+    differs = any(pair.difference for pair in (*by_input.values(), *others))
+    if not differs and not isinstance(obstacle, OldScorer):
         obstacle = None  # whatever differed, it had no effect
     obstacle = chosen_by_outcome(where.names if where else (), outcomes) or obstacle
     return Judgement(

@@ -71,10 +71,13 @@ def list_runs(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) ->
     parts = {run.id: _selected(reader, run, by) for run in runs}
     grouping = Grouping(by, (columns for _, columns, _ in parts.values())) if by else None
     shared = {
-        kind: _SharedInputs(parts[run.id][0] for run in runs if run.kind == kind)
+        kind: _SharedInputs(
+            parts[run.id][0] for run in runs if run.kind == kind and not run.outdated_by
+        )
         for kind in {run.kind for run in runs}
     }
-    entries, matches = [], {match.b.key: match for match in reader.matches()}
+    current = (m for m in reader.matches() if not (m.a.outdated_by or m.b.outdated_by))
+    entries, matches = [], {match.b.key: match for match in current}
     for run in runs:
         (table, columns, warnings), scale = parts[run.id], reader.scale(run)
         values = scale.values(table)
@@ -83,6 +86,7 @@ def list_runs(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) ->
         if refused := outside_the_scale(run, scale, odd):
             values, warnings = [None] * len(values), [*warnings, refused]
         own, rows = _means(reader, run, table, values), shared[run.kind].rows(table)
+        rows = [] if run.outdated_by else rows
         part = own if rows else None
         if rows and not all(rows):
             part = _means(reader, run, table.only(rows), compress(values, rows))

@@ -25,6 +25,13 @@ class PickedSeeds(Obstacle):
     picker: Run
 
 
+class OldScorer(Obstacle):
+    """The scores of one of the runs, or of both, are not today's scorer's."""
+
+    a: Run
+    b: Run
+
+
 class UnlikeConditions(Obstacle):
     """The runs never met, and `what` differed between them."""
 

@@ -1,31 +1,15 @@
-"""Files of the project that decide a run's scores, beyond the code of its solver."""
+"""Files of the project that a solver reads, beyond its code."""
 
 import os
 from pathlib import Path
 
 from harness import languages
-from harness.contest import files
 from harness.contest.base import Contest
 from harness.contest.project_copy import PICTURES
 from harness.contest.step_contest import StepContest
-from harness.core.snapshot import MAX_MIB, Snapshot, digest
+from harness.core.snapshot import MAX_MIB, Snapshot
 
 PRODUCTS = (".o", ".obj", ".exe", ".pyc", ".class")
-
-
-def scorer_digest(contest: Contest, project: Path) -> str:
-    """Hash the commands that score a case, and the files that they name. Empty with none."""
-    if not isinstance(contest, StepContest):
-        return ""
-    tools = [
-        (step, step.tool) for step in contest.plan.steps if step.tool and step.role != "generate"
-    ]
-    paths = [path for step, tool in tools for path in files.named_files(project, tool, step.folder)]
-    if any(languages.tool_build(tool) for _, tool in tools):
-        paths += (project / languages.TOOLS).glob("src/**/*.rs")
-    if not tools:
-        return ""
-    return digest([[tool.words for _, tool in tools], files.files_to_upload(project, paths).hash])
 
 
 def data_files(contest: Contest, project: Path, source: Snapshot) -> list[Path]:

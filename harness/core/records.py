@@ -75,7 +75,7 @@ class Recipe:
     config: str = ""
     solver: str = ""  # a built-in contest's file
     output_limit: float | None = None  # of `--output-limit`
-    scorer: str = ""  # a digest of the tools that scored it; empty if that is not known
+    generator: str = ""  # the version that made its inputs; empty if that is not known
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,8 @@ class Run:
     base_hash: str | None = None  # with overrides, the hash of the source without them
     unranked: bool = False  # it is no entrant on the relative and rank scales
     selection: Selection | None = None
+    scorers: str = ""  # the versions that give its scores, between blanks; empty if not known
+    outdated_by: str = ""  # today's scorer, if the run's scores are another's
     replay: int = 0  # below 0 if this is the run as it played again, in a match
 
     @property
@@ -134,8 +136,9 @@ class Run:
 
     def to_json(self) -> dict[str, Any]:
         """The public fields, as `--json` and `ahc export` give them."""
-        private = "id", "recipe", "replay"
+        private = "id", "recipe", "replay", "scorers", "outdated_by"
         fields = {key: value for key, value in vars(self).items() if key not in private}
+        fields["outdated"] = bool(self.outdated_by)
         return {"run": self.id, **fields, "selection": self.selection and asdict(self.selection)}
 
 

@@ -51,7 +51,7 @@ def read_history(store: Store, solver: LocalSolver, parts: list[str]) -> History
         if not is_same[run.source_hash]:
             continue
         had_less_time = run.time_limit and (not limit or run.time_limit < limit)
-        counts = _had_the_files_values(run, solver)
+        counts = _had_the_files_values(run, solver) and not run.outdated_by
         for case in store.iter_cases(run.key):
             history.seconds[case.seed] = max(case.seconds, history.seconds.get(case.seed, 0))
             is_over = (limit and case.seconds > limit) or (memory and case.memory_mib > memory)
@@ -74,6 +74,7 @@ def champion_warnings(store: Store, solver: LocalSolver, parts: list[str]) -> li
         match.b.id: match
         for match in store.matches()
         if match.a.id == champion.id < match.b.id and match.result and not match.both
+        if not match.b.outdated_by
     }
     winners = [m.b for m in latest.values() if m.result == "better" and not m.took_title]
     return [notices.ChampionWasBeaten(run) for run in winners[-1:]]

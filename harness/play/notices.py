@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from harness.core.errors import HarnessError
 from harness.core.notices import Notice, WarningNotice
-from harness.core.records import Case, Run, Scoring
+from harness.core.records import Case, MatchRecord, Run, Scoring
 from harness.scores.where import Where
 
 
@@ -30,6 +30,28 @@ class StarvedCase(Notice):
 class CannotPlay(WarningNotice):
     run: Run
     error: HarnessError
+
+
+class ScoringAgain(Notice):
+    pass
+
+
+class ScoredAgain(Notice):
+    runs: Sequence[int]
+
+
+class OutdatedRuns(WarningNotice):
+    runs: Sequence[int]
+
+
+class CannotScoreAgain(WarningNotice):
+    error: Exception
+
+
+class TitleInDoubt(WarningNotice):
+    """The match that made the champion has another result under today's scorer."""
+
+    match: MatchRecord
 
 
 class FewNewSeeds(WarningNotice):

@@ -10,17 +10,15 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
 
 from harness.backends.bench import Bench, open_scheduler
 from harness.backends.scheduler import Scheduler
 from harness.backends.workspace import BuildFailure
 from harness.comparing import notices as read_notices
 from harness.comparing.champion import Title, contested_title, first_title
-from harness.comparing.comparison import Comparison, check_comparable, compare_sides
+from harness.comparing.comparison import Comparison, check_comparable, compare_sides, with_result
 from harness.comparing.match import Match
 from harness.comparing.summary import Summary
-from harness.contest.outside_files import scorer_digest
 from harness.core.errors import HarnessError, TransientError
 from harness.core.machine import physical_cores
 from harness.core.notices import Notice, tell
@@ -29,8 +27,10 @@ from harness.core.seeds import format_seeds
 from harness.play import notices
 from harness.play.match_setup import earlier_match, new_match, terms_of
 from harness.play.plan import Plan
+from harness.play.resuming import prepare_to_resume
 from harness.play.selection import SeedFilter
 from harness.play.sides import Entry, UnplayableRun, present_entries, replay_entry
+from harness.play.todays_scores import bring_up_to_date
 from harness.play.turns import RETRIES, AllSeeds, Played, Side, play_in_turns
 from harness.scores.cache import RunCache
 from harness.scores.reader import RunReader
@@ -76,13 +76,18 @@ class Session:
         seed_filter = SeedFilter(where, plan.contest, self._store)
         baseline = self._baseline_entry(first, earlier)
         benches = [entry.bench(scheduler) for entry in entries]
+        assert scheduler.tools
+        self._tools, claimed = scheduler.tools, [first.key] if plan.resumes else []
+        bring_up_to_date(reader, plan.contest, plays=True, claimed=claimed)  # now that it is built
+        if plan.resumes:
+            resumed = [first, earlier.a] if earlier else [first]
+            prepare_to_resume(self._store, resumed, benches[0], self._tools)
         seeds = seed_filter.select(benches[0], plan.seeds)
         its_bench = baseline and self._baseline_bench(baseline, seeds[0])
         self._scale = reader.scale_without(first) if plan.resumes else reader.scale(first)
         match = new_match(reader, plan, seeds, self._scale, earlier) if its_bench else None
         self._seeds = match.seeds if match else seeds
         self._selection = _combined(plan.selection, seed_filter.selection)
-        self._scorer = scorer_digest(plan.contest, Path().resolve())  # now that it is built
         self._store.create()
         self.sides = list(map(self._add_side, entries, benches))
         self._all, self._records = list(self.sides), list[MatchRecord]()
@@ -171,7 +176,7 @@ class Session:
     def _add_side(self, entry: Entry, bench: Bench) -> Side:
         run, plan = entry.run, self._plan
         if run.replay or (plan.resumes and run == plan.stored):
-            run = self._store.set_seeds(run, self._seeds)
+            run = self._store.set_seeds(replace(run, outdated_by=""), self._seeds)
         else:
             run = replace(
                 run,
@@ -180,7 +185,9 @@ class Session:
                 time_limit=plan.contest.time_limit,
                 memory_limit=plan.contest.memory_limit,
                 jobs=None if plan.cluster else self._scheduler.slots,
-                recipe=run.recipe and replace(run.recipe, scorer=self._scorer),
+                recipe=run.recipe and replace(run.recipe, generator=self._tools.generator),
+                scorers=self._tools.scorer,
+                outdated_by="",
                 selection=self._selection,
                 state="unfinished",
             )
@@ -224,16 +231,8 @@ class Session:
         for record, judgement in zip(
             self._records, (c.judgement for c in comparisons), strict=True
         ):
-            estimate = judgement.estimate if judgement.pairs else None
-            ended = replace(
-                record,
-                result=judgement.result,
-                scoring=judgement.scale.name,
-                difference=estimate.mean if estimate else None,
-                interval=estimate.interval if estimate else None,
-                took_title=bool(winner and winner.id == record.b.id),
-            )
-            self._store.save_match(ended)
+            took_title = bool(winner and winner.id == record.b.id)
+            self._store.save_match(replace(with_result(record, judgement), took_title=took_title))
         if winner:
             self._store.add_tag(winner, CHAMPION)
         return title

@@ -109,7 +109,7 @@ class RunReader:
         runs = (
             run
             for run in self._runs()
-            if run.kind == kind and run.id != without and not run.unranked
+            if run.kind == kind and run.id != without and not (run.unranked or run.outdated_by)
         )
         return Entrants(map(self.table, runs))
 

@@ -93,7 +93,7 @@ def signed(seed: int) -> int:
 
 def insert_case(db: sqlite3.Connection, run_id: int, case: Case) -> None:
     seed = signed(case.seed)
-    score = case.score if abs(case.score) < 2**63 else float(case.score)
+    score = storable_score(case.score)
     costs = case.seconds, case.cpu_seconds, case.memory_mib
     texts = storable(case.message), json.dumps(case.data), case.input_hash
     row = run_id, seed, case.verdict.value, score, *costs, *texts
@@ -116,6 +116,10 @@ def insert_source(db: sqlite3.Connection, source: Snapshot) -> None:
 
 def blob_hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def storable_score(score: float) -> float:
+    return score if abs(score) < 2**63 else float(score)
 
 
 def storable(text: str) -> str:

@@ -35,6 +35,7 @@ from harness.store.encoding import (
     TABLE,
     parse_data,
 )
+from harness.store.rescored import Rescored
 from harness.store.run_table import Key, Keys, RunTable
 from harness.store.shared_inputs import share
 
@@ -84,6 +85,11 @@ class Store:
             self.close()
             self.folder.mkdir(parents=True, exist_ok=True)
             self._db = Database(self.path, create=True)
+
+    @property
+    def rescored(self) -> Rescored:
+        """Which scorer each run's scores are from."""
+        return Rescored(self._db)
 
     def runs(self) -> list[Run]:
         """Every run, oldest first."""
@@ -365,7 +371,7 @@ class Store:
                 else:
                     kept |= {match.a.replay, match.b.replay}
             ids = [(key,) for key in keys - kept]
-            for table in "cases", "sheets", "tags":
+            for table in "cases", "sheets", "tags", "earlier_scores":
                 db.executemany(f"DELETE FROM {table} WHERE run = ?", ids)
             db.executemany("DELETE FROM runs WHERE id = ?", ids)
             # Otherwise `holds` would report content that no run can restore.

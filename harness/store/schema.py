@@ -92,6 +92,16 @@ MIGRATIONS: list[list[str | Callable[[sqlite3.Connection, Path], None]]] = [
         "DROP TABLE unhashed",
         # A replay is a run as it played again in a match: a row of `runs` whose id is below 0.
         "ALTER TABLE runs ADD COLUMN replay_of INTEGER REFERENCES runs",
+        "ALTER TABLE runs ADD COLUMN scorers TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE runs ADD COLUMN outdated_by TEXT NOT NULL DEFAULT ''",
+        upgrades.move_scorers,
+        # What a run scored before it was scored again.
+        """CREATE TABLE earlier_scores (
+            run INTEGER NOT NULL REFERENCES runs,
+            scorers TEXT NOT NULL,
+            cases TEXT NOT NULL,  -- JSON
+            PRIMARY KEY (run, scorers)
+        )""",
         """CREATE TABLE matches (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             a INTEGER NOT NULL REFERENCES runs,

@@ -22,6 +22,17 @@ def type_recipes(db: sqlite3.Connection, results: Path) -> None:
         db.execute("UPDATE runs SET recipe = ? WHERE id = ?", (json.dumps(recipe or None), run_id))
 
 
+def move_scorers(db: sqlite3.Connection, results: Path) -> None:
+    """A recipe named its scorer in another way. A contest's newest one may well be today's."""
+    newest: dict[str, str] = {}
+    query = "SELECT id, contest, recipe FROM runs ORDER BY id DESC"
+    for run_id, contest, text in db.execute(query).fetchall():
+        if scorer := ((recipe := json.loads(text)) or {}).pop("scorer", ""):
+            older = "" if newest.setdefault(contest, scorer) == scorer else scorer
+            update = "UPDATE runs SET recipe = ?, scorers = ? WHERE id = ?"
+            db.execute(update, (json.dumps(recipe), older, run_id))
+
+
 def refuse_huge_scores(db: sqlite3.Connection, results: Path) -> None:
     """Format 1 accepted scores whose sums overflow, and [DATA] that is no number."""
     query = "SELECT score, run, seed FROM cases WHERE abs(score + 0.0) > ?"

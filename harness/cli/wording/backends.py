@@ -26,6 +26,8 @@ def words(notice: Notice) -> str:
             return f"On a worker, {words(warning)}"
         case notices.CannotPin():
             return "--pin has no effect, since this system cannot keep a job on one core."
+        case notices.SolverWasKilled(seed):
+            return f"The solver was killed from outside on seed {seed}, so it plays that again."
         case notices.MachineStoodStill(seed, seconds):
             return (
                 f"Seed {seed}: the machine stood still for {seconds:.1f} s, "

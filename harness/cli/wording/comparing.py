@@ -33,6 +33,11 @@ def words(notice: Notice) -> str:
                 f"There is no verdict: run {picker.id}'s luck chose run {run.id}'s seeds ({rule}). "
                 f"{command('compare', picker.id, run.id, '--play')} settles it."
             )
+        case notices.OldScorer(a, b):
+            return (
+                f"There is no verdict: run {a.id if a.outdated_by else b.id}'s scores are an old "
+                f"scorer's. {command('compare', a.id, b.id, '--play')} settles it."
+            )
         case notices.UnlikeConditions(a, b, what):
             return (
                 f"There is no verdict: runs {a.id} and {b.id} never met, and differ in their "

@@ -1,5 +1,8 @@
 """The words for the notices of `play/`."""
 
+from collections.abc import Sequence
+
+from harness.cli.wording import command
 from harness.core.formats import count
 from harness.core.notices import Notice
 from harness.core.seeds import format_seeds
@@ -29,6 +32,25 @@ def words(notice: Notice) -> str:
             return f"{chosen:,} of {count(among, 'seed')} have {where}."
         case notices.CannotPlay(run, error):
             return f"run {run.id} cannot play: {error}. So there will be no verdict."
+        case notices.ScoringAgain():
+            return "Checking the stored scores with today's scorer..."
+        case notices.ScoredAgain(numbers):
+            return f"The scorer has changed, and {_runs(numbers)} got its scores."
+        case notices.OutdatedRuns(numbers):
+            return (
+                f"the scorer has changed, and {_runs(numbers)} cannot be scored again. "
+                "The old scores set no bests and get no verdict."
+            )
+        case notices.CannotScoreAgain(error):
+            return (
+                f"the stored scores are an old scorer's, and today's cannot replace them: {error}"
+            )
+        case notices.TitleInDoubt(record):
+            return (
+                f"under today's scorer, the match in which run {record.b.id} became champion is "
+                f"{str(record.result).upper()}; {command('tag', record.a.id, 'champion')} hands "
+                "the title back."
+            )
         case notices.FewNewSeeds(seeds):
             return (
                 f"there are ready-made inputs for only {count(seeds, 'new seed')}, too few to "
@@ -39,3 +61,7 @@ def words(notice: Notice) -> str:
                 f"{name} is a marked constant, which no variable changes; use --set {name}={value}."
             )
     raise NotImplementedError(repr(notice))
+
+
+def _runs(numbers: Sequence[int]) -> str:
+    return f"run{'s' * (len(numbers) > 1)} {format_seeds(numbers)}"

@@ -1,10 +1,11 @@
 """One case in progress: its files and limits, and the verdicts that follow from the limits."""
 
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.contest.cases.crash_lines import crash_line
+from harness.contest.cases.machine_trouble import check_machine
 from harness.contest.cases.score_rule import joined, wrong
 from harness.core import judge
 from harness.core.records import Case, CaseFiles, Verdict
@@ -40,6 +41,12 @@ class CaseContext:
     workspace: Path
     env: dict[str, str]
     supervisor: Supervisor
+    exits: list[Exit] = field(default_factory=list)  # of `solve`
+
+    def check_machine(self, *folders: Path) -> None:
+        """After a failure, raise if the machine is in no state to play the case."""
+        usual = self.files.output.parent, self.workspace, self.project
+        check_machine(f"seed {self.seed}", [*folders, *usual])
 
     @property
     def placeholders(self) -> dict[str, object]:
@@ -87,6 +94,7 @@ class CaseContext:
                 argv, folder, stdin, output, stderr, self.env, seconds, memory, interactive, stack
             )
         )
+        self.exits.append(ended)
         late = seconds and ended.seconds > seconds
         if ended.frozen_seconds > (PAUSE_IF_LATE if late else PAUSE):
             raise MachinePaused(ended.frozen_seconds)

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Container, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,14 +13,16 @@ from pathlib import Path
 from harness.contest.cases.case_context import CaseContext
 from harness.contest.cases.crash_lines import crash_line
 from harness.contest.cases.generator_table import generator_features
+from harness.contest.cases.machine_trouble import NO_ROOM, SHORTAGES, check_printed
 from harness.contest.cases.score_rule import joined, wrong
 from harness.contest.cases.shared_files import SharedFiles
 from harness.contest.cases.steps import CasePlan, CaseStep
 from harness.contest.project_copy import private_folder
 from harness.core.command_line import Command
 from harness.core.errors import HarnessError, TransientError
-from harness.core.records import Case, Verdict
-from harness.core.score_lines import find_data, find_score, last_line
+from harness.core.inputs import input_hash
+from harness.core.records import Case, CaseFiles, Verdict
+from harness.core.score_lines import CUT_MARKER, find_data, find_score, last_line
 from harness.core.text import read_stream, searchable_text
 from harness.supervision.protocol import MIB, Exit, Launch, Sink, describe, was_sent
 from harness.supervision.tools import tool_failure
@@ -34,6 +37,7 @@ CANNOT_START = re.compile(
     r"|GLIBC\w*_[\d.]+' not found",
     re.MULTILINE,
 )
+PRINT_KEPT = Path(__file__).with_name("print_kept.py")
 
 
 @dataclass
@@ -43,6 +47,7 @@ class CasePlayer:
     plan: CasePlan
     context: CaseContext
     publishes: bool = True
+    kept: CaseFiles | None = None  # a stored case's, for `score_again`
 
     def make_input(self) -> dict[str, float | str]:
         """Put the input among the case's files, and return the features that its generator gave."""
@@ -61,6 +66,27 @@ class CasePlayer:
             shared.link()
             case = self._play_input(hold)
         return replace(case, data=features | case.data | features) if features else case
+
+    def score_again(self) -> Case | None:
+        """Play the steps with the kept output for a solver. None if that is not all they read."""
+        kept, files, shared = self.kept, self.context.files, SharedFiles(self.plan, self.context)
+        solver, *others = (step for step in self.plan.steps if step.role == "solve")
+        assert kept
+        if others or not kept.input.is_file() or CUT_MARKER.encode() in kept.output.read_bytes():
+            return None
+        with shared.held(publishes=False):
+            if solver.redirections and any(step.tool for step in self.plan.steps):
+                # The tools read the project's files.
+                is_last = solver is self.plan.steps[-1]
+                path = self.plan.path(self.context.project, self.plan.input, self.context.seed)
+                is_absent = self.plan.steps[0].role != "generate" and not path.is_file()
+                if is_absent or not (is_last or solver.redirections.stdout):
+                    return None
+                self._make_input()
+                if input_hash(files.input.read_bytes()) != input_hash(kept.input.read_bytes()):
+                    return None
+            shutil.copyfile(kept.input, files.input)
+            return self._play_input(lambda: None)
 
     def _make_input(self) -> dict[str, float | str]:
         features: dict[str, float | str] = {}
@@ -147,15 +173,7 @@ class CasePlayer:
         context, files, rule = self.context, self.context.files, self.plan.rule
         limit = context.limits.seconds
         seconds = (limit and max(1e-6, limit - spent.seconds)) if step.timed else TOOL_SECONDS
-        solver, stdin = step.other_solver or step, self._stdin(step, files.input)
-        folder = self._folder(solver, context.workspace)
-        argv = solver.command.argv(folder, self._values(solver))
-        if step.tester:
-            with self._tool_folder(step, step.tester) as its_folder:
-                tester = self._tool_argv(step, step.tester), its_folder
-                ended = context.solve(argv, folder, stdin, seconds, rule.pattern, tester=tester)
-        else:
-            ended = context.solve(argv, folder, stdin, seconds, rule.pattern)
+        ended = self._run_solver(step, seconds)
         hold()
         self._copy_streams(
             step, [files.output], [files.stderr, *([files.log] if step.tester else [])]
@@ -174,6 +192,8 @@ class CasePlayer:
             printed = [f"{stdout}\n{log if step.tester else stderr}"]
         if case.verdict in (Verdict.TLE, Verdict.MLE):
             return case, spent, printed
+        if ended.code or ended.solver_code:
+            check_printed(f"seed {context.seed}", stderr, NO_ROOM)
         if step.tester:
             if not ended.solver_code:
                 self._check_tool(step.tester, ended, log)
@@ -192,6 +212,28 @@ class CasePlayer:
             scores_itself = step is self.plan.steps[-1] and not step.tester
             case = case if scores_itself and find_score(rule.pattern, stdout) else context.cut(case)
         return case, spent, printed
+
+    def _run_solver(self, step: CaseStep, seconds: float | None) -> Exit:
+        context, files, pattern = self.context, self.context.files, self.plan.rule.pattern
+        if self.kept and not step.tester:
+            shutil.copyfile(self.kept.output, files.output)
+            shutil.copyfile(self.kept.stderr, files.stderr)
+            return Exit(0, 0)
+        solver, stdin = step.other_solver or step, self._stdin(step, files.input)
+        if self.kept:
+            folder, output = context.project, str(self.kept.output.absolute())
+            argv = [sys.executable, "-I", "-S", str(PRINT_KEPT), output]
+        else:
+            folder = self._folder(solver, context.workspace)
+            argv = solver.command.argv(folder, self._values(solver))
+        if not step.tester:
+            return context.solve(argv, folder, stdin, seconds, pattern)
+        with self._tool_folder(step, step.tester) as its_folder:
+            tester = self._tool_argv(step, step.tester), its_folder
+            ended = context.solve(argv, folder, stdin, seconds, pattern, tester=tester)
+            if ended.code:
+                context.check_machine(its_folder)
+        return ended
 
     def _score(self, step: CaseStep, case: Case) -> tuple[Case, list[str]]:
         context, rule, log = self.context, self.plan.rule, self.context.files.log
@@ -226,7 +268,10 @@ class CasePlayer:
         self, argv: list[str], folder: Path, stdin: Path | None, out: Sink, err: Sink | None = None
     ) -> Exit:
         launch = Launch(argv, folder, stdin, out, err, self.context.env, TOOL_SECONDS)
-        return self.context.supervisor.run(launch)
+        ended = self.context.supervisor.run(launch)
+        if ended.code:  # before its folder is deleted, which may free the disk
+            self.context.check_machine(folder)
+        return ended
 
     def _check_tool(self, command: Command, ended: Exit, printed: str) -> None:
         """Stop the run if a scorer was killed or never started: that says nothing of the solver.
@@ -236,6 +281,7 @@ class CasePlayer:
         if not (failure := tool_failure(ended, TOOL_SECONDS)):
             return
         place = f"{command.origin}: seed {self.context.seed}"
+        check_printed(place, printed, SHORTAGES)
         if ended.code in CANNOT_START_CODES or CANNOT_START.search(printed[-4000:]):
             raise HarnessError(joined(place, "it cannot start", failure, last_line(printed)))
         if was_sent(ended.code) or ended.seconds > TOOL_SECONDS:

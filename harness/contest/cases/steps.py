@@ -71,6 +71,11 @@ class CasePlan:
     private_folder: bool = False
     generator_features: tuple[str, ...] = ()  # columns of the table that the generator prints
 
+    @property
+    def is_interactive(self) -> bool:
+        """Whether a tester talks to the solver."""
+        return any(step.tester for step in self.steps)
+
     def seed_values(self, seed: int) -> dict[str, object]:
         """What the seed's two placeholders stand for."""
         return dict(zip(self.seed_names, (seed, f"{seed:04}"), strict=True))
