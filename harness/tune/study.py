@@ -234,4 +234,6 @@ def _find(
 
 
 def _changes(old: dict[str, str], new: dict[str, str]) -> list[str]:
-    return [key for key in new | old if old.get(key) != new.get(key)]
+    """A study may have no record of its scorer, which is also a part of its contest."""
+    changed = [key for key in new | old if old.get(key) != new.get(key)]
+    return [key for key in changed if key != "scorer" or (key in old and "contest" not in changed)]

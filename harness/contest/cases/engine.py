@@ -281,7 +281,7 @@ class CasePlayer:
         if not (failure := tool_failure(ended, TOOL_SECONDS)):
             return
         place = f"{command.origin}: seed {self.context.seed}"
-        check_printed(place, printed, SHORTAGES)
+        check_printed(f"seed {self.context.seed}", printed, SHORTAGES)
         if ended.code in CANNOT_START_CODES or CANNOT_START.search(printed[-4000:]):
             raise HarnessError(joined(place, "it cannot start", failure, last_line(printed)))
         if was_sent(ended.code) or ended.seconds > TOOL_SECONDS:

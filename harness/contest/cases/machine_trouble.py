@@ -20,7 +20,7 @@ class MachineTrouble(TransientError):
     """The arguments are the place and the cause."""
 
     def __str__(self) -> str:
-        return f"{self.args[0]}: {self.args[1]}. That is the machine's trouble, and no verdict"
+        return f"{self.args[0]} has no verdict, for the machine's trouble: {self.args[1]}"
 
 
 def check_machine(place: str, folders: Iterable[Path]) -> None:

@@ -31,21 +31,22 @@ def test_a_solver_that_reads_none_of_a_large_input_or_too_much_does_not_hang(pro
 
 
 @posix_only
-def test_a_signal_from_outside_is_named(project):
-    project.contest("mark('solver'); time.sleep(1000)")
-    process = project.start("--seeds", "0", "--no-plot")
+def test_a_solver_that_is_killed_from_outside_plays_again(project):
+    project.contest("(marks / 'solver').exists() or (mark('solver'), time.sleep(1000)); score(1)")
+    process = project.start("--seeds", "0", "--no-plot", "--json")
     os.kill(project.marked("solver"), signal.SIGKILL)
-    assert "RE: killed by SIGKILL from outside" in project.finish(process, code=1).stdout
+    assert verdicts(json.loads(project.finish(process).stdout)) == ["AC"]
 
 
 @posix_only
-def test_a_killed_supervisor_costs_one_case_and_leaves_no_solver(project):
+def test_a_killed_supervisor_costs_no_case_and_leaves_no_solver(project):
     # More than a pipe holds, so that the supervisor is past its start when the mark appears.
-    project.contest("seed or (print('.' * 500_000), mark('solver'), time.sleep(1000)); score(1)")
+    hang = "(print('.' * 500_000), mark('solver'), time.sleep(1000))"
+    project.contest(f"(marks / 'solver').exists() or {hang}; score(1)")
     process = project.start("--seeds", "0-2", "--jobs", "1", "--no-plot", "--json")
     solver = project.marked("solver")
     psutil.Process(solver).parent().kill()
-    assert verdicts(json.loads(project.finish(process, code=1).stdout)) == ["RE", "AC", "AC"]
+    assert verdicts(json.loads(project.finish(process).stdout)) == ["AC", "AC", "AC"]
     wait_until(lambda: not alive(solver))
 
 
