@@ -13,6 +13,7 @@ from harness.contest.step_contest import StepContest
 from harness.contest.tool_versions import ToolVersions
 from harness.core.machine import physical_cores
 from harness.core.records import Case, CaseFiles
+from harness.core.score_lines import CUT_MARKER
 from harness.store import RESULTS
 from harness.supervision.client import SupervisorPool
 
@@ -40,6 +41,12 @@ class KeptOutputs:
         self._threads.shutdown(cancel_futures=True)
 
     def _score(self, case: Case, kept: CaseFiles) -> Case | None:
+        if CUT_MARKER.encode() in kept.output.read_bytes():
+            return None if case.accepted else case
+        if case.message.startswith(f"{self.contest.solve_command.words[0]} failed") and not any(
+            step.timed for step in self.contest.plan.steps
+        ):
+            return case  # an untimed solver's crash is a WA
         limits = replace(self.contest.limits, seconds=TESTER_SECONDS, memory_mib=None)
         with (
             self._supervisors.borrow() as supervisor,

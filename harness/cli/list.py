@@ -86,7 +86,8 @@ def _table(entries: list["ListedRun"]) -> str:
     if not any(entry.match for entry in entries):
         rows = [(*row[:-2], row[-1]) for row in rows]
     lines = [table(rows, "><<>>>><<<")]
-    if any(entry.shared != entry.own for entry in entries if entry.own.totals.cases):
+    current = (entry for entry in entries if entry.own.totals.cases and not entry.run.outdated_by)
+    if any(entry.shared != entry.own for entry in current):
         seeds = " and ".join(dict.fromkeys(_short(entry.shared_seeds) for entry in entries))
         lines.append(f"The means are over seeds {seeds}; a run that lacks some of those has none.")
     return "\n".join(lines)

@@ -17,7 +17,9 @@ def bring_up_to_date(
     claimed: Collection[int] = (),
 ) -> None:
     """Call `rescoring.update_scores`, which is slow to import, if it has anything to do."""
-    if isinstance(contest, StepContest) and contest.plan.steps:
+    if not isinstance(contest, StepContest) or not contest.plan.steps:
+        return
+    if plays or reader.store.rescored.has_played(contest.name):  # else the tools may be unbuilt
         scorer = ToolVersions(contest, Path().resolve()).scorer
         if reader.store.rescored.is_due(contest.name, scorer):
             from harness.play.rescoring import update_scores

@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from harness.core.records import Case, Run
+from harness.core.records import Case, Run, Verdict
 from harness.store import encoding
 from harness.store.database import Database
 
 SCORED = "verdict, score, message, data, seed"
 UPDATE = """UPDATE cases SET verdict = ?, score = ?, message = ?, data = ?
             WHERE seed = ? AND run = ?"""
+ADD_FAILURE = "INSERT OR IGNORE INTO failures VALUES (?, ?, ?)"
+FORGET_FAILURE = "DELETE FROM failures WHERE contest = ? AND seed = ? AND run = ?"
 
 
 class Rescored:
@@ -23,6 +25,11 @@ class Rescored:
         query = """SELECT 1 FROM runs WHERE contest = ? AND outdated_by != ?
                    AND (outdated_by != '' OR NOT instr(scorers, ?)) LIMIT 1"""
         return bool(self._db.rows(query, contest, scorer, scorer))
+
+    def has_played(self, contest: str) -> bool:
+        """Whether the contest has a run that was not imported."""
+        query = "SELECT 1 FROM runs WHERE contest = ? AND recipe != 'null' LIMIT 1"
+        return bool(self._db.rows(query, contest))
 
     def sides(self, contest: str) -> list[Run]:
         """The contest's runs and replays."""
@@ -76,13 +83,9 @@ class Rescored:
             db.executemany(UPDATE, [(*row, run.key) for row in rows])
             update = "UPDATE runs SET scorers = ?, outdated_by = '' WHERE id = ?"
             db.execute(update, (scorers, run.key))
-            if not run.replay:  # a seed that only another scorer refused is no known failure
-                passed = "SELECT seed FROM cases WHERE run = :run AND verdict = 'AC'"
-                delete = f"DELETE FROM failures WHERE run = :run AND seed IN ({passed})"
-                db.execute(delete, {"run": run.id})
-            db.execute(
-                """INSERT OR IGNORE INTO failures
-                   SELECT ?, seed, run FROM cases WHERE run = ? AND run > 0 AND verdict != 'AC'""",
-                (run.contest, run.key),
-            )
+            was = {seed: verdict for verdict, *_, seed in had}
+            for verdict, *_, seed in rows:  # a known failure is one that today's scorer gives
+                if verdict != was[seed]:
+                    change = FORGET_FAILURE if verdict == Verdict.AC else ADD_FAILURE
+                    db.execute(change, (run.contest, seed, run.id))
             encoding.save_table(db, run.key)

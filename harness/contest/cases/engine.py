@@ -22,7 +22,7 @@ from harness.core.command_line import Command
 from harness.core.errors import HarnessError, TransientError
 from harness.core.inputs import input_hash
 from harness.core.records import Case, CaseFiles, Verdict
-from harness.core.score_lines import CUT_MARKER, find_data, find_score, last_line
+from harness.core.score_lines import find_data, find_score, last_line
 from harness.core.text import read_stream, searchable_text
 from harness.supervision.protocol import MIB, Exit, Launch, Sink, describe, was_sent
 from harness.supervision.tools import tool_failure
@@ -72,7 +72,7 @@ class CasePlayer:
         kept, files, shared = self.kept, self.context.files, SharedFiles(self.plan, self.context)
         solver, *others = (step for step in self.plan.steps if step.role == "solve")
         assert kept
-        if others or not kept.input.is_file() or CUT_MARKER.encode() in kept.output.read_bytes():
+        if others or not kept.input.is_file():
             return None
         with shared.held(publishes=False):
             if solver.redirections and any(step.tool for step in self.plan.steps):
