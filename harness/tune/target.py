@@ -7,7 +7,6 @@ from pathlib import Path
 from harness.contest.base import Contest
 from harness.contest.configs.command_contest import CommandContest
 from harness.contest.space import Parameter, Values, close_names, format_value
-from harness.contest.tool_versions import ToolVersions
 from harness.core.errors import HarnessError
 from harness.core.notices import tell
 from harness.core.snapshot import Snapshot, digest
@@ -133,10 +132,7 @@ class Target:
             return {"solver": digest(texts[block.file])}  # the built-in contest's only file
         code = Snapshot({file: text.encode(errors="replace") for file, text in texts.items()})
         solver = self.contest.code_digest(project, self.source | code)
-        scorer = ToolVersions(self.contest, project.resolve()).scorer
-        if self.contest.tool_build_steps():  # its programs may be yet to be built
-            scorer = scorer.partition("-")[0]
-        return {"solver": solver, "contest": self.contest.rules_digest(project), "scorer": scorer}
+        return {"solver": solver, "contest": self.contest.rules_digest(project)}
 
 
 def _in_use(contest: Contest, project: Path, source: Snapshot) -> list[Tunable]:

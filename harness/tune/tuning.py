@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.backends.bench import ambient_parameters, open_bench
 from harness.comparing.notices import ScoresOfBothSigns
+from harness.contest.tool_versions import ToolVersions
 from harness.core.errors import HarnessError
 from harness.core.notices import Notice, tell
 from harness.core.snapshot import digest
@@ -55,6 +56,9 @@ class Tuning:
             raise HarnessError(f"{both[0]} is both set and tuned; unset it, or take away its range")
         contest = target.contest
         identity = target.identity(fixed)
+        if scorer := ToolVersions(contest, Path().resolve()).scorer:
+            is_built = contest.tool_build_steps()  # then its programs may not be there yet
+            identity["scorer"] = scorer.partition("-")[0] if is_built else scorer
         if contest.scoring != "absolute":
             identity["scale"] = contest.scoring
         if reader.where:

@@ -413,7 +413,7 @@ def test_the_champion_plays_under_todays_scorer_and_limit(here):
     configure(here, score="sh other.sh", sources=["s.sh"], seeds="0-5", time_limit=1)
     against = tried(here, "1")["against"]
     assert against["mended"] == [0] and here.json("compare")["ties"] == against["pairs"] - 1
-    assert set(scores(here.json("export", "1")["runs"][0])) == {100}
+    assert set(scores(here.json("export", "1")["runs"][0])) == {1000}
 
 
 def test_the_next_command_keeps_the_config(here):
