@@ -91,6 +91,8 @@ class BuiltSolver:
         """A solver that is killed plays again. It has failed if it brings that on itself."""
         case = self._play_without_pause(context)
         if _was_killed(case, context):
+            if not context.supervisor.usable:
+                raise MachineTrouble(f"seed {context.seed}", "its supervisor process was killed")
             tell(notices.SolverWasKilled(context.seed))
             kills, case = kills_for_memory(), self._play_without_pause(context)
             if _was_killed(case, context) and kills_for_memory() > kills:

@@ -39,14 +39,15 @@ def test_a_solver_that_is_killed_from_outside_plays_again(project):
 
 
 @posix_only
-def test_a_killed_supervisor_costs_no_case_and_leaves_no_solver(project):
+def test_a_killed_supervisor_stops_the_run_and_leaves_no_solver(project):
     # More than a pipe holds, so that the supervisor is past its start when the mark appears.
     hang = "(print('.' * 500_000), mark('solver'), time.sleep(1000))"
     project.contest(f"(marks / 'solver').exists() or {hang}; score(1)")
     process = project.start("--seeds", "0-2", "--jobs", "1", "--no-plot", "--json")
     solver = project.marked("solver")
     psutil.Process(solver).parent().kill()
-    assert verdicts(json.loads(project.finish(process).stdout)) == ["AC", "AC", "AC"]
+    assert "--resume" in project.finish(process, code=2).stderr
+    assert project.stored_seeds() == []
     wait_until(lambda: not alive(solver))
 
 
