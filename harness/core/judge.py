@@ -21,8 +21,17 @@ CPP_CHECKED_FLAGS = (  # these refuse a program, or slow it, where the defaults 
 CPP_FURTHER_FLAGS = ("-DNOMINMAX", *CPP_CHECKED_FLAGS, "-pthread", "-fopenmp", "-Wall", "-Wextra")
 CPP_MODULES_FLAG = "-fmodules"
 CPP_LINK_FLAGS = ("-lstdc++exp",)
-# The other libraries: the folders of their headers, and how their `-l` flags begin.
-CPP_LIBRARY_FOLDERS = ("absl", "boost", "Eigen", "immer", "ortools", "range/v3", "torch")
+# The other libraries: the folders of their headers, each with a file that every copy has, and how
+# their `-l` flags begin.
+CPP_LIBRARY_FOLDERS = {
+    "absl": "base/config.h",
+    "boost": "version.hpp",
+    "Eigen": "Core",
+    "immer": "config.hpp",
+    "ortools": "base/version.h",
+    "range/v3": "version.hpp",
+    "torch": "library.h",
+}
 CPP_LIBRARY_FLAGS = ("-labsl_", "-lboost_", "-lgmp", "-lortools", "-lz3", "-ltorch", "-l_lightgbm")
 CPP_HEADERS = frozenset(  # the AtCoder Library
     f"atcoder/{name}{suffix}"
@@ -38,6 +47,7 @@ CPP_HEADERS = frozenset(  # the AtCoder Library
 # CPython 3.13.7 and PyPy 3.11. Before the cases, the judge runs the file once with this argument
 # and no input. It keeps the files that this writes, and ignores the exit code.
 PYTHON_FILE = "Main.py"
+CPYTHON_VERSION, PYPY_VERSION = (3, 13), (3, 11)
 COMPILE_PHASE_ARGUMENT = "ONLINE_JUDGE"
 PYTHON_OPTIONS = ("-X", "int_max_str_digits=0")  # in a case, for both interpreters
 # The packages and what they depend on, by their names in an `import`.
@@ -93,19 +103,36 @@ RUSTC_FLAGS = (  # all that, for rustc without cargo
     *("--edition", RUST_EDITION, "-C", "opt-level=3", "-C", "lto"),
     *RUST_FLAGS,
 )
-# From a public copy of the judge's manifest of October 2025. Each version is cut to the part that
-# decides compatibility.
+# From that repository's copy of the judge's manifest of October 2025, which pins each version.
 _CRATES = """
-    ac-library-rs=0.2 alga=0.9 amplify=4 amplify_derive=4 amplify_num=0.5 argio=0.2 ascii=1 az=1
-    bitset-fixed=0.1 bitvec=1 bstr=1 btreemultimap=0.1 counter=0.7 easy-ext=1 either=1
-    fixedbitset=0.5 getrandom=0.3 glidesort=0.1 hashbag=0.1 im-rc=15 indexing=0.4 indexmap=2
-    itertools=0.14 itertools-num=0.1 lazy_static=1 libm=0.2 maplit=1 memoise=0.3 multimap=0.10
-    multiversion=0.8 nalgebra=0.34 ndarray=0.16 num=0.4 num-bigint=0.4 num-complex=0.4
-    num-derive=0.4 num-integer=0.1 num-iter=0.1 num-rational=0.4 num-traits=0.2 omniswap=0.1
-    once_cell=1 ordered-float=5 pathfinding=4 permutohedron=0.2 petgraph=0.8 primal=0.3
-    proconio=0.5 rand=0.9 rand_chacha=0.9 rand_core=0.9 rand_distr=0.5 rand_hc=0.4 rand_pcg=0.9
-    rand_xorshift=0.4 rand_xoshiro=0.7 recur-fn=2 regex=1 rpds=1 rustc-hash=2 smallvec=1
-    static_assertions=1 statrs=0.18 superslice=1 tap=1 text_io=0.1 thiserror=2 varisat=0.2
+    ac-library-rs=0.2.0 alga=0.9.3 amplify=4.9.0 amplify_derive=4.0.1 amplify_num=0.5.3 argio=0.2.0
+    ascii=1.1.0 az=1.2.1 bitset-fixed=0.1.0 bitvec=1.0.1 bstr=1.12.0 btreemultimap=0.1.1
+    counter=0.7.0 easy-ext=1.0.2 either=1.15.0 fixedbitset=0.5.7 getrandom=0.3.3 glidesort=0.1.2
+    hashbag=0.1.12 im-rc=15.1.0 indexing=0.4.1 indexmap=2.11.0 itertools=0.14.0 itertools-num=0.1.3
+    lazy_static=1.5.0 libm=0.2.15 maplit=1.0.2 memoise=0.3.2 multimap=0.10.1 multiversion=0.8.0
+    nalgebra=0.34.0 ndarray=0.16.1 num=0.4.3 num-bigint=0.4.6 num-complex=0.4.6 num-derive=0.4.2
+    num-integer=0.1.46 num-iter=0.1.45 num-rational=0.4.2 num-traits=0.2.19 omniswap=0.1.0
+    once_cell=1.21.3 ordered-float=5.0.0 pathfinding=4.14.0 permutohedron=0.2.4 petgraph=0.8.2
+    primal=0.3.3 proconio=0.5.0 rand=0.9.2 rand_chacha=0.9.0 rand_core=0.9.3 rand_distr=0.5.1
+    rand_hc=0.4.0 rand_pcg=0.9.0 rand_xorshift=0.4.0 rand_xoshiro=0.7.0 recur-fn=2.2.0 regex=1.11.2
+    rpds=1.1.1 rustc-hash=2.1.1 smallvec=1.15.1 static_assertions=1.1.0 statrs=0.18.0
+    superslice=1.0.0 tap=1.0.1 text_io=0.1.13 thiserror=2.0.16 varisat=0.2.2
 """
 RUST_CRATES = dict(crate.split("=") for crate in _CRATES.split())
+# Beyond the default ones: those that the manifest asks for, and those that its crates switch on in
+# each other, as `cargo tree` shows them.
+RUST_FEATURES = {
+    "amplify": ("c_raw", "rand", "stringly_conversions"),
+    "amplify_num": ("std",),
+    "either": ("use_std",),
+    "getrandom": ("std",),
+    "indexing": ("experimental_pointer_ranges",),
+    "num-integer": ("i128",),
+    "num-iter": ("i128",),
+    "num-rational": ("num-bigint-std",),
+    "num-traits": ("i128", "libm"),
+    "proconio": ("derive",),
+    "rand_core": ("os_rng", "std"),
+    "smallvec": ("arbitrary", "const_generics", "const_new", "serde", "union", "write"),
+}
 RUST_CRATE_NAMES = {"ac-library-rs": "ac_library"}  # in code, where that is not the crate's name

@@ -5,12 +5,6 @@ from collections.abc import Sequence
 from harness.core.notices import WarningNotice
 
 
-class DoubtfulImport(WarningNotice):
-    where: str
-    module: str
-    python: str
-
-
 class OwnFlags(WarningNotice):
     flags: str
 
@@ -33,19 +27,6 @@ class VariableAtBuild(WarningNotice):
     name: str
 
 
-class UncheckedEdition(WarningNotice):
-    pass
-
-
-class UncheckedRustVersion(WarningNotice):
-    pass
-
-
 class CheckedWithJudgesCrate(WarningNotice):
-    crate: str
-    own_version: str
-
-
-class CheckedWithOwnCrate(WarningNotice):
     crate: str
     own_version: str

@@ -1,10 +1,13 @@
 """Where a packed file may go. It replaces an earlier packed file, and nothing else."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
+from harness.languages import language_of
 from harness.languages.packed_files import is_packed, record_packed
+from harness.languages.sources import SOURCES
 
 
 def check_destination(out: Path, project: Path) -> None:
@@ -18,6 +21,15 @@ def check_destination(out: Path, project: Path) -> None:
             f"--out: {out} is not as `ahc pack` wrote it, and may be your work; "
             "choose another name, or delete it"
         )
+
+
+def check_ending(out: Path, files: Iterable[str]) -> None:
+    """Refuse the ending of a language in which none of these files is written."""
+    languages = list(dict.fromkeys(filter(None, (language_of(Path(name)) for name in files))))
+    endings = {out.suffix, out.suffix.lower()}
+    if languages and endings & SOURCES and not any(endings & {*e.suffixes} for e in languages):
+        right = " or ".join(each.suffixes[0] for each in languages)
+        raise HarnessError(f"--out: {out} ends in {out.suffix}, but the solver is a {right} file")
 
 
 def check_not_source(out: Path, project: Path, parts: list[str]) -> None:

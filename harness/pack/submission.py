@@ -14,7 +14,7 @@ from harness.languages import LANGUAGES
 from harness.languages.bundle import Bundle, SolverSource
 from harness.pack import notices, verify
 from harness.pack.checks import Checked, Checks, Progress, run_checks
-from harness.pack.destination import check_destination, check_not_source, write_file
+from harness.pack.destination import check_destination, check_ending, check_not_source, write_file
 from harness.pack.history import champion_warnings, read_history
 from harness.pack.judge_differences import judge_differences
 from harness.pack.local_solver import LocalSolver
@@ -68,8 +68,10 @@ def pack(
     """Write the file to `out`, but only once every check has passed."""
     store, ignored = reader.store, checks.ignored
     check_destination(out, solver.project)
+    check_ending(out, solver.written.files)
     with tempfile.TemporaryDirectory(prefix="ahc-", ignore_cleanup_errors=True) as scratch:
         bundle = _bundle(solver.source, Path(scratch), ignored)
+        check_ending(out, [bundle.file_name])  # the source may hold several languages
         check_not_source(out, solver.project, bundle.parts)
         solver = replace(solver, variables=shell_variables(bundle) | solver.variables)
         differences = judge_differences(solver, bundle)
@@ -84,7 +86,7 @@ def pack(
         file.write(folder)
         with verify.without_variables(solver.variables):
             command = bundle.build(folder)
-            _refuse(bundle.judge_differences, ignored, "the file would not build on the judge")
+            _refuse(bundle.judge_differences, ignored, "the file may not build on the judge")
             if content == bundle.content:  # what a contest adds must work without the phase
                 verify.play_compile_phase(command, file, folder)
         checks = replace(checks, same_scores=not ignored and not bundle.may_score_otherwise)

@@ -1,6 +1,5 @@
 """Joining a C++ solver into one file. The preprocessor checks that the code stays the same."""
 
-import posixpath
 import re
 import shutil
 from collections.abc import Collection, Sequence
@@ -29,7 +28,10 @@ from harness.supervision.tools import run_tool
 COMPILER = re.compile(r"(?:.+-)?(?:g\+\+|c\+\+|clang\+\+|gcc|clang)(?:-[\w.]+)?")
 # This environment hides the user's include folders, and fixes `__TIME__`.
 ISOLATED = dict.fromkeys(PATH_VARIABLES, "") | {"SOURCE_DATE_EPOCH": "1"}
+# An `assert` expands to its place, which inlining changes.
+NO_PLACES = ("-D__LINE__=0", '-D__FILE__=""', '-D__FILE_NAME__=""', '-D__BASE_FILE__=""')
 CHANGES_CODE = re.compile(r"-O.*|-f(?!diagnostics|max-errors).+|-m(?!tune=native).+")
+SYSTEM_HEADERS = Path("/usr/include")  # -isystem would move it, and break #include_next
 JOINED = " (if two joined files define one name, move it into a guarded header, or rename it)"
 DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
 MACRO_OPTION = re.compile(r"(?:^|\0)-([DU])\0?(\w+)([^\0]*)")
@@ -68,7 +70,7 @@ def bundle(source: SolverSource, scratch: Path, ignored: Collection[str]) -> Bun
         inliner.parts,
         partial(compiler.build, advice=JOINED if units[1:] else ""),
         arguments=source.solve.words[1:],
-        strings=strings(code),
+        strings=strings(code) & strings(text),  # those of a library's headers are not its own
         judge_differences=compiler.macro_differences(text, ignored)
         | _leaked_macros({unit: Inliner(source, *folders) for unit in units}),
         warnings=_flag_warnings(words, compiler.judge_flags),
@@ -105,14 +107,11 @@ class Compiler:
         code = self._expand(text, self._macros)
         if len(parts) == 1 and "__has_include" not in text:
             return code
-        # An `assert` expands to its file's name, which inlining changes.
-        names = "|".join(re.escape(posixpath.basename(name)) for name in [CPP_FILE, *parts])
-        places = re.compile(rf'"(?:[^"\n]*/)?(?:{names})"')
         *others, main = units
         before = (word for unit in others for word in ("-include", unit))
         flags = [*self._folders, *self._macros.values(), *before]
         original = self._preprocess(self._home, main, flags)
-        old, new = (places.sub("", side).split() for side in (original, code))
+        old, new = original.split(), code.split()
         if "".join(old) != "".join(new):
             at = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
             raise HarnessError(
@@ -154,7 +153,7 @@ class Compiler:
         return self._preprocess(folder, CPP_FILE, list(macros.values()))
 
     def _preprocess(self, folder: Path, file: str, flags: list[str]) -> str:
-        argv = [self._program, *self._own_flags, *flags, "-E", "-P", "-w", "-D__LINE__=0", file]
+        argv = [self._program, *self._own_flags, *flags, "-E", "-P", "-w", *NO_PLACES, file]
         if (done := run_tool(argv, folder, env=ISOLATED)).failure:
             raise HarnessError(done.explained(f"{file} does not build without the project"))
         return done.stdout
@@ -207,11 +206,12 @@ def _library_flags(source: SolverSource, folders: list[str], scratch: Path) -> l
             name = f"atcoder/{path.name}"
             if name in judge.CPP_HEADERS and path.is_file() and not (copy / name).exists():
                 shutil.copy(path, copy / name)
-    places = (source.project / folder for folder in folders)
+    places = ((source.project / folder).resolve() for folder in folders)
     return [f"-I{copy}"] + [
-        f"-idirafter{place}"
+        f"-isystem{place}"  # before the system's copy, as in the solver's own build
         for place in places
-        if any((place / name).is_dir() for name in judge.CPP_LIBRARY_FOLDERS)
+        if place != SYSTEM_HEADERS
+        and any((place / name).is_dir() for name in judge.CPP_LIBRARY_FOLDERS)
     ]
 
 

@@ -7,9 +7,7 @@ from harness.core import judge
 from harness.core.errors import HarnessError
 from harness.languages.bundle import Inlining, SolverSource, place
 from harness.languages.cpp.scanning import Directive, includes, read_directives
-from harness.languages.paths import joined_path
-
-LIBRARY_PREFIXES = tuple(f"{name}/" for name in judge.CPP_LIBRARY_FOLDERS)
+from harness.languages.paths import is_file, joined_path
 
 
 class Inliner(Inlining):
@@ -70,13 +68,18 @@ class Inliner(Inlining):
     def _find(self, name: str, rest: str) -> str | None:
         for header, is_quoted in includes(f"#include {rest}")[:1]:
             folders = [posixpath.dirname(name), *self._quoted] if is_quoted else self._angled
-            is_judges = header in judge.CPP_HEADERS or (
-                not is_quoted and header.startswith(LIBRARY_PREFIXES)
-            )
-            for folder in () if is_judges else folders:
+            for folder in () if self._is_judges(header, is_quoted, folders) else folders:
                 if (path := self.source.name_of(joined_path(folder, header))) in self.source.files:
                     return path
         return None
+
+    def _is_judges(self, header: str, is_quoted: bool, folders: Sequence[str]) -> bool:
+        """In quotes, `boost/a.hpp` may be the user's own header, unless Boost itself is there."""
+        for library, mark in judge.CPP_LIBRARY_FOLDERS.items():
+            if header.startswith(f"{library}/"):
+                marks = (self.source.project / folder / library / mark for folder in folders)
+                return not is_quoted or any(map(is_file, marks))
+        return header in judge.CPP_HEADERS
 
 
 def _is_once(directive: Directive) -> bool:

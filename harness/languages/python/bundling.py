@@ -7,11 +7,11 @@ from collections.abc import Collection, Mapping
 
 from harness.core import judge
 from harness.core.command_line import Command, fill
-from harness.core.notices import Notice
-from harness.languages import notices
 from harness.languages.bundle import Bundle, SolverSource, as_bytes
 from harness.languages.python.commands import INTERPRETER, ScriptCall, script_call
 from harness.languages.python.imports import Imports, Module
+from harness.languages.python.judge_python import CPYTHON, PYPY, JudgePython
+from harness.languages.python.missing import Search
 
 CODING = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
 # Each module is compiled under this file's name and at its own lines here, so that tracebacks,
@@ -50,14 +50,17 @@ def bundle(source: SolverSource, ignored: Collection[str]) -> Bundle | None:
     root = posixpath.dirname(name)
     for _ in filter(None, call.package.split(".")):
         root = posixpath.dirname(root)
-    imports = Imports(source.files, [root or "."], ignored)
+    origin = source.solve.origin
+    is_pypy = any(Command((word,), origin).program.startswith("pypy") for word in call.launcher)
+    python = PYPY if is_pypy else CPYTHON
+    imports = Imports(source.files, [root or "."], ignored, python.numbers)
     text, tree = imports.read_script(name, call.package)
     modules, content = imports.local, source.files[name]
     if modules:
         content = as_bytes(_joined(text, tree, modules, call.package))
-    launcher, origin = _launcher(source, call), source.solve.origin
-    is_pypy = any(Command((word,), origin).program.startswith("pypy") for word in call.launcher)
-    differences, warnings = _missing_modules(imports, is_pypy)
+    # Only the solver's own interpreter is known to have its packages.
+    needs_packages = imports.foreign & {*python.packages, *ignored}
+    launcher = _launcher(source, call, None if needs_packages else python.installed(source.project))
     return Bundle(
         "python",
         judge.PYTHON_FILE,
@@ -66,8 +69,7 @@ def bundle(source: SolverSource, ignored: Collection[str]) -> Bundle | None:
         lambda folder: Command((*launcher, str(folder / judge.PYTHON_FILE)), origin),
         arguments=call.arguments,
         strings=imports.strings - imports.path_strings,
-        judge_differences=differences,
-        warnings=warnings,
+        judge_differences=_missing(imports, python, name, call.package),
     )
 
 
@@ -81,14 +83,16 @@ def _script_name(source: SolverSource, call: ScriptCall) -> str:
     return below[0] if len(below) == 1 and name not in source.files else name
 
 
-def _launcher(source: SolverSource, call: ScriptCall) -> list[str]:
-    """Return the words that start the script, with the judge's options."""
+def _launcher(source: SolverSource, call: ScriptCall, judges: str | None) -> list[str]:
+    """Return the words that start the script, with the judge's options and interpreter."""
     origin = source.solve.origin
     words = [fill(word, {"project": source.project}) for word in call.launcher]
     words = [word for word in words if word not in ("-O", "-OO")] or ["{python}"]
     has_interpreter = any(INTERPRETER.fullmatch(Command((w,), origin).program) for w in words)
     if has_interpreter and not any(word.startswith("-m") for word in words):
         words += judge.PYTHON_OPTIONS
+        if judges and INTERPRETER.fullmatch(Command(tuple(words), origin).program):
+            return [judges, *(word for word in words[1:] if not word.startswith("-3"))]  # `py -3`
     if "{python}" not in words[0]:
         words[:1] = Command((words[0],), origin).argv(source.project, {})
     return words
@@ -124,24 +128,17 @@ def _literal(text: str) -> str:
     return "'''" + text.replace("\\", "\\\\").replace("'''", r"\'\'\'") + "'''"
 
 
-def _missing_modules(imports: Imports, is_pypy: bool) -> tuple[dict[str, str], list[Notice]]:
-    """Explain the imports that are sure to fail on the judge, and warn of those that may."""
-    differences = {
-        name.partition(".")[0]: f"the solver imports {file}, which cannot be packed"
-        for name, file in imports.compiled.items()
-    }
-    warnings, python = list[Notice](), "PyPy" if is_pypy else "CPython"
-    present = judge.PYPY_PACKAGES if is_pypy else judge.CPYTHON_PACKAGES
+def _missing(imports: Imports, python: JudgePython, script: str, package: str) -> dict[str, str]:
+    """Explain what the solver uses and the judge lacks, by the name for `--ignore`."""
+    packages = set(python.packages)
     if judge.COMPILE_PHASE_ARGUMENT in imports.strings:  # it may write a module that it names
-        present |= {word for text in imports.strings for word in re.findall(r"\w+", text)}
-        differences = {name: why for name, why in differences.items() if name not in present}
-    for name, places in imports.foreign.items():
-        if name in present or name in differences:
-            continue
-        lacks = f"imports {name}, which is not in `sources`, and which the judge's {python} lacks"
-        # Through `sys.path`, the check here might find a module that the judge will not.
-        if certain := [each for each in places if each.is_certain or imports.extends_path]:
-            differences[name] = f"{certain[0].where} {lacks}"
-        elif unguarded := [each for each in places if not each.is_tried]:
-            warnings.append(notices.DoubtfulImport(unguarded[0].where, name, python))
-    return differences, warnings
+        packages |= {word for text in imports.strings for word in re.findall(r"\w+", text)}
+        packages -= python.lacks
+    differences = {
+        top: f"the solver imports {file}, which cannot be packed"
+        for name, file in imports.compiled.items()
+        if (top := name.partition(".")[0]) not in packages
+    }
+    for each in Search(imports, python, packages).in_script(script, package):
+        differences.setdefault(each.name, each.reason)
+    return differences

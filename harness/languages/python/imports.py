@@ -29,62 +29,56 @@ class Module:
     text: str = ""
 
 
-@dataclass(frozen=True)
-class Import:
-    """Where a module is imported. `is_certain` is false under an `if`, a `def` or the like."""
-
-    where: str
-    is_certain: bool
-    is_tried: bool = False  # in a `try` block
-
-
 @dataclass
 class Imports:
-    """The modules among `files` that a script may import, looking first in `roots`."""
+    """The modules among `files` that a script may import, looking first in `roots`.
+
+    They must keep to the syntax of the `judged_by` version, if there is one.
+    """
 
     files: Mapping[str, bytes]
     roots: list[str]
     ignored: Collection[str] = ()
+    judged_by: tuple[int, int] | None = None
     local: dict[str, Module] = field(default_factory=dict)  # by dotted name
-    foreign: dict[str, list[Import]] = field(default_factory=dict)  # not of the standard library
+    foreign: set[str] = field(default_factory=set)  # the top-level names of the other modules
     compiled: dict[str, str] = field(default_factory=dict)  # the file of each extension module
     strings: set[str] = field(default_factory=set)
     extends_path: bool = False  # whether a file uses `sys.path`
     path_strings: set[str] = field(default_factory=set)  # those that may name a folder for it
-    _followed: set[tuple[str, bool, bool]] = field(default_factory=set)
 
     def read_script(self, file: str, package: str = "") -> tuple[str, ast.Module]:
         """Follow the imports of the main script, which `python -m` may run inside a `package`."""
-        text, tree = self._parse(file)
+        text, tree = self.parse(file)
         if package:
-            self._import(package, Import(file, True))
-        self._follow(file, tree, package, Import(file, True), is_script=True)
+            self._import(package)
+        self._follow(file, tree, package, is_script=True)
         return text, tree
 
-    def _parse(self, file: str) -> tuple[str, ast.Module]:
+    def parse(self, file: str) -> tuple[str, ast.Module]:
+        """Return a file's text and its tree."""
+        version = min(sys.version_info[:2], self.judged_by or sys.version_info[:2])
         if file not in self.files:
             raise HarnessError(f"{file}: the solver needs this file, but it is not in `sources`")
         try:
             text = decode_source(self.files[file])
-            return text, ast.parse(text)
+            return text, ast.parse(text, feature_version=version)
         except SyntaxError as error:
-            raise HarnessError(f"{file}: line {error.lineno or 1}: {error.msg}") from None
+            read = "read as Python {}.{}".format(*version)
+            read += "; the judge has {}.{}".format(*self.judged_by) if self.judged_by else ""
+            raise HarnessError(f"{file}: line {error.lineno or 1}: {error.msg} ({read})") from None
         except ValueError as error:  # a bad encoding, or a null byte
             raise HarnessError(f"{file}: {error}") from None
 
-    def _follow(
-        self, file: str, tree: ast.Module, package: str, how: Import, *, is_script: bool = False
-    ) -> None:
-        nodes = list(_nodes(tree, how.is_certain, how.is_tried, is_script))
-        strings = _strings(node for node, _, _ in nodes)
+    def _follow(self, file: str, tree: ast.Module, package: str, is_script: bool = False) -> None:
+        nodes = list(nodes_that_run(tree, is_script))
+        strings = _strings(nodes)
         self.strings |= strings
-        attributes = (node for node, _, _ in nodes if isinstance(node, ast.Attribute))
-        if any(map(_is_sys_path, attributes)):
+        if any(_is_sys_path(node) for node in nodes if isinstance(node, ast.Attribute)):
             self._extend_path(file, strings)
-        for node, is_certain, is_tried in nodes:
-            for name in _imported(node, package):
-                where = f"{file}: line {getattr(node, 'lineno', 1)}"
-                self._import(name, Import(where, is_certain, is_tried))
+        for node in nodes:
+            for name in imported_by(node, package):
+                self._import(name)
 
     def _extend_path(self, file: str, strings: set[str]) -> None:
         """Add the folders above `file`, and those that its strings name."""
@@ -98,29 +92,30 @@ class Imports:
                 self.roots += named
         self.roots = list(dict.fromkeys([*self.roots, *_folders_above(file)]))
 
-    def _import(self, name: str, how: Import) -> None:
+    def _import(self, name: str) -> None:
         parts = name.split(".")
         top = parts[0]
         if top in self.ignored or top in sys.builtin_module_names or top == "__main__":
+            self.foreign.add(top)
             return
         for dotted in (".".join(parts[: count + 1]) for count in range(len(parts))):
-            if not self._load(dotted, how):
+            if not self._load(dotted):
                 break
-        if top not in self.local and top not in sys.stdlib_module_names:
-            self.foreign.setdefault(top, []).append(how)
+        if top not in self.local:
+            self.foreign.add(top)
 
-    def _load(self, name: str, how: Import) -> bool:
+    def _load(self, name: str) -> bool:
         """Add the module of this name and those that it imports, if it is a local one."""
-        module = self.local.get(name) or self._find(name)
-        if not module:
+        if name in self.local:
+            return True
+        if not (module := self._find(name)):
             return False
         self.local[name] = module
-        if module.file and (key := (name, how.is_certain, how.is_tried)) not in self._followed:
-            self._followed.add(key)
-            tree = self._parse(module.file)[1]
-            self._follow(module.file, tree, name if module.folder else name.rpartition(".")[0], how)
+        if module.file:
+            tree = self.parse(module.file)[1]
+            self._follow(module.file, tree, name if module.folder else name.rpartition(".")[0])
             for listed in _listed_in_all(tree):
-                self._load(f"{name}.{listed}", Import(module.file, False, how.is_tried))
+                self._load(f"{name}.{listed}")
         return True
 
     def _find(self, name: str) -> Module | None:
@@ -133,33 +128,27 @@ class Imports:
                     self.compiled[name] = file
             for file, folder in (f"{stem}/__init__.py", stem), (f"{stem}.py", ""):
                 if file in self.files:
-                    return Module(file, folder, self._parse(file)[0])
+                    return Module(file, folder, self.parse(file)[0])
         for stem in () if name in INSTALLED else stems:  # Python prefers those to a bare folder
             if any(file.startswith(f"{stem}/") and file.endswith(".py") for file in self.files):
                 return Module("", stem)
         return None
 
 
-def _nodes(
-    node: ast.AST, is_certain: bool, is_tried: bool, is_script: bool
-) -> Iterator[tuple[ast.AST, bool, bool]]:
-    """Yield the nodes that may run, whether each is certain to, and whether a `try` holds it."""
-    pending = [(node, is_certain, is_tried)]
+def nodes_that_run(node: ast.AST, is_script: bool) -> Iterator[ast.AST]:
+    """Yield the nodes that may run, in the main script or in an imported module."""
+    pending = [node]
     while pending:
-        yield (each := pending.pop())
-        node, is_certain, is_tried = each
+        yield (node := pending.pop())
         children = list(ast.iter_child_nodes(node))
         if isinstance(node, ast.If) and ast.unparse(node.test) in IS_SCRIPT:
             children = list(node.body if is_script else node.orelse)
         elif isinstance(node, ast.If) and ast.unparse(node.test) in NEVER:
             children = list(node.orelse)
-        elif not isinstance(node, ast.Module):
-            is_certain = False
-            is_tried = is_tried or isinstance(node, ast.Try)
-        pending += ((child, is_certain, is_tried) for child in reversed(children))
+        pending += reversed(children)
 
 
-def _imported(node: ast.AST, package: str) -> list[str]:
+def imported_by(node: ast.AST, package: str) -> list[str]:
     """List the dotted names that a node may import."""
     if isinstance(node, ast.Import):
         return [alias.name for alias in node.names]

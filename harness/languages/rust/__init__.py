@@ -155,7 +155,7 @@ class Rust(Language):
     ) -> Bundle | None:
         from harness.languages.rust.bundling import bundle  # only `pack` needs it
 
-        return bundle(source)
+        return bundle(source, ignored)
 
 
 def _inline_folders(file: Path, modules: set[str]) -> list[str]:

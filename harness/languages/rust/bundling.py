@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from harness.core import judge
@@ -25,6 +25,7 @@ from harness.languages.rust.cargo import (
 )
 from harness.languages.rust.inlining import Code, Inliner
 from harness.languages.rust.judge_build import JudgeBuild
+from harness.languages.rust.judge_crates import BY_NAME_IN_CODE
 from harness.languages.rust.linking import Crate, all_uses
 
 CANNOT_BE_PACKED = {"custom-build": "a build script", "proc-macro": "a procedural macro"}
@@ -32,7 +33,7 @@ JUDGE_PROFILE = tomllib.loads(judge.RUST_PROFILE)["profile"]["release"] | {"opt-
 RUSTFLAGS = re.compile(r"^[ \t]*rustflags\s*=\s*(\[[^]]*\]|.*)", re.MULTILINE)
 
 
-def bundle(source: SolverSource) -> Bundle | None:
+def bundle(source: SolverSource, ignored: Collection[str]) -> Bundle | None:
     """Join the solver into one file, if cargo or rustc builds it."""
     steps = [step for step in source.steps if step.command.program in ("cargo", "rustc")]
     for step in steps:
@@ -41,20 +42,20 @@ def bundle(source: SolverSource) -> Bundle | None:
         named = [*option_values(words, "--path"), *manifests, "."]
         folder = source.name_of(named[0], step.folder)
         if step.command.program == "rustc":
-            return Program(source, step).from_file()
+            return Program(source, step, ignored).from_file()
         if joined_path(folder, MANIFEST) in source.files and words[1:2] != ("clean",):
             if folder == TOOLS and step is not steps[-1]:
                 continue
-            return Program(source, step).from_package(folder)
+            return Program(source, step, ignored).from_package(folder)
     return None
 
 
 class Program:
     """The program that one step of the build makes."""
 
-    def __init__(self, source: SolverSource, step: BuildStep) -> None:
+    def __init__(self, source: SolverSource, step: BuildStep, ignored: Collection[str]) -> None:
         self._source, self._step, self._words = source, step, step.command.words
-        self._inliner = Inliner(source)
+        self._inliner, self._ignored = Inliner(source), ignored
         self._packages: dict[str, Package] = {}  # by folder
         self._libraries: dict[str, Crate] = {}  # the local ones, by folder
         self._modules: list[str] = []  # their texts
@@ -102,9 +103,12 @@ class Program:
         for index, word in enumerate(code.words):
             name = code[index + 3].strip('"')
             if word in ("env", "option_env") and code[index + 1] == "!":
-                self._warnings.append(notices.VariableAtBuild(word, name))
+                if name in os.environ:
+                    self._differences[name] = f"{word}! reads this variable; the judge sets none"
+                else:
+                    self._warnings.append(notices.VariableAtBuild(word, name))
         cache, origin = self._source.cache / "judge", self._step.command.origin
-        builder = JudgeBuild(edition, self._crates, lock, cache, origin)
+        builder = JudgeBuild(edition, self._crates, lock, cache, origin, self._ignored)
         made = Bundle(
             "rust",
             judge.RUST_FILE,
@@ -173,8 +177,8 @@ class Program:
                 if local.library and name in used:
                     asked += spec.get("features", ())
                     links[name] = self._library(local, local.library, asked)
-            elif judge.RUST_CRATE_NAMES.get(key, name) in used:
-                self._add_crate(package, key, spec)
+            elif (name := judge.RUST_CRATE_NAMES.get(key, name)) in used:
+                self._add_crate(package, BY_NAME_IN_CODE.get(name, key), spec)
         return links
 
     def _add_crate(self, package: Package, key: str, spec: dict[str, Any]) -> None:

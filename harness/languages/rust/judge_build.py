@@ -3,11 +3,10 @@
 import json
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 
@@ -16,13 +15,15 @@ from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.languages import notices
 from harness.languages.bundle import BUILD_FAILED, Bundle
+from harness.languages.rust import judge_crates
 from harness.languages.rust.cargo import LOCK, MANIFEST
+from harness.languages.rust.judge_crates import Spec
 from harness.supervision.tools import ToolResult, run_tool
 
 PROGRAM = "packed"
 FIRST_WITH_EDITION = (1, 85)  # the first rustc that has the judge's edition
-COMPATIBLE_PART = re.compile(r"[=^~ ]*(0\.[0-9]+|[1-9][0-9]*)(?:\..*)?")  # of a version
 DENIED_LINT = re.compile(r"`#\[deny\((\w+)\)\]`.* on by default")
+TREE = ("cargo", "tree", "--quiet", "--prefix=none", "--edges=normal")
 TOO_NEW = "clippy::incompatible_msrv"
 # The source's own `allow` and `deny` must neither hide that lint nor fail the check.
 CLIPPY_FLAGS = ("--cap-lints", "allow", "--force-warn", TOO_NEW)
@@ -33,10 +34,11 @@ class JudgeBuild:
     """`edition`, `crates` and `lock` are the solver's own. Compiled crates stay in `cache`."""
 
     edition: str
-    crates: Mapping[str, dict[str, Any]]
+    crates: Mapping[str, Spec]
     lock: bytes
     cache: Path
     origin: str
+    ignored: Collection[str]
 
     def build(self, bundle: Bundle, folder: Path) -> Command:
         """Compile the file in `folder`, and add to `bundle` what else the judge will find.
@@ -55,8 +57,10 @@ class JudgeBuild:
         version, edition = _version(self._run(folder, "rustc", "-V").stdout), judge.RUST_EDITION
         if version < FIRST_WITH_EDITION:
             edition = self.edition
-            bundle.warnings.append(notices.UncheckedEdition())
-        program, changed = folder / f"{PROGRAM}.exe", []
+            bundle.judge_differences["edition"] = (
+                f"this rustc cannot check the judge's edition, {judge.RUST_EDITION}; update Rust"
+            )
+        program, changed = folder / f"{PROGRAM}.exe", list[str]()
         if self.crates:
             changed = self._write_package(bundle, folder, edition)
             done = self._cargo(folder, "build")
@@ -77,8 +81,7 @@ class JudgeBuild:
 
     def _advice(self, edition: str, changed: list[str], said: str) -> str:
         """Say how to remove each difference between the solver's own build and this one."""
-        crates = ", ".join(f"{key} {judge.RUST_CRATES[key]}" for key in changed)
-        steps = [f"switch to {crates}"] if crates else []
+        steps = [f"switch to {', '.join(changed)}"] if changed else []
         if lints := ", ".join(dict.fromkeys(DENIED_LINT.findall(said))):  # `cargo fix` leaves them
             steps.append(f"begin the main file with `#![allow({lints})]`")
         elif self.edition < edition:
@@ -89,22 +92,30 @@ class JudgeBuild:
         return f". To build as the judge does, {', and '.join(steps)}." if steps else ""
 
     def _write_package(self, bundle: Bundle, folder: Path, edition: str) -> list[str]:
-        """Take the judge's version of each crate, if cargo can get it. List those that changed."""
-        other = {key: spec["version"] for key, spec in self.crates.items() if _differs(key, spec)}
-        judges = {
-            key: self.crates[key] | {"version": judge.RUST_CRATES[key]}
-            for key in other
-            if "path" not in self.crates[key]
-        }
-        self._write_manifest(folder, edition, {**self.crates, **judges})
-        if judges and self._run(folder, "cargo", "fetch", env={"CARGO_NET_RETRY": "0"}).failure:
-            judges = {}
+        """Take the judge's copy of each crate that it has. Describe those that this changes."""
+        own = {key: spec for key, spec in self.crates.items() if key in judge.RUST_CRATES}
+        judges = {key: judge_crates.judges_spec(key) for key in own}
+        tree = self._resolve(folder, edition, {**self.crates, **judges})
+        if more := set(judge_crates.shared_crates(tree.stdout)) - judges.keys():
+            judges |= {key: judge_crates.judges_spec(key) for key in sorted(more)}
+            tree = self._resolve(folder, edition, {**self.crates, **judges})
+        if tree.failure:
+            if "crates" not in self.ignored:
+                summary = "cargo cannot get the judge's crates (`--ignore crates` takes yours)"
+                raise HarnessError(tree.explained(summary))
             self._write_manifest(folder, edition, self.crates)
-        bundle.may_score_otherwise = bool(judges)
-        for key, version in other.items():
-            kind = notices.CheckedWithJudgesCrate if key in judges else notices.CheckedWithOwnCrate
-            bundle.warnings.append(kind(key, version))
-        return list(judges)
+            return []
+        for key, spec in own.items():
+            if release := judge_crates.other_release(key, spec):
+                bundle.may_score_otherwise = True
+                bundle.warnings.append(notices.CheckedWithJudgesCrate(key, release))
+        return list(judge_crates.differences(own, self.lock))
+
+    def _resolve(self, folder: Path, edition: str, crates: Mapping[str, Spec]) -> ToolResult:
+        """Lock and download the crates. Those that cargo already has need no network."""
+        self._write_manifest(folder, edition, crates)
+        done = self._run(folder, *TREE, "--offline")
+        return self._run(folder, *TREE, env={"CARGO_NET_RETRY": "0"}) if done.failure else done
 
     def _write_manifest(self, folder: Path, edition: str, crates: Mapping[str, object]) -> None:
         manifest = {
@@ -129,7 +140,10 @@ class JudgeBuild:
         except HarnessError as error:  # it is not installed
             done = ToolResult(str(error), "", "")
         if done.failure:
-            bundle.warnings.append(notices.UncheckedRustVersion())
+            bundle.judge_differences["msrv"] = (
+                f"your rustc is newer than the judge's {judge.RUST_VERSION}, and clippy did not "
+                "run to check the file against that (`rustup component add clippy`)"
+            )
         lines = (json.loads(line) for line in done.printed.split("\n") if line.startswith("{"))
         for found in (line if "code" in line else line.get("message", {}) for line in lines):
             if (found.get("code") or {}).get("code") == TOO_NEW:
@@ -150,12 +164,6 @@ class JudgeBuild:
         flags = {"CARGO_ENCODED_RUSTFLAGS": "\x1f".join(judge.RUST_FLAGS)}
         settings = flags | {"CLIPPY_CONF_DIR": str(folder), **(env or {})}
         return run_tool(Command(words, self.origin).argv(folder, {}), folder, env=settings)
-
-
-def _differs(key: str, spec: Mapping[str, Any]) -> bool:
-    """Tell whether the judge has this crate in a version that is not compatible."""
-    asked = COMPATIBLE_PART.fullmatch(str(spec.get("version", "")))
-    return bool(asked and asked[1] != judge.RUST_CRATES.get(key, asked[1]))
 
 
 def _version(text: str) -> tuple[int, ...]:

@@ -178,11 +178,23 @@ def test_openmp_and_threads_work_as_on_the_judge(here):
     assert packed(here)[::2] == (42, "")
 
 
-def test_a_library_that_the_judge_has_stays_an_include(here):
-    files = {"../ext/boost/five.hpp": "int five = 5;"}
-    cpp(here, "#include <boost/five.hpp>\n#define VALUE five", files, "-I../ext")
+@pytest.mark.parametrize(
+    ("folder", "flags", "include"),
+    [
+        ("../ext", "-I../ext", "<boost/five.hpp>"),
+        ("../ext", "", "<boost/five.hpp>"),
+        ("lib", "-isystem lib", "<boost/five.hpp>"),
+        (".", "-I.", '"boost/five.hpp"'),
+    ],
+)
+def test_a_library_that_the_judge_has_stays_an_include(here, monkeypatch, folder, flags, include):
+    five = "#include <cassert>\nint five() { assert(1); return 5; }"
+    files = {f"{folder}/boost/five.hpp": five, f"{folder}/boost/version.hpp": "", "own.hpp": ""}
+    if not flags:
+        monkeypatch.setenv("CPLUS_INCLUDE_PATH", str((here.folder / folder).resolve()))
+    cpp(here, f'#include {include}\n#include "own.hpp"\n#define VALUE five()', files, flags)
     score, text, _ = packed(here)
-    assert score == 5 and "int five" not in text
+    assert score == 5 and include in text and "int five" not in text
 
 
 @posix_only

@@ -1,13 +1,14 @@
 """Packing a Python solver's modules into one file."""
 
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from harness.languages import notices
 from tests.harness.pack.support import packed, refusal, set_up
+from tests.harness.project import posix_only
 
 pytestmark = pytest.mark.slow
 
@@ -105,12 +106,23 @@ def test_what_the_judge_lacks_is_refused(here, files, cause):
     assert cause in refusal(here)
 
 
-def test_an_import_that_may_never_run_is_a_warning_unless_it_is_tried(here, told):
+def test_an_import_that_no_played_case_reaches_is_refused_unless_it_is_tried(here):
     text = "try: import rich\nexcept ImportError: pass\ndef f(): import optuna\nprint('Score = 1')"
     set_up(here, {"main.py": text})
-    packed(here)
-    found = told.of(notices.DoubtfulImport)
-    assert {(each.where[-6:], each.module) for each in found} == {("line 3", "optuna")}
+    assert refusal(here).endswith("harm, add --ignore optuna\n")
+    assert packed(here, "--ignore", "optuna")[::2] == (1, "")
+
+
+@posix_only
+def test_the_judges_version_plays_the_file_if_it_is_installed(here, monkeypatch):
+    stand_in = here.write("bin/python3.13", "#!/bin/sh\nexit 127\n")  # as an unused shim does
+    stand_in.chmod(0o755)
+    monkeypatch.setenv("PATH", str(stand_in.parent), prepend=os.pathsep)
+    set_up(here, {"main.py": "print('Score = 1')"})
+    assert packed(here)[0] == 1
+    here.write("out.txt", "").unlink()
+    stand_in.write_text('#!/bin/sh\n[ "$2" = -c ] && echo "$0"\n')
+    assert "RE on seed 1, though the solver passed it" in refusal(here)
 
 
 @pytest.mark.parametrize("phase", ["if sys.argv[-1] == 'ONLINE_JUDGE': sys.exit()", ""])

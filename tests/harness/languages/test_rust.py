@@ -81,16 +81,24 @@ def test_the_library_of_a_program_in_bin_and_a_local_crate(here, start):
     assert packed(here)[::2] == (40 + 1 + 200 + 10, "")
 
 
-def test_a_crate_of_the_judges_stays_a_crate(here, told):
+def test_a_local_copy_of_a_crate_of_the_judges_gives_way_to_the_judges(here, monkeypatch, told):
     files = {
-        "src/main.rs": main("rand::FOUR"),
+        "src/main.rs": main("rand::V"),
         "../rand/Cargo.toml": manifest("rand"),
-        "../rand/src/lib.rs": "pub const FOUR: i32 = 4;",
+        "../rand/src/lib.rs": "pub const V: i32 = 4;",
     }
+    vendor(here, monkeypatch, "rand", {"0.8.0": ""})
     rust(here, files, '[dependencies]\nrand = { path = "../rand", version = "0.1" }')
-    score, text, _ = packed(here)
-    assert (score, text) == (4, files["src/main.rs"])
-    assert notices.CheckedWithOwnCrate("rand", "0.1") in told
+    assert "cannot get the judge's crates" in refusal(here)
+    assert packed(here, "--ignore", "crates")[0] == 4
+    vendor(here, monkeypatch, "rand", {"0.9.2": ""})
+    assert packed(here)[:2] == (9, files["src/main.rs"]) and told.of(notices.CheckedWithJudgesCrate)
+
+
+def test_a_variable_of_the_shell_that_the_compiler_reads(here, monkeypatch):
+    monkeypatch.setenv("HEAT", "81")
+    lone(here, main('env!("HEAT")'))
+    assert refusal(here).endswith("add --ignore HEAT\n")
 
 
 def test_a_feature_is_off_on_the_judge(here):
@@ -146,7 +154,7 @@ def test_a_lint_that_the_judges_edition_denies_is_named_with_its_cure(here):
     assert packed(here)[0] == 3
 
 
-def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch, told):
+def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch):
     if not rustc_is_newer_than(90) or not shutil.which("clippy-driver"):
         pytest.skip("needs Rust 1.91 or later, and clippy")
     text = main("3u32.strict_add(cfg!(atcoder) as u32)", "#![allow(warnings, clippy::all)]")
@@ -154,14 +162,15 @@ def test_a_function_that_is_newer_than_the_judges_rust(here, monkeypatch, told):
     assert "Rust 1.89.0, which lacks `strict_add" in refusal(here)
     here.write("bin/clippy-driver", "#!/bin/sh\nexit 1\n").chmod(0o755)
     monkeypatch.setenv("PATH", str(here.folder / "bin"), prepend=os.pathsep)
-    assert packed(here)[0] == 4 and told.of(notices.UncheckedRustVersion)
+    assert "clippy did not run" in refusal(here)
+    assert packed(here, "--ignore", "msrv")[0] == 4
 
 
-def vendor(here, monkeypatch, name, versions):
+def vendor(here, monkeypatch, name, versions, rest=""):
     """Give cargo a registry that holds this crate, with the code of each version."""
     for version, code in versions.items():
         folder = f"../vendor/{name}-{version}"
-        here.write(f"{folder}/Cargo.toml", manifest(name).replace("0.1.0", version))
+        here.write(f"{folder}/Cargo.toml", manifest(name, rest).replace("0.1.0", version))
         here.write(f"{folder}/src/lib.rs", f"pub const V: i32 = {version[2]}; {code}")
         here.write(f"{folder}/.cargo-checksum.json", '{"files": {}}')
     sources = '[source.crates-io]\nreplace-with = "v"\n[source.v]\ndirectory = "vendor"\n'
@@ -179,12 +188,26 @@ def test_a_crate_that_the_judge_lacks_counts_only_if_the_file_needs_it(here, mon
 
 
 def test_a_crate_is_taken_in_the_judges_version(here, monkeypatch, told):
-    vendor(here, monkeypatch, "rand", {"0.8.0": "pub fn old() {}", "0.9.0": ""})
+    vendor(here, monkeypatch, "rand", {"0.8.0": "pub fn old() {}", "0.9.2": ""})
     rust(here, {"src/main.rs": main("rand::V")}, '[dependencies]\nrand = "0.8"')
     assert packed(here)[0] == 9 and notices.CheckedWithJudgesCrate("rand", "0.8") in told
     here.write("src/main.rs", main("{ rand::old(); 1 }"))
     here.write("out.txt", "").unlink()
     assert "cannot find function `old`" in refusal(here)
+
+
+def test_the_judges_exact_versions_and_features(here, monkeypatch):
+    gated = '#[cfg(feature = "{0}")] pub const {1}: i32 = 20;'.format
+    core = {"0.9.3": gated("os_rng", "OS"), "0.9.5": gated("os_rng", "OS") + "pub fn later() {}"}
+    vendor(here, monkeypatch, "rand_core", core, "[features]\nos_rng = []\nstd = []")
+    rest = '[features]\nserde = []\n[dependencies]\nrand_core = "0.9"'
+    code = "pub use rand_core as inner;" + gated("serde", "SERDE")
+    vendor(here, monkeypatch, "rand", {"0.9.2": code, "0.9.4": code + "pub fn later() {}"}, rest)
+    rust(here, {"src/main.rs": ""}, '[dependencies]\nrand = {version="0.9", features=["serde"]}')
+    for use in "rand::later", "rand::inner::later", "rand::SERDE":
+        here.write("src/main.rs", main(1, f"use {use};"))
+        first, _, errors = refusal(here).partition("\n")
+        assert "rand =0.9.2" in first and f"unresolved import `{use}`" in errors
 
 
 def test_names_that_a_library_shares_with_its_items(here):

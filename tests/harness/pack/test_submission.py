@@ -118,6 +118,13 @@ def test_only_an_untouched_packed_file_is_ever_replaced(here):
     assert "may be your work" in here.error("pack", "--out", "out.txt")
 
 
+@pytest.mark.parametrize("name", ["a.cpp", "a.RS", "a.c", "a.kt", "a.go"])
+def test_the_ending_of_another_language_is_refused(here, told, name):
+    set_up(here, {"main.py": "print('Score = 3')", "viewer.go": ""})
+    assert f"--out: {name} ends in" in here.error("pack", "--out", name)
+    assert not (here.folder / name).exists() and not told.of(notices.BuildingAlone)
+
+
 def test_in_a_pahcer_folder_the_file_does_not_see_the_project(here):
     test_pahcer.set_up(here)
     config = (here.folder / "pahcer_config.toml").read_text()
