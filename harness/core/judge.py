@@ -43,6 +43,19 @@ CPP_HEADERS = frozenset(  # the AtCoder Library
     )
     for suffix in ("", ".hpp")
 )
+# What else it has: the headers of C, POSIX and glibc that end in `.h`, and folders of headers.
+_CPP_C_HEADERS = """
+    alloca assert byteswap complex cpuid ctype cxxabi dirent dlfcn endian err errno execinfo fcntl
+    features fenv float getopt gmp gmpxx inttypes iso646 libgen limits locale malloc math memory omp
+    poll pthread quadmath regex sched search semaphore setjmp signal spawn stdalign stdarg stdatomic
+    stdbool stddef stdint stdio stdio_ext stdlib string strings syscall termios tgmath threads time
+    uchar ucontext unistd values wchar wctype z3 z3++
+"""
+CPP_C_HEADERS = frozenset(f"{name}.h" for name in _CPP_C_HEADERS.split())
+CPP_HEADER_FOLDERS = (
+    *("ankerl", "arpa", "bits", "debug", "decimal", "experimental", "ext", "LightGBM", "linux"),
+    *("netinet", "parallel", "sys", "tr1", "tr2", "unsupported/Eigen", *CPP_LIBRARY_FOLDERS),
+)
 
 # CPython 3.13.7 and PyPy 3.11. Before the cases, the judge runs the file once with this argument
 # and no input. It keeps the files that this writes, and ignores the exit code.

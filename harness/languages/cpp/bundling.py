@@ -22,7 +22,7 @@ from harness.languages.cpp.compiler import (
     modules_flags,
 )
 from harness.languages.cpp.inlining import Inliner
-from harness.languages.cpp.scanning import ENTRY_POINT, code_only, strings
+from harness.languages.cpp.scanning import ENTRY_POINT, certain_includes, code_only, strings
 from harness.supervision.tools import run_tool
 
 COMPILER = re.compile(r"(?:.+-)?(?:g\+\+|c\+\+|clang\+\+|gcc|clang)(?:-[\w.]+)?")
@@ -32,6 +32,7 @@ ISOLATED = dict.fromkeys(PATH_VARIABLES, "") | {"SOURCE_DATE_EPOCH": "1"}
 NO_PLACES = ("-D__LINE__=0", '-D__FILE__=""', '-D__FILE_NAME__=""', '-D__BASE_FILE__=""')
 CHANGES_CODE = re.compile(r"-O.*|-f(?!diagnostics|max-errors).+|-m(?!tune=native).+")
 SYSTEM_HEADERS = Path("/usr/include")  # -isystem would move it, and break #include_next
+COMPILERS_HEADER = re.compile(r"\w+|\w+intrin\.h")  # such as <vector> and <immintrin.h>
 JOINED = " (if two joined files define one name, move it into a guarded header, or rename it)"
 DEFINITION = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.MULTILINE)
 MACRO_OPTION = re.compile(r"(?:^|\0)-([DU])\0?(\w+)([^\0]*)")
@@ -72,6 +73,7 @@ def bundle(source: SolverSource, scratch: Path, ignored: Collection[str]) -> Bun
         arguments=source.solve.words[1:],
         strings=strings(code) & strings(text),  # those of a library's headers are not its own
         judge_differences=compiler.macro_differences(text, ignored)
+        | _missing_headers(text)
         | _leaked_macros({unit: Inliner(source, *folders) for unit in units}),
         warnings=_flag_warnings(words, compiler.judge_flags),
     )
@@ -185,6 +187,17 @@ def _leaked_macros(inliners: dict[str, Inliner]) -> dict[str, str]:
             leaked[name] = f"in one file, this macro of {defined_in[name]} would also change {unit}"
         defined_in |= dict.fromkeys(own, unit)
     return leaked
+
+
+def _missing_headers(text: str) -> dict[str, str]:
+    """Explain each include under no `#if` that only this machine may be able to find."""
+    folders = tuple(f"{name}/" for name in judge.CPP_HEADER_FOLDERS)
+    return {
+        name: "the judge is not known to have this header"
+        for name, _ in certain_includes(text)
+        if name not in judge.CPP_HEADERS | judge.CPP_C_HEADERS
+        and not (name.startswith(folders) or COMPILERS_HEADER.fullmatch(name))
+    }
 
 
 def _macros(words: Sequence[str]) -> dict[str, str]:

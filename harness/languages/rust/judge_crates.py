@@ -37,7 +37,7 @@ def differences(crates: Mapping[str, Spec], lock: bytes) -> Iterator[str]:
     for crate, spec in crates.items():
         version, features = judge.RUST_CRATES[crate], judge.RUST_FEATURES.get(crate, ())
         if {*spec.get("features", ())} - {*features}:
-            yield f"{crate} ={version} with only the features {' + '.join(['default', *features])}"
+            yield f"{crate} ={version} with only {' + '.join(['the default features', *features])}"
         elif other_release(crate, spec) or (crate, version) not in locked:
             yield f"{crate} ={version}"
 

@@ -128,6 +128,17 @@ def test_what_cannot_be_packed(here, head, files, flags, cause):
     assert cause in refusal(here)
 
 
+@posix_only
+def test_a_header_that_only_this_machine_has_is_refused(here):
+    header = here.write("../system/fmt/core.h", "")
+    installed = here.write("my-g++", f'#!/bin/sh\nexec g++ -isystem "{header.parents[1]}" "$@"\n')
+    installed.chmod(0o755)
+    head = "#include <fmt/core.h>\n#include <sys/time.h>\n#include <stdint.h>\n#define VALUE 1"
+    build = f"'{installed}' -o a.exe main.cpp"
+    set_up(here, {"main.cpp": head + MAIN}, build=build, solve="./a.exe")
+    assert refusal(here).endswith("harm, add --ignore fmt/core.h\n")
+
+
 def test_translation_units_are_joined_with_the_main_one_last(here):
     files = {
         "b.hpp": "#pragma once\nstruct B { int get(); };",
