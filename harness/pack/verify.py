@@ -111,8 +111,8 @@ class Players:
             raise HarnessError(
                 f"on seed {seed} the file always scores {number(packed[seed].score)}, and the "
                 f"measured solver {number(local[seed].score)}; it needs something that the judge "
-                "lacks, such as a file or a compiler's flag (`--ignore scores` packs it all the "
-                "same)"
+                "lacks, such as a file, a compiler's flag or your version of Python or of a crate "
+                "(`--ignore scores` packs it all the same)"
             )
 
 
