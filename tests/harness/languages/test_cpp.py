@@ -128,6 +128,17 @@ def test_what_cannot_be_packed(here, head, files, flags, cause):
     assert cause in refusal(here)
 
 
+@posix_only
+def test_a_header_that_only_this_machine_has_is_refused(here):
+    header = here.write("../system/fmt/core.h", "")
+    installed = here.write("my-g++", f'#!/bin/sh\nexec g++ -isystem "{header.parents[1]}" "$@"\n')
+    installed.chmod(0o755)
+    head = "#include <fmt/core.h>\n#include <sys/time.h>\n#include <stdint.h>\n#define VALUE 1"
+    build = f"'{installed}' -o a.exe main.cpp"
+    set_up(here, {"main.cpp": head + MAIN}, build=build, solve="./a.exe")
+    assert refusal(here).endswith("harm, add --ignore fmt/core.h\n")
+
+
 def test_translation_units_are_joined_with_the_main_one_last(here):
     files = {
         "b.hpp": "#pragma once\nstruct B { int get(); };",
@@ -178,11 +189,23 @@ def test_openmp_and_threads_work_as_on_the_judge(here):
     assert packed(here)[::2] == (42, "")
 
 
-def test_a_library_that_the_judge_has_stays_an_include(here):
-    files = {"../ext/boost/five.hpp": "int five = 5;"}
-    cpp(here, "#include <boost/five.hpp>\n#define VALUE five", files, "-I../ext")
+@pytest.mark.parametrize(
+    ("folder", "flags", "include"),
+    [
+        ("../ext", "-I../ext", "<boost/five.hpp>"),
+        ("../ext", "", "<boost/five.hpp>"),
+        ("lib", "-isystem lib", "<boost/five.hpp>"),
+        (".", "-I.", '"boost/five.hpp"'),
+    ],
+)
+def test_a_library_that_the_judge_has_stays_an_include(here, monkeypatch, folder, flags, include):
+    five = "#include <cassert>\nint five() { assert(1); return 5; }"
+    files = {f"{folder}/boost/five.hpp": five, f"{folder}/boost/version.hpp": "", "own.hpp": ""}
+    if not flags:
+        monkeypatch.setenv("CPLUS_INCLUDE_PATH", str((here.folder / folder).resolve()))
+    cpp(here, f'#include {include}\n#include "own.hpp"\n#define VALUE five()', files, flags)
     score, text, _ = packed(here)
-    assert score == 5 and "int five" not in text
+    assert score == 5 and include in text and "int five" not in text
 
 
 @posix_only
