@@ -1,6 +1,5 @@
 """Reading pahcer's result files into the store."""
 
-import json
 from datetime import datetime
 from pathlib import Path
 
@@ -55,18 +54,13 @@ def _contest_of(path: Path) -> Contest:
 
 
 def _read(file: Path, contest: Contest) -> tuple[Run, list[Case]]:
+    table = Table.from_json(read_text(file), str(file))
+    stated = table.get("start_time", str)
     try:
-        values = json.loads(read_text(file))
-    except (ValueError, RecursionError) as error:
-        raise HarnessError(f"{file}: not JSON: {error}") from None
-    if not isinstance(values, dict):
-        raise HarnessError(f"{file}: expected a JSON object")
-    table = Table(values, str(file))
-    try:
-        started = datetime.fromisoformat(table.get("start_time", str))
+        started = datetime.fromisoformat(stated)
         started.astimezone()  # refuses a year that the system cannot place
     except (ValueError, OverflowError):
-        raise table.error("start_time", f"{values['start_time']!r} is no RFC 3339 time") from None
+        raise table.error("start_time", f"{stated!r} is no RFC 3339 time") from None
     cases = sorted(map(_case, table.tables("cases")), key=lambda case: case.seed)
     if not cases or len({case.seed for case in cases}) < len(cases):
         raise table.error("cases", "expected at least one case, and each seed once")

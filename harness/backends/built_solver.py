@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.backends import notices
+from harness.backends.numba_build import NUMBA_VARIABLES, NumbaBuild
 from harness.backends.trace_hint import TraceHint
 from harness.contest.base import Contest
 from harness.contest.cases.case_context import CaseContext, MachinePaused
-from harness.contest.cases.engine import TOOL_SECONDS
 from harness.contest.cases.machine_trouble import (
     SHORTAGES,
     MachineTrouble,
@@ -19,7 +19,6 @@ from harness.contest.cases.score_rule import joined
 from harness.core import judge
 from harness.core.errors import HarnessError, TransientError
 from harness.core.inputs import input_hash
-from harness.core.locks import locked
 from harness.core.notices import Notice, tell
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.supervision.client import Supervisor
@@ -35,7 +34,7 @@ class BuiltSolver:
     contest: Contest
     project: Path
     workspace: Path
-    warm_marker: Path | None = None  # set for a solver that compiles itself in its first case
+    numba: NumbaBuild | None = None
     warning: Notice | None = None  # that a step failed which the solver can do without
     hint: TraceHint = field(default_factory=TraceHint, compare=False)
 
@@ -70,8 +69,6 @@ class BuiltSolver:
     def _play(
         self, seed: int, folder: Path, env: dict[str, str], supervisor: Supervisor, input_only: bool
     ) -> Case:
-        if not input_only:
-            self.warm(seed, env, supervisor)
         files = CaseFiles.under(folder, seed)
         limits = self.contest.limits
         context = CaseContext(limits, seed, files, self.project, self.workspace, env, supervisor)
@@ -105,23 +102,16 @@ class BuiltSolver:
         for _ in range(TRIES):
             context.files.clear()
             try:
-                return self.contest.play(context)
+                if not self.numba:
+                    return self.contest.play(context)
+                with self.numba.for_one_case() as copy:
+                    env = context.env | NUMBA_VARIABLES
+                    return self.contest.play(replace(context, workspace=copy, env=env))
             except MachinePaused as paused:
                 tell(notices.MachineStoodStill(context.seed, paused.args[0]))
         raise TransientError(
             f"seed {context.seed}: the machine stood still in each of {TRIES} tries"
         )
-
-    def warm(self, seed: int, env: dict[str, str], supervisor: Supervisor) -> None:
-        """Let one untimed case fill numba's cache alone, while all other cases wait."""
-        if not (marker := self.warm_marker) or marker.exists():
-            return
-        with locked(marker.with_suffix(".lock")):
-            if not marker.exists():
-                tell(notices.FillingCache())
-                patient = replace(self.contest, time_limit=TOOL_SECONDS)
-                BuiltSolver(patient, self.project, self.workspace).play(seed, None, env, supervisor)
-                marker.touch()
 
 
 def _was_killed(case: Case, context: CaseContext) -> bool:

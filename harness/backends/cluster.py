@@ -1,6 +1,7 @@
 """Cases on a `dask.distributed` cluster. Dask runs a lost worker's cases again elsewhere."""
 
 import asyncio
+import ipaddress
 import logging
 import time
 from collections.abc import Iterator
@@ -12,15 +13,18 @@ from typing import Any
 from harness.backends import notices
 from harness.backends.scheduler import Request, Solver
 from harness.backends.trace_hint import TraceHint
+from harness.contest.files import files_to_upload
 from harness.core.errors import HarnessError, TransientError
 from harness.core.inputs import input_hash
 from harness.core.notices import Notice, tell
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
+from harness.core.text import INPUT_MIB, read_bytes
+from harness.languages.rust.settings import folder_settings
 
 try:
     import distributed
-    from distributed.comm.addressing import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port, parse_address
     from distributed.utils import LoopRunner
 
     from harness.backends import worker
@@ -31,6 +35,7 @@ CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2
 PATIENCE_SECONDS = 120  # with no worker at all
 RETRIES = 2
+ENCRYPTED = ("tls", "wss")
 
 
 class ClusterBackend:
@@ -75,6 +80,8 @@ class ClusterBackend:
 
     def prepare(self, solver: Solver) -> None:
         source, tools = solver.source or Snapshot(), solver.contest.tool_files(self._project)
+        settings = (folder / name for folder, name in folder_settings(self._project, source))
+        tools |= files_to_upload(self._project, settings)
         upload = worker.SolverUpload(solver.id, solver.contest, source, tools, solver.variant)
         with self._explained():
             self._uploads[solver] = self._client.submit(worker.hold, upload, pure=False)
@@ -98,7 +105,7 @@ class ClusterBackend:
             upload = self._uploads[request.solver]
             future = self._client.submit(worker.play, upload, to_play, pure=False, retries=RETRIES)
         if path and not inputs.files:  # outside the project, so the worker must have its own
-            self._unsent_inputs[future.key] = path, input_hash(path.read_bytes())
+            self._unsent_inputs[future.key] = path, input_hash(read_bytes(path, INPUT_MIB))
         return future
 
     def collect(self, future: Any, request: Request) -> Case:
@@ -165,16 +172,34 @@ class ClusterBackend:
             raise HarnessError(f"cluster {self._address}: {cause[:300]}") from error
 
 
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
 async def _check_scheduler(address: str) -> None:
     """Ask who is at the address. Given a wrong one, a client hangs as it starts or as it exits."""
-    hint = "give the address that `dask scheduler` prints, like tcp://HOST:8786"
+    hint = "give the address that `dask scheduler` prints, like tls://HOST:8786"
     try:
-        _, port = get_address_host_port(address)
+        host, port = get_address_host_port(address)
     except ValueError:
-        port = 0
+        host, port = "", 0
     if not 0 < port < 2**16:
         raise HarnessError(f"cluster {address}: that is no address; {hint}")
+    is_encrypted = parse_address(address)[0] in ENCRYPTED
+    if not is_encrypted and not _is_loopback(host):
+        raise HarnessError(
+            f"cluster {address}: without TLS, anyone on the network can run code on its machines "
+            "and on this one; start it as docs/cluster.md shows, and give its tls:// address"
+        )
     security = distributed.Security().get_connection_args("client")
+    if is_encrypted and not security["ssl_context"]:
+        raise HarnessError(
+            f"cluster {address}: dask's configuration names no TLS certificate for the client; "
+            "set DASK_CONFIG as docs/cluster.md shows"
+        )
     with suppress(TimeoutError):
         async with (
             asyncio.timeout(CONNECT_SECONDS),

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from harness.backends.build_cache import BuildCache, unbuilt_case
 from harness.backends.built_solver import BuiltSolver
+from harness.backends.numba_build import NumbaBuild
 from harness.backends.scheduler import Request, Solver
 from harness.backends.workspace import BuildFailure, Workspace
-from harness.core.notices import Notice
+from harness.core.notices import Notice, tell
 from harness.core.records import Case
+from harness.core.snapshot import Snapshot
 from harness.supervision.client import Supervisor, SupervisorPool
 
 
@@ -68,7 +70,10 @@ class LocalBackend:
         def build() -> BuiltSolver:
             contest, project = solver.contest, self._workspace.project
             if solver.source is None:
-                return BuiltSolver(contest, project, solver.folder or project)
+                folder = solver.folder or project
+                scripts = Snapshot.read(folder, folder.glob("*.py") if solver.folder else ())
+                numba = NumbaBuild.of(folder, scripts, contest.solve_command)
+                return BuiltSolver(contest, project, folder, numba)
             variant = solver.id if solver.variant else ""
             return self._workspace.build(contest, solver.source, supervisor, variant)
 
@@ -88,4 +93,8 @@ class LocalBackend:
                 stack.callback(self._free_cores.put, core)
                 stack.enter_context(supervisor.pinned(core))
             env, only = request.parameters, request.input_only
-            return built.play(seed, request.keep, env, supervisor, input_only=only)
+            case = built.play(seed, request.keep, env, supervisor, input_only=only)
+            if (warning := built.numba and built.numba.warning) and warning not in self.warnings:
+                self.warnings.append(warning)
+                tell(warning)
+            return case

@@ -21,7 +21,7 @@ class WaitingForWorker(Notice):
     address: str
 
 
-class FillingCache(Notice):
+class CompilesInEachCase(WarningNotice):
     pass
 
 

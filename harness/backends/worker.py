@@ -55,7 +55,7 @@ class CaseResult:
 
     case: Case
     streams: tuple[bytes | None, ...] = (None,) * 5
-    warning: Notice | None = None  # of the build
+    warning: Notice | None = None
 
 
 def kept_files(folder: Path, seed: int) -> list[Path]:
@@ -83,7 +83,8 @@ def play(upload: SolverUpload, request: CaseRequest) -> CaseResult | None:
             case = built.play(seed, folder, request.parameters, supervisor, input_only=only)
             paths = kept_files(folder, seed)
             kept = (path.read_bytes() if request.keep and path.exists() else None for path in paths)
-            return CaseResult(case, tuple(kept), built.warning)
+            warning = built.warning or (built.numba.warning if built.numba else None)
+            return CaseResult(case, tuple(kept), warning)
     except BuildFailure as failure:
         if not upload.variant:
             raise

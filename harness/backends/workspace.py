@@ -1,21 +1,26 @@
 """Building a solver in a copy of its source, and the contest's tools in the project folder."""
 
+import os
 import re
 import shutil
 import sys
+import uuid
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from harness import languages
 from harness.backends import notices
 from harness.backends.built_solver import BuiltSolver
+from harness.backends.numba_build import NUMBA_VARIABLES, NumbaBuild
+from harness.backends.toolchain import Toolchain
 from harness.contest.base import Contest
 from harness.core.command_line import BuildStep, portable_path
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
 from harness.core.notices import Notice, tell
 from harness.core.snapshot import Snapshot, digest
+from harness.languages.rust.settings import copy_settings, override_variables
 from harness.store.builds import BUILT, SHARED, UNPACKED, VARIANTS
 from harness.supervision.client import Supervisor
 from harness.supervision.tools import run_tool
@@ -50,6 +55,10 @@ class Workspace:
     builds: Path
     _built_tools: set[tuple[BuildStep, ...]] = field(default_factory=set, init=False)
 
+    @cached_property
+    def _toolchain(self) -> Toolchain:
+        return Toolchain(self.project)
+
     def variant_folder(self, name: str) -> Path:
         """Where a variant is built."""
         return self.builds / VARIANTS / name
@@ -60,11 +69,12 @@ class Workspace:
         """Build `source`, and the contest's tools.
 
         A named `variant` is built quietly in a folder that the caller removes, and without the
-        tools. Any other build is kept, and found again by its source and steps.
+        tools. Any other build is kept, and found again by its source, steps and toolchain.
         """
         steps, warning = contest.build_steps(source), None
         identity = source.hash, [(step.command.words, step.folder) for step in steps]
-        folder = self.builds / digest([identity, sys.executable, sys.version])
+        toolchain = self._toolchain.digest(steps, source, supervisor)
+        folder = self.builds / digest([identity, sys.executable, sys.version, toolchain])
         folder = self.variant_folder(variant) if variant else folder
         home, log = source.home(folder), folder / ".log" if variant else folder.with_suffix(".log")
         built, unpacked, cache = folder / BUILT, folder / UNPACKED, self.builds / SHARED
@@ -75,6 +85,9 @@ class Workspace:
                 if not unpacked.exists():  # or else a run is using what a failed step left
                     shutil.rmtree(folder, ignore_errors=True)  # what an interrupted build left
                     source.write(folder)
+                if steps:
+                    copy_settings(self.project, source, home)
+                    _empty_if_stale(cache, toolchain)
                 if steps and not variant:
                     tell(notices.BuildingSolver())
                 with contest.building(self.project, source, home, cache):
@@ -83,8 +96,8 @@ class Workspace:
         if not variant:
             self.build_tools(contest, supervisor)
         contest.link_project(self.project, home)
-        marker = folder / ".warm" if languages.fills_cache_in_first_case(source) else None
-        return BuiltSolver(contest, self.project, home, marker, warning)
+        numba = NumbaBuild.of(folder, source, contest.solve_command)
+        return BuiltSolver(contest, self.project, home, numba, warning)
 
     def build_tools(self, contest: Contest, supervisor: Supervisor) -> None:
         """Build the contest's tools in the project, unless this workspace has done so."""
@@ -102,6 +115,22 @@ class Workspace:
         return locked(self.builds / "build.lock", waiting=waiting)
 
 
+def _empty_if_stale(cache: Path, toolchain: str) -> None:
+    """Empty a cache of another toolchain, or with files from the future, which hide any edit."""
+    cache.mkdir(parents=True, exist_ok=True)
+    stamp = cache / f".toolchain-{toolchain}"
+    if stamp.exists():
+        stamp.touch()  # to read the disk's own clock
+        now = stamp.stat().st_mtime_ns
+        files = (Path(folder, name) for folder, _, names in os.walk(cache) for name in names)
+        if all(path.lstat().st_mtime_ns <= now for path in files):
+            return
+    old = cache.rename(cache.with_name(uuid.uuid4().hex))  # gone at once, even if a file stays
+    shutil.rmtree(old, ignore_errors=True)
+    cache.mkdir()
+    stamp.touch()
+
+
 def run_build(
     steps: list[BuildStep],
     project: Path,
@@ -115,7 +144,10 @@ def run_build(
     for step in steps:
         folder = home / portable_path(step.folder)
         argv = step.command.argv(folder, placeholders)
-        done = run_tool(argv, folder, seconds=step.time_limit, supervisor=supervisor, log=log)
+        env = NUMBA_VARIABLES | override_variables(project / portable_path(step.folder))
+        done = run_tool(
+            argv, folder, env=env, seconds=step.time_limit, supervisor=supervisor, log=log
+        )
         if done.failure and step.on_failure == "stop":
             summary = f"{step.command.origin}: the build failed: {done.failure}"
             raise BuildFailure(summary, log, done.stdout)

@@ -81,7 +81,7 @@ def assignment(text: str) -> tuple[str, str]:
 def address(text: str) -> str:
     """The value of `--cluster`. An empty one, as from an unset variable, must not run locally."""
     if not text.strip():
-        raise argparse.ArgumentTypeError("expected an address, like tcp://127.0.0.1:8786")
+        raise argparse.ArgumentTypeError("expected an address, like tls://HOST:8786")
     return text
 
 
@@ -94,7 +94,7 @@ def add_bench(parser: argparse.ArgumentParser, *, solver_help: str, env_help: st
         "--cluster",
         type=address,
         metavar="ADDRESS",
-        help="run on a dask cluster, like tcp://127.0.0.1:8786",
+        help="run on a dask cluster, like tls://HOST:8786",
     )
     add("--time-limit", type=seconds, metavar="SECONDS", help="in place of the contest's limit")
     add_solver(parser, solver_help=solver_help, env_help=env_help)

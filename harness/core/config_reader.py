@@ -1,6 +1,7 @@
 """Reading config and result files, with errors that name the file and the key."""
 
 import difflib
+import json
 import math
 import re
 import tomllib
@@ -14,6 +15,8 @@ T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
 REQUIRED: Any = object()
 LARGEST_LIMIT = 1_000_000
+DEEPEST = 100  # tables and lists within each other
+DEEP_KEY = re.compile(rf"""^[ \t\[]*+(?:[\w"' \t-]++\.){{{DEEPEST}}}""", re.MULTILINE)
 KINDS = {
     str: "a string",
     int: "a whole number",
@@ -32,12 +35,31 @@ class Table:
     @classmethod
     def from_toml(cls, text: str, file: str) -> "Table":
         """The top table of a TOML document."""
+        if DEEP_KEY.search(text):  # tomllib would take the square of its length
+            raise _too_deep(file)
         try:
-            return cls(tomllib.loads(text), file)
+            return cls(_shallow(tomllib.loads(text), file), file)
         except tomllib.TOMLDecodeError as error:
             place = re.search(r"at line (\d+)", str(error))
             line = text.rstrip().split("\n")[int(place[1]) - 1 if place else -1 :][:1]
             raise HarnessError(f"{file}: {error}: {''.join(line).strip()[:80]}") from None
+        except RecursionError:
+            raise _too_deep(file) from None
+        except ValueError:
+            raise HarnessError(f"{file}: a number has too many digits") from None
+
+    @classmethod
+    def from_json(cls, text: str, file: str) -> "Table":
+        """The object that a JSON document holds."""
+        try:
+            values = json.loads(text)
+        except RecursionError:
+            raise _too_deep(file) from None
+        except ValueError as error:
+            raise HarnessError(f"{file}: not JSON: {error}") from None
+        if not isinstance(values, dict):
+            raise HarnessError(f"{file}: expected a JSON object")
+        return cls(_shallow(values, file), file)
 
     def origin(self, key: str) -> str:
         """The file and the full key, to begin a message with."""
@@ -129,3 +151,18 @@ class Table:
         if not groups:
             raise self.error(key, r"needs a group around the score, as in 'Score = (\d+)'")
         return pattern
+
+
+def _shallow(values: dict[str, Any], file: str) -> dict[str, Any]:
+    """Refuse values that are too deep to print, hash or pickle."""
+    level: list[Any] = [values]
+    for _ in range(DEEPEST):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [value for each in inside for value in each if isinstance(value, dict | list)]
+    if level:
+        raise _too_deep(file)
+    return values
+
+
+def _too_deep(file: str) -> HarnessError:
+    return HarnessError(f"{file}: tables or lists are nested over {DEEPEST} deep")

@@ -7,16 +7,27 @@ from pathlib import Path
 from harness.core.errors import HarnessError
 
 MAX_TEXT_MIB = 64
+INPUT_MIB = 1024
+
+
+def check_size(path: Path, max_mib: int = MAX_TEXT_MIB, *, read: int = 0) -> None:
+    """Refuse a file over the limit, by its size or by the bytes `read` from it."""
+    if max(read, path.stat().st_size) > max_mib << 20:
+        raise HarnessError(f"{path}: the file is over the limit of {max_mib} MiB")
+
+
+def read_bytes(path: Path, max_mib: int = MAX_TEXT_MIB) -> bytes:
+    """A user's file. One over the limit is refused before it is read."""
+    check_size(path, max_mib)
+    with path.open("rb") as file:
+        data = file.read(-1 if path.is_file() else (max_mib << 20) + 1)  # a pipe has no size
+    check_size(path, max_mib, read=len(data))
+    return data
 
 
 def read_text(path: Path, *, max_mib: int = MAX_TEXT_MIB) -> str:
     """A text file as editors and PowerShell save it, with plain line ends."""
-    data = b""
-    if path.stat().st_size <= max_mib << 20:
-        with path.open("rb") as file:
-            data = file.read((max_mib << 20) + 1)  # a pipe has no size
-    if max(len(data), path.stat().st_size) > max_mib << 20:
-        raise HarnessError(f"{path}: the file is over the limit of {max_mib} MiB")
+    data = read_bytes(path, max_mib)
     try:
         return re.sub(r"\r\n?", "\n", data.decode(detect_encoding(data)))
     except UnicodeDecodeError as error:
@@ -36,7 +47,12 @@ def saved_like(saved: bytes, text: str) -> bytes:
 
 def searchable_text(path: Path) -> str:
     """A file to search: without a byte order mark, and with bytes that are not UTF-8 replaced."""
-    return path.read_bytes().decode("utf-8-sig", "replace")
+    return read_bytes(path).decode("utf-8-sig", "replace")
+
+
+def read_source(path: Path) -> str:
+    """A source file in which to look for the names of other files."""
+    return printed_text(read_bytes(path))
 
 
 def printed_text(data: bytes) -> str:
@@ -46,4 +62,4 @@ def printed_text(data: bytes) -> str:
 
 def read_stream(path: Path) -> str:
     """What a program printed into `path`."""
-    return printed_text(path.read_bytes())
+    return printed_text(read_bytes(path, INPUT_MIB))

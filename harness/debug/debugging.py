@@ -1,12 +1,14 @@
 """`ahc debug`: one case with its stderr live, no time limit and no stored run."""
 
 import shlex
+import shutil
 import sys
 import tempfile
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.backends.numba_build import NUMBA_VARIABLES
 from harness.backends.workspace import Workspace
 from harness.contest.base import Contest
 from harness.core.locks import locked
@@ -15,7 +17,7 @@ from harness.core.snapshot import Snapshot
 from harness.debug.profiling import Profile, Recording, choose_profiler, with_symbols
 from harness.store import RESULTS
 from harness.store.builds import using
-from harness.supervision.client import Supervisor, shared_pool
+from harness.supervision.client import Supervisor
 from harness.supervision.protocol import Exit, Launch
 
 FOLDER = RESULTS / "debug"
@@ -88,17 +90,17 @@ def debug_case(
         supervisor = stack.enter_context(closing(_EchoingSupervisor()))
         to_build = with_symbols(contest) if profiler else contest
         built = workspace.build(to_build, source, supervisor)
+        if built.numba:  # the copy stays, for the debugger's command
+            shutil.rmtree(copy := workspace.builds / f"debug-{seed}", ignore_errors=True)
+            built, env = replace(built, workspace=built.numba.copy(copy)), env | NUMBA_VARIABLES
         if profiler:
-            if built.warm_marker:  # or the profile would be of numba's compiler
-                with shared_pool.borrow() as quiet:
-                    replace(built, contest=contest).warm(seed, env, quiet)
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ahc-")))
             supervisor.recording = Recording(profiler, scratch, time_limit)
         if sanitize or profiler:
             contest = replace(contest, memory_limit=None)
         for path in files.paths:
             path.unlink(missing_ok=True)
-        built = replace(built, contest=contest, warm_marker=None)
+        built = replace(built, contest=contest, numba=None)
         case = built.play(seed, project / FOLDER, env, supervisor)
         recording, launch = supervisor.recording, supervisor.solver
         found = recording.profile(source, [built.workspace, project]) if recording else None

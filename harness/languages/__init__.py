@@ -10,7 +10,6 @@ from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 from harness.languages.cpp import C_SUFFIXES
 from harness.languages.paths import GENERATED, TOOLS
-from harness.languages.python import fills_cache_in_first_case
 from harness.languages.registry import LANGUAGES, language_of
 from harness.languages.rust.cargo import CARGO_OPTIONS_WITH_VALUE, split_cargo_run
 from harness.languages.sources import source_files, trace, with_companions, with_dependencies
@@ -23,7 +22,6 @@ __all__ = [
     "TOOLS",
     "copy_build",
     "file_commands",
-    "fills_cache_in_first_case",
     "language_of",
     "solver_build",
     "source_files",

@@ -9,38 +9,30 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.backends.bench import Bench, open_scheduler
+from harness.backends.numba_build import NUMBA_VARIABLES
 from harness.backends.scheduler import Request, Scheduler, Solver
 from harness.comparing.match import in_turns
-from harness.core import judge
-from harness.core.command_line import BuildStep, Command
+from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.core.formats import number
 from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
-from harness.languages import fills_cache_in_first_case, solver_build
+from harness.languages import solver_build
 from harness.pack.local_solver import LocalSolver
 from harness.play.notices import StarvedCase
 from harness.play.turns import RETRIES, may_have_starved
 from harness.supervision.tools import run_tool
 
 Cases = dict[int, Case]
-UNPLANNED_PHASE_SECONDS = 120  # a script that expects input may wait for it for ever
 REPEATS = 2  # a solver counts as deterministic if this many replays give the same scores
 
 
 def play_compile_phase(command: Command, file: Snapshot, folder: Path) -> None:
-    """Run the packed file's compile phase. The judge ignores a failure.
-
-    The judge gives every script that run, so it also fills a numba cache that import alone fills.
-    """
-    steps = solver_build(command, file)
-    if fills_cache_in_first_case(file) and judge.PYTHON_FILE in file.files:
-        phase = Command((*command.words, judge.COMPILE_PHASE_ARGUMENT), command.origin)
-        steps = [BuildStep(phase, time_limit=UNPLANNED_PHASE_SECONDS)]
-    for step in steps:
+    """Run the packed file's compile phase. The judge ignores a failure."""
+    for step in solver_build(command, file):
         argv = step.command.argv(folder, {"python": sys.executable})
-        run_tool(argv, folder, seconds=step.time_limit)
+        run_tool(argv, folder, env=NUMBA_VARIABLES, seconds=step.time_limit)
 
 
 class FileFailed(Exception):

@@ -15,8 +15,13 @@ def words(notice: Notice) -> str:
             return "Waiting for another run's build."
         case notices.WaitingForWorker(address):
             return f"Waiting for a worker to join {address}."
-        case notices.FillingCache():
-            return "Running one case alone and untimed, to fill numba's cache."
+        case notices.CompilesInEachCase():
+            return (
+                "numba compiles within each case's time, as it would on the judge. To compile "
+                "only once, give each @njit `cache=True`, and before reading the input write "
+                '`if sys.argv[-1] == "ONLINE_JUDGE":`, call each function there with arguments of '
+                "the real types, and exit."
+            )
         case notices.OptionalStepFailed(origin, failure, log):
             return (
                 f"{origin}: the build failed: {failure}; the log is {log}. "

@@ -23,11 +23,10 @@ from harness.core.errors import HarnessError, TransientError
 from harness.core.inputs import input_hash
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.score_lines import find_data, find_score, last_line
-from harness.core.text import read_stream, searchable_text
+from harness.core.text import INPUT_MIB, check_size, read_stream, searchable_text
 from harness.supervision.protocol import MIB, Exit, Launch, Sink, describe, was_sent
 from harness.supervision.tools import tool_failure
 
-INPUT_MIB = 1024
 TOOL_SECONDS = 600  # for generators and scorers, which may have to compile first
 CANNOT_START_CODES = (126, 127)  # a shell's, or the loader's
 CANNOT_START = re.compile(
@@ -146,6 +145,7 @@ class CasePlayer:
                 elif self.plan.private_folder and not (folder / "in").is_symlink():
                     made = next(folder.glob("in/*"), made)
                 if made.is_file() and made.stat().st_size:
+                    check_size(made, INPUT_MIB)
                     shutil.move(made, context.files.input)
                 else:
                     failure = "it made no input"
@@ -318,6 +318,7 @@ class CasePlayer:
         path = self.plan.path(self.context.project, name, self.context.seed)
         if not path.is_file():
             raise HarnessError(f"{origin}: there is no {path} for seed {self.context.seed}")
+        check_size(path, INPUT_MIB)
         return path
 
     def _stdin(self, step: CaseStep, usual: Path | None) -> Path | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from harness.core.command_line import Command
-from harness.core.text import read_stream
+from harness.core.text import read_source
 from harness.languages.base import STARTER_COMMENT, Language, Reached, SolverConfig, Words
 from harness.languages.bundle import Bundle, SolverSource, option_values
 from harness.languages.cpp.compiler import (
@@ -71,7 +71,7 @@ class Cpp(Language):
         names = option_values(words, "-I", "-iquote", "-isystem") + environment_folders()
         for file in files:
             if {file.name, file.suffix} & BUILD_SCRIPTS:
-                names += _folders_in_script(read_stream(file))
+                names += _folders_in_script(read_source(file))
         return [
             (path_from(project, name), Path(name).is_absolute())
             for name in names
@@ -79,7 +79,7 @@ class Cpp(Language):
         ]
 
     def dependencies(self, file: Path, absolute: bool, folders: list[Reached]) -> Iterator[Reached]:
-        for name, is_quoted in includes(read_stream(file)):
+        for name, is_quoted in includes(read_source(file)):
             for folder, by_absolute in (
                 [(file.parent, absolute), *folders] if is_quoted else folders
             ):

@@ -67,6 +67,8 @@ class Imports:
             read = "read as Python {}.{}".format(*version)
             read += "; the judge has {}.{}".format(*self.judged_by) if self.judged_by else ""
             raise HarnessError(f"{file}: line {error.lineno or 1}: {error.msg} ({read})") from None
+        except (RecursionError, MemoryError):  # as the parser reports it
+            raise HarnessError(f"{file}: the code is nested too deeply") from None
         except ValueError as error:  # a bad encoding, or a null byte
             raise HarnessError(f"{file}: {error}") from None
 

@@ -12,7 +12,7 @@ from harness.core import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
-from harness.core.text import read_stream
+from harness.core.text import read_source
 from harness.languages.base import STARTER_COMMENT, Language, Reached, SolverConfig, Words
 from harness.languages.bundle import Bundle, SolverSource, option_values
 from harness.languages.paths import glob_pattern, is_file, path_from
@@ -90,7 +90,7 @@ class Rust(Language):
         outside = [root for root in roots if not root.startswith((package.path("src") + "/", ".."))]
         names = [package.path("Cargo.*"), package.path("src"), *outside, package.path(SETTINGS)]
         above = filter(is_file, (folder / MANIFEST for folder in Path(package.folder).parents))
-        names += (path.as_posix() for path in above if "[workspace" in read_stream(path))
+        names += (path.as_posix() for path in above if "[workspace" in read_source(path))
         sources = [glob_pattern(Path(name)) for name in names if "*" in name or Path(name).exists()]
         debug_build = [[*words, "--debug"]]
         return SolverConfig(self.name, file, [f"./bin/{name}"], sources, [words], debug_build)
@@ -121,9 +121,9 @@ class Rust(Language):
     def dependencies(self, file: Path, absolute: bool, folders: list[Reached]) -> Iterator[Reached]:
         names = []
         if file.name == MANIFEST:
-            names = MANIFEST_PATH.findall(read_stream(file))
+            names = MANIFEST_PATH.findall(read_source(file))
         elif file.suffix in self.suffixes:
-            names = NAMED_FILE.findall(text := read_stream(file))
+            names = NAMED_FILE.findall(text := read_source(file))
             inline = _inline_folders(file, set(INLINE_MODULE.findall(text)))
             names += [f"{home}/{name}" for name in names for home in inline]
             homes = ".", file.stem, *inline

@@ -11,7 +11,7 @@ from harness.core import judge
 from harness.core.command_line import BuildStep
 from harness.core.errors import HarnessError
 from harness.core.notices import Notice
-from harness.core.text import read_stream
+from harness.core.text import read_source
 from harness.languages import notices
 from harness.languages.bundle import Bundle, SolverSource, as_bytes, option_values
 from harness.languages.paths import TOOLS, joined_path
@@ -124,7 +124,7 @@ class Program:
 
     def _own_rustflags(self) -> Iterator[str]:
         config = self._source.project / ".cargo" / "config.toml"
-        stated = RUSTFLAGS.findall(read_stream(config)) if config.is_file() else []
+        stated = RUSTFLAGS.findall(read_source(config)) if config.is_file() else []
         for flags in os.environ.get("RUSTFLAGS", ""), *stated:
             yield from re.findall(r"[\w-]+", flags)
 

@@ -14,7 +14,7 @@ from harness.core.command_line import Command
 from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
-from harness.core.text import read_stream, read_text
+from harness.core.text import check_size, read_source, read_text
 from harness.languages.paths import is_file, joined_path, path_from
 from harness.supervision.tools import run_tool
 
@@ -106,7 +106,7 @@ def stored_workspace(source: Snapshot, folder: str, project: Path | None = None)
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         top = Path(scratch).resolve()
         source.write(top)
-        with suppress(ValueError):  # cargo will say what is wrong with the manifest
+        with suppress(ValueError, RecursionError):  # cargo will say what is wrong with the manifest
             fit_members(source.home(top), manifests_to_fit(source))
         return _Reader(source.home(top), top).workspace(path_from(source.home(top), folder))
 
@@ -115,7 +115,7 @@ def workspace_files(manifest: Path) -> Iterator[Path]:
     """Yield what cargo must see of a workspace above this manifest."""
     home = manifest.parent
     above = filter(is_file, (folder / MANIFEST for folder in home.parents))
-    if not is_file(manifest) or not any("workspace" in read_stream(each) for each in above):
+    if not is_file(manifest) or not any("workspace" in read_source(each) for each in above):
         return
     with suppress(HarnessError):  # the build will show it
         workspace = read_workspace(home, home)
@@ -157,6 +157,8 @@ class _Reader:
         name, cargo = self._name(folder / MANIFEST), shutil.which("cargo")
         if not cargo:
             raise HarnessError(f"{name}: cargo is needed to read it; install Rust")
+        if is_file(folder / MANIFEST):
+            check_size(folder / MANIFEST)
         argv = [cargo, "metadata", "--no-deps", "--offline", "--format-version=1"]
         done = run_tool([*argv, "--manifest-path", str(folder / MANIFEST)], self.project)
         if done.failure:

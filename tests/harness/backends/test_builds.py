@@ -92,23 +92,6 @@ def test_cpp_is_built_with_the_newest_standard_that_the_compiler_has(here):
     assert cpp_flags("true")[0] == "-std=gnu++23"
 
 
-def test_numba_compiles_once_however_many_jobs(project):
-    body = """
-    import numba
-
-    @numba.njit(cache=True)
-    def kernel(x):
-        return x + 1
-
-    score(kernel(seed))
-    if kernel.stats.cache_misses:
-        tally("compiles")
-    """
-    project.contest(body, solve="{python} main.py")
-    assert scores(project.run("0-2", "--jobs", "3")) == [1, 2, 3]
-    assert project.tally("compiles") == 1
-
-
 @pytest.mark.parametrize(
     "error", ["a.cpp:9:1: error: x", "error[E0432]: x", "A.cs: error CS1002: x"]
 )

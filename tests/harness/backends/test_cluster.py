@@ -1,11 +1,17 @@
-"""A real dask scheduler and two worker processes, on 127.0.0.1 alone."""
+"""A real dask scheduler and two worker processes, on 127.0.0.1 alone, as docs/cluster.md says."""
 
 import json
+import os
+import re
+import shlex
+import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from tests.harness.contest import test_pahcer
@@ -28,9 +34,9 @@ def guard(event, args):
 
 sys.addaudithook(guard)
 """
-# The same as `dask scheduler` and `dask worker`, with every listener on the loopback.
-SCHEDULER = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-WORKER = *SCHEDULER, "--nthreads", "1", "--no-nanny"
+_, KEY, CONFIG, COMMANDS = re.findall(
+    r"```sh\n(.*?)```", (ROOT / "docs/cluster.md").read_text(), re.S
+)
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -39,23 +45,43 @@ def free_port():
         return server.getsockname()[1]
 
 
+def documented(line, port):
+    """The words after `dask` in that line of the manual."""
+    return shlex.split(COMMANDS.splitlines()[line].replace("8786", str(port)))[1:]
+
+
+def make_key(home):
+    """Return the path of dask's configuration."""
+    if not (shutil.which("openssl") and shutil.which("sh")):
+        pytest.skip("needs openssl and sh")
+    env = os.environ | {"HOME": str(home)}
+    subprocess.run(["sh", "-ec", KEY + CONFIG], env=env, check=True, **QUIET)
+    return home / "ahc-cluster/dask.yaml"
+
+
 class Cluster:
     def __init__(self, project, folder):
         self.machine = Project(folder)
         self.machine.write("site/sitecustomize.py", LOOPBACK_ONLY)
         paths = f"{folder / 'site'}:{ROOT}"
         project.env["PYTHONPATH"] = self.machine.env["PYTHONPATH"] = paths
-        port = free_port()
-        self.address = f"tcp://127.0.0.1:{port}"
+        project.env["DASK_CONFIG"] = self.machine.env["DASK_CONFIG"] = str(make_key(folder))
+        self.port = port = free_port()
+        self.address = f"tls://127.0.0.1:{port}"
         dask = [sys.executable, "-m", "dask"]
         self.machine.env["DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES"] = "1"  # usually 3
-        self.scheduler = self.machine.start(
-            "scheduler", *SCHEDULER, "--port", port, program=dask, **QUIET
-        )
+        self.scheduler = self.machine.start(*documented(0, port), program=dask, **QUIET)
         self.workers = {}
         for name in "ab":
             self.machine.env["WORKER"] = name
-            words = "worker", self.address, *WORKER, "--local-directory", folder / name
+            words = (
+                *documented(1, port),
+                "--nthreads",
+                "1",
+                "--no-nanny",
+                "--local-directory",
+                folder / name,
+            )
             self.workers[name] = self.machine.start(*words, program=dask, stdout=subprocess.DEVNULL)
         for worker in self.workers.values():
             assert any("Registered to" in line for line in worker.stderr)
@@ -95,8 +121,34 @@ def test_a_killed_worker_loses_no_case_and_doubles_none(project, cluster):
     wait_until(lambda: not alive(solver))
 
 
+def check_that_strangers_are_refused(cluster):
+    """Only the holder of the key is greeted, and no port is open beyond the loopback."""
+    other = cluster.machine.folder / "other"
+    other.mkdir()
+    ours, theirs = cluster.machine.folder / "ahc-cluster", make_key(other).parent
+
+    def is_greeted(keys):
+        context = ssl.create_default_context(cafile=ours / "cert.pem")
+        context.check_hostname = False
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        if keys:
+            context.load_cert_chain(keys / "cert.pem", keys / "key.pem")
+        with socket.create_connection(("127.0.0.1", cluster.port)) as plain:
+            try:
+                with context.wrap_socket(plain) as connection:
+                    return bool(connection.recv(1))
+            except OSError:
+                return False
+
+    assert [is_greeted(keys) for keys in (ours, theirs, None)] == [True, False, False]
+    for process in cluster.scheduler, *cluster.workers.values():
+        sockets = psutil.Process(process.pid).net_connections()
+        assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+
+
 @posix_only
 def test_every_kind_of_contest_and_error_on_one_cluster(project, cluster):
+    check_that_strangers_are_refused(cluster)
     on_cluster = "--cluster", cluster.address
     project.write("solver/main.py", "print('0 0')")
     assert scores(project.run("0", "--time-limit", "60", *on_cluster)) == [1_000_000]
@@ -158,6 +210,16 @@ def test_a_malformed_address_gets_one_line(here, form):
     address = form.format(port=free_port())
     line = here.error("--seeds", "0", "--cluster", address)
     assert line.startswith(f"ahc: cluster {address}: that is no address")
+
+
+@pytest.mark.parametrize(
+    "address", ["tcp://192.0.2.1:1", "192.0.2.1:1", "ws://a.invalid:1", "tcp://127.0.0.1.invalid:1"]
+)
+def test_an_unencrypted_address_elsewhere_is_refused_before_connecting(here, monkeypatch, address):
+    for name in "rpc", "Client":  # so that a broken guard reaches nothing
+        monkeypatch.delattr(f"distributed.{name}")
+    here.contest()
+    assert "without TLS" in here.error("--seeds", "0", "--cluster", address)
 
 
 def test_another_kind_of_server_is_no_scheduler(here, impatient):
