@@ -194,17 +194,21 @@ async def _check_scheduler(address: str) -> None:
             f"cluster {address}: without TLS, anyone on the network can run code on its machines "
             "and on this one; start it as docs/cluster.md shows, and give its tls:// address"
         )
-    security = distributed.Security().get_connection_args("client")
+    try:
+        security = distributed.Security().get_connection_args("client")
+    except OSError as error:
+        raise HarnessError(f"cluster {address}: cannot load dask's TLS files: {error}") from None
     if is_encrypted and not security["ssl_context"]:
         raise HarnessError(
             f"cluster {address}: dask's configuration names no TLS certificate for the client; "
             "set DASK_CONFIG as docs/cluster.md shows"
         )
-    with suppress(TimeoutError):
+    with suppress(OSError, RuntimeError):  # dask raises the second for a failed handshake
         async with (
             asyncio.timeout(CONNECT_SECONDS),
             distributed.rpc(address, connection_args=security) as peer,
         ):
             if (await peer.identity())["type"] == "Scheduler":
                 return
-    raise HarnessError(f"cluster {address}: no scheduler answers there; {hint}")
+    whom = " to this TLS certificate" if is_encrypted else ""
+    raise HarnessError(f"cluster {address}: no scheduler answers there{whom}; {hint}")

@@ -63,7 +63,8 @@ QUESTIONS = {
     "pypy": ("-c", ASK_PYTHON),
     "zig": ("version",),
 }
-SLOW_TO_START = ("python", "pypy", "javac")  # asked only if the file found is a stand-in
+# These are asked only if the file is a shim. Elsewhere a C compiler's shim may have its name.
+KNOWN_BY_FILE = ("python", "pypy", "javac", *(C_COMPILERS if sys.platform == "linux" else ()))
 
 
 @dataclass(frozen=True)
@@ -116,8 +117,8 @@ class Toolchain:
     def _version(self, program: Path, folder: Path, has_numba: bool, supervisor: Supervisor) -> str:
         """Ask a compiler, since the file may be a shim that chooses one by the folder."""
         kind = _kind(program)
-        is_itself = _kind(program.resolve()) == kind and not _text(program)
-        is_known = kind in SLOW_TO_START and is_itself and not has_numba
+        is_itself = _kind(program.resolve()) and not _text(program)
+        is_known = kind in KNOWN_BY_FILE and is_itself and not (has_numba and kind in QUESTIONS)
         if not kind or is_known or settings.is_rustup(program):
             return ""
         argv = str(program), *QUESTIONS.get(kind, ("--version",))
