@@ -203,7 +203,7 @@ async def _check_scheduler(address: str) -> None:
             f"cluster {address}: dask's configuration names no TLS certificate for the client; "
             "set DASK_CONFIG as docs/cluster.md shows"
         )
-    with suppress(OSError, RuntimeError):  # dask raises the second for a failed handshake
+    with suppress(OSError):  # also a timeout, or a failed handshake
         async with (
             asyncio.timeout(CONNECT_SECONDS),
             distributed.rpc(address, connection_args=security) as peer,
