@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from harness.archive.notices import ChangedOutside, PackedFileStays
@@ -9,13 +10,16 @@ from harness.contest.loading import PARSERS, configured_contest, reload_contest
 from harness.core.errors import HarnessError
 from harness.core.notices import Notice
 from harness.core.records import Run
-from harness.core.snapshot import Snapshot
+from harness.core.snapshot import Snapshot, replace_files
 from harness.core.text import read_text
 from harness.languages.packed_files import is_packed
 from harness.store import git
 from harness.store.diffs import source_diff
 from harness.store.runs import Store
 from harness.store.sources import config_of
+from harness.tunables.files import read_tunables
+from harness.tunables.names import lines_to_set, unrelated_places
+from harness.tunables.reach import Reach
 
 
 def restore(
@@ -26,13 +30,14 @@ def restore(
         raise HarnessError(f"run {run.id} has no source in the store")
     stay: list[Notice] = []
     if folder.resolve() == Path.cwd().resolve():
+        _refuse_shared_names(store, run)
         outside = _outside_project(source, run)
         for name, path in sorted(outside.items()):
             if not path.is_file() or path.read_bytes() != source.files[name]:
                 stay.append(ChangedOutside(path))
         kept = source.files.keys() - outside.keys() - _configs(source, run)
         source = Snapshot({name: source.files[name] for name in kept}, source.executables)
-    root, folder = folder, source.home(folder)
+    folder = source.home(folder)
     packed = {name for name in source.files if is_packed(Path.cwd(), folder / name)}
     changed = {
         name: content
@@ -48,11 +53,23 @@ def restore(
             f"{', '.join(unsaved)}: unsaved work, in no run or commit, so nothing was written; "
             f"run or commit it first, or use `ahc restore {run.id} --to DIR`"
         )
-    for name, content in changed.items():
-        inside = Path(os.path.relpath(folder / name, root)).as_posix()
-        executables = frozenset([inside] if name in source.executables else [])
-        Snapshot({inside: content}, executables).write(root)
+    executables = {folder / name for name in source.executables}
+    replace_files({folder / name: content for name, content in changed.items()}, executables)
     return paths, stay
+
+
+def _refuse_shared_names(store: Store, run: Run) -> None:
+    """Earlier releases let `--set` write its value on unrelated lines of one name."""
+    if not (run.recipe and run.base_hash):
+        return
+    contest, base = reload_contest(run), store.source(replace(run, source_hash=run.base_hash))
+    tunables, reach = read_tunables(contest, base), Reach(contest, Path(), base)
+    for name in run.overrides:
+        if places := unrelated_places(lines_to_set(tunables, reach, name)):
+            raise HarnessError(
+                f"{places}: run {run.id}'s --set {name} changed unrelated constants of that name, "
+                f"so nothing was written; use `ahc restore {run.id} --to DIR`"
+            )
 
 
 def _outside_project(source: Snapshot, run: Run) -> dict[str, Path]:

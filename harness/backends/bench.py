@@ -24,7 +24,7 @@ from harness.core.machine import cpus_by_core, physical_cores
 from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
-from harness.store import RESULTS
+from harness.store import RESULTS, git
 from harness.store.builds import using
 from harness.supervision.protocol import PARAMETER_PREFIX
 
@@ -135,6 +135,8 @@ def open_scheduler(
 ) -> Iterator[Scheduler]:
     """Open the scheduler that one or more benches of a contest share. See `open_bench`."""
     project = project.resolve()
+    git.make_ignored(project / RESULTS)
+    git.refuse_tracked_store(project / RESULTS)
     if cluster:
         from harness.backends.cluster import ClusterBackend
 

@@ -201,7 +201,9 @@ def open_store(args: argparse.Namespace) -> "Store":
         contest = project(args).configured
         return contest.name if contest else None
 
-    return Store(contest=name() if args.config else None, usual_contest=name)
+    store = Store(contest=name() if args.config else None, usual_contest=name)
+    store.warn_of_missing_runs()
+    return store
 
 
 def reader(args: argparse.Namespace, store: "Store") -> "RunReader":

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+import shutil
+from collections.abc import Container, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -73,6 +75,53 @@ class Snapshot:
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
+
+
+def replace_files(contents: Mapping[Path, bytes], executables: Container[Path] = ()) -> None:
+    """Write all of these files of the user's, or none. Modes and symbolic links stay."""
+    targets = {path.resolve(): path for path in contents}
+    with ExitStack() as scratch, ExitStack() as undo:
+        swaps = []
+        for target, path in targets.items():
+            new, old = (target.with_name(f".{target.name}.{os.getpid()}.{end}") for end in "ab")
+            try:
+                for folder in (each for each in reversed(target.parents) if not each.exists()):
+                    folder.mkdir()
+                    undo.callback(folder.rmdir)
+                for file in new, old:
+                    scratch.callback(file.unlink, missing_ok=True)
+                undo.callback(new.unlink, missing_ok=True)  # before its folder goes
+                if target.exists() and not target.stat().st_mode & 0o200:
+                    raise PermissionError("it is read-only")
+                new.write_bytes(contents[path])
+                if target.exists():
+                    shutil.copy2(target, old)  # so that undoing needs no room
+                    shutil.copymode(target, new)
+                if path in executables and not (mode := new.stat().st_mode) & 0o100:
+                    new.chmod(mode | (mode & 0o444) >> 2)
+            except OSError as error:
+                raise _nothing_written(path, error) from error
+            swaps.append((target, new, old))
+        for target, new, old in swaps:
+            undo.callback(_put_back, target, new, old)
+            try:
+                new.replace(target)
+            except OSError as error:
+                raise _nothing_written(targets[target], error) from error
+        undo.pop_all()
+
+
+def _put_back(target: Path, new: Path, old: Path) -> None:
+    if new.exists():  # it never took the target's place
+        return
+    if old.exists():
+        old.replace(target)
+    else:
+        target.unlink()
+
+
+def _nothing_written(path: Path, error: OSError) -> HarnessError:
+    return HarnessError(f"{path}: {error.strerror or error}, so no file was changed")
 
 
 def digest(value: object) -> str:

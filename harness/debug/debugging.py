@@ -13,7 +13,7 @@ from harness.core.locks import locked
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
 from harness.debug.profiling import Profile, Recording, choose_profiler, with_symbols
-from harness.store import RESULTS
+from harness.store import RESULTS, git
 from harness.store.builds import using
 from harness.supervision.client import Supervisor, shared_pool
 from harness.supervision.protocol import Exit, Launch
@@ -78,6 +78,7 @@ def debug_case(
     contest, project = replace(contest, time_limit=None), Path.cwd().resolve()
     if sanitize:
         contest = contest.with_checks()
+    git.make_ignored(RESULTS)
     workspace = Workspace(project, project / RESULTS / "builds")
     files, source = CaseFiles.under(FOLDER, seed), source or contest.snapshot(project)
     env = contest.default_parameters() | parameters

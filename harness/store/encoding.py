@@ -83,8 +83,10 @@ def pack(rows: list[tuple[int, str, float | None, float]]) -> list[str]:
 
 
 def save_table(db: sqlite3.Connection, run_id: int) -> None:
-    columns = pack(db.execute(TABLE, (run_id,)).fetchall())
-    db.execute("REPLACE INTO sheets VALUES (?, ?, ?, ?)", (run_id, *columns))
+    rows = db.execute(TABLE, (run_id,)).fetchall()
+    query = "UPDATE runs SET case_count = max(case_count, ?) WHERE id = ?"
+    if db.execute(query, (len(rows), run_id)).rowcount:
+        db.execute("REPLACE INTO sheets VALUES (?, ?, ?, ?)", (run_id, *pack(rows)))
 
 
 def signed(seed: int) -> int:

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import lru_cache
 from operator import itemgetter
@@ -25,7 +25,7 @@ from harness.core.records import (
 )
 from harness.core.seeds import format_seeds
 from harness.core.snapshot import Snapshot
-from harness.store import encoding, notices
+from harness.store import encoding, git, notices
 from harness.store.database import Database
 from harness.store.encoding import (
     BY_SEED,
@@ -63,28 +63,38 @@ class Store:
         is that of `usual_contest`, or else of the last run's.
         """
         self.folder, self.path, self.contest = folder, folder / "runs.db", contest
-        if create:
-            folder.mkdir(parents=True, exist_ok=True)
         self._usual_contest = usual_contest
         self._keys: dict[str, Keys] = {}
-        self._db = Database(self.path, create)
+        git.ignore_store(folder)
+        self._db = Database(self.path, create=False)
+        if create:
+            self.create()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, _: object, error: BaseException | None, *__: object) -> None:
+        with closing(self):
+            if isinstance(error, ValueError | TypeError | LookupError):  # as damaged values cause
+                self._db.check()
 
     def close(self) -> None:
-        """Close the database."""
+        """Close the database, and copy it if it has changed."""
+        git.ignore_store(self.folder)  # the command may have made the folder
         self._db.close()
 
     def create(self) -> None:
-        """Make the store on disk, if it was opened without `create` and is not there."""
+        """Get ready to add runs: make the store on disk, if it is not there."""
         if not self._db.is_on_disk:
-            self.close()
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self._db.close()
+            git.make_ignored(self.folder)
             self._db = Database(self.path, create=True)
+        self._db.prepare_to_write()
+
+    def warn_of_missing_runs(self) -> None:
+        """Tell if there are folders of runs that the database has never held."""
+        if (newest := self._newest_folder("runs")) > (known := self._last_id()):
+            tell(notices.RunsMissing(known, newest))
 
     @property
     def rescored(self) -> Rescored:
@@ -173,12 +183,16 @@ class Store:
     def case_columns(self, run_id: int) -> Iterator[dict[str, Sequence[Any]]]:
         """Yield a run's cases in batches, with a column for each field. `data` is JSON text."""
         query = f"SELECT {', '.join(CASE_COLUMNS)} FROM cases {BY_SEED}"
+        ((lacking,),) = self._db.rows("SELECT total(case_count) FROM runs WHERE id = ?", run_id)
         for rows in self._db.batches(query, run_id):
+            lacking -= len(rows)
             columns: dict[str, Sequence[Any]]
             columns = dict(zip(CASE_COLUMNS, zip(*rows, strict=True), strict=True))
             if columns["seed"][-1] < 0:
                 columns["seed"] = [seed % 2**64 for seed in columns["seed"]]
             yield columns
+        if lacking > 0:
+            self._db.check()
 
     def table(self, run_id: int) -> RunTable:
         """The run's cases as columns. Runs of the same inputs share one list of keys."""
@@ -234,10 +248,13 @@ class Store:
         query = """SELECT path, executable, content FROM sources JOIN blobs ON blob = hash
                    WHERE source_hash = ? ORDER BY path"""
         rows = list(self._db.query(query, run.source_hash))
-        return Snapshot(
+        source = Snapshot(
             {path: content for path, _, content in rows},
             frozenset(path for path, executable, _ in rows if executable),
         )
+        if run.source_hash and source.hash != run.source_hash:
+            self._db.check()
+        return source
 
     def holds(self, content: bytes) -> bool:
         """Whether some run's source has a file with this content."""
@@ -281,7 +298,10 @@ class Store:
         with self._db.transaction() as db:
             if as_replay:
                 values["replay_of"] = run.id
-                (values["id"],) = db.execute("SELECT min(0, min(id)) - 1 FROM runs").fetchone()
+                (lowest,) = db.execute("SELECT min(id) FROM runs").fetchone()
+                values["id"] = min(lowest, -self._newest_folder(REPLAYS)) - 1
+            else:  # never over the folder of a run that the database has lost
+                values["id"] = max(self._last_id(), self._newest_folder("runs")) + 1
             insert = f"INSERT INTO runs ({', '.join(columns)}) VALUES ({marks})"
             key = db.execute(insert, values).lastrowid or 0
             run = replace(run, replay=key) if as_replay else replace(run, id=key)
@@ -386,12 +406,19 @@ class Store:
 
     def discarded_folders(self) -> list[Path]:
         """The folders of discarded runs, which remain if `discard` was killed."""
-        rows = self._db.rows("SELECT seq FROM sqlite_sequence WHERE name = 'runs'")
-        ever = range(1, rows[0][0] + 1) if rows else range(0)  # ids are never given out twice
+        ever = range(1, self._last_id() + 1)  # ids are never given out twice
         gone = set(ever) - {run.id for run in self.all_runs()}
         replays = set(self.folder.glob(f"{REPLAYS}/*"))  # listed first, as a match may begin now
         replays -= {self.run_folder(key) for key in encoding.read_sides(self._db)}
         return [*filter(Path.exists, map(self.run_folder, sorted(gone))), *sorted(replays)]
+
+    def _last_id(self) -> int:
+        rows = self._db.rows("SELECT seq FROM sqlite_sequence WHERE name = 'runs'")
+        return rows[0][0] if rows else 0
+
+    def _newest_folder(self, kind: str) -> int:
+        names = (path.name for path in self.folder.glob(f"{kind}/*"))
+        return max((int(name) for name in names if re.fullmatch("[0-9]{4,6}", name)), default=0)
 
 
 @lru_cache(maxsize=64)

@@ -122,6 +122,10 @@ MIGRATIONS: list[list[str | Callable[[sqlite3.Connection, Path], None]]] = [
            BEGIN INSERT OR IGNORE INTO failures
                SELECT contest, new.seed, coalesce(replay_of, id) FROM runs WHERE id = new.run;
            END""",
+        # The cases that a run had when it last ended. With fewer, the store is damaged.
+        "ALTER TABLE runs ADD COLUMN case_count INTEGER NOT NULL DEFAULT 0",
+        """UPDATE runs SET case_count = max(
+               state = 'finished' AND seeds != '', (SELECT count(*) FROM cases WHERE run = id))""",
     ],
 ]
 

@@ -38,9 +38,12 @@ from harness.tunables.literals import (
     read_constant,
     write_literal,
 )
+from harness.tunables.near_marks import MENTION, has_thousands, near_mark
 
 EXAMPLE = "`const int WIDTH = 30;  // tune [int 5 200]`"
 NO_LITERAL = f"a marked line must give one name one number, like {EXAMPLE}"
+FORMS = "`tune [float|log|int LOW HIGH]`, `tune [bool]` or `tune [choice A B ...]`"
+NEARLY = f"this is nearly a mark; after the value, start a comment with {FORMS}, in ASCII"
 BEGIN, END = "# BEGIN PARAMETERS", "# END PARAMETERS"
 CHOICE_KINDS = ("choice", "choices", "categorical")
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
@@ -86,11 +89,17 @@ class Tunable:
 
 def read_marks(text: str, file: str, tables: Container[str] = ()) -> Iterator[Tunable]:
     """Find the lines with a `tune` comment. The names in `tables` have their ranges there."""
-    for number, line in enumerate(LINE.finditer(text) if "tune" in text.lower() else (), 1):
-        comments = [] if COMMENTED_OUT.match(line[0]) else list(MARK.finditer(text, *line.span()))
-        if not comments:
+    for number, line in enumerate(LINE.finditer(text) if MENTION.search(text) else (), 1):
+        if not MENTION.search(line[0]):
             continue
-        comment = min(comments, key=lambda each: each["range"] is None)
+        comments = [] if COMMENTED_OUT.match(line[0]) else list(MARK.finditer(text, *line.span()))
+        comment = min(comments, key=lambda each: each["range"] is None, default=None)
+        place = f"{file}: line {number}"
+        if (not comment or comment["range"] is None) and (at := near_mark(line[0])) is not None:
+            yield Tunable("mark", file, place, line[0][:at], fault=NEARLY)
+            continue
+        if not comment:
+            continue
         constant = read_constant(text, line.start(), comment.start(), file)
         kind, *rest = WORD.findall(comment["range"] or "") or [""]
         if constant and kind in CHOICE_KINDS:
@@ -100,7 +109,7 @@ def read_marks(text: str, file: str, tables: Container[str] = ()) -> Iterator[Tu
         elif constant and kind == "int":
             constant = replace(constant, is_whole=True)
         code = text[line.start() : comment.start()]
-        found = Tunable("mark", file, f"{file}: line {number}", code, constant)
+        found = Tunable("mark", file, place, code, constant)
         is_ranged = comment["range"] is not None and found.name not in tables
         yield _with_range(found, comment) if is_ranged else found
 
@@ -138,13 +147,14 @@ def _with_range(line: Tunable, comment: re.Match[str]) -> Tunable:
     is_range = kind in RANGES and len(rest) == 2
     is_list = kind in CHOICE_KINDS or (kind == "bool" and not rest)
     if not comment["closed"] or not (is_range or is_list):
-        forms = "`tune [float|log|int LOW HIGH]`, `tune [bool]` or `tune [choice A B ...]`"
-        forms = forms if line.way == "mark" else "`# [float|log|int LOW HIGH]`"
+        forms = FORMS if line.way == "mark" else "`# [float|log|int LOW HIGH]`"
         return replace(line, fault=f"expected {forms}")
     constant = line.constant
     if not constant or (is_range and constant.form not in NUMBER_FORMS):
         return replace(line, fault=NO_LITERAL)
     try:
+        if has_thousands(comment["range"].strip().removeprefix(kind)):
+            raise HarnessError("a comma separates values; write a number like 1000 without one")
         if re.fullmatch(r"[-+]?0[0-9]+", constant.digits):
             raise HarnessError(f"{constant.digits} may be octal; write it without the leading 0")
         parameter = _ranged(constant, kind, rest) if is_range else _listed(constant, kind)

@@ -13,6 +13,7 @@ from harness.core.snapshot import Snapshot
 from harness.tunables.files import read_tunables, with_values
 from harness.tunables.literals import parse_number
 from harness.tunables.marks import NO_LITERAL, Tunable
+from harness.tunables.names import lines_to_set, refuse_shared_name
 from harness.tunables.notices import SetInUnusedFile
 from harness.tunables.reach import Reach
 
@@ -76,7 +77,7 @@ def _check_name(name: str, tunables: list[Tunable], reach: Reach) -> None:
         code = line.code.partition("=")[0] if name in known else line.code
         matters = not in_table and (line.file in reach.used or not reach.is_known)
         if matters and name in re.findall(r"\w+", code):
-            raise HarnessError(f"{line.place}: {NO_LITERAL}")
+            raise HarnessError(f"{line.place}: {line.fault or NO_LITERAL}")
     if name not in known:
         advice = close_names(name, known) or "end its line with `// tune`"
         raise HarnessError(f"no marked line or [tune] entry has this name; {advice}")
@@ -86,8 +87,8 @@ def _written(
     source: Snapshot, tunables: list[Tunable], reach: Reach, name: str, text: str
 ) -> Snapshot:
     """Write one value on every line of that name in the files that the solver uses."""
-    lines = [each for each in tunables if each.constant and each.name == name]
-    lines = [each for each in lines if each.file in reach.used] or lines
+    lines = lines_to_set(tunables, reach, name)
+    refuse_shared_name(lines)
     for line in lines:
         file, constant = line.file, line.constant
         if file in reach.absolute:

@@ -24,7 +24,8 @@ from harness.core.seeds import format_seeds, parse_seeds
 from harness.core.snapshot import digest
 from harness.play.selection import SeedFilter
 from harness.scores.scales import SCALES
-from harness.store import RESULTS
+from harness.store import RESULTS, git
+from harness.store.database import Backup
 from harness.store.entrants import Entrants
 from harness.tune import notices
 from harness.tune.frozen_scale import FrozenScale
@@ -173,7 +174,12 @@ def open_study(
     open the newest from before an edit of the source, if there is no other.
     """
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    with locked(FOLDER / "studies.lock", refusal=f"{FOLDER}: another `ahc tune` is running here"):
+    git.make_ignored(RESULTS)
+    git.refuse_tracked_store(RESULTS)
+    with (
+        locked(FOLDER / "studies.lock", refusal=f"{FOLDER}: another `ahc tune` is running here"),
+        Backup(DATABASE, RESULTS).guarding(),
+    ):
         try:
             storage = optuna.storages.RDBStorage(URL)
             migrate(storage, target.contest)

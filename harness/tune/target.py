@@ -1,6 +1,5 @@
 """What is tuned: a contest's solver as it is now, and the files that declare its parameters."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,12 +8,13 @@ from harness.contest.configs.command_contest import CommandContest
 from harness.contest.space import Parameter, Values, close_names, format_value
 from harness.core.errors import HarnessError
 from harness.core.notices import tell
-from harness.core.snapshot import Snapshot, digest
+from harness.core.snapshot import Snapshot, digest, replace_files
 from harness.core.text import editable_text, read_text
 from harness.store.diffs import source_diff
 from harness.supervision.protocol import PARAMETER_PREFIX
 from harness.tunables.files import code_only, read_tunables, with_values
 from harness.tunables.marks import EXAMPLE, LINE, Tunable
+from harness.tunables.names import refuse_shared_name
 from harness.tunables.reach import Reach
 from harness.tune import notices
 
@@ -36,13 +36,9 @@ class Target:
         self.paths = {t.file: contest.source_path(project, t.file) for t in self._tunables}
         self._saved = {n: self.source.files.get(n) or p.read_bytes() for n, p in self.paths.items()}
         declared = [each.parameter for each in self._tunables if each.parameter]
-        names = Counter(parameter.name for parameter in declared)
-        if len(names) < len(declared):
-            ((name, _),) = names.most_common(1)
-            places = dict.fromkeys(t.file for t in self._tunables if t.parameter and t.name == name)
-            raise HarnessError(
-                f"{', '.join(places)}: the parameter {name} stands twice; rename one"
-            )
+        names = [parameter.name for parameter in declared]
+        for name in names:
+            refuse_shared_name([each for each in self._tunables if each.name == name])
         if unknown := [name for name in only if name not in names]:
             advice = close_names(unknown[0], names) or f"those are {', '.join(names)}"
             raise HarnessError(f"--only: {unknown[0]!r:.60} is no parameter with a range; {advice}")
@@ -105,11 +101,8 @@ class Target:
                 f"{names}: it was edited during the tuning, so --apply wrote nothing"
             )
         edited = with_values(Snapshot(self._saved), self._tunables, values).files
-        for name, path in self.paths.items():
-            if edited[name] != self._saved[name]:
-                mode = path.stat().st_mode
-                Snapshot({path.name: edited[name]}).write(path.parent)
-                path.chmod(mode)
+        changed = (name for name in self.paths if edited[name] != self._saved[name])
+        replace_files({self.paths[name]: edited[name] for name in changed})
         for name in {each.file for each in self._tunables if each.way == "block"}:
             _warn_of_long_lines(name, self._saved[name], edited[name])
         sides = (

@@ -51,6 +51,11 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
+def follow(message, project):
+    """Run the command that a message gives in backticks."""
+    subprocess.run(message.split("`")[-2], shell=True, cwd=project.folder, check=True)
+
+
 def heed_ctrl_c():
     """A test run in the background inherits an ignored SIGINT."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -9,4 +9,11 @@ def words(notice: Notice) -> str:
     match notice:
         case notices.ChampionOfAnother(contest, run):
             return f"{contest} has no champion; run {run.id} is that of {run.contest}."
+        case notices.NoNewBackup(path, cause):
+            return f"{path} was not brought up to date: {cause}"
+        case notices.RunsMissing(known, newest):
+            return (
+                f"The store was put back to an earlier state: it ends at run {known}, but has "
+                f"folders up to run {newest}. The next run will be {newest + 1}."
+            )
     raise NotImplementedError(repr(notice))

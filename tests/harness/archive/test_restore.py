@@ -1,8 +1,10 @@
 """`ahc restore`."""
 
 import subprocess
+from dataclasses import replace
 
 from harness.archive.notices import ChangedOutside
+from harness.core.snapshot import Snapshot
 from tests.harness.project import posix_only
 
 
@@ -61,3 +63,17 @@ def test_a_header_that_a_linked_folder_leads_to_is_not_written_into_the_project(
     assert [each.path.name for each in told.of(ChangedOutside)] == ["base.h"]
     assert not (here.folder / "base.h").exists()
     assert (kit / "base.h").read_text() == "new"
+
+
+def test_an_old_run_that_set_unrelated_constants_is_restored_only_elsewhere(here):
+    lines = "W = {}  # tune [int 1 9000]\nW = {}  # tune [int 1 9]\nscore(1)"
+    here.contest(lines.format(5000, 3))
+    here.run("0")
+    with here.store() as store:
+        base = store.source(run := store.find(1))
+        both = base.files["main.py"].replace(b"W = 5000", b"W = 4").replace(b"W = 3", b"W = 4")
+        store.add_run(replace(run, overrides={"W": "4"}), Snapshot({"main.py": both}), base=base)
+    assert "unrelated constants" in here.error("restore", "2")
+    assert (here.folder / "main.py").read_bytes() == base.files["main.py"]
+    here.ahc("restore", "2", "--to", "aside")
+    assert (here.folder / "aside/main.py").read_bytes() == both

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from tests.harness.contest import test_pahcer
-from tests.harness.project import AHC, posix_only, wait_until
+from tests.harness.project import AHC, follow, posix_only, wait_until
 
 pytestmark = [posix_only, pytest.mark.slow]
 
@@ -40,7 +40,7 @@ def test_a_read_only_store_is_read_whole_and_refuses_changes(project, state):
         with closing(sqlite3.connect(project.folder / "results/runs.db")) as db:
             db.executescript(
                 """DROP TRIGGER remember_failure; DROP TABLE failures; DROP TABLE matches;
-                   ALTER TABLE runs DROP COLUMN replay_of;
+                   ALTER TABLE runs DROP COLUMN replay_of; ALTER TABLE runs DROP COLUMN case_count;
                    UPDATE runs SET recipe = json_remove(recipe, '$.output_limit');
                    DROP TABLE tags; DROP TABLE inputs; DROP TABLE sheets;
                    DROP TRIGGER drop_sheet_on_insert; DROP TRIGGER drop_sheet_on_update;
@@ -76,9 +76,7 @@ def test_a_run_whose_store_is_deleted_says_so_and_saves_what_it_held(project):
     (project.marks / "go").touch()
     stderr = project.finish(process, code=2).stderr
     assert "runs.db: it was deleted" in stderr and "--resume" not in stderr
-    next(project.folder.glob("results/runs-rescued-*.db")).rename(
-        project.folder / "results/runs.db"
-    )
+    follow(stderr, project)
     assert [run["total"] for run in project.json("list")["runs"]] == [5, 1]
 
 

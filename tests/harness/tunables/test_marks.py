@@ -34,6 +34,7 @@ REAL, WHOLE = " tune [log 0.1 10]", " tune [int 5 200]"
         ("X = False  # tune [bool]", "False", True, "True"),
         ("#define X 1 // tune [bool]", "1", 0, "0"),
         ("double X = 1.0; // tune [choice 1, 2, 4.5]", "1.0", 2.0, "2.0"),
+        ("X = 100 # tune [choice 100,200,400]", "= 100", 200, "= 200"),
         ("X = 'a'  # tune [choice 'a', 'b, c']", "a'", "b, c", "b, c'"),
         ("Move X = Move::A; // tune [choice Move::A Move::B]", "::A", "Move::B", "::B"),
     ],
@@ -48,7 +49,24 @@ def test_a_literal_keeps_its_type_and_suffix(line, old, value, new):
 
 
 @pytest.mark.parametrize(
-    "line", ["// int X = 30; //" + WHOLE, "# X = 30  #" + WHOLE, "tune[0] = 1"]
+    "line",
+    [
+        *("// int X = 30; //" + WHOLE, "# X = 30  #" + WHOLE, "tune[0] = 1", "--tune[i];"),
+        *("// tune 1 2", "x = n // tune(a)", "x = a % tune[0]", "f(x); // see tune(int n)"),
+        *(
+            f"X = 30 # {prose}"
+            for prose in (
+                *("tune this later", "tune (later)", "TODO: tune", "tuned (100 -> 200)"),
+                *(
+                    "tune: 3 was too few",
+                    "tune choice of moves",
+                    "tune int overflow",
+                    "fortune [1]",
+                ),
+                *("tuned on 2024-01-02", "tune logging", "tune (2 runs were not enough)"),
+            )
+        ),
+    ],
 )
 def test_a_comment_or_other_code_is_no_mark(line):
     assert list(read_marks(line, "a")) == []
@@ -72,6 +90,22 @@ def test_a_comment_or_other_code_is_no_mark(line):
         ("X = 1 # tune [choice 1 2.5]", "X: expected a whole number"),
         ("X = 1 # tune [choice 2 3]", "X: the default 1 is not among"),
         ("X = 1 # tune [choice 1]", "at least two choices"),
+        ("X = 1 # tune [choice 1,000 2,000]", "a comma separates"),
+        ("X = 1 # tune [choice 1, 1,500]", "a comma separates"),
+        ("X = 1 # tune [int 0,001]", "a comma separates"),
+        *(
+            (f"X = 30 # {comment}", "nearly a mark")
+            for comment in (
+                *("tune (int 5 200)", "TUNE {int, 5, 200}", "tune <log 1e-3 1>", "tune (bool)"),
+                *("tune \uff3bint 5 200\uff3d", "tune\u3000【int \uff15 200】", "tune: int 5 200"),
+                *("tune int 5 200]", "tune = [int 5 200]", "[tune int 5 200]", "tune (5, 200)"),
+                *("tuning [int 5 200]", "the width, tune [int 5 200]", "@tune [choice a b]"),
+                *("tune choice 1 2", "tune (choice a b)", "tune 5..200", "tune int(5, 200)"),
+                *("\uff54\uff55\uff4e\uff45 [bool]", "tune # [int 5 200]"),
+            )
+        ),
+        ("int X = 30; /// tune (int 5 200)", "nearly a mark"),
+        ("// tune [int 5 200]", "nearly a mark"),
         ("X = 2 #" + REAL, "write 2.0"),
         ("X = 030 #" + WHOLE, "may be octal"),
         ("X = 3 #" + WHOLE, "X: the default 3 is outside"),

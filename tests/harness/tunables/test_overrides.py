@@ -124,3 +124,23 @@ def test_only_tune_variables_with_a_marked_line_are_written(call):
     source, left = call(overrides.with_variables_written, {"SHARE": "0.5"} | others)
     assert (source.files["main.cpp"].decode(), left) == (SOURCE.replace("0.30", "0.5"), others)
     assert call(overrides.with_variables_written, {"SHARE": "x"})[1] == {"SHARE": "x"}
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        ("3 // tune [int 1 9]",) * 2,
+        ("3 // tune", "5 // tune"),
+        ("3 // tune [int 1 9]", "5 // tune"),
+    ],
+)
+def test_unrelated_constants_of_one_name_are_refused(here, call, marks):
+    here.write("main.cpp", "".join(f"#define W {mark}\n" for mark in marks))
+    with pytest.raises(HarnessError, match=r"line 1, main\.cpp: line 2: the parameter W stands"):
+        call(overrides.with_overrides, {"W": "4"})
+
+
+def test_a_near_mark_of_the_name_is_refused_with_its_line(here, call):
+    here.write("main.cpp", "int W = 3; // tune (int 1 9)\n")
+    with pytest.raises(HarnessError, match=r"main\.cpp: line 1: this is nearly a mark"):
+        call(overrides.with_overrides, {"W": "4"})

@@ -1,0 +1,110 @@
+"""SQLite's journal: the write-ahead log, whose commits are cheap, wherever that can work."""
+
+import os
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+BUSY_SECONDS = 60
+# Other machines, or the other side of WSL, do not see this one's shared memory.
+SHARED_DRIVES = ("nfs", "cifs", "smb", "afpfs", "webdav", "9p", "drvfs", "vboxsf", "fuse.sshfs")
+
+
+def error_code(error: BaseException) -> int:
+    """SQLite's primary result code, or 0 if the error has none."""
+    code: int = getattr(error, "sqlite_errorcode", 0)
+    return code & 0xFF
+
+
+def connect(path: Path | str) -> sqlite3.Connection:
+    """Open a database, such that a power cut cannot damage it."""
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS)
+    try:
+        if _has_log(connection):
+            connection.execute("PRAGMA synchronous = NORMAL")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def connect_read_only(path: Path) -> sqlite3.Connection:
+    """A connection that makes no file beside the database, and still sees a log's commits."""
+    uri = f"{path.resolve().as_uri()}?mode=ro"
+    if not Path(f"{path}-wal").exists():
+        return sqlite3.connect(f"{uri}&immutable=1", uri=True)
+    unlocked = "win32-none" if os.name == "nt" else "unix-none"
+    connection = sqlite3.connect(f"{uri}&vfs={unlocked}", uri=True)
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
+    return connection
+
+
+def leave_log(path: Path) -> None:
+    """Take in the log's commits and turn to a rollback journal. This needs no shared memory."""
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        connection.execute("PRAGMA journal_mode = DELETE")
+
+
+def has_abandoned_log(path: Path) -> bool:
+    """Whether a log lies beside the database, and no process is using it."""
+    try:
+        if not Path(f"{path}-wal").stat().st_size:
+            return False
+        with closing(sqlite3.connect(path, timeout=0)) as connection:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            _has_log(connection)
+    except (OSError, sqlite3.Error):
+        return False
+    return True
+
+
+def choose_journal(connection: sqlite3.Connection, path: Path) -> None:
+    """Use the log if it works at `path`. While another process has the file, nothing changes."""
+    if _is_on_shared_drive(path):
+        _switch(connection, "DELETE")
+    elif not _has_log(connection) and _log_works(path):
+        _switch(connection, "WAL")
+    connection.execute(f"PRAGMA synchronous = {'NORMAL' if _has_log(connection) else 'FULL'}")
+
+
+def _has_log(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA journal_mode").fetchone() == ("wal",))
+
+
+def _switch(connection: sqlite3.Connection, mode: str) -> None:
+    """SQLite does not wait for the lock in this statement, so retry."""
+    for _ in range(20):
+        try:
+            connection.execute(f"PRAGMA journal_mode = {mode}")
+            return
+        except sqlite3.OperationalError as error:
+            if error_code(error) != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.01)
+
+
+def _log_works(path: Path) -> bool:
+    """Try it on another file, since a failure would stop every process that has this one."""
+    try:
+        with (
+            tempfile.TemporaryDirectory(prefix=f"{path.name}-", dir=path.parent) as folder,
+            closing(sqlite3.connect(Path(folder, path.name))) as trial,
+        ):
+            trial.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
+            trial.execute("CREATE TABLE t (x)")
+            return _has_log(trial)
+    except (OSError, sqlite3.Error):
+        return False
+
+
+def _is_on_shared_drive(path: Path) -> bool:
+    import psutil
+
+    if (path := path.resolve()).drive.startswith("\\\\"):  # Windows resolves a mapped drive so
+        return True
+    above = [disk for disk in psutil.disk_partitions(True) if path.is_relative_to(disk.mountpoint)]
+    above.sort(key=lambda disk: len(disk.mountpoint))
+    return bool(above) and above[-1].fstype.startswith(SHARED_DRIVES)
