@@ -28,7 +28,7 @@ def refuse_shared_name(namesakes: Sequence[Tunable]) -> None:
     if places := unrelated_places(namesakes):
         raise HarnessError(
             f"{places}: the parameter {namesakes[0].name} stands twice; rename one, "
-            "or give them one value and at most one range"
+            "or, if they are one constant, give them one value and one range"
         )
 
 

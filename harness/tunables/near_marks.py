@@ -9,9 +9,9 @@ MENTION = re.compile(r"tun|tnue|tuen|\uff54\uff55\uff4e", re.IGNORECASE)  # a qu
 COMMENT = re.compile(r"//|/\*|\(\*|--|#(?!\s*define\b)|^\s*[;%!]|\s[;%!]")
 TUNE = r"(?<![a-z_])(?:tun(?:e[ds]?|ing|e?able)?|tnue|tuen)"
 OPEN, CLOSE = r"[\[({<【「『〈《]", r"[\])}>】」』〉》]"
-NUMBER = r"[-+\u2212]?\.?\d[\d_'.]*+(?:e[-+]?\d+)?"
+NUMBER = r"[-+\u2212]?\.?\d[\d_']*+(?:\.\d++)?+(?:e[-+]?\d+)?"
 END = rf"\s*(?:{CLOSE}|\*/|$)"
-ENDS = rf"{NUMBER}(?:[\s,、~〜:.-]+{NUMBER})+{END}"
+ENDS = rf"{NUMBER}(?:[\s,、~〜:.-]++{NUMBER}){{1,20}}+{END}"
 CHOICE = r"(?:choices?|categorical)\b"
 RANGE = (
     rf"(?:float|log|int)(?:\W{{1,4}}{NUMBER})?{END}",
@@ -20,10 +20,8 @@ RANGE = (
     rf"(?<={OPEN})\s*{CHOICE}",
     rf"{CHOICE}(?:\W{{1,4}}[\d\"']|\s*{OPEN}|.*(?:]|::))",
 )
-NEAR = re.compile(
-    rf"{TUNE}[\W_]{{0,8}}?(?:{'|'.join(RANGE)})"  # with a kind, anywhere in the comment
-    rf"|^\W*tune[\s:=]*(?:{OPEN}?\s*{ENDS}|[\[【]|{OPEN}\s*{CLOSE})"
-)
+WITH_KIND = rf"{TUNE}[\W_]{{0,8}}?(?:{'|'.join(RANGE)})"
+WITHOUT_KIND = rf"^\W*tune[\s:=]*(?:{OPEN}?\s*{ENDS}|[\[【]|{OPEN}\s*{CLOSE})"
 THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
 
 
@@ -33,8 +31,8 @@ def near_mark(line: str) -> int | None:
         return None
     comment = unicodedata.normalize("NFKC", line[start.end() :]).lower().strip()
     if line[: start.start()].strip():
-        return start.start() if NEAR.search(comment) else None
-    return 0 if NEAR.match(comment) and re.match(r"tune\W*[a-z]", comment) else None
+        return start.start() if re.search(f"{WITH_KIND}|{WITHOUT_KIND}", comment) else None
+    return 0 if re.match(WITH_KIND, comment) else None  # as if for the line below
 
 
 def has_thousands(numbers: str) -> bool:

@@ -59,11 +59,10 @@ class Backup:
     def check_age(self, db: sqlite3.Connection) -> None:
         """Refuse a database that is older than its copy."""
         if self._saved_number() > _number(db) and self._is_whole():
-            is_empty = not db.execute("SELECT 1 FROM sqlite_master").fetchall()
-            raise self.refusal(
-                "it is missing or empty" if is_empty else "it was put back to an earlier state",
-                f"; or delete {self.path} to go on without what it holds",
-            )
+            if not db.execute("SELECT 1 FROM sqlite_master").fetchall():
+                raise self.refusal("it is missing or empty")
+            other_way = f"; or delete {self.path} to keep it so"
+            raise self.refusal("it was put back to an earlier state", other_way)
 
     def save(self, db: sqlite3.Connection) -> None:
         """Replace the copy, if the database is whole. Without room for it, the last one stays."""

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 BUSY_SECONDS = 60
@@ -46,6 +46,8 @@ def leave_log(path: Path) -> None:
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA locking_mode = EXCLUSIVE")
         connection.execute("PRAGMA journal_mode = DELETE")
+        with suppress(OSError):
+            Path(f"{path}-shm").unlink()
 
 
 def has_abandoned_log(path: Path) -> bool:
@@ -95,7 +97,7 @@ def _log_works(path: Path) -> bool:
         ):
             trial.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
             trial.execute("CREATE TABLE t (x)")
-            return _has_log(trial)
+            return _has_log(trial) and not os.path.lexists(f"{path}-shm")
     except (OSError, sqlite3.Error):
         return False
 

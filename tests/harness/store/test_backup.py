@@ -95,7 +95,7 @@ def test_the_folders_of_lost_runs_are_told_of_and_not_used_again(here, database,
 
 
 def test_a_store_with_a_log_works_without_shared_memory(here, database):
-    database.with_name("runs.db-shm").symlink_to("nowhere/shm")  # SQLite cannot open it
+    database.with_name("runs.db-shm").mkdir()  # SQLite cannot open it
     here.ahc("tag", "1", "a")
     assert here.add_run([3]).id == 3 and totals(here) == [100, 200, 3]
 

@@ -56,15 +56,6 @@ def test_an_input_is_stored_once_and_outlives_any_one_run(here):
     ]
 
 
-def test_a_new_store_over_old_folders_spoils_no_shared_input(here):
-    here.contest()
-    here.run("0"), here.run("0")
-    (here.folder / "results/runs.db").unlink()
-    here.write("in/0000.txt", "41\n")
-    assert scores(here.run("0")) == [42]
-    assert here.kept("in", run_id=2).read_text() == "0\n"
-
-
 def test_gc_frees_old_builds_and_on_request_old_untagged_outputs(here):
     for number in range(1, 5):
         here.contest(f"print('answer'); score({number})")

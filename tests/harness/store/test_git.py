@@ -24,7 +24,9 @@ def git(here, monkeypatch):
     return git
 
 
-@pytest.mark.parametrize("words", ["run -s 0 --no-plot", "debug 0", "pack --seeds 0"])
+@pytest.mark.parametrize(
+    "words", ["run -s 0 --no-plot", "debug 0", "pack --seeds 0 --out packed.py"]
+)
 def test_whatever_makes_the_folder_leaves_only_the_users_files_to_git(here, git, words):
     here.write("results/notes.txt", "mine")
     here.write("results/.gitignore", "*.bak")
@@ -45,7 +47,7 @@ def test_a_tracked_store_is_freed_and_survives_an_old_commit(here, git, is_link)
     git("add -A ..")
     git("commit -qm old")
     git("tag old")
-    follow(here.error("try"), here)
+    follow(here.error("run"), here)
     assert git("-C results ls-files") == "notes.txt\n"
     here.run("0")
     for words in "add -A", "stash -qu", "reset -q --hard", "clean -qfd ..":

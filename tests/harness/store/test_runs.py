@@ -46,7 +46,7 @@ def test_a_failed_migration_changes_nothing(project, monkeypatch):
 
 def test_a_damaged_store_is_named_and_left_alone(here):
     path = here.write("results/runs.db", "not a database, but someone's notes")
-    assert "runs.db: file is not a database" in here.error("--seeds", "0")
+    assert "runs.db: it is damaged" in here.error("--seeds", "0")
     assert path.read_text() == "not a database, but someone's notes"
 
 

@@ -43,7 +43,7 @@ def test_the_solvers_block_reads_as_python_reads_it():
         ("log 1 8", "log 1 nan", "line 4: HEAT: high must be a number"),
         ("log 1 8", "log 3 8", "line 4: HEAT: the default 2.6 is outside"),
         ("log 1 8", "int 1 8", "line 4: HEAT: the default of an int must be a whole number"),
-        ('# "OLD"', '"HEAT"', "the parameter HEAT stands twice"),
+        ('# "OLD"', '"HEAT"', "line 4, solver/main.py: line 5: the parameter HEAT stands twice"),
     ],
 )
 def test_a_bad_block_is_named_with_its_line(here, old, new, message):

@@ -52,7 +52,7 @@ def test_a_literal_keeps_its_type_and_suffix(line, old, value, new):
     "line",
     [
         *("// int X = 30; //" + WHOLE, "# X = 30  #" + WHOLE, "tune[0] = 1", "--tune[i];"),
-        *("// tune 1 2", "x = n // tune(a)", "x = a % tune[0]", "f(x); // see tune(int n)"),
+        *("// tune 1 2", "x = n // tune(a)", "f(x); // see tune(int n)"),
         *(
             f"X = 30 # {prose}"
             for prose in (

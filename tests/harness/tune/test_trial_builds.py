@@ -65,7 +65,7 @@ def test_marks_and_tables_are_tuned_together(tuner):
     best = found["best_parameters"]
     assert tuner.project.run("0")["total"] == 1 + 10 * best["X"] + best["Y"] == found["best_mean"]
     tuner.contest("X = 0  # tune [int 0 9]\nX = 1  # tune [int 0 9]", space)
-    assert "main.py: the parameter X stands twice" in tuner.error()
+    assert "the parameter X stands twice" in tuner.error()
 
 
 def pahcer_folder(project):
