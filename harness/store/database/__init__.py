@@ -10,18 +10,11 @@ from typing import Any
 from harness.core.errors import HarnessError
 from harness.store.database import damage, journal
 from harness.store.database.backup import CORRUPT, Backup, StoreLost
-from harness.store.database.journal import error_code
+from harness.store.database.journal import CANNOT_WRITE, error_code
 from harness.store.schema import MIGRATIONS, migrate
 
 __all__ = ["Backup", "Database", "StoreLost"]
 
-CANNOT_WRITE = (
-    sqlite3.SQLITE_READONLY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_PROTOCOL,
-)
 PAGE_BYTES = 4096
 
 
@@ -109,13 +102,8 @@ class Database:
         """The file; or without `create`, an empty database in place of a missing one."""
         had_runs = any(self.path.parent.glob("runs/[0-9][0-9][0-9][0-9]"))
         is_suspect = journal.has_abandoned_log(self.path)  # it may be another file's
-        try:
-            db = journal.connect(self.path if create or self.path.exists() else ":memory:")
-        except sqlite3.Error as error:
-            if error_code(error) not in CANNOT_WRITE:
-                raise
-            journal.leave_log(self.path)
-            db = journal.connect(self.path)
+        is_file = create or self.path.exists()
+        db = journal.connect(self.path) if is_file else sqlite3.connect(":memory:")
         try:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             self.backup.check_age(db)

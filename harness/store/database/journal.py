@@ -8,6 +8,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 BUSY_SECONDS = 60
+CANNOT_WRITE = (
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_PROTOCOL,
+)
 # Other machines, or the other side of WSL, do not see this one's shared memory.
 SHARED_DRIVES = ("nfs", "cifs", "smb", "afpfs", "webdav", "9p", "drvfs", "vboxsf", "fuse.sshfs")
 
@@ -18,16 +25,17 @@ def error_code(error: BaseException) -> int:
     return code & 0xFF
 
 
-def connect(path: Path | str) -> sqlite3.Connection:
-    """Open a database, such that a power cut cannot damage it."""
-    connection = sqlite3.connect(path, timeout=BUSY_SECONDS)
+def connect(path: Path) -> sqlite3.Connection:
+    """Open a database. If it has a log that cannot work here, it gets a rollback journal."""
+    if Path(f"{path}-shm").is_dir():  # SQLite would take it for an index that it may only read
+        _leave_log(path)
     try:
-        if _has_log(connection):
-            connection.execute("PRAGMA synchronous = NORMAL")
-    except BaseException:
-        connection.close()
-        raise
-    return connection
+        return _connect(path)
+    except sqlite3.Error as error:
+        if error_code(error) not in CANNOT_WRITE:
+            raise
+    _leave_log(path)
+    return _connect(path)
 
 
 def connect_read_only(path: Path) -> sqlite3.Connection:
@@ -39,15 +47,6 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(f"{uri}&vfs={unlocked}", uri=True)
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
     return connection
-
-
-def leave_log(path: Path) -> None:
-    """Take in the log's commits and turn to a rollback journal. This needs no shared memory."""
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-        connection.execute("PRAGMA journal_mode = DELETE")
-        with suppress(OSError):
-            Path(f"{path}-shm").unlink()
 
 
 def has_abandoned_log(path: Path) -> bool:
@@ -70,6 +69,26 @@ def choose_journal(connection: sqlite3.Connection, path: Path) -> None:
     elif not _has_log(connection) and _log_works(path):
         _switch(connection, "WAL")
     connection.execute(f"PRAGMA synchronous = {'NORMAL' if _has_log(connection) else 'FULL'}")
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS)
+    try:
+        if _has_log(connection):
+            connection.execute("PRAGMA synchronous = NORMAL")
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _leave_log(path: Path) -> None:
+    """Take in the log's commits and turn to a rollback journal. This needs no shared memory."""
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        connection.execute("PRAGMA journal_mode = DELETE")
+        with suppress(OSError):
+            Path(f"{path}-shm").unlink()
 
 
 def _has_log(connection: sqlite3.Connection) -> bool:
