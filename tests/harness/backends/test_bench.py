@@ -26,4 +26,7 @@ def test_batches_share_one_build_stop_early_and_store_nothing(project, monkeypat
         assert [case.score for case in bench.run(range(3), env={"X": "2"})] == [2, 2, 2]
     assert psutil.Process().children() == before
     assert project.tally("builds") == 1
-    assert [path.name for path in (project.folder / "results").iterdir()] == ["builds"]
+    assert {path.name for path in (project.folder / "results").iterdir()} == {
+        ".gitignore",
+        "builds",
+    }
