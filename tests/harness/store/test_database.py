@@ -42,6 +42,8 @@ def test_a_read_only_store_is_read_whole_and_refuses_changes(project, state):
                 """DROP TRIGGER remember_failure; DROP TABLE failures; DROP TABLE matches;
                    ALTER TABLE runs DROP COLUMN replay_of; ALTER TABLE runs DROP COLUMN case_count;
                    UPDATE runs SET recipe = json_remove(recipe, '$.output_limit');
+                   ALTER TABLE runs DROP COLUMN scorers; ALTER TABLE runs DROP COLUMN outdated_by;
+                   DROP TABLE earlier_scores;
                    DROP TABLE tags; DROP TABLE inputs; DROP TABLE sheets;
                    DROP TRIGGER drop_sheet_on_insert; DROP TRIGGER drop_sheet_on_update;
                    DROP TRIGGER drop_sheet_on_delete;
