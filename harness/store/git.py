@@ -12,7 +12,7 @@ from harness.store.database import Backup
 # What the harness writes into `results/`. Any other file there is the user's.
 OURS = (
     *("runs.db*", "runs", "replays", "inputs", "builds", "debug", "tune", "backup"),
-    *("packed.txt", "import.lock", "plot.png", "trace.png", "choose.png", "report.html"),
+    *("packed.txt", "*.lock", "plot.png", "trace.png", "choose.png", "report.html"),
 )
 STUDIES = "tune/studies.db"
 SPOILED_BY_GIT = ("runs.db*", "runs/[0-9]*", "replays/[0-9]*", f"{STUDIES}*", "backup/*.db")
