@@ -11,6 +11,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from harness.cli import main, printer
+from harness.languages import rust
 from harness.store import Store
 from harness.supervision.client import SupervisorPool, shared_pool
 from tests.harness import releases
@@ -102,6 +103,13 @@ def store(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Store(create=True) as store:
         yield store
+
+
+@pytest.fixture
+def starter_without_crates(monkeypatch):
+    """Rust's starter builds with no download."""
+    manifest = rust.Rust.starter["Cargo.toml"].replace(rust.STARTER_CRATES, "")
+    monkeypatch.setitem(rust.Rust.starter, "Cargo.toml", manifest)
 
 
 @pytest.fixture

@@ -113,7 +113,6 @@ def choose(reader: RunReader, runs: Sequence[Run]) -> Choice:
         notices.FailedRunsBarred() if len(allowed) < len(runs) and not fewest else None,
         *_feature_warnings(choice, entries, known),
         _plainer_rule(choice, entries),
-        reader.assumption(runs[-1]),
     ]
     choice.warnings.extend(filter(None, warnings))
     return choice

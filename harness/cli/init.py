@@ -1,29 +1,40 @@
 """Set up a contest in the current folder: unpack and build the official tools, find out how
 they work, find the solver, write ahc.toml and play seed 0. A pahcer config is converted.
+The objective, the scale and the time limit are only in the task's statement. On a terminal,
+init asks for those that you leave out; elsewhere, and with --json, it needs their options.
 """
 
 import argparse
-import json
-import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.cli import options
 from harness.cli.printer import tell_all
-from harness.cli.prompts import Prompt, feature_names, one_of
+from harness.cli.prompts import Prompt, answers, feature_names, one_of
 from harness.cli.terminal import print_json
-from harness.core import judge
 from harness.core.errors import HarnessError
 from harness.core.formats import number, printable, table
 from harness.core.records import SCORINGS, Verdict
-from harness.init import notices
 
 if TYPE_CHECKING:
     from harness.init.detection import Detected, InitOptions
     from harness.init.first_case import FirstCase
+    from harness.init.new_config import Keys
 
 OBJECTIVES = ("max", "min")
+PROMPTS = (
+    Prompt(
+        "objective", "Is a better score higher (max) or lower (min)?", "max|min", one_of(OBJECTIVES)
+    ),
+    Prompt(
+        "scoring",
+        "Does a case count by its score (absolute), against the best (relative), or by rank?",
+        "absolute|relative|rank",
+        one_of(SCORINGS),
+    ),
+    Prompt("time_limit", "What is the time limit, in seconds?", "SECONDS", options.seconds),
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,21 +46,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="TOOLS | LANGUAGE",
         help="the tools' zip or folder, and a language such as cpp (default: what is here)",
     )
-    add(
-        "--objective",
-        choices=OBJECTIVES,
-        help="whether a score should be high or low (default: max)",
-    )
-    add("--scoring", choices=SCORINGS, help="how the contest adds up cases (default: absolute)")
-    add(
-        "--time-limit",
-        type=options.seconds,
-        metavar="SECONDS",
-        help=f"for a case (default: {judge.TIME_LIMIT:g})",
-    )
+    add("--objective", choices=OBJECTIVES, help="whether a score should be high or low")
+    add("--scoring", choices=SCORINGS, help="how the contest adds up cases")
+    add("--time-limit", type=options.seconds, metavar="SECONDS", help="for a case")
     add("--features", type=feature_names, metavar="NAMES", help=options.FEATURES_HELP)
     add("--solver", type=Path, metavar="FILE", help="the solver's main file")
-    add("--inputs", type=Path, metavar="DIR", help="ready-made inputs, in place of the generator")
+    add("--inputs", type=Path, metavar="DIR", help="ready-made inputs, or one problem's")
     add(
         "--pahcer",
         type=Path,
@@ -61,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "--config names the file to write.\n\nexamples:\n"
         "  ahc init tools.zip\n"
-        '  ahc init tools.zip rust --objective min --scoring relative --features "W D N"\n'
+        "  ahc init tools.zip rust --objective min --scoring relative --time-limit 3\n"
         "  ahc init --config b.toml --solver b.cpp --inputs tools/inB"
     )
 
@@ -70,18 +72,16 @@ def execute(args: argparse.Namespace) -> int:
     """Write the config, unless there is one, and say what was found."""
     from harness.init.detection import detect
     from harness.init.first_case import play_likeliest
+    from harness.init.writing import check_is_new, write_config
 
     chosen = _init_options(args)
+    check_is_new(chosen.file)
+    stated = _stated_keys(chosen, args)
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
-        found = detect(chosen, Path(scratch))
-        _settle_prompts(found, args)
+        found = detect(chosen, stated, Path(scratch))
         found, first = play_likeliest(found, chosen.file, Path(scratch))
         first_line = found.first_line
-    with chosen.file.open("x", encoding="utf-8", errors="replace") as file:
-        file.write(found.text)
-    case, limit = first.case, float(str(found.keys["time_limit"]))
-    if case and case.accepted and case.seconds > limit:
-        found.warnings.append(notices.OverAssumedLimit())
+    write_config(chosen.file, found.text)
     tell_all(found.warnings)
     if args.json:
         print_json(_as_json(chosen.file, found, first))
@@ -112,31 +112,13 @@ def _init_options(args: argparse.Namespace) -> "InitOptions":
     )
 
 
-def _settle_prompts(found: "Detected", args: argparse.Namespace) -> None:
-    """Set the keys that cannot be detected, from options or answers, or else assume them."""
-    from harness.contest.configs.ahc_toml import GUESSES
-
-    start = f"An input begins `{found.first_line}`. " if found.sample else ""
-    prompts = [
-        Prompt("objective", "Objective: max or min?", GUESSES["objective"], one_of(OBJECTIVES)),
-        Prompt("scoring", f"Scoring: {', '.join(SCORINGS)}?", GUESSES["scoring"], one_of(SCORINGS)),
-        Prompt("time_limit", "Time limit in seconds?", judge.TIME_LIMIT, options.seconds),
-        Prompt("features", f"{start}Names for its first numbers, as W D N?", "", feature_names),
-    ]
-    if found.converted and args.objective not in (None, found.keys.get("objective")):
-        found.warnings.append(notices.OtherObjective(found.converted))
-    asks = not args.json and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
-    for prompt in prompts:
-        value = getattr(args, prompt.key)
-        value = found.keys.get(prompt.key) if value is None else value
-        if value is None and asks:
-            asks = (value := prompt.ask()) is not None
-        if value is None:
-            found.assumed.append(prompt.key)
-            value = prompt.default
-        found.keys[prompt.key] = value
-    if found.keys["scoring"] == "absolute":
-        found.keys["failure_voids"] = True
+def _stated_keys(chosen: "InitOptions", args: argparse.Namespace) -> "Keys":
+    """Take the keys that no tool gives from the options, a pahcer config, or else the user."""
+    names = "features", *(prompt.key for prompt in PROMPTS)
+    conversion = chosen.conversion()
+    keys = conversion.settings if conversion else {}
+    keys |= {name: value for name in names if (value := getattr(args, name)) is not None}
+    return keys | answers([each for each in PROMPTS if each.key not in keys], may_ask=not args.json)
 
 
 def _as_json(file: Path, found: "Detected", first: "FirstCase") -> object:
@@ -152,7 +134,6 @@ def _as_json(file: Path, found: "Detected", first: "FirstCase") -> object:
         "picture": first.picture,
         "case": first.case and first.case.to_json(),
         "not_played": first.error or None,
-        "assumed": found.assumed,
         "warnings": list(map(str, found.warnings)),
     }
 
@@ -160,7 +141,7 @@ def _as_json(file: Path, found: "Detected", first: "FirstCase") -> object:
 def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str:
     keys = {key: str(value) for key, value in found.keys.items() if key not in found.off}
     tools, solver, case = found.tools, found.solver, first.case
-    others, assumed = ", ".join(map(str, found.other_solvers)), found.assumed
+    others = ", ".join(map(str, found.other_solvers))
     option = "" if str(file) == "ahc.toml" else f" --config {file}"
     new = ", new" if found.is_starter else ""
     rows = {
@@ -172,6 +153,7 @@ def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str
         "Score line": first.score_line,
         "Picture": first.picture,
         "Solver": f"{solver.file} ({solver.language}{new})",
+        "Python": solver.interpreter,
         "Not taken": others and f"{others}; --solver FILE picks one",
         "Added": ", ".join(found.new_files),
     }
@@ -197,10 +179,8 @@ def _report(file: Path, found: "Detected", first: "FirstCase", line: str) -> str
         lines.append(f"If {solver.file} is not your solver, delete {file} and add `--solver FILE`.")
     if found.converted and not (case and case.accepted):
         lines.append(f"{found.converted} runs as before with --config, or once {file} is deleted.")
-    if assumed:
-        lines.append("Only the task's statement says these; check them in the config:")
-        hints = {"features": f"  (an input begins `{line}`)" if line else ""}
-        lines += (f"  {key} = {json.dumps(found.keys[key])}{hints.get(key, '')}" for key in assumed)
+    if line and "features" not in keys:
+        lines.append(f"An input begins `{line}`; `features` in the config can name those numbers.")
     if solver.solve:
         when = "Next" if case and case.accepted else "When that is mended"
         lines.append(f"Wrote {file} for {solver.language}. {when}: `ahc try{option}`.")

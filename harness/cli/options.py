@@ -160,7 +160,7 @@ def add_config(parser: argparse.ArgumentParser) -> None:
 def add_reading_options(parser: argparse.ArgumentParser, *, selects: str | None = "cases") -> None:
     """Add the options that say how scores are judged. `selects` is what `--where` chooses."""
     add = parser.add_argument
-    add("--scoring", choices=SCORINGS, help="the scale (default: the config's, or absolute)")
+    add("--scoring", choices=SCORINGS, help="the scale (default: the config's)")
     add("--features", metavar="NAMES", help=FEATURES_HELP)
     if selects:
         text = f'only the {selects} that meet conditions, like "N>=30, M<5" (repeatable)'

@@ -7,33 +7,47 @@ from dataclasses import dataclass
 
 from harness.cli.terminal import note
 from harness.core.errors import HarnessError
-from harness.core.formats import printable
 from harness.core.inputs import parse_feature_names
+from harness.core.text import printed_text
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """A question about one key. `read` parses an answer."""
+    """A question about one key, which has no default. `read` parses an answer."""
 
     key: str
     question: str
-    default: str | float
+    values: str  # as they follow the flag
     read: Callable[[str], str | float]
 
+    @property
+    def flag(self) -> str:
+        """The option that gives the answer."""
+        return f"--{self.key.replace('_', '-')} {self.values}"
+
     def ask(self) -> str | float | None:
-        """Ask until the answer is valid. An empty one is the default; end of input gives None."""
+        """Ask until the answer is valid. The end of input gives None."""
         while True:
-            default = (
-                f"{self.default:g}" if isinstance(self.default, float) else self.default or "none"
-            )
-            print(printable(f"{self.question} [{default}] "), end="", file=sys.stderr, flush=True)
-            if not (line := sys.stdin.readline()):
+            print(f"{self.question} ", end="", file=sys.stderr, flush=True)
+            if not (line := sys.stdin.buffer.readline()):
                 note("")
                 return None
             try:
-                return self.read(line.strip()) if line.strip() else self.default
+                return self.read(printed_text(line).strip())
             except (ArgumentTypeError, HarnessError) as error:
                 note(str(error))
+
+
+def answers(prompts: Sequence[Prompt], *, may_ask: bool) -> dict[str, str | float]:
+    """Ask these questions on a terminal. Without all the answers, stop and name the flags."""
+    may_ask = may_ask and all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+    given = {}
+    for prompt in prompts:
+        if not may_ask or (answer := prompt.ask()) is None:
+            flags = ", ".join(each.flag for each in prompts)
+            raise HarnessError(f"nothing was written; from the task's statement, add {flags}")
+        given[prompt.key] = answer
+    return given
 
 
 def one_of(choices: Sequence[str]) -> Callable[[str], str]:

@@ -104,7 +104,7 @@ def compare(store: Store, a: Run, b: Run, reader: RunReader | None = None) -> Co
 def compare_sides(reader: RunReader, a: Run, b: Run) -> Comparison:
     """Compare just these two sides, which may share no seed."""
     judgement = judge_sides(reader, a, b)
-    warnings = list(filter(None, _warnings(reader, judgement, a, b)))
+    warnings = list(_warnings(reader, judgement, a, b))
     return Comparison(a, b, judgement, reader.match_of(a, b), warnings, reader.contests_features(b))
 
 
@@ -166,19 +166,13 @@ def failure_warnings(
     return [notices.FailedCases(run, seeds, failure_voids) for run, seeds in sides if seeds]
 
 
-def _warnings(reader: RunReader, judgement: Judgement, a: Run, b: Run) -> Iterator[Notice | None]:
+def _warnings(reader: RunReader, judgement: Judgement, a: Run, b: Run) -> Iterator[Notice]:
     yield from failure_warnings((a, b), judgement.failed, judgement.rules.failure_voids)
     if seeds := judgement.left_out.different_inputs:
         yield notices.DifferentInputs(seeds)
     if seeds := judgement.left_out.repeated_inputs:
         yield notices.RepeatedInputs(seeds)
     scale, scores = judgement.scale, [c.score for p in judgement.pairs for c in (p.a, p.b)]
-    if (
-        scores
-        and (contest := reader.contest(b))
-        and contest.has_both_signs(min(scores), max(scores))
-    ):
-        yield notices.ScoresOfBothSigns()
     is_ratio = scale.name == "relative" and scale.objective == "min"
     if is_ratio and (seeds := sum(p.b.accepted and not scale.value(p.b) for p in judgement.pairs)):
         yield notices.BestIsZero(seeds)
@@ -186,4 +180,3 @@ def _warnings(reader: RunReader, judgement: Judgement, a: Run, b: Run) -> Iterat
         with suppress(HarnessError):  # there are scores that the relative scale cannot take
             if (other := judgement.on(reader.scale(b, "relative")).standing) != judgement.standing:
                 yield notices.OtherResultIfRelative(other)
-    yield reader.assumption(b)

@@ -66,10 +66,6 @@ class UnsharedSeeds(WarningNotice):
     seeds: int
 
 
-class ScoresOfBothSigns(WarningNotice):
-    pass
-
-
 class BestIsZero(WarningNotice):
     seeds: int
 

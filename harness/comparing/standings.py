@@ -157,7 +157,6 @@ def standings(reader: RunReader, runs: Sequence[Run], by: Sequence[str] = ()) ->
         within = replace(shared, obstacle=shared.obstacle or reason, failure_voids=False)
         for bins, rows in Grouping(by, [columns]).rows(columns):
             groups.append(_standing(replace(within, rows=[shared.rows[i] for i in rows]), bins))
-    warnings += filter(None, [reader.assumption(runs[-1])])
     return Standings(shared, _standing(shared, {}), groups, warnings)
 
 

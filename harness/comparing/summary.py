@@ -37,7 +37,6 @@ class Summary:
         self.peak_memory_mib = 0.0
         self._near_limit = self._over_in_cpu = 0
         self._core_share = CoreShare()
-        self.lowest: float = 0  # of the scores, and 0
         self.counters = CounterMeans(contest.feature_names)
         for case in cases:
             self.add(case)
@@ -84,7 +83,6 @@ class Summary:
             self._near_limit += case.seconds > NEAR_LIMIT * limit
             self._over_in_cpu += case.cpu_seconds > limit
         self._core_share.add(case)
-        self.lowest = min(self.lowest, case.score)
 
     @property
     def worst(self) -> list[Case]:

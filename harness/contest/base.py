@@ -16,6 +16,8 @@ from harness.core.records import Case, Objective, Recipe, Scoring
 from harness.core.snapshot import Snapshot, digest
 
 OUTPUT_MIB = 8
+# The scale of a config that names none. No AHC has minimised on the absolute one.
+USUAL_SCORING: dict[Objective, Scoring] = {"max": "absolute", "min": "relative"}
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,8 @@ class Contest(ABC):
     output_limit: float = OUTPUT_MIB
     scoring: Scoring = "absolute"
     input_numbers: tuple[str, ...] = ()  # the entries of `features`; see `parse_feature_names`
-    negative_is_wrong: bool | None = True  # None: the config does not say
+    negative_is_wrong: bool = True
     failure_voids: bool = False  # one failed case makes the whole submission worth 0
-    assumed: tuple[str, ...] = ()  # of "objective" and "scoring", those that `init` only guessed
     recipe: Recipe  # see `loading.reload_contest`
     publishes: bool = True  # cases leave the stream files that the config names in the project
     reads_block: ClassVar[bool] = False  # variables replace the values of a parameter block
@@ -122,10 +123,6 @@ class Contest(ABC):
         """Why the seed cannot be played, or the empty string if it can."""
         path = self.ready_input(project, seed)
         return f"there is no {path}" if path and not path.is_file() else ""
-
-    def has_both_signs(self, lowest: float, highest: float) -> bool:
-        """Whether a negative score may mean an illegal answer, and the config does not say."""
-        return self.negative_is_wrong is None and lowest < 0 < highest
 
     def visualiser(self) -> Visualiser | None:
         """The contest's own program for pictures."""

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,13 +10,13 @@ from pathlib import Path
 from typing import Literal
 
 from harness.core.errors import HarnessError
+from harness.core.interpreters import PYPYS, PYTHONS, python_program
 
 BUILD_SECONDS = 1800
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s"'])+""")
 QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
 SHELL_SYNTAX = re.compile(r"[0-9&]?[<>|].*|[&;]")
-PYTHONS = ("python", "python3", "py")
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,12 @@ class Command:
     ) -> list[str]:
         """The command as this system runs it in `folder`. The program may also be `elsewhere`."""
         program, *arguments = (fill(word, values) for word in self.words)
-        found = find_program(program, folder) or find_program(program, elsewhere or folder)
+        name = program.removesuffix(".exe")
+        if name in (*PYTHONS, *PYPYS) or (name == "py" and not shutil.which(name)):
+            project = Path(str(values.get("project", folder)))
+            found = python_program(name, _script_folder(arguments, project))
+        else:
+            found = find_program(program, folder) or find_program(program, elsewhere or folder)
         if found is None:
             raise HarnessError(f"{self.origin}: cannot find the program {program!r} from {folder}")
         return [found, *(_portable_argument(argument, folder) for argument in arguments)]
@@ -97,13 +101,17 @@ def program_spellings(name: str, folder: Path) -> tuple[Path, ...]:
 
 def find_program(name: str, folder: Path) -> str | None:
     """A path is looked for from `folder`; a bare name on PATH, and failing that in `folder`."""
-    if not re.search(r"[/\\]", name):
-        found = shutil.which(name) or shutil.which(name.removesuffix(".exe"))
-        if found and not (name in PYTHONS and "WindowsApps" in found):  # the Store's stand-in
-            return str(Path(found).absolute())
-        if name.removesuffix(".exe") in PYTHONS:
-            return sys.executable
+    is_bare = not re.search(r"[/\\]", name)
+    if is_bare and (found := shutil.which(name) or shutil.which(name.removesuffix(".exe"))):
+        return str(Path(found).absolute())
     return next((str(path) for path in program_spellings(name, folder) if path.is_file()), None)
+
+
+def _script_folder(arguments: list[str], project: Path) -> Path:
+    """The folder in which the user keeps the script that the arguments name; else the project."""
+    script = next((portable_path(word) for word in arguments if word.endswith(".py")), Path())
+    is_inside = not script.is_absolute() and ".." not in script.parts
+    return project / script.parent if is_inside and (project / script).is_file() else project
 
 
 def _portable_argument(word: str, folder: Path) -> str:

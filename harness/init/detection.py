@@ -1,11 +1,12 @@
 """Finding a folder's tools, solver and pahcer config, and choosing a new config's keys."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.contest.configs import ahc_toml, pahcer
 from harness.core.errors import HarnessError
-from harness.core.inputs import input_hash
 from harness.core.notices import Notice
 from harness.core.seeds import parse_seeds
 from harness.core.text import read_stream
@@ -16,6 +17,8 @@ from harness.init.official_tools import Tools, ready_inputs
 from harness.init.unpacking import BUILT, bring_tools
 from harness.languages import TOOLS
 from harness.languages.base import SolverConfig
+
+PROBLEM_INPUTS = re.compile(r"in([A-Z])")  # the folder of one problem among several
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class InitOptions:
     inputs: Path | None = None
     pahcer: Path | None = None
     interactive: bool = False
+
+    def conversion(self) -> Conversion | None:
+        """Read the pahcer config, if there is one."""
+        file = self.pahcer or Path(pahcer.FILE)
+        return Conversion(file) if self.pahcer or file.exists() else None
 
 
 @dataclass
@@ -44,14 +52,14 @@ class Detected:
     sample: Path | None = None
     off: set[str] = field(default_factory=set)
     warnings: list[Notice] = field(default_factory=list)
-    assumed: list[str] = field(default_factory=list)  # the keys that nothing has settled
     new_files: list[str] = field(default_factory=list)  # written for the solver's build
 
     @property
     def text(self) -> str:
         """The config."""
         tail = "" if self.tools or self.sample else SEARCH_SPACE
-        return render(self.keys, off=self.off, assumed=self.assumed, tail=tail)
+        hint: Keys = {"failure_voids": False} if self.keys["scoring"] == "absolute" else {}
+        return render(self.keys | hint, off={*self.off, *hint}, tail=tail)
 
     @property
     def first_seed(self) -> int:
@@ -72,14 +80,12 @@ class Detected:
         return replace(self, keys=keys | solver_keys(solver), solver=solver, other_solvers=others)
 
 
-def detect(options: InitOptions, scratch: Path) -> Detected:
-    """Unpack and build the tools, and detect the keys. Tools are tried in `scratch`."""
-    if options.file.exists() or options.file.is_symlink():
-        raise HarnessError(f"{options.file} exists already, and was left as it is")
-    if not options.file.parent.is_dir():
-        raise HarnessError(f"--config: there is no folder {options.file.parent}")
-    old = options.pahcer or (Path(pahcer.FILE) if Path(pahcer.FILE).exists() else None)
-    conversion = Conversion(old) if old else None
+def detect(options: InitOptions, stated: Keys, scratch: Path) -> Detected:
+    """Unpack and build the tools, and detect the keys that the user has not `stated`.
+
+    Tools are tried in `scratch`.
+    """
+    conversion = options.conversion()
     steps = conversion if conversion and conversion.contest.steps else None
     files = [solvers.checked_path(options.solver)] if options.solver else []
     inputs = (
@@ -94,14 +100,18 @@ def detect(options: InitOptions, scratch: Path) -> Detected:
     tools = official_tools.prepare(folder) if folder else None
     keys: Keys = {"name": "-".join(filter(None, [Path.cwd().name, problem])), "seeds": "0-49"}
     warnings: list[Notice] = []
-    keys |= inputs or _find_inputs(tools, scratch, warnings)
-    keys |= conversion.settings if conversion else {}
+    lettered = tools and options.inputs and _problem_generator(tools, options.inputs, scratch)
+    keys |= lettered or inputs or _find_inputs(tools, problem, scratch, warnings)
+    keys |= stated
+    if conversion and keys["objective"] != conversion.contest.objective:
+        warnings.append(notices.OtherObjective(conversion.file))
 
     is_starter = not solver and not files
     if is_starter:
         files = [solvers.write_starter(options.language or "python")]
     solver = solver or solvers.configure(files[0], options.language)
     keys |= solver_keys(solver)
+    old = conversion.file if conversion else None
     found = Detected(keys, solver, files[1:], is_starter, tools, old, warnings=warnings)
     found.new_files = solvers.write_missing(solver.new_files)
     found.off |= set() if solver.solve else set(TO_FILL_IN)
@@ -117,7 +127,7 @@ def detect(options: InitOptions, scratch: Path) -> Detected:
     return found
 
 
-def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[Notice]) -> Keys:
+def _find_inputs(tools: Tools | None, problem: str, scratch: Path, warnings: list[Notice]) -> Keys:
     if not tools:
         return {"generate": f"{TOOLS}/{BUILT}/gen {{seed_file}} --dir={{input_dir}}"}
     folders = tools.input_folders
@@ -126,12 +136,16 @@ def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[Notice]) -> 
             f"there are inputs for several problems: {', '.join(map(str, folders))}; "
             f"choose one, as in `ahc init --inputs {folders[0]} --config a.toml`"
         )
-    if "gen" in tools.programs and (generate := probing.find_generator(tools, scratch)):
-        (made,) = probing.made_inputs({"generate": generate}, [0], scratch)
-        given = [folder / "0000.txt" for folder in folders]
-        if any(input_hash(path.read_bytes()) != input_hash(made.read_bytes()) for path in given):
-            warnings.append(notices.GeneratorDiffers(given[0]))
-        return {"generate": generate} | _find_features(tools, generate, scratch)
+    if folders and (keys := _problem_generator(tools, folders[0], scratch)):
+        return keys
+    letter = problem.upper() if PROBLEM_INPUTS.fullmatch(f"in{problem.upper()}") else "A"
+    for words in ([], [letter]) if "gen" in tools.programs else ():
+        if generate := probing.find_generator(tools, scratch, words):
+            if not folders or probing.makes_input(generate, folders[0] / "0000.txt", scratch):
+                return _generator_keys(tools, generate, scratch, words)
+            if not words:
+                warnings.append(notices.GeneratorDiffers(folders[0] / "0000.txt"))
+                return _generator_keys(tools, generate, scratch)
     if not folders:
         cause = "gen made no input in any usual way" if "gen" in tools.programs else tools.status
         raise HarnessError(f"{tools.folder}: {cause}, and there is no in/; name one with --inputs")
@@ -140,11 +154,26 @@ def _find_inputs(tools: Tools | None, scratch: Path, warnings: list[Notice]) -> 
     return ready_inputs(folders[0])
 
 
-def _find_features(tools: Tools, generate: str, scratch: Path) -> Keys:
+def _problem_generator(tools: Tools, inputs: Path, scratch: Path) -> Keys | None:
+    """For a folder like `inB`, return the keys of `gen SEEDS B` if that makes the same input."""
+    named, first = PROBLEM_INPUTS.fullmatch(inputs.name), inputs / "0000.txt"
+    if not named or "gen" not in tools.programs or not first.is_file():
+        return None
+    generate = probing.find_generator(tools, scratch, named.groups())
+    if not generate or not probing.makes_input(generate, first, scratch):
+        return None
+    return _generator_keys(tools, generate, scratch, named.groups())
+
+
+def _generator_keys(
+    tools: Tools, generate: str, scratch: Path, problem: Sequence[str] = ()
+) -> Keys:
+    keys: Keys = {"generate": generate}
     if "{input_dir}" not in generate:  # the older generators print no table
-        return {}
-    leading, derived = probing.find_features(tools, scratch)
-    keys: Keys = {"features": " ".join(leading)} if leading else {}
+        return keys
+    leading, derived = probing.find_features(tools, scratch, problem)
+    if leading:
+        keys["features"] = " ".join(leading)
     if derived:
         keys["generate"] = f"{generate} {probing.VERBOSE}"
         keys["generator_features"] = " ".join(derived)
@@ -158,7 +187,7 @@ def _scorer_command(tools: Tools) -> str:
 def _add_scoring(found: Detected, interactive: bool, scratch: Path) -> None:
     tools = found.tools or Tools(Path(TOOLS), {}, "")
     if interactive and tools.programs and not tools.has("tester"):
-        raise HarnessError(f"--interactive: {tools.folder}/ has no tester")
+        raise HarnessError(f"--interactive: {tools.folder}/ has no tester that runs")
     if "tester" in tools.programs and found.sample:
         try:
             found.keys["tester"] = probing.find_tester(tools, found.sample, scratch)

@@ -17,7 +17,6 @@ from harness.init import notices, probing, solvers
 from harness.init.detection import Detected
 from harness.languages.finding import may_replace
 
-UNKNOWN_LIMIT = 30.0  # seconds for the case, while the time limit is only a guess
 MOST_OTHERS = 3  # solvers that are tried after a wrong answer
 ZERO = re.compile(r"0+(?:\.0*)?")
 
@@ -91,8 +90,6 @@ def play_first(found: Detected, file: Path, scratch: Path) -> FirstCase:
 
 def _play(found: Detected, file: Path, scratch: Path) -> FirstCase:
     contest = ahc_toml.parse(found.text, file.as_posix())
-    if "time_limit" in found.assumed:
-        contest = replace(contest, time_limit=UNKNOWN_LIMIT)
     try:
         with (
             open_bench(contest, jobs=1) as bench,

@@ -9,6 +9,7 @@ from harness.contest.configs.pahcer import PahcerContest, Step
 from harness.contest.configs.pahcer_build import moved_tools, of_official_tools
 from harness.contest.files import named_files
 from harness.core.command_line import BuildStep, Command, fill
+from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.text import read_text
 from harness.init.new_config import Keys, command
@@ -40,8 +41,9 @@ class Conversion:
 
     @property
     def settings(self) -> Keys:
-        """The keys that keep past runs comparable."""
-        names = "name", "objective", "seeds", "score_pattern"
+        """The keys that keep past runs comparable; the objective only if the file states it."""
+        problem = Table.from_toml(self.contest.recipe.config, self.file.name).table("problem")
+        names = ["name", "seeds", "score_pattern", *problem.values.keys() & {"objective"}]
         return {name: getattr(self.contest, name) for name in names}
 
     @property

@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 import tomlkit
 
-from harness.contest.configs.ahc_toml import ASSUMED, GUESSES
 from harness.languages.base import SolverConfig
 
 Keys: TypeAlias = dict[str, str | float | bool | list[str]]
@@ -18,7 +17,7 @@ SECTIONS = {
         "name": "",
         "objective": '"max" or "min"',
         "scoring": '"absolute", "relative", "rank" or "log"',
-        "failure_voids": "one failed case makes the total 0; set it to false in a long contest",
+        "failure_voids": "for a long contest, where a failed case costs only itself",
         "time_limit": "seconds a case",
         "seeds": "what `ahc run` takes without --seeds",
         "features": "names for the numbers that begin an input",
@@ -38,11 +37,10 @@ SECTIONS = {
         "visualise": "",
         "score_pattern": "",
         "zero_is_wrong": "the official tools score an illegal answer as 0",
-        "negative_is_wrong": "",
         "private_folder": "the tools leave no files in this folder",
     },
 }
-DEFAULTS: Keys = {"zero_is_wrong": True, "negative_is_wrong": True, "private_folder": True}
+DEFAULTS: Keys = {"zero_is_wrong": True, "private_folder": True}
 TO_FILL_IN: Keys = {"build": "COMPILER ARGUMENTS", "solve": "PROGRAM ARGUMENTS"}
 SEARCH_SPACE = """
 # A parameter for `ahc tune` that reaches the solver as an environment variable:
@@ -53,16 +51,13 @@ SEARCH_SPACE = """
 """
 
 
-def render(
-    keys: Keys, *, off: Collection[str] = (), assumed: Collection[str] = (), tail: str = ""
-) -> str:
+def render(keys: Keys, *, off: Collection[str] = (), tail: str = "") -> str:
     """Write a config with these keys. Those that are `off` become comments."""
-    marks = {key: f"{ASSUMED}; " for key in assumed if key in GUESSES}
     values: Mapping[str, object] = DEFAULTS | keys
     sections = []
     for heading, comments in SECTIONS.items():
         lines = (
-            _line(key, values[key], marks.get(key, "") + comment, key in off)
+            _line(key, values[key], comment, key in off)
             for key, comment in comments.items()
             if key in values
         )

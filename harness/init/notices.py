@@ -70,9 +70,5 @@ class TookOtherSolver(WarningNotice):
     config: Path
 
 
-class OverAssumedLimit(WarningNotice):
-    pass
-
-
 class OtherObjective(WarningNotice):
     converted: Path

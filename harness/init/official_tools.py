@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from harness.supervision.tools import ToolResult, run_tool
 
 TRY_SECONDS = 60
 USUAL_SEEDS = 50
+# A full disk or a killed compiler, which says nothing about the program's source.
+MACHINE_TROUBLE = re.compile(r"No space left|quota exceeded|\(os error 112\)|SIGKILL")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Tools:
     folder: Path
     programs: dict[str, Path]
     status: str
+    left_out: Collection[str] = ()  # they have a source, which does not build
 
     def word(self, name: str) -> str:
         """Name a program for a config. An unbuilt one gets the path that cargo will give it."""
@@ -41,8 +45,9 @@ class Tools:
         return read_stream(path) if path.is_file() else ""
 
     def has(self, name: str) -> bool:
-        """Tell whether the tools have this program, built or not."""
-        return bool(self.source(name) or _spellings(self.folder, name) or name in self.programs)
+        """Tell whether the tools have this program, built or still to be built."""
+        is_there = self.source(name) or _spellings(self.folder, name) or name in self.programs
+        return bool(is_there) and name not in self.left_out
 
     @property
     def scorer(self) -> str | None:
@@ -85,13 +90,18 @@ def prepare(folder: Path) -> Tools:
 def _build_each(cargo: str, folder: Path, whole: ToolResult) -> Tools:
     """Build the programs one by one, since one that does not compile stops the `whole` build."""
     names = list(filter(Tools(folder, {}, "").source, TOOL_PROGRAMS))
-    failed = [name for name in names if _build(cargo, folder, "--bin", name).failure]
+    builds = {name: _build(cargo, folder, "--bin", name) for name in names}
+    failed = [name for name in names if builds[name].failure]
+    for done in whole, *builds.values():
+        if MACHINE_TROUBLE.search(done.printed):
+            raise HarnessError(done.explained(f"{folder}: `cargo build --release` failed"))
     programs = _working(folder / BUILT)
     if programs.keys() <= {"gen"}:
         raise HarnessError(whole.explained(f"{folder}: `cargo build --release` failed"))
     for name in failed if names else programs:
         tell(notices.ToolDoesNotBuild(name, folder, name in programs))
-    return Tools(folder, programs, "prebuilt" if failed == names else "built with cargo")
+    status = "prebuilt" if failed == names else "built with cargo"
+    return Tools(folder, programs, status, set(failed) - programs.keys())
 
 
 def _build(cargo: str, folder: Path, *words: str) -> ToolResult:

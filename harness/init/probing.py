@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -39,10 +39,14 @@ def made_inputs(keys: Keys, seeds: Iterable[int], scratch: Path) -> list[Path]:
         return [CaseFiles.under(scratch, case.seed).input for _, case in scheduler.play(requests)]
 
 
-def find_generator(tools: Tools, scratch: Path) -> str | None:
-    """Find a call of `gen` that gives two seeds different inputs, unlike a usage message."""
-    for style in GENERATOR_STYLES:
-        generate = command([tools.word("gen"), *style])
+def find_generator(tools: Tools, scratch: Path, problem: Sequence[str] = ()) -> str | None:
+    """Find a call of `gen` that gives two seeds different inputs, unlike a usage message.
+
+    `problem` holds the letter for a generator that serves several, as in `gen SEEDS A`.
+    """
+    styles = [style for style in GENERATOR_STYLES if not problem or "{seed_file}" in style]
+    for style in styles:
+        generate = command([tools.word("gen"), *style[:1], *problem, *style[1:]])
         with suppress(HarnessError):
             inputs = made_inputs({"generate": generate}, (0, 1), scratch)
             if len({input_hash(path.read_bytes()) for path in inputs}) == len(inputs):
@@ -50,14 +54,22 @@ def find_generator(tools: Tools, scratch: Path) -> str | None:
     return None
 
 
-def find_features(tools: Tools, scratch: Path) -> tuple[list[str], list[str]]:
+def makes_input(generate: str, given: Path, scratch: Path) -> bool:
+    """Tell whether the generator's seed 0 is the `given` file."""
+    (made,) = made_inputs({"generate": generate}, [0], scratch)
+    return input_hash(given.read_bytes()) == input_hash(made.read_bytes())
+
+
+def find_features(
+    tools: Tools, scratch: Path, problem: Sequence[str] = ()
+) -> tuple[list[str], list[str]]:
     """Ask `gen --verbose` for the features' names.
 
     Return those of the numbers on an input's first line, in order, and those that are not there.
     """
     seeds, folder = scratch / "seeds.txt", scratch / "verbose"
     seeds.write_text("".join(f"{seed}\n" for seed in range(FEATURE_SEEDS)))
-    done, _ = tools.run("gen", seeds, f"--dir={folder}", VERBOSE)
+    done, _ = tools.run("gen", seeds, *problem, f"--dir={folder}", VERBOSE)
     rows, inputs = generator_features(done.stdout), sorted(folder.glob("*.txt"))
     if done.failure or not len(rows) == len(inputs) == FEATURE_SEEDS:
         return [], []

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from harness.core.errors import HarnessError
+from harness.init.writing import drafts_for, write_files
 from harness.languages import LANGUAGES, language_of
 from harness.languages.base import OTHER_LANGUAGE, SolverConfig
 from harness.languages.finding import find_solvers
@@ -43,17 +44,18 @@ def configure(file: Path, chosen: str | None = None) -> SolverConfig:
     return SolverConfig(OTHER_LANGUAGE, file, [], [glob_pattern(sources)])
 
 
-def write_starter(language: str) -> Path:
+def write_starter(name: str) -> Path:
     """Write the missing files of a solver that answers nothing, and return the main one."""
-    write_missing(LANGUAGES[language].starter)
-    return Path(next(iter(LANGUAGES[language].starter)))
+    language = LANGUAGES[name]
+    with drafts_for(Path()) as drafts:
+        write_files(drafts, language.starter)
+        language.finish_starter(drafts)
+    return Path(next(iter(language.starter)))
 
 
 def write_missing(files: Mapping[str, str]) -> list[str]:
     """Write those of `files` that are not there, and return their names."""
     missing = [name for name in files if not os.path.lexists(name)]
-    for name in missing:
-        Path(name).parent.mkdir(exist_ok=True)
-        with Path(name).open("x", encoding="utf-8") as file:
-            file.write(files[name])
+    with drafts_for(Path()) as drafts:
+        write_files(drafts, files)
     return missing

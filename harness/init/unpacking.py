@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from harness.core.errors import HarnessError
 from harness.core.notices import tell
 from harness.init import notices
+from harness.init.writing import drafts_for
 from harness.languages import TOOLS
 from harness.languages.finding import TOOL_PROGRAMS, folders_below, is_official_tools, is_tools_zip
 
@@ -113,9 +114,10 @@ def _install(root: Path, given: Path) -> Path:
         for name in sorted(set(names) - set(new))
         if not (TOOLS / name).is_file() or not filecmp.cmp(root / name, TOOLS / name, shallow=False)
     ]
-    for name in new:
-        (TOOLS / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(root / name, TOOLS / name)
+    with drafts_for(Path()) as drafts:
+        for name in new:
+            (drafts / TOOLS / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(root / name, drafts / TOOLS / name)
     tell(notices.Unpacked(given, len(new)))
     if kept:
         tell(notices.KeptOwnFiles(given, kept))

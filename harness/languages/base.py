@@ -30,6 +30,7 @@ class SolverConfig:
     build: Sequence[Words] = ()
     debug_build: Sequence[Words] = ()
     new_files: Mapping[str, str] = field(default_factory=dict)  # `init` writes those not there
+    interpreter: str = ""  # the program that `solve` starts on this machine
 
 
 class Language(ABC):
@@ -59,6 +60,9 @@ class Language(ABC):
     @abstractmethod
     def configure(self, file: Path) -> SolverConfig:
         """Choose the sources and commands for the solver with this main file."""
+
+    def finish_starter(self, folder: Path) -> None:  # noqa: B027
+        """Add what a tool must make to the starter's files in `folder`."""
 
     def convert(self, build: list[BuildStep], solve: BuildStep) -> SolverConfig | None:
         """Replace another runner's commands with ours, if they would not work in a copy."""

@@ -91,6 +91,7 @@ def find_solvers(problem: str = "") -> list[Path]:
     """List the possible solvers in the current folder, the likeliest first.
 
     Among equals the latest wins, and then the highest number: `v10.cpp` before `v9.cpp`.
+    A language counts for less than the date: its owner may have moved on to another.
     """
     files = {file: file.stat().st_mtime for file in possible_solvers(Path())}
     latest = max(files.values(), default=0)
@@ -98,9 +99,19 @@ def find_solvers(problem: str = "") -> list[Path]:
     def order(file: Path) -> tuple[object, ...]:
         age = (latest - files[file]) // SAME_AGE_SECONDS
         numbers = [-int(number) for number in NUMBER.findall(file.as_posix())]
-        return *_rank(file, problem.lower()), age, [*numbers, 0], file
+        return *_rank(file, problem), age, [*numbers, 0], file
 
-    return sorted(files, key=order)
+    ranked = sorted(files, key=order)
+    if not ranked:
+        return []
+    first = ranked[0]
+    peers = [
+        file for file in ranked if _rank_by_name(file, problem) <= _rank_by_name(first, problem)
+    ]
+    newest = max(peers, key=lambda file: files[file])
+    if files[newest] > files[first] + SAME_AGE_SECONDS:
+        first = next(file for file in peers if file.suffix == newest.suffix)
+    return [first, *(file for file in ranked if file != first)]
 
 
 def may_replace(other: Path, taken: Path) -> bool:
@@ -131,18 +142,41 @@ def _is_runner(file: Path) -> bool:
     return bool(STARTS_OR_PLOTS.search(searchable_text(file)))
 
 
-def _rank(file: Path, problem: str) -> tuple[bool, bool, bool, bool, int, int, int]:
-    """A file named after the `problem` wins. An odd name, a script and depth count against one."""
+def _rank(file: Path, problem: str) -> tuple[int, ...]:
+    """A script and a rare language count against a file too."""
+    *signs, doubts = _rank_by_name(file, problem)
     stem, language = file.stem.lower(), language_of(file)
-    doubts = sum(part not in PLAIN_FOLDERS for part in file.parent.parts)
-    doubts += 0 if _has_usual_name(file) else 2
-    doubts += 2 if file.suffix in {".py", *OTHER_SCRIPTS} else 0 if language else 1
+    if _is_script(file):
+        doubts += 0 if _may_be_helper(file) else 2
+    elif not language:
+        doubts += 1
     return (
-        stem != problem,
-        _is_aside(file),
-        _is_aside(Path(file.name)),
-        _is_runner(file) and not _has_usual_name(file),
+        *signs,
         doubts,
         list(LANGUAGES).index(language.name) if language else len(LANGUAGES),
         USUAL_NAMES.index(stem) if stem in USUAL_NAMES else len(USUAL_NAMES),
     )
+
+
+def _rank_by_name(file: Path, problem: str) -> tuple[int, ...]:
+    """A file named after the `problem` wins. An odd name and depth count against one."""
+    doubts = sum(part not in PLAIN_FOLDERS for part in file.parent.parts)
+    doubts += 0 if _has_usual_name(file) else 2
+    doubts += 2 if _is_script(file) and _may_be_helper(file) else 0
+    return (
+        file.stem.lower() != problem.lower(),
+        _is_aside(file),
+        _is_aside(Path(file.name)),
+        _is_runner(file) and not _has_usual_name(file),
+        doubts,
+    )
+
+
+def _is_script(file: Path) -> bool:
+    return file.suffix in {".py", *OTHER_SCRIPTS}
+
+
+def _may_be_helper(script: Path) -> bool:
+    """Tell whether a script lacks a sign of a solver: a usual name, or reading the input."""
+    reads = script.suffix != ".py" or PYTHON_READS_STDIN.search(searchable_text(script))
+    return not (reads and _has_usual_name(script)) or _is_runner(script)

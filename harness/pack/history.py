@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from harness.contest.cases.score_rule import without_negative
 from harness.contest.loading import reload_contest
 from harness.core.notices import Notice
 from harness.core.records import CHAMPION, Case, Run, Verdict
@@ -52,7 +53,8 @@ def read_history(store: Store, solver: LocalSolver, parts: list[str]) -> History
             continue
         had_less_time = run.time_limit and (not limit or run.time_limit < limit)
         counts = _had_the_files_values(run, solver) and not run.outdated_by
-        for case in store.iter_cases(run.key):
+        for stored in store.iter_cases(run.key):
+            case = without_negative(stored) if solver.contest.negative_is_wrong else stored
             history.seconds[case.seed] = max(case.seconds, history.seconds.get(case.seed, 0))
             is_over = (limit and case.seconds > limit) or (memory and case.memory_mib > memory)
             if case.accepted and counts and not is_over:

@@ -14,7 +14,6 @@ from datetime import datetime
 from harness.backends.bench import Bench, open_scheduler
 from harness.backends.scheduler import Scheduler
 from harness.backends.workspace import BuildFailure
-from harness.comparing import notices as read_notices
 from harness.comparing.champion import Title, contested_title, first_title
 from harness.comparing.comparison import Comparison, check_comparable, compare_sides, with_result
 from harness.comparing.match import Match
@@ -218,8 +217,6 @@ class Session:
             cases, scale = self._store.iter_cases(side.run.key), reader.scale_without(side.run)
             side.summary = Summary(side.run, contest, cases, scale)
         side.summary.more_warnings += self._scheduler.warnings
-        if side.summary.lowest < 0 and contest.has_both_signs(*self._store.score_range(side.run)):
-            side.summary.more_warnings.append(read_notices.ScoresOfBothSigns())
 
     def _settle(self, reader: RunReader, comparisons: list[Comparison]) -> Title | None:
         plan, title = self._plan, None

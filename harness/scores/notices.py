@@ -6,11 +6,6 @@ from harness.core.records import Case
 from harness.scores.scales import Scale
 
 
-class Assumed(WarningNotice):
-    guesses: dict[str, str]
-    file: str
-
-
 class UnreadableConfig(WarningNotice):
     error: HarnessError
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness.contest import built_in
 from harness.contest.base import Contest
+from harness.contest.cases.score_rule import without_negative
 from harness.contest.configs import ahc_toml
 from harness.contest.loading import Project, reload_contest
 from harness.core.config_reader import Table
@@ -23,7 +24,7 @@ from harness.core.notices import tell
 from harness.core.records import SCORINGS, Case, MatchRecord, Objective, Run, Scoring
 from harness.core.text import read_text
 from harness.scores.cache import RunCache
-from harness.scores.notices import Assumed, LackingValues, UnreadableConfig
+from harness.scores.notices import LackingValues, UnreadableConfig
 from harness.scores.scales import SCALES, Scale
 from harness.scores.where import SEED, Column, Feature, Where, check_names, feature_of
 from harness.store import Store
@@ -74,19 +75,6 @@ class RunReader:
         """Whether one failed case makes a submission to the run's contest worth 0."""
         contest = self.contest(run) or (reload_contest(run) if run.recipe else None)
         return bool(contest and contest.failure_voids)
-
-    def assumption(self, run: Run) -> Assumed | None:
-        """Warn of a direction or scale that `ahc init` guessed, and the user has not confirmed."""
-        contest = self.contest(run)
-        if not contest or contest.objective != run.objective:
-            return None
-        direction = "higher" if run.objective == "max" else "lower"
-        guesses = {
-            "objective": f"{direction} scores are better",
-            "scoring": "" if self.scoring else f"the scale is {contest.scoring}",
-        }
-        guessed = {key: guesses[key] for key in contest.assumed if guesses[key]}
-        return Assumed(guessed, contest.recipe.file) if guessed else None
 
     def scale(self, run: Run, scoring: Scoring | None = None) -> Scale:
         """The run's scale, or the named one, with all stored runs of its contest as entrants."""
@@ -139,7 +127,17 @@ class RunReader:
         """All of the run's scores."""
         if run.key not in self.cache.tables:
             self.cache.tables[run.key] = self.store.table(run.key)
-        return self.cache.tables[run.key]
+        table = self.cache.tables[run.key]
+        lowest = self.cache.get(
+            ("lowest", run.key), lambda: min(filter(None, table.scores), default=0)
+        )
+        if lowest < 0 and self._refuses_negative(run):
+            return replace(table, scores=[None if s and s < 0 else s for s in table.scores])
+        return table
+
+    def _refuses_negative(self, run: Run) -> bool:
+        """Today's config decides on a stored negative score, which the store keeps as it is."""
+        return bool((contest := self.contest(run)) and contest.negative_is_wrong)
 
     def contests_features(self, run: Run) -> tuple[str, ...]:
         """The features that come from the contest, and not from a solver."""
@@ -154,10 +152,11 @@ class RunReader:
         """The cases in the run's table, with the input's features ahead of the rest in `data`."""
 
         def read() -> list[Case]:
-            inputs = self.input_features(run)
+            inputs, stored = self.input_features(run), self.store.iter_cases(run.key)
+            cases = map(without_negative, stored) if self._refuses_negative(run) else stored
             return [
                 replace(case, data=leading | case.data | leading) if leading else case
-                for case in self.store.iter_cases(run.key)
+                for case in cases
                 if (leading := inputs.get(case.seed)) is not None  # or it is newer than the table
             ]
 

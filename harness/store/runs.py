@@ -236,13 +236,6 @@ class Store:
         """The first words of each known input, by its hash."""
         return dict(self._db.rows("SELECT hash, head FROM inputs"))
 
-    def score_range(self, run: Run) -> tuple[float, float]:
-        """The lowest score of `run`, and the highest of any run of its contest."""
-        query = """SELECT min(CASE run WHEN ? THEN score END), max(score)
-                   FROM cases JOIN runs ON run = id WHERE contest = ?"""
-        ((lowest, highest),) = self._db.rows(query, run.id, run.contest)
-        return lowest or 0, highest or 0
-
     def source(self, run: Run) -> Snapshot:
         """The source that `run` ran; empty for an imported run."""
         query = """SELECT path, executable, content FROM sources JOIN blobs ON blob = hash

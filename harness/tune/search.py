@@ -71,7 +71,6 @@ class Search:
     ) -> None:
         self._study, self._builds, self._budget = study, builds, budget
         self._entrants = entrants
-        self.lowest = self.highest = 0.0  # of all scores, and 0
         self._sampler, self._pruner = Sampler(study), Pruner(study)
         self._random = random.Random(len(study.trials))
         self._running: dict[int, RunningTrial] = {}
@@ -112,7 +111,6 @@ class Search:
     def _record(self, trial: RunningTrial, case: Case) -> Trial | None:
         trial.in_flight -= 1
         trial.cases += 1
-        self.lowest, self.highest = min(self.lowest, case.score), max(self.highest, case.score)
         scale = self._study.scale
         if trial.is_defaults:
             scale.check(case)

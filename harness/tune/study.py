@@ -15,6 +15,7 @@ from optuna.trial import FrozenTrial, TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
 from harness.backends.bench import Bench
+from harness.contest.cases.score_rule import refusal
 from harness.contest.space import WHOLE_LOG, Parameter, Values
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
@@ -124,6 +125,9 @@ class Study:
         scores = {self.seeds[step]: score for step, score in trial.intermediate_values.items()}
         values = {name: trial.params[name] for name in self.distributions}
         cases, failure = trial.user_attrs["cases"], trial.user_attrs["failure"]
+        lowest = min(scores.values(), default=0) if self.scale.name == "absolute" else 0
+        if lowest < 0 and self.target.contest.negative_is_wrong:  # an older release accepted it
+            return Trial(trial.number, values, "failed", None, {}, cases, refusal(lowest))
         return Trial(trial.number, values, state, trial.value, scores, cases, failure)
 
 

@@ -7,7 +7,6 @@ from functools import cache, partial
 from pathlib import Path
 
 from harness.backends.bench import ambient_parameters, open_bench
-from harness.comparing.notices import ScoresOfBothSigns
 from harness.contest.tool_versions import ToolVersions
 from harness.core.errors import HarnessError
 from harness.core.notices import Notice, tell
@@ -70,23 +69,21 @@ class Tuning:
             inputs = Inputs(cache(lambda: stack.enter_context(bench)), seed_filter)
             with open_study(target, identity, seeds, inputs if self.trials != 0 else None) as study:
                 try:
-                    validation, scores = self._play(study, reader, inputs)
+                    validation = self._play(study, reader, inputs)
                 except (KeyboardInterrupt, HarnessError, OSError):
                     if study.trials and not study.change:
                         tell(notices.TrialsKept(study.name, len(study.trials)))
                     raise
                 stack.close()
-                return self._conclude(study, validation, scores)
+                return self._conclude(study, validation)
 
-    def _play(
-        self, study: Study, reader: RunReader, inputs: Inputs
-    ) -> tuple[Validation | None, list[float]]:
-        """Search and validate as needed. Return the validation, and the extreme scores seen."""
-        contest, extremes = study.target.contest, []
+    def _play(self, study: Study, reader: RunReader, inputs: Inputs) -> Validation | None:
+        """Search and validate as needed."""
+        contest = study.target.contest
         entrants = partial(reader.read_entrants, contest.name, contest.objective)
         validation = self._kept(study) if self.trials == 0 else None
         if study.change:
-            return validation, []
+            return validation
         builds = cache(lambda: TrialBuilds(inputs.bench(), study.target))
         if not validation:
             where = partial(inputs.seed_filter.matching, inputs.bench()) if reader.where else None
@@ -97,14 +94,13 @@ class Tuning:
                     shared.read_at_run_time(study.seeds[0])
                     search = Search(study, shared, budget, entrants)
                     self.follow_search(study, budget, search.run())
-                extremes = [search.lowest, search.highest]
             validation = validate(study, builds(), entrants, self.follow_round, *rounds)
         is_new = validation and validation.passed and validation.final.parameters != study.defaults
         if reader.where and validation and is_new and not validation.at_large:
             validation = check_on_all_inputs(
                 study, builds(), entrants, self.follow_round, validation
             )
-        return validation, extremes
+        return validation
 
     def _kept(self, study: Study) -> Validation | None:
         """Check that `--trials 0` has something to report, and return the stored validation."""
@@ -117,12 +113,7 @@ class Tuning:
             return kept_validation(study, None, None)
         return kept_validation(study, self.fresh, self.fresh_from)
 
-    def _conclude(
-        self, study: Study, validation: Validation | None, scores: list[float]
-    ) -> TuneResult:
-        if study.scale.name == "absolute":
-            scores = [*scores, *(score for t in study.trials for score in t.scores.values())]
-        is_mixed = study.target.contest.has_both_signs(min([0, *scores]), max([0, *scores]))
+    def _conclude(self, study: Study, validation: Validation | None) -> TuneResult:
         diff = refusal = ""
         if self.apply and validation and validation.passed:
             try:
@@ -131,9 +122,7 @@ class Tuning:
                 refusal = str(error)
         shares = importance(study)
         plots = _draw(study, shares) if self.plot else {}
-        warnings: list[Notice] = [ScoresOfBothSigns()] if is_mixed else []
-        if study.change:
-            warnings.append(notices.OutdatedResult(study.change))
+        warnings: list[Notice] = [notices.OutdatedResult(study.change)] if study.change else []
         is_current = not (study.change or refusal) and bool(diff or not study.target.edited_files())
         return TuneResult(study, validation, shares, plots, diff, warnings, refusal, is_current)
 

@@ -21,6 +21,7 @@ from tests.paths import ROOT
 
 AHC = [sys.executable, str(ROOT / "runner.py")]
 PATIENCE = 600  # Only ends a hang. A slow machine may need minutes to build the real solver.
+INIT = "init", "--objective", "max", "--scoring", "absolute", "--time-limit", "100"
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 needs_cpp = pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")

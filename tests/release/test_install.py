@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.project import verdicts
+from tests.harness.project import INIT, verdicts
 from tests.paths import ROOT
 from tests.release.support import call, new_environment
 
@@ -59,5 +59,5 @@ def test_the_installed_command_runs_the_packaged_solver(project, tmp_path, packa
     assert (project.folder / report["plot"]).is_relative_to(project.folder / "results")
     assert (project.folder / report["plot"]).exists()
     project.ahc("report", **ahc)
-    project.ahc("init", **ahc)
+    project.ahc(*INIT, **ahc)
     assert "ahc-harness 0." in project.ahc("--version", **ahc).stdout

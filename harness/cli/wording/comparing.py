@@ -67,11 +67,6 @@ def words(notice: Notice) -> str:
                 'relative to the best, set `scoring = "relative"` in ahc.toml, or add '
                 "--scoring relative."
             )
-        case notices.ScoresOfBothSigns():
-            return (
-                "There are negative scores among positive ones. If they stand for illegal answers, "
-                "set `negative_is_wrong = true` in the config; if not, set it to false."
-            )
         case notices.OutsideTheScale(scale, seed, score):
             return f"A mean cannot count this case: {scale.refusal(seed, score)}."
         case notices.NearTimeLimit(cases, share):

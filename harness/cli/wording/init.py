@@ -37,7 +37,7 @@ def words(notice: Notice) -> str:
             return f"If the task is interactive, set `tester` yourself: {error}"
         case notices.NoScoreLine(scorer):
             return (
-                f"{scorer} showed no score line, so `Score = N` is assumed; "
+                f"{scorer} showed no score line, so `Score = N` is expected; "
                 "else set `score_pattern`."
             )
         case notices.TryingOtherSolver(wrong, other):
@@ -47,8 +47,6 @@ def words(notice: Notice) -> str:
                 f"{other} was taken, because {wrong} got WA on seed {case.seed} ({case.message}). "
                 f"To use {wrong} all the same, delete {config} and add `--solver {wrong}`."
             )
-        case notices.OverAssumedLimit():
-            return "The case took longer than the assumed time limit; set `time_limit`."
         case notices.OtherObjective(converted):
             return f"{converted} has the other objective, so its runs stay apart."
     raise NotImplementedError(repr(notice))

@@ -18,11 +18,6 @@ LACKS: dict[Lack, str] = {
 def words(notice: Notice) -> str:
     """Put a notice into words."""
     match notice:
-        case notices.Assumed(guesses, file):
-            return (
-                f"It is only assumed that {' and '.join(guesses.values())}; "
-                f"check the task, and confirm {' and '.join(guesses)} in {file}."
-            )
         case notices.UnreadableConfig(error):
             return f"{error}. The config of the newest run is used instead."
         case notices.SkippedLines(skipped, printed, example):

@@ -17,7 +17,7 @@ class ScoreRule:
 
     pattern: str
     zero_is_wrong: bool = True
-    negative_is_wrong: bool = False
+    negative_is_wrong: bool = True
     read: Callable[[str, str], float | None] = read_score
 
     def scored(self, case: Case, streams: list[str]) -> Case:
@@ -31,7 +31,7 @@ class ScoreRule:
                 continue
             if (score == 0 and self.zero_is_wrong) or (score < 0 and self.negative_is_wrong):
                 reason = self.reason([streams[index]]) or self.reason(streams)
-                return wrong(case, joined(f"the score is {score:g}", reason))
+                return wrong(case, joined(refusal(score), reason))
             return replace(case, score=score)
         return wrong(case, joined("no score line was found", self.reason(streams)))
 
@@ -39,6 +39,17 @@ class ScoreRule:
         """Find the last line that is no score, and not cargo's."""
         own = (CARGO_PREAMBLE.sub("", text) for text in streams)
         return last_line("\n".join(own), skip=self.pattern)
+
+
+def refusal(score: float) -> str:
+    """Why a score of 0 or below is a wrong answer."""
+    key = " (if that is legal, set `negative_is_wrong = false`)" if score < 0 else ""
+    return f"the score is {score:g}{key}"
+
+
+def without_negative(case: Case) -> Case:
+    """Make a stored case with a negative score a wrong answer."""
+    return wrong(case, refusal(case.score)) if case.score < 0 else case
 
 
 def wrong(case: Case, cause: str) -> Case:

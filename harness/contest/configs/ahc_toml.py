@@ -1,8 +1,6 @@
 """Reading `ahc.toml`."""
 
-import re
-
-from harness.contest.base import OUTPUT_MIB
+from harness.contest.base import OUTPUT_MIB, USUAL_SCORING
 from harness.contest.configs.command_contest import CommandContest
 from harness.core import judge
 from harness.core.command_line import PLACEHOLDER, Command, split_commands
@@ -20,9 +18,6 @@ KEYS = (
     *("score_pattern", "zero_is_wrong", "negative_is_wrong", "scoring", "features"),
     *("debug_build", "visualise", "private_folder", "failure_voids", "generator_features", "tune"),
 )
-# What `init` guesses. It counts as assumed while its line has this value and this comment.
-GUESSES = {"objective": "max", "scoring": "absolute"}
-ASSUMED = "assumed: change it, or delete this comment"
 CASE_PLACEHOLDERS = ("python", "project", "seed", "seed04", "input")
 PLACEHOLDERS = {
     "build": ("python", "project", "cache"),
@@ -51,9 +46,12 @@ def parse(text: str, file: str = FILE) -> CommandContest:
     if "=" in table.get("generator_features", str, ""):
         raise table.error("generator_features", "an expression belongs in `features`")
     _check_placeholders(table, "input", table.get("input", str, ""), ("seed", "seed04"))
+    objective = table.objective("objective")
+    is_named = "scoring" in table.values
+    scoring = table.choice("scoring", SCORINGS) if is_named else USUAL_SCORING[objective]
     return CommandContest(
         name=table.get("name", str, "contest"),
-        objective=table.objective("objective"),
+        objective=objective,
         time_limit=table.limit("time_limit", judge.TIME_LIMIT),
         memory_limit=table.limit("memory_limit", judge.MEMORY_MIB),
         output_limit=table.limit("output_limit", OUTPUT_MIB),
@@ -70,27 +68,15 @@ def parse(text: str, file: str = FILE) -> CommandContest:
         zero_is_wrong=table.get("zero_is_wrong", bool, True),
         tune=table.get("tune", dict, {}),
         file=file,
-        scoring=table.choice("scoring", SCORINGS),
+        scoring=scoring,
         input_numbers=_names(table, "features"),
         generator_features=_names(table, "generator_features"),
-        negative_is_wrong=(
-            table.get("negative_is_wrong", bool) if "negative_is_wrong" in table.values else None
-        ),
+        negative_is_wrong=table.get("negative_is_wrong", bool, True),
         debug_build=tuple(_commands(table, "debug_build")),
         visualise=_command(table, "visualise"),
         private_folder=table.get("private_folder", bool, False),
-        failure_voids=table.get("failure_voids", bool, False),
-        assumed=_assumed(text),
+        failure_voids=table.get("failure_voids", bool, scoring == "absolute"),
         recipe=Recipe(FILE, file, text),
-    )
-
-
-def _assumed(text: str) -> tuple[str, ...]:
-    line = r'^[ \t]*{}[ \t]*=[ \t]*"{}"[ \t]*#[ \t]*' + re.escape(ASSUMED)
-    return tuple(
-        key
-        for key, value in GUESSES.items()
-        if re.search(line.format(key, value), text, re.MULTILINE)
     )
 
 

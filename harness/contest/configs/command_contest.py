@@ -134,7 +134,7 @@ class CommandContest(StepContest):
             CaseStep("solve", self.solve, self.tester, timed=True, holds_score=not self.score),
             CaseStep("score", self.score) if self.score else None,
         )
-        rule = ScoreRule(self.score_pattern, self.zero_is_wrong, bool(self.negative_is_wrong))
+        rule = ScoreRule(self.score_pattern, self.zero_is_wrong, self.negative_is_wrong)
         origin, private = f"{self.file}: input", self.private_folder
         return CasePlan(
             tuple(filter(None, steps)),

@@ -10,6 +10,7 @@ from typing import Self
 
 from harness import languages
 from harness.contest import files
+from harness.contest.base import USUAL_SCORING
 from harness.contest.cases.score_rule import ScoreRule
 from harness.contest.cases.steps import CasePlan, CaseStep, Redirections
 from harness.contest.configs import pahcer_build
@@ -283,9 +284,12 @@ def parse(text: str, file: str = FILE) -> PahcerContest:
     threads = test.get("threads", int, 0)
     if threads < 0:
         raise test.error("threads", f"expected 0 or more, not {threads}")
+    objective = problem.objective("objective")
     return PahcerContest(
         name=problem.get("problem_name", str, "contest"),
-        objective=problem.objective("objective"),
+        objective=objective,
+        scoring=USUAL_SCORING[objective],
+        failure_voids=USUAL_SCORING[objective] == "absolute",
         time_limit=None,
         memory_limit=None,
         seeds=f"{start}-{end - 1}",

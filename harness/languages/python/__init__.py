@@ -7,8 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
+from harness.core import judge
 from harness.core.command_line import BuildStep, Command
 from harness.core.errors import HarnessError
+from harness.core.interpreters import PYPYS, PYTHONS, find_interpreter
 from harness.core.snapshot import Snapshot
 from harness.core.text import read_bytes, read_source
 from harness.languages.base import STARTER_COMMENT, Language, SolverConfig
@@ -29,10 +31,11 @@ class Python(Language):
     starter: ClassVar = {"main.py": f"first_line = input()\n# {STARTER_COMMENT}\n"}
 
     def configure(self, file: Path) -> SolverConfig:
-        return self.complete(SolverConfig(self.name, file, ["{python}", file.as_posix()]), [file])
+        return self.complete(SolverConfig(self.name, file, ["python", file.as_posix()]), [file])
 
     def complete(self, config: SolverConfig, named: list[Path]) -> SolverConfig:
         """The sources are the modules beside the script, and the packages that they import."""
+        config = _with_interpreter(config)
         if config.build:
             return config
         home = config.file.parent
@@ -59,6 +62,16 @@ class Python(Language):
         from harness.languages.python.bundling import bundle  # only `pack` needs it
 
         return bundle(source, ignored)
+
+
+def _with_interpreter(config: SolverConfig) -> SolverConfig:
+    """Name PyPy in the command if the folder asks for it, since the judge's PyPy differs."""
+    name, *arguments = config.solve
+    if name not in (*PYTHONS, *PYPYS) or not (found := find_interpreter(name, config.file.parent)):
+        return config
+    if found.version.is_pypy and name in PYTHONS:
+        config = replace(config, language="pypy", solve=[*judge.PYPY_RUN[:-1], *arguments])
+    return replace(config, interpreter=found.program)
 
 
 def _imported_files(script: Path) -> list[Path]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +19,7 @@ from harness.languages.bundle import Bundle, SolverSource, option_values
 from harness.languages.paths import glob_pattern, is_file, path_from
 from harness.languages.rust.cargo import (
     LIBRARY_KINDS,
+    LOCK,
     MANIFEST,
     manifests_to_fit,
     package_in,
@@ -27,6 +29,7 @@ from harness.languages.rust.cargo import (
     split_cargo_run,
     workspace_files,
 )
+from harness.supervision.tools import run_tool
 
 SETTINGS = ".cargo/config.toml"
 BUILT_KINDS = LIBRARY_KINDS | {"bin", "custom-build"}
@@ -43,6 +46,13 @@ fn main() {{
     // {STARTER_COMMENT}
 }}
 """
+STARTER_CRATES = (
+    "".join(
+        f'{name} = "={judge.RUST_CRATES[name]}"\n'
+        for name in ("ac-library-rs", "itertools", "rand", "rand_pcg", "rustc-hash")
+    )
+    + f'proconio = {{ version = "={judge.RUST_CRATES["proconio"]}", features = ["derive"] }}\n'
+)
 
 
 class Rust(Language):
@@ -55,7 +65,7 @@ class Rust(Language):
     starter: ClassVar = {
         "src/main.rs": STARTER,
         MANIFEST: '[package]\nname = "main"\nversion = "0.1.0"\n'
-        f'edition = "{judge.RUST_EDITION}"\n\n{judge.RUST_PROFILE}\n'
+        f'edition = "{judge.RUST_EDITION}"\n\n[dependencies]  # as on the judge\n{STARTER_CRATES}\n'
         "[workspace]  # so that it belongs to none above\n",
         SETTINGS: f"[build]\nrustflags = {json.dumps(judge.RUST_FLAGS)}\n",
     }
@@ -94,6 +104,12 @@ class Rust(Language):
         sources = [glob_pattern(Path(name)) for name in names if "*" in name or Path(name).exists()]
         debug_build = [[*words, "--debug"]]
         return SolverConfig(self.name, file, [f"./bin/{name}"], sources, [words], debug_build)
+
+    def finish_starter(self, folder: Path) -> None:
+        """Without a lock file, each build in a fresh copy would ask the registry again."""
+        cargo = None if is_file(MANIFEST) else shutil.which("cargo")
+        if cargo and run_tool([cargo, "generate-lockfile"], folder.absolute()).failure:
+            (folder / LOCK).unlink(missing_ok=True)  # the first case will show the cause
 
     def convert(self, build: list[BuildStep], solve: BuildStep) -> SolverConfig | None:
         """A plain `cargo build` in a fresh copy would compile every dependency again."""

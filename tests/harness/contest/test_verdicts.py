@@ -14,19 +14,12 @@ from tests.harness.project import posix_only, scores, verdicts
 pytestmark = pytest.mark.slow
 
 
-def test_negative_scores(here):
-    def warns(report):
-        return any("negative_is_wrong" in warning for warning in report["warnings"])
-
-    body = "score(os.environ.get('SCORE', 500))"
-    here.contest(body, objective="min")
-    assert not warns(here.run("0-5"))
-    assert warns(here.run("0-5", "--env", "SCORE=-1")) and warns(here.json("compare"))
-    here.contest(body, objective="min", negative_is_wrong=False)
-    assert not warns(here.run("0", "--env", "SCORE=-1"))
-    here.contest(body, objective="min", negative_is_wrong=True)
-    (case,) = here.run("0", "--env", "SCORE=-1", code=1)["cases"]
-    assert (case["verdict"], case["message"]) == ("WA", "the score is -1")
+def test_a_negative_score_is_wrong_unless_the_config_allows_it(here):
+    here.contest("score(-1)", objective="min")
+    (case,) = here.run("0", code=1)["cases"]
+    assert case["verdict"] == "WA" and "negative_is_wrong = false" in case["message"]
+    here.contest("score(-1)", negative_is_wrong=False)
+    assert scores(here.run("0")) == [-1]
 
 
 def test_under_pahcer_a_negative_score_is_wrong(here):

@@ -13,6 +13,7 @@ from tests.harness.project import needs_cpp, scores
 
 pytestmark = pytest.mark.slow
 
+CONVERT = "init", "--scoring", "relative", "--time-limit", "100"
 HEAD = """
 [problem]
 problem_name = "old"
@@ -77,9 +78,8 @@ def test_the_name_the_objective_and_the_past_runs_are_kept(here):
     set_up(here)
     write_result(here, 1, {1: 20, 2: 40})
     before = here.json("run", "--no-plot")
-    found = here.json("init")
+    found = here.json(*CONVERT)
     assert (found["case"]["seed"], found["case"]["score"]) == (1, 10)
-    assert "objective" not in found["assumed"]
     after = here.json("run", "--no-plot")
     for key in "contest", "objective", "seeds":
         assert after[key] == before[key]
@@ -99,7 +99,7 @@ def test_the_usual_templates(here, programs, name):
     with zipfile.ZipFile(tools_zip(here, "gen_dir vis_usual tester_usual", prebuilt)) as archive:
         archive.extractall(here.folder)
     here.write("b.toml", HEAD + steps)
-    assert here.json("init", "--pahcer", "b.toml")["case"]["score"] == 9
+    assert here.json(*CONVERT, "--pahcer", "b.toml")["case"]["score"] == 9
     report = here.json("run", "--no-plot")
     assert (report["contest"], report["objective"], scores(report)) == ("old", "min", [9, 16])
     assert "cargo run" not in (here.folder / "ahc.toml").read_text()
@@ -112,7 +112,7 @@ def test_a_solver_that_prints_its_score_and_a_generating_step(here):
     steps += step("test", "PYTHON main.py", stdin="in/{SEED}", measure_time=True)
     head = HEAD.replace("[test]", "score_regex = 'cost (?<score>[[:digit:]]+)'\n[test]")
     here.write("pahcer_config.toml", head + steps)
-    here.ahc("init")
+    here.ahc(*CONVERT)
     assert "score" not in config(here)
     assert scores(here.json("run", "--no-plot")) == [3, 6]
 
@@ -131,7 +131,7 @@ def test_what_cannot_be_converted_is_left_alone(here, second):
         step("test", "PYTHON main.py", measure_time=True, stderr="err/{SEED}", **STREAMS) + second
     )
     here.write("pahcer_config.toml", HEAD + steps)
-    assert "cannot be converted, but runs as it is" in here.error("init")
+    assert "cannot be converted, but runs as it is" in here.error(*CONVERT)
     assert not (here.folder / "ahc.toml").exists()
 
 
@@ -146,4 +146,4 @@ def test_any_scorer_that_cargo_runs_in_its_folder(here, folder, name):
     scorer = f"cargo run -r --bin {name} ../tools/out/{{SEED04}}.txt"
     steps = step("test", "PYTHON main.py", measure_time=True, **STREAMS)
     here.write("pahcer_config.toml", HEAD + steps + step("test", scorer, current_dir=folder))
-    assert here.json("init")["case"]["score"] == 9
+    assert here.json(*CONVERT)["case"]["score"] == 9

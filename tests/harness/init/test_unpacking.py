@@ -1,5 +1,6 @@
 """Unpacking the tools: nothing outside the project, and nothing overwritten."""
 
+import errno
 import stat
 import zipfile
 from pathlib import Path
@@ -10,7 +11,7 @@ from harness.core.errors import HarnessError
 from harness.init import notices, unpacking
 from harness.init.unpacking import bring_tools
 from tests.harness.init.shapes import listing, write_zip
-from tests.harness.project import posix_only
+from tests.harness.project import INIT, posix_only
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -28,7 +29,7 @@ def link(name):
 )
 def test_a_member_that_could_leave_the_project_stops_everything(here, name):
     write_zip("../t.zip", FILES | {name: ".."})
-    assert "t.zip" in here.error("init", "../t.zip")
+    assert "t.zip" in here.error(*INIT, "../t.zip")
     assert listing() == []
 
 
@@ -59,10 +60,28 @@ def test_a_broken_or_foreign_zip_gets_one_line(here):
     whole = write_zip(Path("../t.zip"), FILES).read_bytes()
     for content in b"", whole[:-30], whole[:46] + b"\xff\xff" + whole[48:]:
         Path("../t.zip").write_bytes(content)
-        assert "not a whole zip" in here.error("init", "../t.zip")
-    assert "no tools are there" in here.error("init", write_zip("../t.zip", {"a.txt": ""}))
-    assert "no such zip" in here.error("init", "cobol")
+        assert "not a whole zip" in here.error(*INIT, "../t.zip")
+    assert "no tools are there" in here.error(*INIT, write_zip("../t.zip", {"a.txt": ""}))
+    assert "no such zip" in here.error(*INIT, "cobol")
     assert listing() == []
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_copy_that_is_cut_short_leaves_no_tools(monkeypatch, told, is_killed):
+    def copy(source, target):
+        target.write_text("n")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_zip(Path("tools.zip"), FILES)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr("shutil.copy", copy)
+        if is_killed:
+            patch.setattr("shutil.rmtree", lambda *_, **__: None)
+        bring_tools(None)
+    assert "tools" not in listing()
+    bring_tools(None)
+    assert Path("tools/Cargo.toml").read_text() == "new" and not told.of(notices.KeptOwnFiles)
+    assert listing() == ["tools", "tools.zip"]
 
 
 def test_a_file_that_is_there_is_kept_with_a_warning(here, told):
@@ -95,4 +114,4 @@ def test_a_zip_damaged_anywhere_gets_one_line(here, method):
     whole = Path("tools.zip").read_bytes()
     for start in range(0, len(whole), 5):
         Path("tools.zip").write_bytes(whole[:start] + b"\xff" * 5 + whole[start + 5 :])
-        assert here.error("init").startswith("ahc: tools.zip: "), start
+        assert here.error(*INIT).startswith("ahc: tools.zip: "), start

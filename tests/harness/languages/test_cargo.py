@@ -6,7 +6,7 @@ import pytest
 
 from harness.contest.loading import load_contest
 from harness.languages.rust.cargo import stored_workspace
-from tests.harness.project import scores
+from tests.harness.project import INIT, scores
 
 pytestmark = [
     pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed"),
@@ -72,7 +72,7 @@ SHAPES = {
 def init(here, files, *words):
     for name, text in (files | {"in/0000.txt": "1"}).items():
         here.write(name, text)
-    return here.json("init", "--inputs", "in", "--time-limit", "100", *words)
+    return here.json(*INIT, "--inputs", "in", *words)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -93,15 +93,24 @@ def test_a_stored_source_has_its_workspace_but_not_the_other_members(here):
     assert workspace.package_in("../kit").library == ("kit", "../kit/src/lib.rs")
 
 
-def test_a_new_package_is_built_as_on_the_judge(here):
+def test_a_new_package_is_built_as_on_the_judge_but_for_lto(here, starter_without_crates):
     init(here, {}, "rust")
     here.write("src/main.rs", f"#[cfg(atcoder)]\n{SEVEN}")
     assert scores(here.run("0")) == [7]
     manifest = (here.folder / "Cargo.toml").read_text()
-    assert 'edition = "2024"' in manifest and "lto = true" in manifest
+    assert 'edition = "2024"' in manifest and "lto" not in manifest
+    assert (here.folder / "Cargo.lock").is_file()
+
+
+@pytest.mark.release
+def test_a_new_package_has_the_usual_crates(here):
+    init(here, {}, "rust")
+    body = 'proconio::input!(n: usize); println!("Score = {}", ac_library::Dsu::new(6 + n).groups().len());'
+    here.write("src/main.rs", f"use rand::Rng;\n#[proconio::fastout]\nfn main() {{ {body} }}")
+    assert scores(here.run("0")) == [7]
 
 
 def test_a_broken_manifest_gets_one_line(here):
     here.write("Cargo.toml", "[package]\nname = 3")
     here.write("src/main.rs", SEVEN)
-    assert "Cargo.toml: cargo cannot read it" in here.error("init")
+    assert "Cargo.toml: cargo cannot read it" in here.error(*INIT)

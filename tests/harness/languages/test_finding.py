@@ -56,6 +56,25 @@ def test_the_problems_name_wins_and_a_packed_file_is_none(tmp_path, monkeypatch)
     assert find_solvers("B") == [Path("b.cpp"), Path("main.cpp")]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "text", "wins"),
+    [
+        ("Main.cpp", "Main.java", "", True),
+        ("main.cpp", "a.cs", "var n = Console.ReadLine();", True),
+        ("main.cpp", "main.py", PYTHON, True),
+        ("x.cpp", "main.kt", "", True),
+        ("main.cpp", "main.py", "print('Hello')", False),
+        ("x.cpp", "calc.py", PYTHON, False),
+        ("main.cpp", "old/main.go", "", False),
+        ("main.cpp", "a.cpp", CPP, False),
+    ],
+)
+def test_a_newer_solver_outranks_a_commoner_language(here, old, new, text, wins):
+    os.utime(here.write(old, CPP), (0, 0))
+    here.write(new, text)
+    assert find_solvers() == [Path(name) for name in ((new, old) if wins else (old, new))]
+
+
 def test_among_equals_the_latest_wins_and_then_the_highest_number(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, time in ("beam", 103), ("v10_sa", 99), ("v2", 101), ("v9_dp", 102), ("v11", 50):

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.harness.pack.support import packed, refusal, set_up
-from tests.harness.project import posix_only
+from tests.harness.project import INIT, posix_only
 
 pytestmark = pytest.mark.slow
 
@@ -81,7 +81,7 @@ def test_init_and_pack_follow_imports_through_packages_and_sys_path(here):
     here.write("b/c/d.py", "V = 1")
     here.write("common/lib/far.py", "V = 20")
     here.write("common/lib/other.py", "")
-    here.ahc("init", "--inputs", "in", "--time-limit", "120")
+    here.ahc(*INIT, "--inputs", "in")
     assert packed(here)[::2] == (21, "")
 
 

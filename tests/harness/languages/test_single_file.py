@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.harness.pack.support import packed, refusal
-from tests.harness.project import scores
+from tests.harness.project import INIT, scores
 
 pytestmark = pytest.mark.slow
 
@@ -44,7 +44,7 @@ def case(language, *values):
 def init(here, files):
     for name, text in (files | {"in/0000.txt": "2\n", "in/0001.txt": "5\n"}).items():
         here.write(name, text)
-    return here.json("init", "--inputs", "in", "--time-limit", "100")
+    return here.json(*INIT, "--inputs", "in")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +113,6 @@ def test_several_files_are_played_but_not_packed(here, language, files):
 @pytest.mark.parametrize("language", list(map(case, PROGRAMS)))
 def test_the_starter_builds_and_answers_nothing(here, language):
     here.write("in/0000.txt", "2\n")
-    found = here.json("init", language, "--inputs", "in")
+    found = here.json(*INIT, language, "--inputs", "in")
     assert (found["language"], found["not_played"]) == (language, None)
     assert found["case"]["message"] == "no score line was found"

@@ -89,6 +89,25 @@ def test_a_study_of_marked_lines_in_a_pahcer_folder(here, release, commit):
     assert "X = 90 " not in (here.folder / "main.py").read_text()
 
 
+def test_a_minus_one_that_a_release_accepted_is_no_best_and_no_champion(here, release):
+    old = partial(released_json, here, release(THIRD))
+    for value in 500, -1:
+        here.contest(f"score({value})", objective="min", seeds="0-9")
+        old("try --no-plot")
+    assert [run["accepted"] for run in here.json("list")["runs"]] == [10, 0]
+    here.solver("score(500)")
+    assert here.json("try")["champion"] == 3
+    here.contest(objective="min", negative_is_wrong=False)
+    assert [run["mean"] for run in here.json("list")["runs"]] == [500, -1, 500]
+
+
+def test_a_minus_one_that_a_release_accepted_is_no_best_trial(here, release):
+    here.contest("X = 9  # tune [int 1 9]\nscore(X if X > 5 else -1)", objective="min")
+    old = released_json(here, release(THIRD), "tune --seeds 0 --trials 6 --fresh 0 --no-plot")
+    now = here.json("tune", "--seeds", "0", "--trials", "0", "--no-plot", "--scoring", "absolute")
+    assert old["best"]["mean"] == -1 and now["best"]["mean"] > 5
+
+
 def test_scores_that_overflowed_the_first_release_work_again(here, release):
     here.contest("score(1.79e308 if seed else 5)", objective="min")
     here.start("--seeds", "0-2", "--jobs", "1", program=program(release(FIRST))).communicate()

@@ -49,10 +49,11 @@ def test_values_rise_with_the_score_past_the_frozen_best_but_stay_bounded(scorin
     assert scoring == "rank" or (values[0], values[1], values[3]) == (50, 100, 150)
 
 
-def test_scores_that_the_scale_cannot_take_and_negatives_among_positives(tuner):
-    tuner.contest("score(5 if env['X'] == '2' else -1)", X, objective="min")
-    assert "negative_is_wrong" in tuner.json("--seeds 0 --trials 2")["warnings"][0]
+def test_scores_that_the_scale_cannot_take(tuner):
+    tuner.contest(
+        "score(5 if env['X'] == '2' else -1)", X, objective="min", negative_is_wrong=False
+    )
     assert tuner.json("--seeds 0 --trials 2 --scoring log")["failed"] == 1
-    tuner.contest("score(-1)", X)
+    tuner.contest("score(-1)", X, negative_is_wrong=False)
     tuner.text("--seeds 0 --trials 2 --scoring log", code=2)
     assert "seed 0 scores -1, but the log scale needs scores above 0" in tuner.stderr
