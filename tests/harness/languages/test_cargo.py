@@ -105,7 +105,7 @@ def test_a_new_package_is_built_as_on_the_judge_but_for_lto(here, starter_withou
 @pytest.mark.release
 def test_a_new_package_has_the_usual_crates(here):
     init(here, {}, "rust")
-    body = 'proconio::input!(n: usize); println!("Score = {}", ac_library::Dsu::new(6 + n).groups().len());'
+    body = 'proconio::input!(n: usize); println!("Score = {}", ac_library::pow_mod(7, 1, 9));'
     here.write("src/main.rs", f"use rand::Rng;\n#[proconio::fastout]\nfn main() {{ {body} }}")
     assert scores(here.run("0")) == [7]
 

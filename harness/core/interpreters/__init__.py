@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from harness.core.errors import HarnessError
-from harness.core.python_pins import ANY, Pin, Version, is_file, pin_in
+from harness.core.interpreters.pins import ANY, Pin, Version, is_file, pin_in
 
 PYTHONS = ("python", "python3")
 PYPYS = ("pypy3", "pypy")
