@@ -1,5 +1,6 @@
 """Adding files to the project, so that a full disk or a kill leaves none of them half written."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator, Mapping
@@ -20,6 +21,10 @@ def drafts_for(folder: Path) -> Iterator[Path]:
     try:
         yield drafts
         _move_missing(drafts, folder)
+    except OSError as error:
+        if error.errno == errno.ENOSPC:  # a failed copy names its source, on another disk
+            error.filename = str(folder.absolute())
+        raise
     finally:
         shutil.rmtree(drafts, ignore_errors=True)
 
