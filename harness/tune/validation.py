@@ -91,6 +91,8 @@ def kept_validation(study: Study, fresh: int | None, first: int | None) -> Valid
     if not stored or stored["trials"] != len(study.trials) or first is not None:
         return None
     final = RoundResult(**stored["final"])
+    if final.trial in (trial.number for trial in study.ranked("failed")):  # by a negative score
+        return None
     applied = final.verdict == "better" and study.defaults == final.parameters
     if study.defaults != stored["defaults"] and not applied:
         return None

@@ -20,6 +20,7 @@ solve = "./main.exe {{seed}}"
 sources = ["main.cpp"]
 input = "input.txt"
 objective = "min"
+scoring = "absolute"
 time_limit = 60
 """
 SOLVER = """\

@@ -49,7 +49,7 @@ def choose(here, *words):
 
 @pytest.mark.parametrize(("objective", "sparse", "dense"), [("max", 2, 1), ("min", 1, 2)])
 def test_a_planted_border_is_found_with_its_gain(here, objective, sparse, dense):
-    here.contest(features="N Q ratio=Q/N", objective=objective)
+    here.contest(features="N Q ratio=Q/N", objective=objective, scoring="absolute")
     runs = crossing_runs(here, objective=objective)
     found = choose(here)
     assert found["rule"] == f"run {sparse} if ratio < 6, else run {dense}"
@@ -131,7 +131,7 @@ def test_a_seed_with_no_value_takes_the_else_branch(here, told):
 
 @pytest.mark.parametrize("scoring", ["absolute", "relative", "rank", "log"])
 def test_a_failure_is_never_the_lowest_cost(here, scoring):
-    here.contest(features="N Q", objective="min", scoring=scoring)
+    here.contest(features="N Q", objective="min", scoring=scoring, failure_voids=False)
     here.add_run([1000] * 120, inputs=first_line, objective="min")
     here.add_run([900 if size(s) < 40 else None for s in SEEDS], inputs=first_line, objective="min")
     assert choose(here)["rule"] == "run 2 if N < 40, else run 1"

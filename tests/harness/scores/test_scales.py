@@ -150,7 +150,8 @@ def test_the_worst_seeds_follow_the_scale(here):
     [("log", "max", 0, math.log10(5)), ("relative", "min", 0, 50), ("relative", "max", -3, 100)],
 )
 def test_scores_that_a_scale_cannot_take(here, scoring, objective, score, other):
-    here.contest(f"score({score} if seed else 5)", objective=objective, zero_is_wrong=False)
+    keys = {"objective": objective, "zero_is_wrong": False, "negative_is_wrong": False}
+    here.contest(f"score({score} if seed else 5)", **keys)
     cause, option = f"seed 1 scores {score}, but the {scoring} scale needs", ("--scoring", scoring)
     assert cause in here.run("0-1", *option)["warnings"][0]
     here.add_run([5, 5], objective=objective)

@@ -30,9 +30,9 @@ def released_json(here, folder, words):
     return json.loads(here.finish(process).stdout)
 
 
-def check_that_it_goes_on(here, study):
-    assert within(study, here.json("tune", "--trials", "0", "--no-plot"))
-    again = here.json("tune", "--trials", "1", "--fresh", "5", "--no-plot")
+def check_that_it_goes_on(here, study, *words):
+    assert within(study, here.json("tune", "--trials", "0", "--no-plot", *words))
+    again = here.json("tune", "--trials", "1", "--fresh", "5", "--no-plot", *words)
     assert (again["study"], again["trials"]) == (study["study"], study["trials"] + 1)
 
 
@@ -84,8 +84,8 @@ def test_a_study_of_marked_lines_in_a_pahcer_folder(here, release, commit):
     for seed in range(5, 20):
         here.write(f"tools/in/{seed:04}.txt", f"{seed}\n")
     study = released_json(here, release(commit), "tune --trials 3 --fresh 5 --no-plot")
-    check_that_it_goes_on(here, study)
-    here.ahc("tune", "--trials", "0", "--no-plot", "--apply")
+    check_that_it_goes_on(here, study, "--scoring", "absolute")
+    here.ahc("tune", "--trials", "0", "--no-plot", "--apply", "--scoring", "absolute")
     assert "X = 90 " not in (here.folder / "main.py").read_text()
 
 
@@ -103,9 +103,9 @@ def test_a_minus_one_that_a_release_accepted_is_no_best_and_no_champion(here, re
 
 def test_a_minus_one_that_a_release_accepted_is_no_best_trial(here, release):
     here.contest("X = 9  # tune [int 1 9]\nscore(X if X > 5 else -1)", objective="min")
-    old = released_json(here, release(THIRD), "tune --seeds 0 --trials 6 --fresh 0 --no-plot")
+    old = released_json(here, release(THIRD), "tune --seeds 0 --trials 4 --fresh 5 --no-plot")
     now = here.json("tune", "--seeds", "0", "--trials", "0", "--no-plot", "--scoring", "absolute")
-    assert old["best"]["mean"] == -1 and now["best"]["mean"] > 5
+    assert old["best_mean"] == -1 and now["best_mean"] > 5
 
 
 def test_scores_that_overflowed_the_first_release_work_again(here, release):

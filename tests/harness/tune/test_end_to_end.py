@@ -15,7 +15,7 @@ def test_minimises_and_applies_what_later_runs_then_get(tuner, monkeypatch):
     body = "score(100 * seed + 10 * int(env['N']) + {'a b': 50, 'true': 0}[env['MOVE']])"
     space = """N = {type = "int", low = 1, high = 9, default = 9}  # default = 9
     MOVE = {type = "categorical", choices = ["a b", true], default = "a b"}"""
-    tuner.contest(body, space, objective="min")
+    tuner.contest(body, space, objective="min", scoring="absolute")
     old = tuner.config.read_text()
 
     def run(options=""):

@@ -77,7 +77,7 @@ def pahcer_folder(project):
 @pytest.mark.slow
 def test_in_a_pahcer_folder_trials_play_in_copies(tuner):
     pahcer_folder(tuner.project)
-    found = tuner.json("--trials 4 --jobs 2")
+    found = tuner.json("--trials 4 --jobs 2 --scoring absolute")
     assert found["validation"]["gain"] == 90 - found["best_parameters"]["X"] > 0
     assert found["best_mean"] == found["best_parameters"]["X"] + 2
     assert not (tuner.project.folder / "a.out").exists()
@@ -92,7 +92,7 @@ def test_a_build_into_the_tools_folder_and_an_unused_copy_of_the_source_do_no_ha
     pahcer_folder(tuner.project)
     tuner.project.write("pahcer_config.toml", test_pahcer.CONFIG.replace("a.out", "tools/a.out"))
     shutil.copy("main.py", "submit.py")
-    found = tuner.json("--trials 3")
+    found = tuner.json("--trials 3 --scoring absolute")
     assert found["validation"]["gain"] == 90 - found["best_parameters"]["X"] > 0
     assert notices.MarksLeftAlone("submit.py") in told
     assert not (tuner.project.folder / "tools/a.out").exists()
@@ -122,6 +122,7 @@ def test_on_a_cluster_and_with_where(tuner, project, tmp_path):
 
     cluster = Cluster(project, tmp_path / "cluster")
     words = f"tune -s 0-5 --trials 3 --fresh 5 --no-plot --features N --cluster {cluster.address}"
+    words += " --scoring absolute"
     try:
         pahcer_folder(project)
         of_pahcer = json.loads(tuner.ahc(f"{words} --where N>=4 --json"))
