@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.contest.cases.machine_trouble import NO_ROOM, check_machine, check_printed
 from harness.core.command_line import program_spellings
 from harness.core.errors import HarnessError
 from harness.core.notices import tell
@@ -21,8 +22,6 @@ from harness.supervision.tools import ToolResult, run_tool
 
 TRY_SECONDS = 60
 USUAL_SEEDS = 50
-# A full disk or a killed compiler, which says nothing about the program's source.
-MACHINE_TROUBLE = re.compile(r"No space left|quota exceeded|\(os error 112\)|SIGKILL")
 
 
 @dataclass(frozen=True)
@@ -92,9 +91,9 @@ def _build_each(cargo: str, folder: Path, whole: ToolResult) -> Tools:
     names = list(filter(Tools(folder, {}, "").source, TOOL_PROGRAMS))
     builds = {name: _build(cargo, folder, "--bin", name) for name in names}
     failed = [name for name in names if builds[name].failure]
-    for done in whole, *builds.values():
-        if MACHINE_TROUBLE.search(done.printed):
-            raise HarnessError(done.explained(f"{folder}: `cargo build --release` failed"))
+    for name in failed:  # a full disk says nothing about a program's source
+        check_printed(f"the build of {name}", builds[name].printed, NO_ROOM)
+        check_machine(f"the build of {name}", [folder])
     programs = _working(folder / BUILT)
     if programs.keys() <= {"gen"}:
         raise HarnessError(whole.explained(f"{folder}: `cargo build --release` failed"))

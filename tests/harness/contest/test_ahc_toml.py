@@ -29,6 +29,7 @@ def test_a_minimising_task_with_its_own_pattern(here):
     here.contest(
         "seed == 3 and sys.exit(1); print(f'cost: {seed * 1.5}')",
         objective="min",
+        scoring="absolute",
         score_pattern="^cost: (.+)$",
         zero_is_wrong=False,
     )
