@@ -7,11 +7,14 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.core import judge
 from harness.core.command_line import BuildStep, Command, fill, find_program, portable_path
+from harness.core.errors import HarnessError
+from harness.core.interpreters import PYPYS, PYTHONS, python_program
 from harness.core.snapshot import Snapshot, digest
 from harness.core.text import printed_text, read_source
 from harness.languages.python.compile_phase import imports_numba
@@ -105,6 +108,9 @@ class Toolchain:
             name = waiting.pop()
             more = set(STARTS.get(Command((name,), "").program, ()))
             path = find_program(os.path.expanduser(name), self.project)  # noqa: PTH111 (any word)
+            if name in (*PYTHONS, *PYPYS):
+                with suppress(HarnessError):  # a command that starts it will say so
+                    path = python_program(name, self.project)
             is_own = path and Path(path).is_relative_to(self.project) and not Path(name).anchor
             if path and (_kind(Path(path)) or not is_own):  # or it is in the source, or is built
                 found.add(Path(path))
