@@ -71,7 +71,7 @@ def _draw_turn(
         raise NothingToDraw("the replay in `ahc serve` and `ahc report` shows every turn")
     with closing(VisualiserRunner()) as visualiser_runner:
         visualised = visualiser_runner.case(reader, run, case.seed)
-        turns = find_turns(visualised.draw, visualised.output)
+        turns = find_turns(visualised, visualiser_runner.accepted_cases(reader, run, case.seed), {})
         drawing = turns.draw(turn)
     name = f"turn-{turn}-of-{case.seed:04}{drawing.suffix}"
     path = out or reader.store.run_folder(run.id) / CACHE / name

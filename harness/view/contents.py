@@ -20,7 +20,6 @@ from harness.store import Store
 from harness.view import figures
 from harness.view.details import curves, picture, replay, stderr_tail
 from harness.view.figures import Json
-from harness.view.notices import NoPictures
 from harness.view.visualiser import VisualiserRunner, lack_of_files
 
 BUDGET_BYTES = 9_000_000  # For the data; the page's own code is about 90 kB.
@@ -51,8 +50,9 @@ class Contents:
 
 
 def to_script(value: object) -> str:
-    """JSON that is safe inside a script element, whatever its strings hold."""
-    return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    """JSON that is safe inside a script element, whatever its strings hold, with notices worded."""
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False, default=Notice.__str__)
+    return text.replace("<", "\\u003c")
 
 
 def gather(
@@ -219,7 +219,7 @@ def _add_texts(contents: Contents, reader: RunReader, places: list[Place], room:
 
 def _add_pictures(contents: Contents, reader: RunReader, places: list[Place], room: int) -> None:
     """Each case's stderr and picture, while there is room and time, and the visualiser works."""
-    deadline, misses, done = time.monotonic() + PICTURE_SECONDS, list[str](), 0
+    deadline, misses, done = time.monotonic() + PICTURE_SECONDS, list[Notice](), 0
     with closing(VisualiserRunner(PICTURE_SECONDS)) as visualiser_runner:
         for run, row in places:
             details = picture(reader, visualiser_runner, run, int(row["seed"]))
@@ -241,7 +241,7 @@ def _add_pictures(contents: Contents, reader: RunReader, places: list[Place], ro
     else:
         contents.data["note"] = misses[-1]
         if (contest := reader.contest(places[0][0])) and contest.visualiser():
-            contents.warnings.append(NoPictures(misses[-1]))
+            contents.warnings.append(misses[-1])
 
 
 def _picture_order(runs: list[list[Place]]) -> list[Place]:

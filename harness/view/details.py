@@ -22,6 +22,7 @@ from harness.scores.curves import (
 from harness.scores.reader import RunReader
 from harness.store import Store
 from harness.view.figures import Json
+from harness.view.notices import NoPicture
 from harness.view.visualiser import VisualiserRunner, is_kept, kept_files
 
 TRACED_BYTES = 64_000  # of stderr's end are read, for what stands between the [TRACE] lines
@@ -42,7 +43,7 @@ def picture(reader: RunReader, visualiser_runner: VisualiserRunner, run: Run, se
     try:
         made = visualiser_runner.picture(reader, run, seed)
     except NothingToDraw as error:
-        return {"note": f"No picture: {printable(str(error))}"}
+        return {"note": NoPicture(printable(str(error)))}
     return {"picture": markup(made.content, made.path.suffix)}
 
 

@@ -1,70 +1,88 @@
 """Earlier turns of a case, by the contest's visualiser alone.
 
-There are three ways: its `-t` flag, the output cut short, and one of several solutions. Which
-one works is found by trying them. A way counts only if its pictures differ from each other, and
-from what the visualiser draws for an output that it cannot read.
+There are three ways: its `-t` flag, the output cut short, and one of several solutions. Which one
+works is found by trying them on accepted cases only. In a wrong answer, an illegal move cannot be
+told from a cut that falls inside a turn.
 """
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
+from typing import Literal
 
 from harness.contest.viewer import NothingToDraw
-from harness.view.visualiser import Draw, Drawing
+from harness.view.visualiser import Drawing, VisualisedCase
 
 FAR_TURN = 1 << 24  # past the end of any case
 LONGEST_TURN = 200  # lines
 MOST_CUTS = 12  # ways of cutting that are tried
+MOST_EXAMPLES = 4  # accepted cases on which they are tried
 NONSENSE = b"?! ?!\n"
 
 # The entry of `-t` in a help text, up to the next option.
 T_OPTION = re.compile(r"^[ \t]*+(?:--[\w-]+[^\n,]*, )?-t\b.*(?:\n(?![ \t]*+-).*){0,2}", re.M)
 SCORE_LINE = re.compile(r"^.*\bScore *= *(\S*).*$", re.M)
 MARKUP = re.compile(rb"<script\b.*?</script>|<[^<>]*+>", re.S)
-WORD = re.compile(rb"\S+")
+PARTS_OF_A_LINE = {"words": re.compile(rb"\S+"), "characters": re.compile(rb"\S")}
 EMPTY_PAGE = re.compile(rb"(?:\s|</?(?:html|head|body|svg)\b[^<>]*+>)*+")
 
 
 @dataclass(frozen=True)
+class Way:
+    """How a visualiser draws turn T: by its flag, or from T times `size` units of the output."""
+
+    unit: Literal["flag", "characters", "words", "lines", "blocks"]
+    size: int = 1
+    is_alone: bool = False  # a turn is its own part only, and not all parts up to it
+    final_remark: str = ""  # the kind that the visualiser makes on a whole, legal output
+    early_remark: str = ""  # and on one that is cut short
+
+
+@dataclass(frozen=True)
 class Turns:
-    """The turns that can be drawn. `meaning` says what turn T is.
+    """The turns that can be drawn; in a wrong answer, those before its illegal move.
 
     Unless it `is_counted`, `last` is a guess: the number of the output's lines.
     """
 
     first: int
     last: int
-    meaning: str
+    way: Way
     _draw: Callable[[int], Drawing]
     is_counted: bool = True
-
-    @property
-    def explanation(self) -> str:
-        """How the turns are drawn, in a sentence or two."""
-        doubt = "" if self.is_counted else " It does not tell where the turns end."
-        return f"For turn T the visualiser gets {self.meaning}.{doubt}"
+    complaint: str | None = None  # if the output goes on: the visualiser's words on the next turn
 
     def draw(self, turn: int) -> Drawing:
         """Draw one turn. `NothingToDraw` says why it cannot be."""
         if turn < self.first or (turn > self.last and self.is_counted):
-            raise NothingToDraw(f"its turns go from {self.first} to {self.last}")
+            said = (
+                f" (of the next, the visualiser said: {self.complaint})" if self.complaint else ""
+            )
+            raise NothingToDraw(f"its turns go from {self.first} to {self.last}{said}")
         return self._draw(turn)
 
 
-def find_turns(draw: Draw, output: bytes) -> Turns:
-    """Find the way that works for this case. `NothingToDraw` says that there is none."""
-    whole = draw(output)
-    if whole.lack:
-        raise NothingToDraw(whole.lack)
-    has_flag = _has_turn_flag(draw(output, "--help").said)
-    if turns := (has_flag and _by_flag(draw, output, whole)) or _by_cutting(draw, output, whole):
-        return turns
-    flag = "draws the same for every -t" if has_flag else "has no -t flag"
-    raise NothingToDraw(f"the visualiser {flag}, and draws no earlier state from a shorter output")
+def find_turns(
+    case: VisualisedCase, accepted: Iterable[VisualisedCase], learnt: dict[str, Way | None]
+) -> Turns:
+    """Find the case's turns, in the way of the first of the `accepted` cases that suits it.
+
+    `learnt` keeps each one's way for later calls. `NothingToDraw` says why there are no turns.
+    """
+    lack = "there is no accepted case like this one yet, from which to learn what a turn is"
+    for example in islice(accepted, MOST_EXAMPLES):
+        if example.key not in learnt:
+            learnt[example.key] = _learn(example)
+        if not (way := learnt[example.key]):
+            lack = "the visualiser draws no earlier state, by a -t flag or from a shorter output"
+        elif _suits(way, example, case):
+            if turns := (_by_flag if way.unit == "flag" else _by_cutting)(way, case):
+                return turns
+            raise NothingToDraw("the visualiser draws no earlier state of this output")
+    raise NothingToDraw(lack)
 
 
 def remark(drawing: Drawing) -> str:
@@ -72,17 +90,114 @@ def remark(drawing: Drawing) -> str:
     return SCORE_LINE.sub("", drawing.said).strip().rpartition("\n")[2].strip()[:200]
 
 
-def _has_turn_flag(help_text: str) -> bool:
-    entry = T_OPTION.search(help_text)
-    return bool(entry and re.search(r"(?i)\bturn|ターン", entry[0]))
+def _learn(case: VisualisedCase) -> Way | None:
+    """Find the way that works for an accepted case."""
+    whole = case.draw(case.output)
+    if whole.lack:
+        raise NothingToDraw(whole.lack)
+    # The second picture differs if the visualiser draws by chance.
+    if not _is_legal(case, whole) or _content(case.draw(case.output)) != _content(whole):
+        return None
+    final = _kind_of_remark(whole)
+    entry = T_OPTION.search(case.draw(case.output, "--help").said)
+    if entry and re.search(r"(?i)\bturn|ターン", entry[0]):
+        early = case.draw(case.output, "-t", "1")
+        if not _is_blank(early) and _content(early) != _content(whole):
+            return Way("flag", final_remark=final)
+    unreadable = case.draw(NONSENSE)
+    for cut, ends in islice(_cuts(case.output), MOST_CUTS):
+        way = replace(cut, final_remark=final)
+        found = _try_cut(way, case, ends, whole, unreadable)
+        if not found and _content(case.draw(case.output[: ends[1]])) == _content(whole):
+            found = _try_cut(replace(way, is_alone=True), case, ends, whole, unreadable)
+        if found:
+            return found
+    return None
 
 
-def _by_flag(draw: Draw, output: bytes, whole: Drawing) -> Turns | None:
-    """The visualiser tells no number of turns, so find where it refuses or stops changing."""
+def _try_cut(
+    way: Way, case: VisualisedCase, ends: Sequence[int], whole: Drawing, unreadable: Drawing
+) -> Way | None:
+    """Some visualisers call every shorter output unfinished, and still draw it well."""
+    last, samples = len(ends) - 1, list[Drawing]()
+    for turn in dict.fromkeys([last // 2, last // 2 + 1, last // 4, last - 1]):
+        if 0 < turn < last:
+            samples.append(sample := case.draw(_part(way, case.output, ends, turn)))
+            if _is_refused(way, sample, unreadable) or (way.is_alone and _is_doubtful(way, sample)):
+                return None
+    remarks = {_kind_of_remark(sample) for sample in samples}
+    if len(remarks) != 1:  # some of the cuts fall inside a turn
+        return None
+    # An error's text may differ from cut to cut, so after a complaint only shapes count.
+    is_doubtful = any(_is_doubtful(way, sample) for sample in samples)
+    if len(samples) == 1 and not is_doubtful:
+        samples.append(whole)
+    pictures = set(map(_shapes if is_doubtful else _content, samples))
+    return replace(way, early_remark=remarks.pop()) if len(pictures) > 1 else None
+
+
+def _suits(way: Way, example: VisualisedCase, case: VisualisedCase) -> bool:
+    """Whether the way of `example` holds for `case`, which another solver may have written."""
+    if way.unit == "flag":
+        return True
+    if way.unit == "lines" and way.size > 1 and case.input_head != example.input_head:
+        return False  # the number of lines may be one of the input's
+    if (len(_lines(case.output)) == 1) != (way.unit in PARTS_OF_A_LINE):
+        return False
+    return not case.is_accepted or _ends(way, case.output)[-1] == len(case.output)
+
+
+def _by_cutting(way: Way, case: VisualisedCase) -> Turns | None:
+    ends, unreadable = _ends(way, case.output), case.draw(NONSENSE)
+    last, complaint, whole = len(ends) - 1, None, case.draw(case.output)
+    is_legal = _is_legal(case, whole)
+
+    def draw(turn: int) -> Drawing:
+        return case.draw(_part(way, case.output, ends, turn))
+
+    def is_drawn(drawing: Drawing) -> bool:
+        is_usual = _kind_of_remark(drawing) in ("", way.early_remark, way.final_remark)
+        is_end = is_legal and drawing.said == whole.said and _content(drawing) == _content(whole)
+        return is_end or (is_usual and not _is_refused(way, drawing, unreadable))
 
     def at(turn: int) -> Drawing:
-        drawing = draw(output, "-t", str(turn))
-        if _is_blank(drawing) or _kind_of_remark(drawing) not in ("", _kind_of_remark(whole)):
+        if not is_drawn(drawing := draw(turn)):
+            raise _refusal(drawing)
+        return drawing
+
+    first = 0 if not way.is_alone and is_drawn(draw(0)) else 1
+    if not is_legal:
+        last = _last_true_turn(way, draw, is_drawn, last)
+        complaint = remark(draw(last + 1)) if last + 1 < len(ends) else None
+    if last < first or (last == first and complaint is None):
+        return None
+    return Turns(first, last, way, at, complaint=complaint)
+
+
+def _last_true_turn(
+    way: Way, draw: Callable[[int], Drawing], is_drawn: Callable[[Drawing], bool], end: int
+) -> int:
+    """Find the turn before the illegal move. From that move on, visualisers draw one picture."""
+    last = end
+    if not is_drawn(draw(end)):
+        last = bisect_left(range(1, end), True, key=lambda turn: not is_drawn(draw(turn)))
+    is_doubtful = _is_doubtful(way, drawing := draw(last))
+    if SCORE_LINE.search(drawing.said) and not is_doubtful:
+        return last
+    # It may not have named the move. Then the first of its equal pictures may be that of the error.
+    measure = _shapes if is_doubtful else _content
+    same = bisect_left(range(last), True, key=lambda turn: measure(draw(turn)) == measure(drawing))
+    return max(same - 1, 0) if same < last or last == end else last
+
+
+def _by_flag(way: Way, case: VisualisedCase) -> Turns | None:
+    """The visualiser tells no number of turns, so find where it refuses or stops changing."""
+    # It may judge the whole output, whatever the turn.
+    usual = "", way.final_remark, _kind_of_remark(case.draw(case.output, "-t", "1"))
+
+    def at(turn: int) -> Drawing:
+        drawing = case.draw(case.output, "-t", str(turn))
+        if _is_blank(drawing) or _kind_of_remark(drawing) not in usual:
             raise _refusal(drawing)
         return drawing
 
@@ -93,12 +208,12 @@ def _by_flag(draw: Draw, output: bytes, whole: Drawing) -> Turns | None:
         except NothingToDraw:
             return None
 
-    first, meaning = 0 if look(0) is not None else 1, "the flag -t T"
+    first = 0 if look(0) is not None else 1
     if look(first) is None:
         return None
     if look(FAR_TURN) is None:
         last = _first_turn(lambda turn: look(turn + 1) is None, first)
-        return Turns(first, last, meaning, at) if look(last) != look(first) else None
+        return Turns(first, last, way, at) if look(last) != look(first) else None
     if look(FAR_TURN) == look(first) == look(first + 1):
         return None
     # It may write the turn that it was given into the picture, also past the end.
@@ -107,10 +222,10 @@ def _by_flag(draw: Draw, output: bytes, whole: Drawing) -> Turns | None:
     if end == look(FAR_TURN + 1, measure):
         last = _first_turn(lambda t: end == look(t, measure) == look(t + 1, measure), first)
         if last > first:
-            return Turns(first, last, meaning, at)
-    if _content(at(first)) != look(first):  # no two of its pictures are alike
+            return Turns(first, last, way, at)
+    if not case.is_accepted:  # its illegal move could be any turn
         return None
-    return Turns(first, len(_lines(output)), meaning, at, is_counted=False)
+    return Turns(first, len(_lines(case.output)), way, at, is_counted=False)
 
 
 def _first_turn(holds: Callable[[int], bool], low: int) -> int:
@@ -121,99 +236,31 @@ def _first_turn(holds: Callable[[int], bool], low: int) -> int:
     return bisect_left(range(high), True, low, key=holds)
 
 
-@dataclass(frozen=True)
-class _Cut:
-    """An output as its turns: `ends` has where each ends, after a 0."""
-
-    output: bytes
-    ends: Sequence[int]
-    meaning: str
-    is_alone: bool = False  # a turn is its own part only, and not all parts up to it
-
-    @property
-    def last(self) -> int:
-        return len(self.ends) - 1
-
-    def until(self, turn: int) -> bytes:
-        start = self.ends[turn - 1] if self.is_alone else 0
-        return self.output[start : self.ends[turn] if turn < self.last else None]
-
-
-def _by_cutting(draw: Draw, output: bytes, whole: Drawing) -> Turns | None:
-    unreadable = draw(NONSENSE)
-
-    def is_refused(drawing: Drawing) -> bool:
-        is_alike = not unreadable.lack and _shapes(drawing) == _shapes(unreadable)
-        return _is_blank(drawing) or (is_alike and _is_doubtful(drawing, whole))
-
-    for cut in islice(_cuts(output), MOST_CUTS):
-        turns = _try_cut(draw, cut, whole, is_refused)
-        if not turns and _content(draw(cut.until(1))) == _content(whole):  # the first is scored
-            alone = _Cut(output, cut.ends, "only the output's solution number T", is_alone=True)
-            turns = _try_cut(draw, alone, whole, is_refused) if _scores(whole) else None
-        if turns:
-            return turns
-    return None
-
-
-def _try_cut(
-    draw: Draw, cut: _Cut, whole: Drawing, is_refused: Callable[[Drawing], bool]
-) -> Turns | None:
-    """Some visualisers call every shorter output unfinished, and still draw it well."""
-    middle, samples = cut.last // 2, list[Drawing]()
-    for turn in dict.fromkeys([middle, middle + 1, middle // 2, cut.last - 1]):
-        if 0 < turn < cut.last:
-            samples.append(draw(cut.until(turn)))
-            if is_refused(samples[-1]) or (cut.is_alone and _is_doubtful(samples[-1], whole)):
-                return None
-    usual = {_kind_of_remark(sample) for sample in samples}
-    if len(usual) > 1:  # some of the cuts fall inside a turn
-        return None
-
-    def at(turn: int) -> Drawing:
-        drawing = draw(cut.until(turn))
-        is_usual = _kind_of_remark(drawing) in (*usual, "", _kind_of_remark(whole))
-        if is_refused(drawing) or not is_usual:
-            raise _refusal(drawing)
-        return drawing
-
-    # An error's text may differ from cut to cut, so after a complaint only shapes count.
-    is_doubtful = any(_is_doubtful(sample, whole) for sample in samples)
-    measure = _shapes if is_doubtful else _content
-    if len({measure(sample) for sample in samples}) < 2:
-        is_told_by_one = len(samples) == 1 and not is_doubtful
-        if not is_told_by_one or measure(samples[0]) == measure(whole):
-            return None
-    if measure(draw(cut.output)) != measure(whole):  # no two of its pictures are alike
-        return None
-    if not cut.is_alone:
-        with suppress(NothingToDraw):  # an empty output is the start, if it is drawn
-            at(0)
-            return Turns(0, cut.last, cut.meaning, at)
-    return Turns(1, cut.last, cut.meaning, at)
-
-
-def _cuts(output: bytes) -> Iterator[_Cut]:
+def _cuts(output: bytes) -> Iterator[tuple[Way, list[int]]]:
     """List what a turn may be: counted blocks, or else lines, words or characters."""
-    lines = _lines(output)
+    lines = [line[0].split() for line in _lines(output)]
     if len(lines) == 1:
-        words = [word.span() for word in WORD.finditer(output, *lines[0].span())]
-        (start, end), *_ = words
-        if len(words) > 1:
-            yield _Cut(output, [0, *(end for _, end in words)], "the output's first T words")
-        elif end - start > 1:
-            yield _Cut(output, [0, *range(start + 1, end + 1)], "the output's first T characters")
-        return
-    blocks = _counted_blocks(lines)
-    for size in 1, 2:
-        if len(blocks) > size and len(blocks) % size == 0:
-            what = ("blocks" if size == 1 else "pairs of blocks") + " (a count, then its lines)"
-            yield _Cut(output, [0, *blocks[size - 1 :: size]], f"the output's first T {what}")
-    for size in range(1, min(len(lines) // 2, LONGEST_TURN) + 1):
-        if len(lines) % size == 0:
-            ends = [0, *(line.end() for line in lines[size - 1 :: size])]
-            times = f" groups of {size} lines" if size > 1 else " lines"
-            yield _Cut(output, ends, f"the output's first T{times}")
+        ways = [Way("words" if len(lines[0]) > 1 else "characters")]
+    else:
+        ways = [Way("blocks"), Way("blocks", 2)] if any(len(line) > 1 for line in lines) else []
+        ways += [Way("lines", n) for n in range(1, LONGEST_TURN + 1) if len(lines) % n == 0]
+    for way in ways:
+        if len(ends := _ends(way, output)) > 2 and ends[-1] == len(output):
+            yield way, ends
+
+
+def _ends(way: Way, output: bytes) -> list[int]:
+    """Find where each turn ends, after a 0. The last is the output's end, if nothing is left."""
+    parts = lines = _lines(output)
+    if pattern := PARTS_OF_A_LINE.get(way.unit):
+        parts = [part for line in lines for part in pattern.finditer(output, *line.span())]
+    units = list(_last_lines_of_blocks(lines)) if way.unit == "blocks" else parts
+    turns = units[way.size - 1 :: way.size]
+    return [0, *(len(output) if part is parts[-1] else part.end() for part in turns)]
+
+
+def _part(way: Way, output: bytes, ends: Sequence[int], turn: int) -> bytes:
+    return output[ends[turn - 1] if way.is_alone and turn else 0 : ends[turn]]
 
 
 def _lines(output: bytes) -> list[re.Match[bytes]]:
@@ -222,15 +269,12 @@ def _lines(output: bytes) -> list[re.Match[bytes]]:
     return [line for line in lines if not re.match(rb"\s*+#(?![#.]*+\s*+$)|\s*#\s*$", line[0])]
 
 
-def _counted_blocks(lines: Sequence[re.Match[bytes]]) -> list[int]:
-    """Find the ends of blocks that are each a number and that many lines, if nothing is left."""
-    ends, at = [], 0
-    while at < len(lines):
-        size = re.fullmatch(rb"\s*([0-9]{1,9})\s*", lines[at][0])
-        if not size or (at := at + int(size[1]) + 1) > len(lines):
-            return []
-        ends.append(lines[at - 1].end())
-    return ends if any(len(line[0].split()) > 1 for line in lines) else []
+def _last_lines_of_blocks(lines: Sequence[re.Match[bytes]]) -> Iterator[re.Match[bytes]]:
+    """A block is a number and that many lines."""
+    at = 0
+    while at < len(lines) and (size := re.fullmatch(rb"\s*([0-9]{1,9})\s*", lines[at][0])):
+        if (at := at + int(size[1]) + 1) <= len(lines):
+            yield lines[at - 1]
 
 
 def _refusal(drawing: Drawing) -> NothingToDraw:
@@ -246,10 +290,20 @@ def _scores(drawing: Drawing) -> bool:
     return SCORE_LINE.findall(drawing.said)[-1:] != ["0"]
 
 
-def _is_doubtful(drawing: Drawing, whole: Drawing) -> bool:
+def _is_legal(case: VisualisedCase, whole: Drawing) -> bool:
+    """A config, or an older scorer, may have accepted what the visualiser does not."""
+    return case.is_accepted and (_scores(whole) or not remark(whole))
+
+
+def _is_doubtful(way: Way, drawing: Drawing) -> bool:
     """Whether the visualiser may have taken the output for a wrong one."""
-    is_new = _kind_of_remark(drawing) not in ("", _kind_of_remark(whole))
+    is_new = _kind_of_remark(drawing) not in ("", way.final_remark)
     return drawing.has_failed or is_new or not _scores(drawing)
+
+
+def _is_refused(way: Way, drawing: Drawing, unreadable: Drawing) -> bool:
+    is_alike = not unreadable.lack and _shapes(drawing) == _shapes(unreadable)
+    return _is_blank(drawing) or (is_alike and _is_doubtful(way, drawing))
 
 
 def _is_blank(drawing: Drawing) -> bool:

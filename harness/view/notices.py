@@ -10,8 +10,18 @@ class TurnDrawn(Notice):
     said: str  # by the visualiser
 
 
-class NoPictures(WarningNotice):
-    miss: str  # what the page shows in the last one's place
+class TurnsFound(Notice):
+    turns: Turns
+
+
+class TurnsStop(Notice):
+    """The turns of a wrong answer end before its output does."""
+
+    turns: Turns
+
+
+class NoPicture(WarningNotice):
+    cause: str
 
 
 class LeftOutOfReport(Notice):

@@ -25,9 +25,10 @@ from harness.scores.where import Where
 from harness.store.sources import run_diff
 from harness.view import details, figures
 from harness.view.contents import Contents, to_script
-from harness.view.earlier_turns import Turns, find_turns, remark
+from harness.view.earlier_turns import Turns, Way, find_turns, remark
 from harness.view.figures import Json
 from harness.view.live import Kind, LiveStore, matches_of, sides
+from harness.view.notices import TurnsFound, TurnsStop
 from harness.view.page import render
 from harness.view.visualiser import VisualiserRunner, is_kept
 from harness.view.web_visualiser import web_visualiser
@@ -161,6 +162,7 @@ class _Answers:
     def __init__(self, live: LiveStore, visualiser_runner: VisualiserRunner) -> None:
         self._live, self._visualiser_runner = live, visualiser_runner
         self._turns: dict[tuple[int, str], Turns] = {}  # the latest found is last
+        self._ways: dict[str, Way | None] = {}
 
     def page(self) -> Response:
         with self._live.open() as store:
@@ -261,7 +263,8 @@ class _Answers:
     def turns(self, key: int, seed: int) -> Response:
         turns = self._turns_of(key, seed)
         extent = {"first": turns.first, "last": turns.last, "isCounted": turns.is_counted}
-        return _json(extent | {"explanation": turns.explanation})
+        stop = "" if turns.complaint is None else str(TurnsStop(turns))
+        return _json(extent | {"explanation": str(TurnsFound(turns)), "stop": stop})
 
     def turn(self, key: int, seed: int, turn: int) -> Response:
         drawing = self._turns_of(key, seed).draw(turn)
@@ -286,8 +289,10 @@ class _Answers:
     def _turns_of(self, key: int, seed: int) -> Turns:
         with self._case(key, seed) as (reader, run):
             case = self._visualiser_runner.case(reader, run, seed)
-        name = key, f"{seed} {case.key}"
-        self._turns[name] = turns = self._turns.get(name) or find_turns(case.draw, case.output)
+            name = key, f"{seed} {case.key}"
+            accepted = self._visualiser_runner.accepted_cases(reader, run, seed)
+            turns = self._turns.get(name) or find_turns(case, accepted, self._ways)
+        self._turns[name] = turns
         for old in list(self._turns)[:-KEPT_TURNS]:
             self._turns.pop(old, None)
         return turns

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from pathlib import Path
 from typing import Protocol
 
@@ -34,6 +35,7 @@ from harness.supervision.tools import tool_failure
 SECONDS = 60
 PICTURE_MIB = 32
 AT_ONCE = 2  # visualisers; a run may be going beside them
+FIRST_SEEDS = 10  # of a run, among which an example is chosen
 CACHE = "pictures"  # in a run's folder
 HINT = 'name one in ahc.toml, like visualise = "tools/target/release/vis {input} {output}"'
 
@@ -70,6 +72,8 @@ class VisualisedCase:
     key: str
     output: bytes
     draw: Draw
+    is_accepted: bool
+    input_head: bytes  # its first line
 
 
 def is_kept(store: Store, run: Run, path: Path) -> bool:
@@ -121,12 +125,30 @@ class VisualiserRunner:
             files, visualiser = kept_files(reader.store, run, seed), visualiser_of(reader, run)
             home = self._home_of_program(reader.store, run, visualiser)
             key, stored = self._key(visualiser, home, files, seed), files.output.read_bytes()
+            head = files.input.read_bytes().lstrip().partition(b"\n")[0].strip()
 
         def draw(output: bytes, *arguments: str) -> Drawing:
             with self._slots, _failing_to_draw():
                 return self._render(visualiser, home, files.input, output, seed, *arguments)
 
-        return VisualisedCase(key, stored, draw)
+        return VisualisedCase(key, stored, draw, seed in _accepted_seeds(reader, run), head)
+
+    def accepted_cases(self, reader: RunReader, run: Run, seed: int) -> Iterator[VisualisedCase]:
+        """Different accepted cases of the run's contest, to learn from for this seed.
+
+        Of the run, and then of the others from the newest: a long output, and this seed's.
+        """
+        others = (each for each in reversed(reader.store.runs()) if each.contest == run.contest)
+        seen = set[str]()
+        for each in run, *others:
+            seeds = _accepted_seeds(reader, each)
+            outputs = {s: reader.store.case_files(each.key, s).output for s in seeds[:FIRST_SEEDS]}
+            sizes = {s: path.stat().st_size for s, path in outputs.items() if path.is_file()}
+            for chosen in (*nlargest(1, sizes, key=sizes.__getitem__), *{seed}.intersection(seeds)):
+                with suppress(NothingToDraw):  # it has no files
+                    if (case := self.case(reader, each, chosen)).key not in seen:
+                        seen.add(case.key)
+                        yield case
 
     def picture(self, reader: RunReader, run: Run, seed: int) -> Picture:
         """The case's picture. `NothingToDraw` says why there is none."""
@@ -210,6 +232,13 @@ class VisualiserRunner:
             else:
                 return Drawing(path.read_bytes(), path.suffix.lower(), plain(said), bool(failure))
             return Drawing(b"", "", plain(said), bool(failure), lack)
+
+
+def _accepted_seeds(reader: RunReader, run: Run) -> list[int]:
+    table = reader.table(run)
+    return [
+        key[0] for key, score in zip(table.keys, table.scores, strict=True) if score is not None
+    ]
 
 
 @contextmanager

@@ -58,7 +58,8 @@ class TurnPlayer {
     }
     [this.first, this.last] = [least(found.map(({ first }) => first)), most(found.map(({ last }) => last))];
     Object.assign(this.slider, { disabled: false, min: this.first, max: this.last, value: this.last });
-    this.say([...new Set(found.map(({ explanation }) => explanation))].join(" "));
+    const stops = this.sides.filter(({ turns }) => turns.stop).map(({ run, turns }) => `Run ${run.run}: ${turns.stop}`);
+    this.say([...new Set(found.map(({ explanation }) => explanation)), ...stops].join(" "));
   }
 
   moveTo(turn) {

@@ -8,7 +8,7 @@ import pytest
 from harness.contest.viewer import NothingToDraw, Visualiser
 from harness.core.command_line import Command
 from harness.view.earlier_turns import find_turns
-from harness.view.visualiser import Drawing
+from harness.view.visualiser import Drawing, VisualisedCase
 from harness.view.web_visualiser import web_visualiser
 
 MOVES = [f"M {step}" for step in range(100, 130)]
@@ -29,7 +29,7 @@ def state_of(drawing):
     return re.findall(r'<rect id="(.*?)"', drawing.content.decode())
 
 
-def turns_of(visualiser, output):
+def case_of(visualiser, output, *, is_accepted=True, head=b"30"):
     """`visualiser` gets the lines that are no comments; like the old ones, it takes no flag."""
 
     def draw(content, *arguments):
@@ -38,7 +38,21 @@ def turns_of(visualiser, output):
         lines = (line.strip() for line in content.decode().splitlines())
         return visualiser([line for line in lines if line and not line.startswith("# ")])
 
-    return find_turns(draw, output.encode())
+    return VisualisedCase(output, output.encode(), draw, is_accepted, head)
+
+
+def turns_of(visualiser, output):
+    case = case_of(visualiser, output)
+    return find_turns(case, [case], {})
+
+
+def turns_of_wrong(visualiser, lines, accepted=MOVES, head=b"30"):
+    case = case_of(visualiser, "\n".join(lines), is_accepted=False, head=head)
+    return find_turns(case, [case_of(visualiser, "\n".join(accepted))], {})
+
+
+def states(turns):
+    return [state_of(turns.draw(t)) for t in range(turns.first, turns.last + 1)]
 
 
 def moves(lines):
@@ -83,7 +97,9 @@ def test_a_turn_is_one_of_several_solutions(scored, counted):
     lines = [line for head, each in zip(heads, solutions, strict=True) for line in head + each]
     turns = turns_of(visualiser, "\n".join(lines))
     assert (turns.first, turns.last) == (1, 8)
-    assert [state_of(turns.draw(t)) for t in range(1, 9)] == solutions
+    assert states(turns) == solutions
+    if scored:
+        assert states(turns_of_wrong(visualiser, lines[:-1], lines)) == solutions[:-1]
 
 
 @pytest.mark.parametrize(
@@ -115,6 +131,73 @@ def test_one_turn_that_is_not_drawn_is_refused():
         turns.draw(3)
 
 
+def stopping(on_illegal, on_legal=drawn):
+    """A visualiser that plays up to the move `M bad`."""
+
+    def visualiser(lines):
+        if not all(line.startswith("M") for line in lines):
+            return blank()
+        return on_illegal(lines[: lines.index("M bad")]) if "M bad" in lines else on_legal(lines)
+
+    return visualiser
+
+
+@pytest.mark.parametrize("legal", [0, 1, 14, 25, 29, 30])
+@pytest.mark.parametrize(
+    "visualiser",
+    [
+        stopping(lambda state: drawn(state, "Blocked\nScore = 0")),
+        stopping(lambda state: drawn(state, "Blocked\nScore = 0"), unfinished_moves),
+        stopping(lambda state: blank("Blocked\nScore = 0")),
+        stopping(lambda state: Drawing(b"", "", "Blocked", True, "the visualiser failed")),
+    ],
+)
+def test_a_wrong_answer_has_its_turns_up_to_the_illegal_move(visualiser, legal):
+    turns = turns_of_wrong(visualiser, [*MOVES[:legal], "M bad", *MOVES[legal:], "M 1"])
+    assert states(turns) == [MOVES[:t] for t in range(legal + 1)]
+    with pytest.raises(NothingToDraw, match="said: Blocked"):
+        turns.draw(legal + 1)
+
+
+@pytest.mark.parametrize("legal", [2, 14, 30])
+@pytest.mark.parametrize(
+    "visualiser",
+    [
+        stopping(lambda state: drawn(state, "Score = 0")),
+        stopping(lambda state: drawn([], "Score = 0")),
+        stopping(lambda state: drawn(state, ""), lambda state: drawn(state, "")),
+        stopping(unfinished_moves, unfinished_moves),
+    ],
+)
+def test_an_illegal_move_that_the_visualiser_does_not_name_costs_one_turn(visualiser, legal):
+    found = states(turns_of_wrong(visualiser, [*MOVES[:legal], "M bad", *MOVES[legal:]]))
+    assert found == [MOVES[:t] for t in range(len(found))]
+    assert len(found) >= legal
+
+
+def test_a_failed_case_with_legal_moves_has_them_all():
+    assert states(turns_of_wrong(moves, MOVES[:7])) == [MOVES[:t] for t in range(8)]
+
+
+def test_a_way_is_not_taken_from_another_size_of_input_or_another_layout():
+    def triples(lines):
+        return blank() if len(lines) % 3 else moves(lines)
+
+    lines = [*MOVES[:13], "bad", *MOVES]
+    assert states(turns_of_wrong(triples, lines)) == [MOVES[:t] for t in range(0, 13, 3)]
+    with pytest.raises(NothingToDraw, match="no accepted case"):
+        turns_of_wrong(triples, lines, head=b"60")
+    with pytest.raises(NothingToDraw, match="no accepted case"):
+        turns_of_wrong(moves, [" ".join(MOVES)])
+
+
+def test_an_accepted_case_that_the_visualiser_refuses_teaches_nothing():
+    visualiser = stopping(lambda state: drawn(state, "Blocked\nScore = 0"))
+    case = case_of(visualiser, "\n".join([*MOVES[:27], "M bad", *MOVES[:2]]))
+    turns = find_turns(case, [case, case_of(visualiser, "\n".join(MOVES))], {})
+    assert states(turns) == [MOVES[:t] for t in range(28)]
+
+
 def flagged(at_turn, help_text=CLAP):
     def draw(content, *arguments):
         if arguments == ("--help",):
@@ -123,7 +206,8 @@ def flagged(at_turn, help_text=CLAP):
             return blank()
         return at_turn(int(arguments[1]) if arguments else 700)
 
-    return find_turns(draw, b"a\nb\n")
+    case = VisualisedCase("key", b"a\nb\n", draw, True, b"")
+    return find_turns(case, [case], {})
 
 
 @pytest.mark.parametrize(
@@ -143,10 +227,10 @@ def test_the_flag_comes_first_and_its_turns_are_counted(at_turn):
 
 
 def test_a_flag_without_an_end_without_effect_or_of_another_meaning():
-    assert "does not tell where" in flagged(lambda t: drawn([t])).explanation
-    with pytest.raises(NothingToDraw, match="the same for every -t"):
+    assert not flagged(lambda t: drawn([t])).is_counted
+    with pytest.raises(NothingToDraw, match="draws no earlier state"):
         flagged(lambda t: drawn([1]))
-    with pytest.raises(NothingToDraw, match="has no -t flag"):
+    with pytest.raises(NothingToDraw, match="draws no earlier state"):
         flagged(lambda t: drawn([t]), "  -t, --threads <N>\n  -x  the turn")
 
 

@@ -14,6 +14,7 @@ import pytest
 
 from harness.core.locks import locked
 from harness.core.records import Case, Run, Verdict
+from harness.view.notices import TurnsStop
 from tests.harness.project import AHC, heed_ctrl_c, posix_only
 from tests.harness.stores import add_played, add_run, configure, write
 
@@ -145,3 +146,26 @@ def test_each_request_is_read_with_its_own_options_and_the_config_as_it_is(
     assert [means(), means("where=seed%3D0"), means("scoring=rank")] == [{505}, {10}, {100}]
     configure(monkeypatch, scoring="log")
     assert means() == {2}
+
+
+STOPS_AT_X = """\
+import sys
+moves, bad, _ = "".join(open(sys.argv[2]).read().split()).partition("x")
+open("vis.html", "w").write(f"<p id='{moves}'>")
+print("Blocked\\nScore = 0" if bad else "Score = 1")
+"""
+
+
+def test_a_wrong_answer_gets_turns_once_any_run_has_an_accepted_case(
+    store, serve, monkeypatch, told
+):
+    configure(monkeypatch, STOPS_AT_X)
+    add_played(store, {0: None})
+    write(store.case_files(1, 0).output, "a\nb\nx\nc\n")
+    address = serve()
+    assert "no accepted case" in api(address, "turns/1/0")["error"]
+    add_played(store, {5: 1})
+    write(store.case_files(2, 5).output, "d\ne\n")
+    assert (api(address, "turns/1/0")["last"], len(told.of(TurnsStop))) == (2, 1)
+    assert api(address, "turn/1/0/2")["picture"] == "<p id='ab'>"
+    assert "picture" not in api(address, "turn/1/0/3")

@@ -11,6 +11,7 @@ from harness.comparing.notices import OutsideTheScale
 from harness.contest.viewer import NothingToDraw
 from harness.scores.reader import RunReader
 from harness.view import gather
+from harness.view.contents import to_script
 from harness.view.visualiser import VisualiserRunner
 from tests.harness.stores import VISUALISER, add_played, add_run, configure, write
 
@@ -97,7 +98,7 @@ def test_says_why_there_is_no_picture_and_still_reports(store, call, monkeypatch
     code, out, err = call("show", 0)
     assert (code, out, err.count("\n"), cause in err) == (2, "", 1, True), err
     (row,) = gather(store, []).data["runs"][0]["cases"]
-    assert (cause in row["note"], row["stderr"]) == (True, "err0-1")
+    assert (cause in row["note"].cause, row["stderr"]) == (True, "err0-1")
 
 
 def test_a_visualiser_that_hangs_is_killed_and_freed_outputs_are_named(store, call, monkeypatch):
@@ -131,7 +132,7 @@ def test_the_report_has_the_verdict_of_compare_and_the_worst_pictures(store, cal
     assert data["comparisons"]["1 2"]["verdict"] == told["verdict"] == "better"
     assert data["comparisons"]["2 1"]["differences"]["0"] == -50
     assert "was imported" in data["runs"][0]["note"]
-    tight = gather(store, [], budget=len(json.dumps(data, separators=",:")) - 300)
+    tight = gather(store, [], budget=len(to_script(data)) - 300)
     rows = tight.data["runs"][1]["cases"]
     assert ("in6 out6-2" in rows[0]["picture"], "picture" in rows[-1]) == (True, False)
     assert tight.pictures + tight.left_out == 7

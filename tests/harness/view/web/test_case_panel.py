@@ -39,7 +39,7 @@ def test_the_turns_of_both_runs_go_in_step(store, visit, monkeypatch):
 
     configure(monkeypatch, "open('vis.html', 'w').write('<p>always the same')")
     page.reload()
-    expect(page.locator("#turn-note")).to_contain_text("No earlier turns: the visualiser has no")
+    expect(page.locator("#turn-note")).to_contain_text("No earlier turns: the visualiser draws no")
     expect(page.locator("#turn-slider")).to_be_disabled()
 
 
