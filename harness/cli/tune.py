@@ -6,6 +6,7 @@ The same command again adds trials to the same study.
 """
 
 import argparse
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from harness.cli import options
 from harness.cli.terminal import print_json
 from harness.core.errors import HarnessError
 from harness.core.seeds import MAX_CASES
+from harness.tune.deadline import Deadline
 
 USUAL_TRIALS = 100
 FEWEST_FRESH = 5
@@ -33,7 +35,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"trials to add; 0 only reports or applies (default: {USUAL_TRIALS}, or to --timeout)",
     )
-    add("--timeout", type=options.seconds, metavar="SECONDS", help="start no trial after this")
+    add(
+        "--timeout",
+        type=options.seconds,
+        metavar="SECONDS",
+        help="for the whole command, with the fresh seeds",
+    )
     add(
         "--fresh",
         type=_fresh_count,
@@ -74,7 +81,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     """Search, validate, apply and report. Returns 1 if every trial has failed."""
+    deadline = Deadline(args.timeout or math.inf)
     with _one_blas_thread():
+        from harness.cli.tune_failures import failures_json
         from harness.cli.tune_progress import follow_round, follow_search
         from harness.cli.tune_report import report
         from harness.scores.seed_choice import choose_seeds
@@ -89,7 +98,7 @@ def execute(args: argparse.Namespace) -> int:
             raise HarnessError(f"--apply: there is no {name} here; copy it from {path}")
     tuning = Tuning(
         trials=USUAL_TRIALS if args.trials is None and not args.timeout else args.trials,
-        timeout=args.timeout,
+        deadline=deadline,
         fresh=args.fresh,
         fresh_from=args.fresh_from,
         jobs=args.jobs,
@@ -104,13 +113,21 @@ def execute(args: argparse.Namespace) -> int:
         reader, name = options.reader(args, store), target.contest.name
         seeds = None if args.seeds is None else choose_seeds(args.seeds, reader, name)
         result = tuning.run(target, reader, dict(args.env or ()), seeds)
+    same = _options_of_a_case(args)
     if args.json:
-        print_json(result.to_json())
+        print_json(result.to_json() | {"failures": failures_json(result, same)})
     else:
-        print(report(result))
+        print(report(result, same))
     if result.refusal:
         raise HarnessError(result.refusal)
     return 0 if result.study.best else 1
+
+
+def _options_of_a_case(args: argparse.Namespace) -> list[str]:
+    """Repeat those options that `ahc debug` needs to play a case in the same way."""
+    given = [("--solver", args.solver), ("--output-limit", args.output_limit)]
+    given += (("--env", f"{name}={value}") for name, value in args.env or ())
+    return [str(word) for option in given if option[1] for word in option]
 
 
 @contextmanager

@@ -33,7 +33,8 @@ def follow_round(
 ) -> list[Played]:
     """Play a round on fresh seeds to its end, and show its progress."""
     names = ", ".join(f"trial {trial.number}" for trial in trials)
-    note(f"{kind.capitalize()}: {names} and the defaults on the fresh seeds {format_seeds(seeds)}.")
+    which = "seeds" if kind == "failed seeds" else "the fresh seeds"
+    note(f"{kind.capitalize()}: {names} and the defaults on {which} {format_seeds(seeds)}.")
     done, total = [], (len(trials) + 1) * len(seeds)
     with progress_bar() as show:
         for each in played:

@@ -2,24 +2,28 @@
 
 import shlex
 
+from harness.cli.tune_failures import failures_table, last_failure
 from harness.contest.space import Values, format_value
 from harness.core.formats import count, printable, table
 from harness.core.seeds import format_seeds, parse_seeds
 from harness.scores.scales import Scale
+from harness.tune.failures import of_trial
 from harness.tune.result import TuneResult
 from harness.tune.study import URL
 from harness.tune.validation import RoundResult, Validation
 
 
-def report(result: TuneResult) -> str:
-    """Write the report for the terminal."""
+def report(result: TuneResult, options: list[str]) -> str:
+    """Write the report for the terminal. `options` are those that `ahc debug` needs too."""
     parts = [table(_summary(result), "<<")]
     if validation := result.validation:
         parts += [_parameters(result, validation), _rounds(validation, result.study.scale)]
     elif result.study.change and (best := result.study.best):
         parts.append(f"Trial {best.number}, not tried on fresh seeds: {_as_options(best.values)}")
+    parts.append(failures_table(result))
     parts += [result.diff, *(f"Warning: {text}" for text in result.warnings), _conclusion(result)]
-    return printable("\n\n".join(filter(None, parts)))
+    text = "\n\n".join(filter(None, parts))
+    return printable(" ".join(filter(None, [text, last_failure(result, options)])))
 
 
 def _summary(result: TuneResult) -> list[tuple[str, str]]:
@@ -50,13 +54,12 @@ def _parameters(result: TuneResult, validation: Validation) -> str:
 def _conclusion(result: TuneResult) -> str:
     target, scale = result.study.target, result.study.scale
     if not result.study.best:
-        return f"Every trial failed a case; the last on {result.study.trials[-1].failure}"
+        return f"Every trial failed a case{_without_value(result)}."
     if not result.validation and result.study.change:
         return ""
     if not result.validation:
-        failed = result.study.ranked("failed")
-        advice = f"the last failed on {failed[-1].failure}" if failed else "run more trials."
-        return f"No trial other than the defaults has a score yet; {advice}"
+        advice = _without_value(result) or "; run more trials"
+        return f"No trial other than the defaults has a score yet{advice}."
     final = result.validation.final
     if result.study.is_flat and final.verdict == "unclear":
         question = f"Does the built solver use {', '.join(result.study.defaults)}?"
@@ -81,6 +84,12 @@ def _conclusion(result: TuneResult) -> str:
                 f"{gain} It {harm} on all inputs, so {target.name} stays as it is. Give the "
                 "selected inputs constants of their own, and name those after --only."
             )
+    if (on_failed := result.validation.on_failed) and on_failed.failed:
+        seeds = count(len(parse_seeds(on_failed.seeds)), "seed")
+        return (
+            f"{gain} But it fails on {on_failed.failed} of the {seeds} on which trials have "
+            f"failed, so {target.name} stays as it is."
+        )
     if result.diff:
         gain += f" Its values are now in {target.name}."
         if left := ", ".join(target.only_in_tables):
@@ -92,6 +101,12 @@ def _conclusion(result: TuneResult) -> str:
     if target.defaults == final.parameters:
         return f"{gain} Its values are already in {target.name}."
     return f"{gain} To write it to {target.name}, add `--trials 0 --apply` to this command."
+
+
+def _without_value(result: TuneResult) -> str:
+    """Name the last trial that ended on a score that the scale does not take."""
+    ended = [t for t in result.study.ranked("failed") if not of_trial(t)]
+    return f"; in trial {ended[-1].number}, {ended[-1].failure}" if ended else ""
 
 
 def _rounds(validation: Validation, scale: Scale) -> str:
@@ -112,10 +127,11 @@ def _rounds(validation: Validation, scale: Scale) -> str:
             failed,
         )
 
-    heading = "Round", "Fresh seeds", "Trial", "Gain", "95% interval", "Failed"
+    heading = "Round", "Seeds", "Trial", "Gain", "95% interval", "Failed"
     qualifier = [row("qualifier", result) for result in validation.heat]
-    at_large = [row("all inputs", validation.at_large)] if validation.at_large else []
-    return table([heading, *qualifier, row("final", validation.final), *at_large], "<<>>><")
+    later = {"all inputs": validation.at_large, "failed seeds": validation.on_failed}
+    checks = [row(title, result) for title, result in later.items() if result]
+    return table([heading, *qualifier, row("final", validation.final), *checks], "<<>>><")
 
 
 def _as_options(values: Values) -> str:

@@ -19,6 +19,16 @@ class BuildForEachTrial(Notice):
     failure: str  # of the copy that reads its values at run time
 
 
+class SpaceExhausted(Notice):
+    """All combinations have been played, and no score has varied."""
+
+
+class RoundCutShort(Notice):
+    round: str  # by `--timeout`
+    played: int
+    planned: int
+
+
 class FewFreshSeeds(Notice):
     seeds: list[int]
     reused: bool

@@ -6,6 +6,7 @@ from typing import Any
 
 from harness.core.notices import Notice
 from harness.core.seeds import format_seeds
+from harness.tune.failures import Failure, of_study
 from harness.tune.study import URL, Study, Trial
 from harness.tune.validation import Validation
 
@@ -37,6 +38,11 @@ class TuneResult:
     def cases(self) -> int:
         """How many cases all the study's trials took."""
         return sum(trial.cases for trial in self.study.trials)
+
+    @property
+    def failures(self) -> list[Failure]:
+        """The study's failed cases, the oldest first."""
+        return of_study(self.study)
 
     def to_json(self) -> dict[str, Any]:
         """Return the object that `--json` prints."""

@@ -41,7 +41,7 @@ class Sampler:
         if boldness is not None and has_model(self._study):
             values = self._model.propose(boldness, running)
             if values not in [*running, *(trial.values for trial in trials)]:
-                return self._ask_for(values)
+                return self.ask_for(values)
         asked = self._copy.ask(self._study.distributions)
         values = {each.name: each.rounded(asked.params[each.name]) for each in self._study.space}
         self._running[asked.number] = values
@@ -49,14 +49,20 @@ class Sampler:
 
     def ask_defaults(self) -> tuple[int, Values]:
         """Return a ticket for `tell`, and the present defaults."""
-        return self._ask_for(self._study.defaults)
+        return self.ask_for(self._study.defaults)
 
     def tell(self, ticket: int, trial: Trial) -> None:
         """Learn from a trial."""
         self._copy.tell(ticket, trial.mean, _ranking_state(trial))
         del self._running[ticket]
 
-    def _ask_for(self, values: Values) -> tuple[int, Values]:
+    def take_back(self, ticket: int) -> None:
+        """Forget a proposal that is not played."""
+        self._copy.tell(ticket, state=TrialState.FAIL)
+        del self._running[ticket]
+
+    def ask_for(self, values: Values) -> tuple[int, Values]:
+        """Return a ticket for `tell`, and these values."""
         self._copy.enqueue_trial(values)
         ticket = self._copy.ask(self._study.distributions).number
         self._running[ticket] = values

@@ -1,15 +1,18 @@
 """The search: give each free slot to a trial, one case at a time, until the budget is spent."""
 
-import random
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import fmean
 
 from harness.contest.space import Values
+from harness.core.errors import HarnessError
+from harness.core.notices import tell
 from harness.core.records import Case
 from harness.store.entrants import Entrants
+from harness.tune import failures, notices
+from harness.tune.deadline import Deadline
+from harness.tune.repeats import Repeats
 from harness.tune.sampling import FEWEST_CASES, Pruner, Sampler, estimate_full_mean
 from harness.tune.study import State, Study, Trial
 from harness.tune.trial_builds import DEFAULTS, TrialBuilds
@@ -17,16 +20,14 @@ from harness.tune.trial_builds import DEFAULTS, TrialBuilds
 
 @dataclass
 class Budget:
-    """How many trials may start, and for how long. Those that have started run to their end."""
+    """How many trials may start, and for how long they may play."""
 
     trials: int | None
-    seconds: float | None
-    began: float = field(default_factory=time.monotonic)
+    deadline: Deadline = field(default_factory=Deadline)
 
     def used(self, trials: int) -> float:
         """Return the share used after so many trials; 1 or more means that it is spent."""
-        by_time = (time.monotonic() - self.began) / self.seconds if self.seconds else 0
-        return max(by_time, trials / self.trials if self.trials else 0)
+        return max(self.deadline.search_used, trials / self.trials if self.trials else 0)
 
 
 @dataclass
@@ -36,6 +37,7 @@ class RunningTrial:
     ticket: int
     values: Values
     waiting: list[int]  # seeds, shuffled
+    spared: list[int]  # seeds on which the same values have a score already
     is_defaults: bool
     started: datetime = field(default_factory=datetime.now)
     accepted: list[Case] = field(default_factory=list)
@@ -72,9 +74,11 @@ class Search:
         self._study, self._builds, self._budget = study, builds, budget
         self._entrants = entrants
         self._sampler, self._pruner = Sampler(study), Pruner(study)
-        self._random = random.Random(len(study.trials))
+        self._repeats = Repeats(study)
         self._running: dict[int, RunningTrial] = {}
+        budget.deadline.checks = 2 * len(failures.failed_seeds(study))
         self._begun = 0
+        self._is_exhausted = False  # while no values are worth playing
 
     def run(self) -> Iterator[Trial | None]:
         """Play cases. After each, yield the trial that it finished, or None."""
@@ -87,23 +91,63 @@ class Search:
                     seed = trial.waiting.pop()
                     batch.start(self._builds.request(trial.tag, trial.values, seed))
                 if not batch.running:
-                    return
+                    break
                 request, case = batch.take()
+                self._budget.deadline.add(case)
                 yield self._record(self._running[request.tag], case)
+                yield from self._stop_late_trials()
+        if self._is_exhausted:
+            tell(notices.SpaceExhausted())
+
+    def _stop_late_trials(self) -> Iterator[Trial]:
+        """Once the time is up, prune the trials. The first to play all seeds cannot be."""
+        deadline, running = self._budget.deadline, list(self._running.values())
+        if not self._study.best:
+            for trial in running:
+                self._check_time_for(trial)
+        elif deadline.search_used >= 1:
+            for trial in (each for each in running if len(each.scores) >= FEWEST_CASES):
+                trial.pruned = True
+                if not trial.in_flight:
+                    yield self._finish(trial)
+
+    def _check_time_for(self, trial: RunningTrial) -> None:
+        deadline = self._budget.deadline
+        if trial.has_work and len(trial.accepted) >= FEWEST_CASES:
+            shortest = min(case.seconds for case in trial.accepted)
+            if len(trial.waiting) * shortest / self._builds.scheduler.slots > deadline.left:
+                raise HarnessError(
+                    f"--timeout: {deadline.seconds:g} s are too few for one trial on "
+                    f"{len(self._study.seeds):,} seeds; give more time, or fewer --seeds"
+                )
 
     def _next_to_play(self) -> RunningTrial | None:
         trials = self._running.values()
         if ready := next((each for each in trials if each.wants_slot), None):
             return ready
         # Nothing can be pruned before the defaults have their scores, so they run alone.
-        may_begin = not self._begun or self._budget.used(self._begun) < 1
-        if may_begin and not any(each.is_defaults for each in trials):
-            return self._begin(*self._sampler.ask(), is_defaults=False)
+        if self._may_begin() and not any(each.is_defaults for each in trials):
+            ticket, proposed = self._sampler.ask()
+            values = self._repeats.worth_playing(proposed, (each.values for each in trials))
+            if values == proposed:
+                return self._begin(ticket, proposed, is_defaults=False)
+            self._sampler.take_back(ticket)
+            if values:
+                return self._begin(*self._sampler.ask_for(values), is_defaults=False)
+            self._is_exhausted = True
         return next((each for each in trials if each.has_work), None)
 
+    def _may_begin(self) -> bool:
+        """The final needs a trial beside the defaults, so that one may take the rounds' time."""
+        budget = self._budget
+        if self._is_exhausted:
+            return False
+        if len(self._study.trials) == self._begun == 1 and budget.trials != 1:
+            return budget.deadline.left > 0
+        return not self._begun or budget.used(self._begun) < 1
+
     def _begin(self, ticket: int, values: Values, *, is_defaults: bool) -> RunningTrial:
-        seeds = self._random.sample(self._study.seeds, len(self._study.seeds))
-        trial = RunningTrial(ticket, values, seeds, is_defaults)
+        trial = RunningTrial(ticket, values, *self._repeats.seeds(values), is_defaults)
         self._running[trial.tag] = trial
         self._begun += 1
         return trial
@@ -115,13 +159,16 @@ class Search:
         if trial.is_defaults:
             scale.check(case)
         if not case.accepted:
-            trial.failure = trial.failure or f"seed {case.seed}: {case.verdict}: {case.message}"
+            trial.failure = trial.failure or failures.describe(case)
         elif not scale.takes(case.score):
             trial.failure = trial.failure or scale.refusal(case.seed, case.score)
         else:
             trial.accepted.append(case)
             self._score(trial)
             trial.pruned = not trial.is_defaults and self._pruner.should_prune(trial.scores)
+        self._repeats.compare(trial.values, trial.scores)
+        if self._repeats.is_noisy:
+            trial.waiting, trial.spared = trial.spared + trial.waiting, []
         return None if trial.in_flight or trial.has_work else self._finish(trial)
 
     def _score(self, trial: RunningTrial) -> None:
@@ -134,6 +181,8 @@ class Search:
 
     def _finish(self, trial: RunningTrial) -> Trial:
         state: State
+        known = self._repeats.known(trial.values)
+        trial.scores |= {seed: known[seed] for seed in trial.spared}
         if trial.failure:
             state, mean = "failed", None
         elif trial.waiting:
@@ -145,6 +194,10 @@ class Search:
             number, trial.values, state, mean, trial.scores, trial.cases, trial.failure
         )
         self._study.add(finished, trial.started)
+        self._repeats.add(finished)
+        if trial.failure:
+            self._budget.deadline.checks = 2 * len(failures.failed_seeds(self._study))
+        self._is_exhausted = False
         self._sampler.tell(trial.ticket, finished)
         self._builds.release(trial.tag)
         del self._running[trial.tag]

@@ -1,9 +1,14 @@
 """The build that a trial plays with: the solver's own, or that of a copy with other values."""
 
+from collections.abc import Callable
+
 from harness.backends.bench import Bench
 from harness.backends.scheduler import Request, Solver
 from harness.contest.space import Parameter, Value, Values
+from harness.core.errors import HarnessError
+from harness.core.formats import number
 from harness.core.notices import tell
+from harness.core.records import Case
 from harness.core.snapshot import Snapshot
 from harness.tune import notices, runtime_values
 from harness.tune.target import Target
@@ -50,8 +55,11 @@ class SharedBuilds(TrialBuilds):
         self._read: list[Parameter] = []  # at run time
         self._compiled: dict[Solver, dict[str, Value]] = {}  # the values in each build
 
-    def read_at_run_time(self, seed: int) -> None:
-        """Find the marked values that the solver can read at run time, by playing `seed` so."""
+    def read_at_run_time(self, seed: int, ended: Callable[[Case], None]) -> None:
+        """Find the marked values that the solver can read at run time, by playing `seed` so.
+
+        `ended` gets each case that this takes.
+        """
         target = self._target
         if not target.contest.build_steps(target.source):
             return
@@ -60,14 +68,36 @@ class SharedBuilds(TrialBuilds):
         if not readable or any(each not in readable for each in ranged):
             return  # one range that must be compiled means a build for each trial anyway
         for self._read in [readable, ranged] if ranged and ranged != readable else [readable]:
-            ((_, case),) = self.scheduler.play([self.request(DEFAULTS, target.defaults, seed)])
+            fault = self._fault_of_copy(seed, ended)
             self.release(DEFAULTS)
-            if case.accepted:
+            if not fault:
                 tell(notices.ReadAtRunTime([each.name for each in self._read]))
                 return
             self.close()
         self._read = []
-        tell(notices.BuildForEachTrial(case.message))
+        tell(notices.BuildForEachTrial(fault))
+
+    def _fault_of_copy(self, seed: int, ended: Callable[[Case], None]) -> str:
+        """Play the copy and the real build. Scores that differ count only if neither's vary."""
+
+        def play(request: Request) -> Case:
+            ((_, case),) = self.scheduler.play([request])
+            ended(case)
+            return case
+
+        try:
+            request = self.request(DEFAULTS, self._target.defaults, seed)
+        except HarnessError as error:
+            return str(error)
+        copy = play(request)
+        if not copy.accepted:
+            return copy.message or copy.verdict
+        own = self._bench.request(seed, request.parameters, publishes=False)
+        real = play(own)
+        replays = (own, real), (request, copy), (own, real)
+        if copy.score == real.score or any(play(r).score != c.score for r, c in replays):
+            return ""
+        return f"seed {seed} scores {number(copy.score)}, and not {number(real.score)}"
 
     def request(self, tag: int, values: Values, seed: int) -> Request:
         if tag not in self._variants:

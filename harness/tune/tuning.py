@@ -1,5 +1,6 @@
 """One `ahc tune` from start to end: search, validate, apply and draw."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -13,7 +14,9 @@ from harness.core.notices import Notice, tell
 from harness.core.snapshot import digest
 from harness.play.selection import SeedFilter
 from harness.scores.reader import RunReader
-from harness.tune import notices
+from harness.store import Store
+from harness.tune import failures, notices
+from harness.tune.deadline import Deadline
 from harness.tune.result import TuneResult
 from harness.tune.sampling import importance
 from harness.tune.search import Budget, Search
@@ -21,13 +24,19 @@ from harness.tune.study import Inputs, Study, Trial, open_study
 from harness.tune.target import Target
 from harness.tune.trial_builds import SharedBuilds, TrialBuilds
 from harness.tune.validation import (
+    FINALISTS,
     FollowRound,
+    Played,
+    Round,
     Validation,
     check_on_all_inputs,
+    check_on_failed_seeds,
     fresh_seeds,
     kept_validation,
     validate,
 )
+
+IN_PLACE_OF_A_RUN = -1  # known failures take turns by their runs, so tuning's crowd out no others
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +44,7 @@ class Tuning:
     """The command's options. With 0 `trials` it only reports or applies."""
 
     trials: int | None
-    timeout: float | None
+    deadline: Deadline
     fresh: int | None
     fresh_from: int | None
     jobs: int | None
@@ -74,12 +83,14 @@ class Tuning:
                     if study.trials and not study.change:
                         tell(notices.TrialsKept(study.name, len(study.trials)))
                     raise
+                finally:
+                    _remember_failures(study, reader.store)
                 stack.close()
                 return self._conclude(study, validation)
 
     def _play(self, study: Study, reader: RunReader, inputs: Inputs) -> Validation | None:
         """Search and validate as needed."""
-        contest = study.target.contest
+        contest, deadline = study.target.contest, self.deadline
         entrants = partial(reader.read_entrants, contest.name, contest.objective)
         validation = self._kept(study) if self.trials == 0 else None
         if study.change:
@@ -88,19 +99,41 @@ class Tuning:
         if not validation:
             where = partial(inputs.seed_filter.matching, inputs.bench()) if reader.where else None
             rounds = fresh_seeds(study, self.fresh, self.fresh_from, where)  # may fail, so first
+            qualifier, final = map(len, rounds)
+            deadline.start((FINALISTS + 1) * qualifier + (4 if where else 2) * final)
             if self.trials != 0:
                 with closing(SharedBuilds(inputs.bench(), study.target)) as shared:
-                    budget = Budget(self.trials, self.timeout)
-                    shared.read_at_run_time(study.seeds[0])
+                    budget = Budget(self.trials, deadline)
+                    shared.read_at_run_time(study.seeds[0], deadline.add)
                     search = Search(study, shared, budget, entrants)
                     self.follow_search(study, budget, search.run())
-            validation = validate(study, builds(), entrants, self.follow_round, *rounds)
+                validation = self._stored(study)  # which applies if no trial was left to play
+            validation = validation or validate(
+                study, builds(), entrants, self._follow, *rounds, deadline
+            )
         is_new = validation and validation.passed and validation.final.parameters != study.defaults
         if reader.where and validation and is_new and not validation.at_large:
             validation = check_on_all_inputs(
-                study, builds(), entrants, self.follow_round, validation
+                study, builds(), entrants, self._follow, validation, deadline
             )
+        is_due = is_new and failures.failed_seeds(study)
+        if is_due and validation and validation.passed and not validation.on_failed:
+            validation = check_on_failed_seeds(study, builds(), entrants, self._follow, validation)
         return validation
+
+    def _follow(
+        self, kind: Round, trials: list[Trial], seeds: list[int], played: Iterator[Played]
+    ) -> list[Played]:
+        def timed() -> Iterator[Played]:
+            for request, case in played:
+                self.deadline.add(case)
+                yield request, case
+
+        return self.follow_round(kind, trials, seeds, timed())
+
+    def _stored(self, study: Study) -> Validation | None:
+        has_timeout = math.isfinite(self.deadline.seconds)
+        return kept_validation(study, self.fresh, self.fresh_from, has_timeout=has_timeout)
 
     def _kept(self, study: Study) -> Validation | None:
         """Check that `--trials 0` has something to report, and return the stored validation."""
@@ -111,7 +144,7 @@ class Tuning:
             raise HarnessError(f"--trials 0: study {study.name} is empty; run some trials")
         if study.change:
             return kept_validation(study, None, None)
-        return kept_validation(study, self.fresh, self.fresh_from)
+        return self._stored(study)
 
     def _conclude(self, study: Study, validation: Validation | None) -> TuneResult:
         diff = refusal = ""
@@ -125,6 +158,14 @@ class Tuning:
         warnings: list[Notice] = [notices.OutdatedResult(study.change)] if study.change else []
         is_current = not (study.change or refusal) and bool(diff or not study.target.edited_files())
         return TuneResult(study, validation, shares, plots, diff, warnings, refusal, is_current)
+
+
+def _remember_failures(study: Study, store: Store) -> None:
+    """Add the seeds that the study has failed on to the contest's known failures."""
+    name = study.target.contest.name
+    for seed in sorted({*failures.failed_seeds(study)} - {*store.known_failures(name)}):
+        store.create()
+        store.add_failure(name, seed, IN_PLACE_OF_A_RUN)
 
 
 def _draw(study: Study, shares: dict[str, float]) -> dict[str, Path]:

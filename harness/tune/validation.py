@@ -2,7 +2,8 @@
 
 A qualifier picks one of the best few, and a final on yet other seeds measures its gain. The final
 plays no part in the choice, so its interval needs no correction for luck. If `--where`
-chose those seeds, a winner then plays inputs of every kind, where it must do no harm.
+chose those seeds, a winner then plays inputs of every kind, where it must do no harm. Last,
+it plays the seeds on which any trial has failed.
 """
 
 import math
@@ -24,7 +25,8 @@ from harness.core.records import Case
 from harness.core.seeds import MAX_SEED, format_seeds, parse_seeds
 from harness.scores.scales import SCALES
 from harness.store.entrants import Entrants
-from harness.tune import notices
+from harness.tune import failures, notices
+from harness.tune.deadline import Deadline
 from harness.tune.model import Model
 from harness.tune.sampling import has_model
 from harness.tune.study import Study, Trial
@@ -34,10 +36,11 @@ FINALISTS = 3
 USUAL_FRESH = 50
 LONGEST_CHECK = 3  # times the final's seeds, for a round on all inputs that stays unclear
 FEWEST_SEEDS = 8  # for both rounds together
+FEWEST_IN_TIME = {"qualifier": 2, "final": 5, "all inputs": 5}  # seeds, whatever the clock says
 UNPLAYED = "a [DATA] feature is known only for seeds that a run has played"
 SCAN_LIMIT = 100  # seeds scanned for each one that `--where` is to select
 
-Round = Literal["qualifier", "final", "all inputs"]
+Round = Literal["qualifier", "final", "all inputs", "failed seeds"]
 Played = tuple[Request, Case]
 # Plays a round of these trials and seeds to its end, and returns its cases.
 FollowRound = Callable[[Round, list[Trial], list[int], Iterator[Played]], list[Played]]
@@ -71,21 +74,29 @@ class Validation:
     heat: list[RoundResult]  # the qualifier, under its name in stored studies and `--json`
     final: RoundResult
     at_large: RoundResult | None = None  # on seeds that `--where` did not choose
+    on_failed: RoundResult | None = None  # on the seeds on which any trial has failed
+    is_cut_short: bool = False  # the final, by `--timeout`
 
     @property
     def passed(self) -> bool:
         """Whether the winner's values may be written."""
-        return self.final.verdict == "better" and not (self.at_large and self.at_large.harms)
+        harms = (self.at_large and self.at_large.harms) or (
+            self.on_failed and self.on_failed.failed
+        )
+        return self.final.verdict == "better" and not harms
 
     def to_json(self) -> dict[str, Any]:
         """Return the validation as `--json` gives it."""
         heat = [asdict(result) for result in self.heat]
         at_large = self.at_large and asdict(self.at_large) | {"harms": self.at_large.harms}
         others = {"heat": heat, "at_large": at_large}
+        others["on_failed"] = self.on_failed and asdict(self.on_failed)
         return asdict(self.final) | others
 
 
-def kept_validation(study: Study, fresh: int | None, first: int | None) -> Validation | None:
+def kept_validation(
+    study: Study, fresh: int | None, first: int | None, *, has_timeout: bool = False
+) -> Validation | None:
     """Return the last validation if it still applies, so that none is repeated until it passes."""
     stored = study.stored.user_attrs.get("validation")
     if not stored or stored["trials"] != len(study.trials) or first is not None:
@@ -96,11 +107,15 @@ def kept_validation(study: Study, fresh: int | None, first: int | None) -> Valid
     applied = final.verdict == "better" and study.defaults == final.parameters
     if study.defaults != stored["defaults"] and not applied:
         return None
-    if fresh not in (None, len(parse_seeds(final.seeds))):
+    is_cut_short = stored.get("is_cut_short", False)
+    if fresh not in (None, len(parse_seeds(final.seeds))) and not (is_cut_short and has_timeout):
         return None
     heat = [RoundResult(**result) for result in stored["heat"]]
-    at_large = RoundResult(**stored["at_large"]) if stored.get("at_large") else None
-    return Validation(stored["trials"], stored["defaults"], heat, final, at_large)
+    at_large, on_failed = (
+        RoundResult(**stored[key]) if stored.get(key) else None for key in ("at_large", "on_failed")
+    )
+    trials, defaults = stored["trials"], stored["defaults"]
+    return Validation(trials, defaults, heat, final, at_large, on_failed, is_cut_short)
 
 
 def fresh_seeds(
@@ -185,19 +200,25 @@ def validate(
     follow: FollowRound,
     qualifier: list[int],
     final: list[int],
+    deadline: Deadline,
 ) -> Validation | None:
     """Run both rounds, and store the result. None if no trial differs from the defaults."""
     candidates, results = finalists(study), []
     if not candidates:
         return None
-    if len(candidates) > 1:
-        cases = _play_round(study, builds, follow, candidates, qualifier, "qualifier")
+    fewest_cases = (FINALISTS + 1) * FEWEST_IN_TIME["qualifier"] + 2 * FEWEST_IN_TIME["final"]
+    if len(candidates) > 1 and deadline.allows(fewest_cases):
+        deadline.planned -= (FINALISTS - len(candidates)) * len(qualifier)
+        cases = _play_round(study, builds, follow, candidates, qualifier, "qualifier", deadline)
         results = list(_results(study, entrants, candidates, cases))
         winner = max(results, key=lambda result: (-result.failed, result.gain))
         candidates = [candidates[results.index(winner)]]
-    cases = _play_round(study, builds, follow, candidates, final, "final")
-    (result,) = _results(study, entrants, candidates, cases)
-    return _keep(study, Validation(len(study.trials), study.defaults, results, result), final)
+    else:
+        deadline.planned -= (FINALISTS + 1) * len(qualifier)
+    cases = _play_round(study, builds, follow, candidates[:1], final, "final", deadline)
+    (result,) = _results(study, entrants, candidates[:1], cases)
+    found = Validation(len(study.trials), study.defaults, results, result)
+    return _keep(study, replace(found, is_cut_short=len(cases[DEFAULTS]) < len(final)), final)
 
 
 def check_on_all_inputs(
@@ -206,6 +227,7 @@ def check_on_all_inputs(
     entrants: Callable[[], Entrants],
     follow: FollowRound,
     validation: Validation,
+    deadline: Deadline,
 ) -> Validation:
     """Play the final's winner on seeds of every kind, and on more of them if that is unclear."""
     contest, final = study.target.contest, parse_seeds(validation.final.seeds)
@@ -218,13 +240,28 @@ def check_on_all_inputs(
         tell(notices.FewSeedsOfAllInputs())
     winner = [next(trial for trial in study.trials if trial.number == validation.final.trial)]
     some, others = seeds[: len(final)], seeds[len(final) :]
-    cases = _play_round(study, builds, follow, winner, some, "all inputs")
+    cases = _play_round(study, builds, follow, winner, some, "all inputs", deadline)
     (result,) = _results(study, entrants, winner, cases)
-    if others and result.verdict == "unclear":
-        for tag, more in _play_round(study, builds, follow, winner, others, "all inputs").items():
-            cases[tag] += more
+    if others and result.verdict == "unclear" and deadline.allows(2 * FEWEST_IN_TIME["all inputs"]):
+        more = _play_round(study, builds, follow, winner, others, "all inputs", deadline)
+        cases = {tag: cases[tag] + more[tag] for tag in cases}
         (result,) = _results(study, entrants, winner, cases)
     return _keep(study, replace(validation, at_large=result), parse_seeds(result.seeds))
+
+
+def check_on_failed_seeds(
+    study: Study,
+    builds: TrialBuilds,
+    entrants: Callable[[], Entrants],
+    follow: FollowRound,
+    validation: Validation,
+) -> Validation:
+    """Play the final's winner on all seeds on which any values have failed, whatever the time."""
+    seeds = failures.failed_seeds(study)
+    winner = [next(trial for trial in study.trials if trial.number == validation.final.trial)]
+    cases = _play_round(study, builds, follow, winner, seeds, "failed seeds", Deadline())
+    (result,) = _results(study, entrants, winner, cases)
+    return _keep(study, replace(validation, on_failed=result), seeds)
 
 
 def _keep(study: Study, validation: Validation, played: list[int]) -> Validation:
@@ -241,20 +278,32 @@ def _play_round(
     candidates: list[Trial],
     seeds: list[int],
     kind: Round,
+    deadline: Deadline,
 ) -> dict[int, list[Case]]:
     """Return the cases by tag. All sides play a seed back to back, under the same load."""
     sides = [(DEFAULTS, study.defaults), *((t.number, t.values) for t in candidates)]
-    plan = [
+    plan = (
         builds.request(tag, values, seed)
-        for place, seed in enumerate(seeds)
+        for place, seed in enumerate(
+            deadline.in_time(seeds, len(sides), FEWEST_IN_TIME.get(kind, 0))
+        )
         for tag, values in map(sides.__getitem__, in_turns(range(len(sides)), place))
-    ]
+    )
     cases: dict[int, list[Case]] = {tag: [] for tag, _ in sides}
     with closing(builds.scheduler.play(plan)) as played:
         for request, case in follow(kind, candidates, seeds, played):
             cases[request.tag].append(case)
     for tag in cases:
         builds.release(tag)
+    failed = [
+        failures.Failure(None if tag == DEFAULTS else tag, c.seed, c.verdict, c.message, values)
+        for tag, values in sides
+        for c in cases[tag]
+        if not c.accepted
+    ]
+    failures.keep(study, failed)
+    if len(cases[DEFAULTS]) < len(seeds):
+        tell(notices.RoundCutShort(kind, len(cases[DEFAULTS]), len(seeds)))
     return cases
 
 

@@ -24,6 +24,7 @@ from harness.core.formats import table
 from harness.core.notices import Notice
 from harness.core.records import Case, Verdict
 from harness.store.entrants import Entrants
+from harness.tune.deadline import Deadline
 from harness.tune.search import Budget, Search
 from harness.tune.study import Study
 from harness.tune.target import Target
@@ -73,7 +74,7 @@ class CaseBudget(Budget):
     """Ends the search early enough for its running trials and the fresh seeds to fit in `cases`."""
 
     def __init__(self, backend: ProblemBackend, cases: int) -> None:
-        super().__init__(None, None)
+        super().__init__(None)
         self._backend, self._cases = backend, cases - FRESH_CASES - SLOTS * SEEDS
 
     def used(self, trials: int) -> float:
@@ -88,7 +89,9 @@ def tune_ours(problem: Problem, study: Study, cases: int) -> tuple[float, float]
     for _ in Search(study, SharedBuilds(bench, target), CaseBudget(backend, cases), Entrants).run():
         pass
     rounds = fresh_seeds(study, None, None)
-    validation = validate(study, builds, Entrants, lambda *given: list(given[-1]), *rounds)
+    validation = validate(
+        study, builds, Entrants, lambda *given: list(given[-1]), *rounds, Deadline()
+    )
     if validation is None or backend.cases > cases:
         raise SystemExit(f"no winner within {cases} cases: {backend.cases} were played")
     gain = problem.true_gain(validation.final.parameters)

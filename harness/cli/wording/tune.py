@@ -18,6 +18,10 @@ def words(notice: Notice) -> str:
             return f"Trials read {read} at run time; the fresh seeds get the real literals."
         case notices.BuildForEachTrial(failure):
             return f"Each trial needs a build. With the values read at run time: {failure}"
+        case notices.SpaceExhausted():
+            return "Every combination has been played and no score has varied, so the search ends."
+        case notices.RoundCutShort(kind, played, planned):
+            return f"--timeout ends this round ({kind}) after {played} of its {planned} seeds."
         case notices.FewFreshSeeds(seeds, reused):
             again = ", some used by an earlier round" if reused else ""
             return f"The inputs run out, so the fresh seeds are {format_seeds(seeds)}{again}."

@@ -1,54 +1,96 @@
 """Marked C++ values that trials read at run time."""
 
 import os
+import re
+import shutil
 import subprocess
 
 import pytest
 
+from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 from harness.tunables.files import read_tunables, with_values
 from harness.tunables.marks import read_marks
 from harness.tune import notices, runtime_values
 from tests.harness.project import needs_cpp
+from tests.harness.tune import programs
 
 pytestmark = [needs_cpp, pytest.mark.slow]
-
-SOURCE = """\
-#include <cstdio>\r
-constexpr float HEAT = 2.5f;  // tune [float 0 10]
-constexpr double TWICE = 2 * HEAT, ONE = 1;
-#define STEPS 1'000 // tune [log 1 1e12]
-#define MORE (STEPS + 1)
-static constexpr long long EVEN_MORE = MORE + 1;
-struct Settings {
-    static constexpr bool ON = true; // tune [bool]
-    static const unsigned MASK{0x1fu}; // tune [choice 0x1f 0xffffffff]
-    static constexpr int SIZE = 3;
-};
-struct Early { double seen = TWICE; } early;
-int table[Settings::SIZE];
-int main() {
-    static constexpr int SHIFT = -2; // tune [int -9 9]
-    printf("%.9g %zu %g %lld ", HEAT / 3, sizeof HEAT, early.seen, EVEN_MORE / 7);
-    printf("%d %u %d %d", Settings::ON, Settings::MASK, 1-SHIFT, __LINE__);
-}"""
-VALUES = {"HEAT": 0.1, "STEPS": 10**11 + 1, "ON": False, "MASK": 2**32 - 1, "SHIFT": -7}
 
 
 def printed(folder, source, env):
     source.write(folder)
-    subprocess.run(["g++", "-std=c++17", "-o", "a.exe", "main.cpp"], cwd=folder, check=True)
+    is_rust = "main.rs" in source.files
+    build = "rustc --edition 2021 -O main.rs" if is_rust else "g++ -std=c++17 main.cpp"
+    subprocess.run([*build.split(), "-o", "a.exe"], cwd=folder, check=True)
     return subprocess.check_output([folder / "a.exe"], env=os.environ | env)
 
 
+def snapshot(files):
+    files = files if isinstance(files, dict) else {"main.cpp": files}
+    return Snapshot({name: text.encode() for name, text in files.items()})
+
+
+def copy_of(source):
+    marks = read_tunables(None, source)
+    files, space = {mark.file for mark in marks}, [mark.parameter for mark in marks]
+    assert runtime_values.readable(source, files, space) == space
+    return runtime_values.reading(source, files, space), space
+
+
+def check_copy(folder, source, values):
+    copy, space = copy_of(source)
+    literal = with_values(source, read_tunables(None, source), values)
+    env = runtime_values.variables(space, values)
+    assert printed(folder, copy, env).splitlines() == printed(folder, literal, {}).splitlines()
+
+
 def test_the_copy_prints_what_the_real_literals_print(tmp_path):
-    source = Snapshot({"main.cpp": SOURCE.encode("utf-8-sig")})
-    space = [mark.parameter for mark in read_marks(SOURCE, "main.cpp")]
-    assert runtime_values.readable(source, ["main.cpp"], space) == space
-    copy = runtime_values.reading(source, ["main.cpp"], space)
-    literal = with_values(source, read_tunables(None, source), VALUES)
-    env = runtime_values.variables(space, VALUES)
-    assert printed(tmp_path, copy, env) == printed(tmp_path, literal, {})
+    parts = (f"namespace {name} {{\n{text}\n}}\n" for name, text in programs.ALIKE.items())
+    calls = "".join(f"{name}::run();" for name in programs.ALIKE)
+    text = f"\ufeff{programs.SHOW}{''.join(parts)}int main() {{ {calls} }}".replace("\n", "\r\n")
+    check_copy(tmp_path, snapshot(text), programs.VALUES)
+
+
+@pytest.mark.parametrize("name", programs.REFUSED)
+def test_no_copy_is_made_that_would_behave_otherwise(name):
+    with pytest.raises(HarnessError):
+        copy_of(snapshot(programs.REFUSED[name]))
+
+
+@pytest.mark.parametrize("name", programs.NOT_COMPILED)
+def test_a_copy_does_not_compile_where_a_constant_is_needed(tmp_path, name):
+    copy_of(snapshot(programs.NOT_COMPILED[name]))[0].write(tmp_path)
+    done = subprocess.run(["g++", "-fsyntax-only", "main.cpp"], cwd=tmp_path, capture_output=True)
+    assert re.search(rb"not usable in a constant|constant expression|vla", done.stderr)
+    assert done.returncode
+
+
+def test_units_that_share_a_header_of_constants_get_a_copy():
+    header = f"constexpr int W = 3;{programs.MARK}constexpr int D = 2 * W;\nint f();"
+    main = '#include "w.hpp"\nstruct S { S(); } s;\nS::S() { g(D); }\nint main() { f(); }'
+    other = '#include "w.hpp"\nstd::vector<int> v(W);\nint f() { return v[0]; }'
+    copy, _ = copy_of(snapshot({"main.cpp": main, "f.cpp": other, "w.hpp": header}))
+    assert b"constexpr" not in copy.files["w.hpp"]
+
+
+@pytest.mark.skipif(not shutil.which("rustc"), reason="no rustc")
+def test_a_rust_copy_prints_what_the_real_literals_print(tmp_path):
+    main = """mod other;
+const BOTH: [f32; 2] = [TWICE, other::HEAT /* ; */];
+const TWICE: f32 = 2.0 * other::HEAT;
+type Score = i64;
+#[allow(unused)]
+static SHIFT: Score = -2; // tune [int -9 9]
+const SEED: u64 = 0x1f_u64; // tune [choice 0x1f 18446744073709551557]
+const SIZE: usize = 2;
+fn main() {
+    const ON: bool = true; // tune [bool]
+    println!("{BOTH:?} {} {SEED} {ON} {} {}", 1 - SHIFT, [0; SIZE].len(), line!());
+}"""
+    other = "pub(crate) const HEAT: f32 = 2.5; // tune [log 1e-9 10]\r\n"
+    values = {"HEAT": 1.1e-7, "SHIFT": -7, "SEED": 2**64 - 59, "ON": False}
+    check_copy(tmp_path, snapshot({"main.rs": main, "other.rs": other}), values)
 
 
 def test_a_header_may_follow_macros_that_rename_types(tmp_path):
@@ -94,4 +136,11 @@ def test_a_macro_that_the_preprocessor_tests_is_compiled(tuner, told):
     lines = "#define X 1 // tune [int 1 99]\n#if X > 1\nint S = X;\n#else\nint S = 1;\n#endif"
     found, _ = tune(tuner, lines, "--trials 2")
     assert found["best_mean"] == found["best_parameters"]["X"] > 1
+    assert told.of(notices.BuildForEachTrial)
+
+
+def test_a_copy_that_scores_otherwise_is_not_used(tuner, told):
+    lines = "const int X = 1; // tune [int 1 99]\n#define S (__builtin_constant_p(X) ? X : 1000)"
+    found, _ = tune(tuner, lines, "--trials 1")
+    assert found["best_mean"] == 1
     assert told.of(notices.BuildForEachTrial)

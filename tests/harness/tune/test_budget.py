@@ -1,0 +1,71 @@
+"""What a tuning spends: repeated values, and `--timeout` on a clock that only cases move."""
+
+from collections import Counter
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from harness.core.seeds import parse_seeds
+from harness.tune import deadline, notices
+from tests.harness.tune import fake_backend
+from tests.harness.tune.test_command import RISING, X
+
+pytestmark = pytest.mark.usefixtures("fake_backend")
+
+SIX = """A = {type = "int", low = 0, high = 1, default = 0}
+B = {type = "categorical", choices = [1, 2, 4], default = 1}"""
+STEADY = "100 * seed + 1 + int(env['A']) + 2 * (env['B'] == '2')"
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The requests so far. Each takes a second."""
+    requests, play = [], fake_backend._play
+
+    def timed(request):
+        requests.extend([] if request.input_only else [request])
+        return replace(play(request), seconds=1)
+
+    monkeypatch.setattr(fake_backend, "_play", timed)
+    monkeypatch.setattr(deadline, "time", SimpleNamespace(monotonic=lambda: len(requests)))
+    return requests
+
+
+@pytest.mark.parametrize("jobs", [1, 8])
+def test_scores_that_never_vary_are_not_played_again(tuner, told, played, jobs):
+    tuner.contest(f"score({STEADY})", SIX)
+    found = tuner.json(f"--seeds 0-9 --jobs {jobs}")
+    assert (found["best_parameters"], found["best_mean"]) == ({"A": 1, "B": 2}, 454)
+    assert found["cases"] == sum(each.seed < 10 for each in played) <= 6 * (10 + 2)
+    assert len({str(each.parameters) for each in played}) == 6
+    assert told.of(notices.SpaceExhausted)
+    played.clear()
+    assert tuner.json("") == found
+    assert played == []
+
+
+def test_a_noisy_solver_gets_its_repeats(tuner, told, played):
+    tuner.contest(f"tally('n')\nscore({STEADY} + len((marks / 'n').read_text()) / 1e4)", SIX)
+    assert tuner.json("--seeds 0-4 --trials 20")["trials"] == 20
+    searched = Counter((str(each.parameters), each.seed) for each in played if each.seed < 5)
+    assert max(searched.values()) > 2
+    assert not told.of(notices.SpaceExhausted)
+
+
+@pytest.mark.parametrize(("seeds", "seconds"), [("0-9", 75), ("0-29", 75), ("0-9", 200)])
+def test_a_timeout_covers_the_fresh_seeds_and_leaves_a_final(tuner, played, seeds, seconds):
+    tuner.contest(RISING, X)
+    words = f"--seeds {seeds} --timeout {seconds} --fresh 20"
+    found = tuner.json(words)
+    assert 0.75 * seconds <= len(played) <= seconds
+    assert len(parse_seeds(found["validation"]["seeds"])) >= 5
+    assert found["validation"]["verdict"] == "better"
+    assert tuner.json(f"{words} --trials 0 --apply")["validation"] == found["validation"]
+
+
+def test_a_timeout_that_is_too_short_for_one_trial_is_refused_early(tuner, played):
+    tuner.contest(RISING, X)
+    tuner.text("--seeds 0-39 --timeout 30", code=2)
+    assert "too few for one trial" in tuner.stderr
+    assert len(played) == 4
