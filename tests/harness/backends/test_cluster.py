@@ -108,10 +108,13 @@ def test_a_killed_worker_loses_no_case_and_doubles_none(project, cluster):
     """
     project.contest(body, build="{python} -S build.py", score="{python} tools/vis.py {output}")
     project.script("build.py", "tally('build' + os.environ['WORKER']); open('built', 'w')")
-    project.write("tools/vis.py", "import sys; print('Score =', open(sys.argv[1]).read())")
+    project.write(
+        "tools/vis.py",
+        f"import os, sys; assert not os.path.abspath(__file__).startswith({str(project.folder)!r})"
+        "\nprint('Score =', open(sys.argv[1]).read())",  # the workers have their own copy
+    )
     process = project.start("--seeds", "0-29", "--cluster", cluster.address, "--no-plot", "--json")
     solver = project.marked("stalled")
-    (project.folder / "tools/vis.py").unlink()  # the workers have their own copy
     cluster.workers["a"].kill()
     report = json.loads(project.finish(process).stdout)
     assert scores(report) == list(range(1, 31))

@@ -20,7 +20,7 @@ def test_each_config_has_its_own_last_run_in_either_format(here):
     report = here.json("compare", "--config", "a.toml")
     assert (report["a"]["run"], report["b"]["run"], report["scoring"]) == (1, 3, "rank")
     assert [run["total"] for run in here.json("list", "--config", "b.toml")["runs"]] == [30, 30]
-    assert [run["scoring"] for run in here.json("list")["runs"]] == ["rank", "absolute"] * 2
+    assert [run["scoring"] for run in here.json("list")["runs"]] == ["rank", "relative"] * 2
     here.write("a.toml", "solv = 1")
     assert "a.toml: solv: unknown key" in here.error("--config", "a.toml")
     assert "c.toml: No such file" in here.error("list", "--config", "c.toml")

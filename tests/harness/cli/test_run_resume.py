@@ -1,7 +1,6 @@
 """Nothing is lost to a kill or a full disk, and `--resume` runs only the rest."""
 
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -48,10 +47,8 @@ def test_a_live_run_cannot_be_resumed_and_a_resume_cannot_change_a_run(project):
 
 @linux_only
 def test_a_full_disk_under_a_case_is_no_verdict(project):
-    project.contest("print('answer'); score(1)")
     full = project.kept("out", seed=2)
-    full.parent.mkdir(parents=True)
-    full.symlink_to(Path("/dev/full"))
+    project.contest(f"seed == 1 and os.symlink('/dev/full', {str(full)!r}); print(1); score(1)")
     done = project.ahc("--seeds", "0-4", "--jobs", "1", code=2)
     assert done.stderr.splitlines()[-1].endswith("0002.txt: No space left on device")
     assert project.stored_seeds() == [0, 1]

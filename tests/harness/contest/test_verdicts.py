@@ -131,7 +131,8 @@ def test_a_case_that_froze_with_the_machine_is_played_again(project):
 
 
 def test_scores_near_the_largest_float(here):
-    here.contest("score([1.79e308, 1e300, 1e300, -1e300][seed + int(os.environ['AT'])])")
+    body = "score([1.79e308, 1e300, 1e300, -1e300][seed + int(os.environ['AT'])])"
+    here.contest(body, negative_is_wrong=False)
     assert verdicts(here.run("0-2", "--env", "AT=0", code=1)) == ["WA", "AC", "AC"]
     here.run("0-2", "--env", "AT=1")
     for words in ["list"], ["compare"], ["plot", "1", "2"], ["list", "--by", "seed"]:

@@ -62,6 +62,7 @@ def test_finished_unfinished_and_imported_runs_and_a_study(here, release, commit
     study = old("tune --seeds 0-2 --trials 3 --fresh 5 --no-plot")
     before = {words: old(words) for words in ("export", "list", "compare 3 1")}
 
+    here.write("ahc.toml", "failure_voids = false\n" + config.read_text())  # as it was by default
     for words, answer in before.items():
         assert within(answer, here.json(*words.split()))
     assert here.json("list", "--features", "N", "--where", "N>=4")["runs"][1]["total"] == 213

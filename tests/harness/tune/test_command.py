@@ -183,5 +183,5 @@ def test_bad_options_are_refused_before_any_case(tuner, options, message):
 def test_a_damaged_database_is_named_and_kept(tuner):
     tuner.contest(RISING, X)
     path = tuner.project.write("results/tune/studies.db", "not a database, but long enough" * 9)
-    assert f"{Path('results/tune/studies.db')}: file is not a database" in tuner.error()
+    assert f"{Path('results/tune/studies.db')}: it is damaged" in tuner.error()
     assert path.read_text().startswith("not a database")

@@ -117,13 +117,22 @@ def test_a_mark_that_the_build_would_read_from_the_real_file_is_refused(tuner, b
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the test's cluster needs POSIX")
-def test_on_a_cluster_and_with_where(tuner, project, tmp_path):
+def test_on_a_cluster_and_with_where(tuner, project, tmp_path, monkeypatch):
+    import dask
+    import distributed  # noqa: F401 (it adds its defaults to the settings)
+
     from tests.harness.backends.test_cluster import Cluster
 
     cluster = Cluster(project, tmp_path / "cluster")
     words = f"tune -s 0-5 --trials 3 --fresh 5 --no-plot --features N --cluster {cluster.address}"
     words += " --scoring absolute"
     try:
+        settings = dask.config.collect([project.env["DASK_CONFIG"]])
+        monkeypatch.setitem(
+            dask.config.config["distributed"],
+            "comm",
+            dask.config.merge(dask.config.get("distributed.comm"), settings["distributed"]["comm"]),
+        )
         pahcer_folder(project)
         of_pahcer = json.loads(tuner.ahc(f"{words} --where N>=4 --json"))
         project.contest("X = 90  # tune [int 1 99]\nscore(X + seed)", objective="min")

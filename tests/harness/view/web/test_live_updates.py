@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -102,10 +103,11 @@ def test_the_open_case_follows_the_server_gc_and_a_new_store(
 
     store.close()
     shutil.rmtree("results")
-    with Store(create=True) as fresh:
+    with Store(Path("fresh"), create=True) as fresh:
+        add_run(fresh, {1: 30}, state="finished", comment="new")
         write_case(fresh, 1, 1)
         write(fresh.case_files(1, 1).output, "afresh")
-        add_run(fresh, {1: 30}, state="finished", comment="new")
+    Path("fresh").rename("results")
     expect(page.locator("#case-facts")).to_contain_text("score 30")
     expect(picture(page)).to_contain_text("afresh")
 
