@@ -19,6 +19,8 @@ quick: .venv/test-ready
 	$(PYTEST) -m "not slow and not release"
 
 release: test
+	$(BIN)/mypy --platform win32 harness
+	$(BIN)/mypy --platform darwin harness
 	$(PYTEST) -m release
 
 lint: .venv/test-ready

@@ -21,6 +21,7 @@ from harness.languages.python.compile_phase import imports_numba
 from harness.languages.rust import settings
 from harness.supervision.client import Supervisor
 from harness.supervision.tools import run_tool
+from harness.systems import system
 
 COMPILER = re.compile(
     r"(?:[\w.]+-)*(?P<kind>g\+\+|gcc|c\+\+|cc|clang\+\+|clang|cl|icpx|rustc|cargo|go|javac|dotnet"
@@ -67,7 +68,12 @@ QUESTIONS = {
     "zig": ("version",),
 }
 # These are asked only if the file is a shim. Elsewhere a C compiler's shim may have its name.
-KNOWN_BY_FILE = ("python", "pypy", "javac", *(C_COMPILERS if sys.platform == "linux" else ()))
+KNOWN_BY_FILE = (
+    "python",
+    "pypy",
+    "javac",
+    *(C_COMPILERS if system.compilers_are_plain_files else ()),
+)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from harness.backends.built_solver import BuiltSolver
 from harness.backends.numba_build import NUMBA_VARIABLES, NumbaBuild
 from harness.backends.toolchain import Toolchain
 from harness.contest.base import Contest
+from harness.core import judge
 from harness.core.command_line import BuildStep, portable_path
 from harness.core.errors import HarnessError
 from harness.core.locks import locked
@@ -24,6 +25,7 @@ from harness.languages.rust.settings import copy_settings, override_variables
 from harness.store.builds import BUILT, SHARED, UNPACKED, VARIANTS
 from harness.supervision.client import Supervisor
 from harness.supervision.tools import run_tool
+from harness.systems import system
 
 LOG_LINES = 30
 ERROR = re.compile(r"error(?:\[\w+\]| [A-Z]+\d+)?:", re.IGNORECASE)  # also with a code, as of rustc
@@ -92,6 +94,8 @@ class Workspace:
                     tell(notices.BuildingSolver())
                 with contest.building(self.project, source, home, cache):
                     warning = run_build(steps, self.project, home, log, supervisor, cache)
+                if not unpacked.exists():  # a program that is running cannot be changed
+                    system.enlarge_stacks(folder, judge.MEMORY_MIB)
                 (unpacked if warning else built).touch()
         if not variant:
             self.build_tools(contest, supervisor)

@@ -6,6 +6,7 @@ import os
 import sys
 
 from harness.core.formats import printable
+from harness.systems import system
 
 
 def prepare_streams() -> None:
@@ -19,8 +20,9 @@ def prepare_streams() -> None:
             null = os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
             os.set_inheritable(null, True)
             setattr(sys, name, os.fdopen(null, "w" if number else "r", closefd=False))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=system.stream_encoding, errors="backslashreplace")
 
 
 def discard_unwritten_stdout() -> None:

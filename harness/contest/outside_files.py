@@ -8,6 +8,7 @@ from harness.contest.base import Contest
 from harness.contest.project_copy import PICTURES
 from harness.contest.step_contest import StepContest
 from harness.core.snapshot import MAX_MIB, Snapshot
+from harness.systems import system
 
 PRODUCTS = (".o", ".obj", ".exe", ".pyc", ".class")
 
@@ -43,5 +44,5 @@ def data_files(contest: Contest, project: Path, source: Snapshot) -> list[Path]:
         and path not in places.values()
         and path.suffix not in (*PRODUCTS, *PICTURES)
         and path.stat().st_size <= MAX_MIB << 20
-        and not (os.name != "nt" and path.stat().st_mode & 0o100)
+        and not system.is_executable(path)
     ]

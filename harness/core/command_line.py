@@ -116,7 +116,7 @@ def _script_folder(arguments: list[str], project: Path) -> Path:
 
 def _portable_argument(word: str, folder: Path) -> str:
     """Turn the backslashes of a Windows path round, if that names something here."""
-    if os.name != "nt" and re.fullmatch(r"[\w .-]{1,100}(\\[\w .-]{1,100})+", word):
+    if os.sep == "/" and re.fullmatch(r"[\w .-]{1,100}(\\[\w .-]{1,100})+", word):
         path = folder / portable_path(word)
         if path.exists() or (path.parent.is_dir() and path.suffix):
             return word.replace("\\", "/")

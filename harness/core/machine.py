@@ -6,12 +6,14 @@ from pathlib import Path
 
 import psutil
 
+from harness.systems import system
+
 
 def physical_cores() -> int:
     """The physical cores, or fewer if an affinity mask or a container's quota allows fewer."""
     limits = [psutil.cpu_count(logical=False) or os.cpu_count() or 1]
-    with suppress(AttributeError, psutil.Error):  # macOS has no affinity
-        limits.append(len(psutil.Process().cpu_affinity() or ()))
+    if cpus := system.cpus_of(os.getpid()):
+        limits.append(len(cpus))
     with suppress(OSError, ValueError):  # absent, or "max"
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         limits.append(quota // period)
@@ -22,9 +24,8 @@ def cpus_by_core() -> list[list[int]]:
     """The logical CPUs that we may use, by physical core; empty where jobs cannot be pinned."""
     cores: dict[object, list[int]] = {}
     threads = (psutil.cpu_count() or 1) // (psutil.cpu_count(logical=False) or 1) or 1
-    with suppress(AttributeError, psutil.Error):  # macOS has no affinity
-        for cpu in psutil.Process().cpu_affinity() or ():
-            siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
-            core = siblings.read_bytes() if siblings.exists() else cpu // threads  # as on Windows
-            cores.setdefault(core, []).append(cpu)
+    for cpu in system.cpus_of(os.getpid()):
+        siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
+        core = siblings.read_bytes() if siblings.exists() else cpu // threads  # as on Windows
+        cores.setdefault(core, []).append(cpu)
     return list(cores.values())

@@ -1,8 +1,7 @@
 """`ahc debug`: one case with its stderr live, no time limit and no stored run."""
 
-import shlex
+import os
 import shutil
-import sys
 import tempfile
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -19,6 +18,7 @@ from harness.store import RESULTS, git
 from harness.store.builds import using
 from harness.supervision.client import Supervisor
 from harness.supervision.protocol import Exit, Launch
+from harness.systems import system
 
 FOLDER = RESULTS / "debug"
 # The solver reads the input on stdin, so pdb talks through a copy of the terminal's.
@@ -27,7 +27,7 @@ PDB = (
     "functools.partialmethod(pdb.Pdb.__init__, stdin=keys, stdout=sys.stderr); pdb.main()"
 )
 KEYS_BESIDE_INPUT = "open(os.dup(0)); os.dup2(os.open(sys.argv.pop(1), 0), 0)"
-KEYS_BESIDE_TESTER = "open('/dev/tty')"
+KEYS_BESIDE_TESTER = f"open({system.terminal!r})"
 
 
 @dataclass(frozen=True)
@@ -105,12 +105,13 @@ def debug_case(
         case = built.play(seed, project / FOLDER, env, supervisor)
         recording, launch = supervisor.recording, supervisor.solver
         found = recording.profile(source, [built.workspace, project]) if recording else None
-    return DebugResult(case, files, debugger_command(launch) if launch else "", found)
+    command = debugger_command(launch, FOLDER / f"debug-{seed}") if launch else ""
+    return DebugResult(case, files, command, found)
 
 
-def debugger_command(launch: Launch) -> str:
-    """A POSIX shell's line that repeats the launch under pdb, gdb or lldb."""
-    stdin = str(launch.stdin or "/dev/null")
+def debugger_command(launch: Launch, script_stem: Path) -> str:
+    """What to type to repeat the launch under pdb, gdb or lldb."""
+    stdin = str(launch.stdin or os.devnull)
     folder, argv = (
         (launch.interactive.folder, launch.interactive.argv)
         if launch.interactive
@@ -120,22 +121,17 @@ def debugger_command(launch: Launch) -> str:
     if launch.interactive:  # stdin and stdout are the tester's, so the debugger needs the terminal
         if is_python:
             solver = _under_pdb(argv, KEYS_BESIDE_TESTER)
-            line = f"{shlex.join([*launch.argv, *solver])} < {shlex.quote(stdin)}"
+            line = f"{system.join([*launch.argv, *solver])} < {system.join([stdin])}"
         else:
-            run = f"run {shlex.join([*launch.argv[1:], *argv])} < {shlex.quote(stdin)}"
-            line = shlex.join(
+            run = f"run {system.join([*launch.argv[1:], *argv])} < {system.join([stdin])}"
+            line = system.join(
                 ["gdb", "-ex", "set follow-fork-mode child", "-ex", run, launch.argv[0]]
             )
     elif is_python:
-        line = shlex.join(_under_pdb(argv, KEYS_BESIDE_INPUT, stdin))
-    elif sys.platform == "darwin":
-        line = shlex.join(["lldb", "-o", f"process launch -i {shlex.quote(stdin)}", "--", *argv])
+        line = system.join(_under_pdb(argv, KEYS_BESIDE_INPUT, stdin))
     else:
-        run = " ".join(["run", *map(shlex.quote, argv[1:]), "<", shlex.quote(stdin)])
-        line = shlex.join(["gdb", "-ex", run, argv[0]])
-    variables = "".join(f"{name}={shlex.quote(value)} " for name, value in launch.env.items())
-    stack = f"ulimit -s {round(launch.stack_mib or 0) * 1024}"
-    return f"(cd {shlex.quote(str(folder))} && {stack}; {variables}{line})"
+        line = system.join(system.under_debugger(argv, stdin))
+    return system.command_to_type(line, folder, launch.env, launch.stack_mib or 0, script_stem)
 
 
 def _under_pdb(argv: list[str], keys: str, *before: str) -> list[str]:

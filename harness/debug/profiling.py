@@ -1,6 +1,5 @@
 """`ahc debug --profile`: a case under a profiler, and where in the user's files its time went."""
 
-import os
 import re
 import shutil
 from collections import Counter
@@ -17,7 +16,8 @@ from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 from harness.core.text import editable_text, read_stream
 from harness.debug.profilers import Frame, Perf, Profiler, PySpy, Samples
-from harness.supervision.protocol import Exit, Launch, shell_code
+from harness.supervision.protocol import Exit, Launch
+from harness.systems import system
 
 TOP = 10
 SAMPLES = 8000  # to aim for in a case that takes its whole time limit
@@ -70,7 +70,7 @@ def choose_profiler(contest: Contest) -> Profiler:
         raise HarnessError("--profile: py-spy cannot sample PyPy; let `solve` run CPython for this")
     is_python = solve.program.strip("{}").startswith("python")
     profiler = PySpy() if is_python or any(w.endswith(".py") for w in solve.words) else Perf()
-    if os.name == "nt":
+    if not system.has_profilers:
         raise HarnessError("--profile does not work on Windows; use WSL")
     if not shutil.which(profiler.name):
         raise HarnessError(f"--profile needs {profiler.name}: {profiler.to_install}")
@@ -140,7 +140,7 @@ class Recording:
         """Give `ended` the command's own exit code. Refuse if the profiler did not run it."""
         if not (self.scratch / "status").is_file():
             raise self._refusal()
-        return replace(ended, code=shell_code(int((self.scratch / "status").read_text())))
+        return replace(ended, code=system.shell_code(int((self.scratch / "status").read_text())))
 
     def profile(self, source: Snapshot, folders: Sequence[Path]) -> Profile:
         """Sum up the samples. The source's names start from any of `folders`."""

@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from harness.systems import system
+
 FOLDER = "inputs"
 
 
@@ -26,8 +28,8 @@ def share(results: Path, path: Path, content: bytes, name: str) -> None:
         draft.unlink(missing_ok=True)
         os.link(original, draft)
         draft.replace(copy)
-        if not known and os.name != "nt":  # an edit would change it for every run
-            shared.chmod(0o444)
+        if not known:  # an edit would change it for every run
+            system.protect(shared)
 
 
 def unused(results: Path) -> list[Path]:

@@ -3,9 +3,7 @@
 import atexit
 import marshal
 import os
-import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -16,6 +14,7 @@ import psutil
 
 from harness.core.errors import HarnessError
 from harness.supervision.protocol import PARAMETER_PREFIX, Exit, Launch, Sink
+from harness.systems import system
 
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 LIBRARIES = Path(psutil.__file__).parents[1]  # named here, because -S makes the start quicker
@@ -33,11 +32,9 @@ class Supervisor:
     """One supervisor process. One thread calls `run`; any thread may call `dismiss`."""
 
     def __init__(self) -> None:
-        flags = 0
-        if sys.platform == "win32":
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        python, flags = system.supervisor_start()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-S", "-c", BOOT, PACKAGE_ROOT, LIBRARIES],
+            [python, "-P", "-S", "-c", BOOT, PACKAGE_ROOT, LIBRARIES],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is for the harness, which then dismisses us
@@ -59,6 +56,9 @@ class Supervisor:
     def run(self, launch: Launch) -> Exit:
         """Run a process. Raises OSError if it cannot start or its streams cannot be written."""
         request = marshal.dumps(self._request(launch))
+        return system.interruptibly(lambda: self._exchange(request))
+
+    def _exchange(self, request: bytes) -> Exit:
         started, pid = time.perf_counter(), None
         try:
             self._requests.write(request)
@@ -78,7 +78,7 @@ class Supervisor:
             raise OSError(*reply)
         if pid is None:
             raise HarnessError("a supervisor process died before it could start its program")
-        _kill_orphan(pid)
+        system.kill_orphan(pid)
         return Exit(self._process.wait() or 1, time.perf_counter() - started)
 
     def _request(self, launch: Launch) -> dict[str, object]:
@@ -102,14 +102,13 @@ class Supervisor:
     @contextmanager
     def pinned(self, cpus: list[int]) -> Iterator[None]:
         """Keep it, and the programs that it starts meanwhile, on these logical CPUs."""
-        process = psutil.Process(self._process.pid)
-        usual = process.cpu_affinity()
-        process.cpu_affinity(cpus)
+        usual = system.cpus_of(self._process.pid)
+        system.pin(self._process.pid, cpus)
         try:
             yield
         finally:
             with suppress(psutil.Error):
-                process.cpu_affinity(usual)
+                system.pin(self._process.pid, usual)
 
     def dismiss(self) -> None:
         """Have it kill what it runs and exit."""
@@ -125,8 +124,9 @@ class Supervisor:
 
 
 def _environment() -> dict[str, str]:
+    variables = {**system.variables, **os.environ}
     return {
-        name: value for name, value in os.environ.items() if not name.startswith(PARAMETER_PREFIX)
+        name: value for name, value in variables.items() if not name.startswith(PARAMETER_PREFIX)
     }
 
 
@@ -134,18 +134,6 @@ def _plain(sink: Sink) -> tuple[object, ...]:
     """The arguments of the sink's `Capture`."""
     trace = sink.trace and str(sink.trace.absolute())
     return str(sink.path.absolute()), sink.limit, sink.patterns, sink.echo, trace
-
-
-def _kill_orphan(pid: int) -> None:
-    """Kill the program of a supervisor that was itself killed."""
-    with suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for process in [root, *root.children(recursive=True)]:
-            with suppress(psutil.Error):
-                process.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
 
 
 class SupervisorPool:
@@ -220,5 +208,4 @@ class SupervisorPool:
 
 shared_pool = SupervisorPool()  # lasts as long as the process
 atexit.register(shared_pool.close)
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=shared_pool._disown)
+system.after_fork(shared_pool._disown)

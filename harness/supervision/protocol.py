@@ -1,13 +1,9 @@
 """What the harness asks of a supervisor, and what it gets back."""
 
-import os
-import signal
 from dataclasses import dataclass, field
 from pathlib import Path
 
 MIB = 1 << 20
-SHELL_SIGNAL_BASE = 128
-SENT_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
 PARAMETER_PREFIX = "AHC_"  # such variables reach a solver only as recorded parameters
 
 
@@ -61,24 +57,3 @@ class Exit:
     stdout_cut: bool = False
     solver_code: int = 0
     frozen_seconds: float = 0.0  # the longest pause of the supervisor itself, as in a suspend
-
-
-def shell_code(code: int) -> int:
-    """A shell's exit code as a program's: negative if it stands for a signal."""
-    signalled = os.name != "nt" and 0 < code - SHELL_SIGNAL_BASE < signal.NSIG
-    return SHELL_SIGNAL_BASE - code if signalled else code
-
-
-def was_sent(code: int) -> bool:
-    """Whether a program's or a shell's exit code means a signal that was sent from outside."""
-    number = -code if code < 0 else code - SHELL_SIGNAL_BASE
-    return any(number == getattr(signal, name, None) for name in SENT_SIGNALS)
-
-
-def describe(code: int) -> str:
-    """An exit code in words."""
-    if code >= 0:
-        return f"exit code {code:#x}" if code > 0xFFFF and os.name == "nt" else f"exit code {code}"
-    names = {member.value: member.name for member in signal.Signals}
-    name = names.get(-code, f"signal {-code}")
-    return f"killed by {name}" + (" from outside the harness" if was_sent(code) else "")

@@ -9,19 +9,17 @@ import errno
 import marshal
 import os
 import signal
-import subprocess
 import sys
-import threading
 import time
 from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from harness.supervision.capture import Capture
-from harness.supervision.inheritance import Lifeline, set_environment, stack_limit
-from harness.supervision.pipes import interruptible_pipes
 from harness.supervision.protocol import MIB
-from harness.supervision.tree import Tree, adopt_orphans, peak_of
+from harness.systems import system
+from harness.systems.launching import Program, Tree
 
 GRACE_SECONDS = 0.1  # a case that is only just late shows by how much
 FIRST_SAMPLE_SECONDS = 0.005
@@ -35,6 +33,13 @@ def _reply(message: Any) -> None:
         os.write(sys.stdout.fileno(), marshal.dumps(message))
 
 
+def _set_environment(variables: dict[str, str]) -> None:
+    """Make these the only variables of this process, and so of the programs that it starts."""
+    for name in os.environ.keys() - variables.keys():
+        del os.environ[name]
+    os.environ.update(variables.items() - os.environ.items())
+
+
 def _idle_clocks() -> tuple[float, float]:
     """Two clocks that leave out our own work. On some systems the first stops during sleep."""
     work = time.process_time()
@@ -45,25 +50,11 @@ class Server:
     """The state of this process. A `launch` is what `Supervisor.run` sent."""
 
     def __init__(self) -> None:
-        self._proc_lists_all = adopt_orphans()
-        peak_of(os.getpid())  # where this needs psutil, load it before anything is timed
-        self._tree: Tree | None = None
+        self._launcher = system.launcher()
+        self._pipes, self.signals = self._launcher.pipes, self._launcher.signals
         self._request = bytearray()
         self._receive = self._request.extend
-        self._pipes, self._wake_up = interruptible_pipes()
         self._pipes.add(os.dup(sys.stdin.fileno()), self._receive)
-        self.signals: list[int] = []
-        if sys.platform != "win32":
-            for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
-                if signal.getsignal(number) != signal.SIG_IGN:
-                    signal.signal(number, lambda number, _: self.signals.append(number))
-            signal.signal(signal.SIGCHLD, self._on_sigchld)
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
-
-    def _on_sigchld(self, *_: object) -> None:
-        """Note the time of the exit at once, also while the loop is busy."""
-        if self._tree:
-            self._tree.reap()
 
     @property
     def _dismissed(self) -> bool:
@@ -90,29 +81,15 @@ class Server:
     def _run(self, launch: SimpleNamespace) -> dict[str, float]:
         """Run one launch to its end, with its streams on disk."""
         if launch.variables is not None:
-            set_environment(launch.variables)
+            _set_environment(launch.variables)
         with ExitStack() as files:
-            launch.env = None
             captures = [self._capture(sink, files) for sink in launch.sinks]
             if launch.solver:
-                from harness.supervision.interactive import Wrapper
-
-                argv, folder, sink = launch.solver
-                stderr = self._capture(sink, files)
-                wrapper = Wrapper(argv, folder, self._pipes, stderr.write)
-                files.callback(wrapper.close)
-                launch.argv.append(wrapper.word)
-                launch.env = os.environ | wrapper.variables
-            try:
-                ended = self._run_process(launch, captures)
-            finally:
-                if launch.solver:
-                    wrapper.end_stream()
-            if launch.solver:
-                ended["solver_code"] = wrapper.exit_code()
-                if not self._proc_lists_all:  # the solver's share may be missing
-                    ended["cpu_seconds"] = 0.0
+                stderr = self._capture(launch.solver[2], files)
+                ended = self._run_tester(launch, captures, stderr)
                 captures.append(stderr)
+            else:
+                ended = self._run_process(launch, captures)
             deadline = time.perf_counter() + DRAIN_SECONDS
             for capture in captures:
                 while capture.write in self._pipes.open and time.perf_counter() < deadline:
@@ -124,59 +101,46 @@ class Server:
         files.callback(self._pipes.remove, capture.write)
         return capture
 
-    def _run_process(self, launch: SimpleNamespace, captures: list[Capture]) -> dict[str, float]:
+    def _run_tester(
+        self, launch: SimpleNamespace, captures: list[Capture], stderr: Capture
+    ) -> dict[str, float]:
+        """Run a tester, with the solver's wrapper as its last argument."""
+        argv, folder, _ = launch.solver
+        with self._launcher.wrapped(argv, folder, stderr.write) as wrapper:
+            launch.argv.append(wrapper.word)
+            ended = self._run_process(launch, captures, os.environ | wrapper.variables)
+            with suppress(FileNotFoundError, ValueError):  # the solver did not get to exit
+                ended["solver_code"] = system.shell_code(int(Path(wrapper.status).read_bytes()))
+        if not self._launcher.counts_orphans:  # the solver's share may be missing
+            ended["cpu_seconds"] = 0.0
+        return ended
+
+    def _run_process(
+        self, launch: SimpleNamespace, captures: list[Capture], env: dict[str, str] | None = None
+    ) -> dict[str, float]:
         """Start the program, wait for its exit, and kill what it leaves behind."""
-        with closing(Lifeline()) as lifeline:
-            with ExitStack() as inherited:
-                streams = [os.open(launch.stdin, os.O_RDONLY)]
-                inherited.callback(os.close, streams[0])
-                for capture in captures:
-                    reader, writer = os.pipe()
-                    self._pipes.add(reader, capture.write)
-                    inherited.callback(os.close, writer)
-                    streams.append(writer)
-                inherited.enter_context(stack_limit(launch.stack_mib))
-                started = time.perf_counter()
-                process = subprocess.Popen(
-                    launch.argv,
-                    cwd=launch.folder,
-                    env=launch.env,
-                    stdin=streams[0],
-                    stdout=streams[1],
-                    stderr=streams[-1],
-                    start_new_session=True,
-                    pass_fds=lifeline.inherited,
-                )
-                tree = self._tree = Tree(process, self._proc_lists_all)
-                lifeline.tie(process.pid)
-            try:
-                tree.peak_bytes = peak_of(process.pid)
-                self._await_exit(tree)
-                _reply(process.pid)
-                frozen = self._watch(tree, started + launch.time_limit, launch.memory_limit * MIB)
-            finally:
-                self._tree = None
-                tree.clear()
+        with ExitStack() as inherited:
+            ends = [os.open(launch.stdin, os.O_RDONLY)]
+            inherited.callback(os.close, ends[0])
+            for capture in captures:
+                reader, writer = os.pipe()
+                self._pipes.add(reader, capture.write)
+                inherited.callback(os.close, writer)
+                ends.append(writer)
+            streams = ends[0], ends[1], ends[-1]
+            program = Program(launch.argv, launch.folder, streams, env, launch.stack_mib)
+            tree = self._launcher.start(program)
+        with closing(tree):
+            _reply(tree.pid)
+            frozen = self._watch(tree, tree.started + launch.time_limit, launch.memory_limit * MIB)
         assert tree.ended is not None
         return {
-            "code": process.returncode,
-            "seconds": tree.ended - started,
+            "code": tree.code,
+            "seconds": tree.ended - tree.started,
             "cpu_seconds": tree.cpu_seconds,
-            "memory_mib": tree.final_peak() / MIB,
+            "memory_mib": tree.peak_bytes / MIB,
             "frozen_seconds": frozen,
         }
-
-    def _await_exit(self, tree: Tree) -> None:
-        """Make sure that the root's exit is recorded and wakes the loop."""
-
-        def wait() -> None:
-            tree.reap()
-            os.write(self._wake_up, b".")
-
-        if sys.platform == "win32":
-            threading.Thread(target=wait, daemon=True).start()
-        else:
-            tree.reap()  # its SIGCHLD may have come before the handler knew of it
 
     def _watch(self, tree: Tree, deadline: float, limit_bytes: float) -> float:
         """Copy the streams until the root exits, and kill it at a limit or if we are dismissed.

@@ -9,7 +9,8 @@ from pathlib import Path
 from harness.core.command_line import BUILD_SECONDS
 from harness.core.text import read_stream
 from harness.supervision.client import Supervisor, shared_pool
-from harness.supervision.protocol import MIB, Exit, Launch, Sink, describe
+from harness.supervision.protocol import MIB, Exit, Launch, Sink
+from harness.systems import system
 
 PRINTED_MIB = 64
 QUOTED_LINES = 20
@@ -66,4 +67,4 @@ def tool_failure(ended: Exit, time_limit: float) -> str:
     """How a program other than the solver failed, or the empty string."""
     if ended.seconds > time_limit:
         return f"killed after {time_limit:g} s"
-    return describe(ended.code) if ended.code else ""
+    return system.describe(ended.code) if ended.code else ""

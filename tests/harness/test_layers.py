@@ -21,6 +21,7 @@ LAYERS = [
     {"languages"},
     {"supervision"},
     {"core"},
+    {"systems"},
 ]
 MOST_FILES = 16
 LOOSE = "__main__", "shadowing"
@@ -89,3 +90,16 @@ def test_only_the_command_line_prints():
         if module.startswith("harness.") and isinstance(node, ast.Name) and node.id == "print"
     }
     assert printing == {"harness.cli"}
+
+
+def test_only_one_layer_asks_which_system_this_is():
+    questions = {"sys.platform", "os.name", "platform.system", "psutil.WINDOWS", "psutil.MACOS"}
+    asking = {
+        folder(module)
+        for module, path in FILES.items()
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if module.startswith("harness.")
+        and isinstance(node, ast.Attribute)
+        and ast.unparse(node) in questions
+    }
+    assert asking == {"harness.systems"}

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from harness.supervision.protocol import MIB
-from harness.supervision.tree import peak_of
+from harness.systems import system
 
 ROOT = Path(__file__).resolve().parents[2]
 AHC = [sys.executable, str(ROOT / "runner.py")]
@@ -25,7 +25,7 @@ def peak_mib_of(argv: list[str], folder: Path) -> float:
     quiet = subprocess.DEVNULL
     with subprocess.Popen(argv, cwd=folder, stdout=quiet, stderr=quiet) as process:
         while process.poll() is None:
-            peak = max(peak, peak_of(process.pid))
+            peak = max(peak, system.peak_of(process.pid))
             time.sleep(0.05)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, argv)

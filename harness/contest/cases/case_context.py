@@ -11,7 +11,8 @@ from harness.core import judge
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.score_lines import DATA_PATTERN, find_data
 from harness.supervision.client import Supervisor
-from harness.supervision.protocol import MIB, Exit, InteractiveSolver, Launch, Sink, describe
+from harness.supervision.protocol import MIB, Exit, InteractiveSolver, Launch, Sink
+from harness.systems import system
 
 STDERR_MIB = 1
 PAUSE, PAUSE_IF_LATE = 1.0, 0.25  # a case is played again if the machine stood still this long
@@ -109,7 +110,7 @@ class CaseContext:
         elif time_limit and ended.seconds > time_limit:
             verdict, message = Verdict.TLE, f"over the time limit of {time_limit:g} s"
         elif ended.code:
-            verdict, message = Verdict.RE, joined(describe(ended.code), crash_line(stderr))
+            verdict, message = Verdict.RE, joined(system.describe(ended.code), crash_line(stderr))
         costs = round(ended.seconds, 6), round(ended.cpu_seconds, 6), round(ended.memory_mib, 2)
         return Case(self.seed, verdict, 0, *costs, message, find_data(stderr))
 

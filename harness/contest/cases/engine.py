@@ -24,8 +24,9 @@ from harness.core.inputs import input_hash
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.core.score_lines import find_data, find_score, last_line
 from harness.core.text import INPUT_MIB, check_size, read_stream, searchable_text
-from harness.supervision.protocol import MIB, Exit, Launch, Sink, describe, was_sent
+from harness.supervision.protocol import MIB, Exit, Launch, Sink
 from harness.supervision.tools import tool_failure
+from harness.systems import system
 
 TOOL_SECONDS = 600  # for generators and scorers, which may have to compile first
 CANNOT_START_CODES = (126, 127)  # a shell's, or the loader's
@@ -113,7 +114,7 @@ class CasePlayer:
             case = self.plan.rule.scored(case, scored)
         if spent.solver_code and case.verdict in (Verdict.WA, Verdict.RE):  # under a tester
             stderr = read_stream(self.context.files.stderr)
-            crash = joined(describe(spent.solver_code), crash_line(stderr))
+            crash = joined(system.describe(spent.solver_code), crash_line(stderr))
             return replace(case, verdict=Verdict.RE, message=f"{crash} ({case.message})")
         return case
 
@@ -199,7 +200,7 @@ class CasePlayer:
                 self._check_tool(step.tester, ended, log)
             case = replace(case, data=case.data | find_data(log))
         if step.tester and ended.code:
-            message = joined("the tester failed", describe(ended.code), rule.reason([log]))
+            message = joined("the tester failed", system.describe(ended.code), rule.reason([log]))
             case = replace(
                 case, verdict=Verdict.RE if ended.code < 0 else Verdict.WA, message=message
             )
@@ -257,7 +258,9 @@ class CasePlayer:
         case = replace(case, data=case.data | find_data("\n".join(printed)))
         if ended.code:
             name = step.command.words[0] if step.redirections else "the scorer"
-            case = wrong(case, joined(f"{name} failed", describe(ended.code), rule.reason(printed)))
+            case = wrong(
+                case, joined(f"{name} failed", system.describe(ended.code), rule.reason(printed))
+            )
         elif ended.stdout_cut and step.redirections and step.redirections.stdout:
             case = (
                 case if step is self.plan.steps[-1] else context.cut(case)
@@ -284,7 +287,7 @@ class CasePlayer:
         check_printed(f"seed {self.context.seed}", printed, SHORTAGES)
         if ended.code in CANNOT_START_CODES or CANNOT_START.search(printed[-4000:]):
             raise HarnessError(joined(place, "it cannot start", failure, last_line(printed)))
-        if was_sent(ended.code) or ended.seconds > TOOL_SECONDS:
+        if system.was_sent(ended.code) or ended.seconds > TOOL_SECONDS:
             raise TransientError(joined(place, f"{failure}, so the case has no verdict"))
 
     def _values(self, step: CaseStep) -> dict[str, object]:

@@ -32,6 +32,7 @@ from harness.languages.paths import is_interpreter
 from harness.languages.rust import SETTINGS
 from harness.languages.rust.cargo import MANIFEST
 from harness.languages.sources import is_source
+from harness.systems import system
 
 FILE = "pahcer_config.toml"
 SCORE_PATTERN = r"(?m)^\s*Score\s*=\s*(?P<score>\d+)\s*$"
@@ -270,8 +271,7 @@ class PahcerContest(StepContest):
 
 
 def _is_program(path: Path) -> bool:
-    is_executable = os.name != "nt" and bool(path.stat().st_mode & 0o100)
-    return is_executable or path.suffix in PRODUCTS
+    return system.is_executable(path) or path.suffix in PRODUCTS
 
 
 def parse(text: str, file: str = FILE) -> PahcerContest:

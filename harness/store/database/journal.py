@@ -7,6 +7,8 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+from harness.systems import system
+
 BUSY_SECONDS = 60
 CANNOT_WRITE = (
     sqlite3.SQLITE_READONLY,
@@ -43,8 +45,7 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
     uri = f"{path.resolve().as_uri()}?mode=ro"
     if not Path(f"{path}-wal").exists():
         return sqlite3.connect(f"{uri}&immutable=1", uri=True)
-    unlocked = "win32-none" if os.name == "nt" else "unix-none"
-    connection = sqlite3.connect(f"{uri}&vfs={unlocked}", uri=True)
+    connection = sqlite3.connect(f"{uri}&vfs={system.unlocked_sqlite}", uri=True)
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
     return connection
 

@@ -3,8 +3,6 @@
 import os
 import queue
 import select
-import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -78,14 +76,3 @@ class ThreadedPipes(Pipes):
                 self.remove(receiver)
             elif receiver in self.open:
                 receiver(chunk)
-
-
-def interruptible_pipes() -> tuple[Pipes, int]:
-    """Pipes whose `read` returns on a signal, and a descriptor to write to for the same effect."""
-    pipes = ThreadedPipes() if sys.platform == "win32" else Pipes()
-    reader, writer = os.pipe()
-    pipes.add(reader, lambda _: None)
-    if sys.platform != "win32":
-        os.set_blocking(writer, False)
-        signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
-    return pipes, writer

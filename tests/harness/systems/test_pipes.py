@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from harness.supervision.pipes import Pipes, ThreadedPipes
+from harness.systems.pipes import Pipes, ThreadedPipes
 from tests.harness.project import posix_only
 
 
