@@ -102,7 +102,7 @@ class Job(Tree):
                     self._open(pid.value)
 
     def _open(self, pid: int) -> None:
-        rights = api.PROCESS_QUERY_LIMITED_INFORMATION | _winapi.SYNCHRONIZE
+        rights = api.PROCESS_QUERY_INFORMATION | _winapi.SYNCHRONIZE
         handle, is_ours = _winapi.OpenProcess(rights, False, pid), BOOL()
         api.IsProcessInJob(handle, self._job, byref(is_ours))  # an id is soon used again
         if is_ours:
