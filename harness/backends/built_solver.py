@@ -22,7 +22,7 @@ from harness.core.inputs import input_hash
 from harness.core.notices import Notice, tell
 from harness.core.records import Case, CaseFiles, Verdict
 from harness.supervision.client import Supervisor
-from harness.supervision.protocol import was_sent
+from harness.systems import system
 
 TRIES = 4  # of a case during which the machine stands still
 
@@ -119,4 +119,4 @@ def _was_killed(case: Case, context: CaseContext) -> bool:
     if case.verdict is not Verdict.RE or not context.exits:
         return False
     ended, limit = context.exits[-1], context.limits.memory_mib or judge.MEMORY_MIB
-    return was_sent(ended.solver_code or ended.code) and ended.memory_mib <= limit
+    return system.was_sent(ended.solver_code or ended.code) and ended.memory_mib <= limit
