@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.backends import notices
-from harness.contest.project_copy import mirror
+from harness.contest.links import link
 from harness.core.command_line import Command
 from harness.core.notices import Notice
 from harness.core.snapshot import Snapshot
 from harness.languages.python import compile_phase
 from harness.languages.python.commands import interpreter_index
 from harness.store.builds import BUILT
+from harness.systems import system
 
 NUMBA_VARIABLES = {"NUMBA_CACHE_DIR": ""}  # the cache lies beside the source, as on the judge
 
@@ -37,17 +38,17 @@ class NumbaBuild:
     def copy(self, to: Path) -> Path:
         """Copy the build with its files' times, which numba checks. Return the solver's folder."""
 
+        linked: list[Path] = []
+
         def left_out(folder: str, names: list[str]) -> list[str]:
-            return [n for n in names if n == BUILT or Path(folder, n, "pyvenv.cfg").exists()]
+            found = [name for name in names if _is_only_linked(Path(folder, name))]
+            linked.extend(Path(folder, name) for name in found)
+            return [BUILT, *found]
 
         shutil.copytree(self.folder, to, symlinks=True, ignore=left_out, dirs_exist_ok=True)
-        home = self.source.home(to)
-        mirror(  # installed packages are linked
-            self.source.home(self.folder),
-            home,
-            lambda path: "link" if (path / "pyvenv.cfg").exists() else "nothing",
-        )
-        return home
+        for path in linked:
+            link(path, to / path.relative_to(self.folder))
+        return self.source.home(to)
 
     @contextmanager
     def for_one_case(self) -> Iterator[Path]:
@@ -60,3 +61,8 @@ class NumbaBuild:
             is_prepared = before or compile_phase.compiles_by_its_own_means(self.source)
             if not is_prepared or compile_phase.compiled_files(home) > before:
                 self.warning = notices.CompilesInEachCase()
+
+
+def _is_only_linked(path: Path) -> bool:
+    """Installed packages, and the links that `copytree` would follow."""
+    return (path / "pyvenv.cfg").exists() or (system.is_link(path) and not path.is_symlink())

@@ -9,11 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from harness.contest import links
 from harness.core.command_line import Command, portable_path
 from harness.core.snapshot import Snapshot, digest
 from harness.languages import TOOLS
 from harness.languages.rust.cargo import MANIFEST
 from harness.languages.sources import is_source
+from harness.systems import system
 
 PICTURES = (".html", ".svg", ".png")
 CARGO_OWN = ("deps", "build", "incremental", ".fingerprint")  # in a `target` folder
@@ -23,18 +25,28 @@ MOST_LINKS = 500  # for one subfolder of the project
 StandIn = Literal["link", "enter", "empty folder", "nothing"]
 
 
-def mirror(real: Path, copy: Path, choose: Callable[[Path], StandIn]) -> None:
-    """Make the folder `copy`, with the stand-in that `choose` names for each entry of `real`."""
+def mirror(
+    real: Path,
+    copy: Path,
+    choose: Callable[[Path], StandIn],
+    is_worth_copying: Callable[[Path], bool] = lambda _: True,
+) -> list[Path]:
+    """Make the folder `copy`, with the stand-in that `choose` names for each entry of `real`.
+
+    Return the files that were copied for want of a link.
+    """
     copy.mkdir(parents=True, exist_ok=True)
+    copied = []
     for path in real.iterdir():
         target, choice = copy / path.name, choose(path)
-        with suppress(OSError):  # a link to nothing; or Windows, which may allow no links
+        with suppress(FileExistsError, FileNotFoundError, PermissionError):
             if choice == "link":
-                target.symlink_to(path, path.is_dir())
+                copied += links.link(path, target, is_worth_copying)
             elif choice == "enter":
-                mirror(path, target, choose)
+                copied += mirror(path, target, choose, is_worth_copying)
             elif choice == "empty folder":
                 target.mkdir()
+    return copied
 
 
 @contextmanager
@@ -63,9 +75,18 @@ def private_folder(
             return "nothing"
         return "enter" if own_subfolders and path.parent == target and _is_small(path) else "link"
 
+    def is_worth_copying(path: Path) -> bool:
+        is_built = path.name in CARGO_OWN and "target" in path.relative_to(top).parts
+        is_bulky = is_built or path in (project / "results", project / ".git")
+        return not (is_bulky or path.suffix.lower() in PICTURES or _is_venv(path))
+
     with tempfile.TemporaryDirectory(prefix="ahc-", ignore_cleanup_errors=True) as scratch:
-        mirror(top, Path(scratch), choose)
+        mirror(top, Path(scratch), choose, is_worth_copying)
         yield Path(scratch), Path(scratch, target.relative_to(top))
+
+
+def _is_venv(path: Path) -> bool:
+    return (path / "pyvenv.cfg").exists()
 
 
 def _is_small(folder: Path) -> bool:
@@ -88,7 +109,7 @@ def fitted_for_build(
     def choose(path: Path) -> StandIn:
         if not path.is_dir() or path.name in ("results", "target", ".git", ".cargo"):
             return "nothing"
-        is_installed = path.name == "node_modules" or (path / "pyvenv.cfg").exists()
+        is_installed = path.name == "node_modules" or _is_venv(path)
         return "link" if is_installed else "empty folder"
 
     mirror(project, home, choose)
@@ -103,7 +124,8 @@ def fitted_for_build(
         yield
     for path in home.iterdir():
         with suppress(OSError):  # it is not an empty folder
-            path.rmdir()
+            if not system.is_link(path):
+                path.rmdir()
 
 
 @contextmanager
@@ -124,7 +146,7 @@ def link_the_rest(project: Path, home: Path, programs: Container[Path]) -> None:
 
     def choose(path: Path) -> StandIn:
         name = path.relative_to(project)
-        if (copy := home / name).is_symlink() or name.parts[0] in ("results", "target", ".git"):
+        if system.is_link(copy := home / name) or name.parts[0] in ("results", "target", ".git"):
             return "nothing"
         if name.name in ("__pycache__", ".cargo"):
             return "nothing"
@@ -133,4 +155,5 @@ def link_the_rest(project: Path, home: Path, programs: Container[Path]) -> None:
         is_code = name.parts[0] != TOOLS and (path in programs or is_source(name))
         return "nothing" if is_code else "link"
 
-    mirror(project, home, choose)
+    links.renew_copies(project, home)
+    links.note_copies(home, mirror(project, home, choose))

@@ -3,16 +3,20 @@
 import os
 import shutil
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, cast
 
 from harness.backends.numba_build import NUMBA_VARIABLES
 from harness.backends.workspace import Workspace
 from harness.contest.base import Contest
+from harness.core.command_line import BuildStep, Command
 from harness.core.locks import locked
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
+from harness.debug.checks import with_possible_checks
 from harness.debug.profiling import Profile, Recording, choose_profiler, with_symbols
 from harness.store import RESULTS, git
 from harness.store.builds import using
@@ -63,6 +67,20 @@ class _EchoingSupervisor(Supervisor):
         return replace(super().run(launch), frozen_seconds=0)
 
 
+class _WithOtherBuild:
+    """A contest whose solver's build has each command changed, and is otherwise the same."""
+
+    def __init__(self, contest: Contest, change: Callable[[Command], Command]) -> None:
+        self._contest, self._change = contest, change
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._contest, name)
+
+    def build_steps(self, source: Snapshot) -> list[BuildStep]:
+        steps = self._contest.build_steps(source)
+        return [replace(step, command=self._change(step.command)) for step in steps]
+
+
 def debug_case(
     contest: Contest,
     seed: int,
@@ -89,7 +107,8 @@ def debug_case(
         refusal = f"another `ahc debug` is playing seed {seed}"
         stack.enter_context(locked(FOLDER / f".{seed}.lock", refusal=refusal))
         supervisor = stack.enter_context(closing(_EchoingSupervisor()))
-        to_build = with_symbols(contest) if profiler else contest
+        change = with_symbols if profiler else with_possible_checks if sanitize else None
+        to_build = cast(Contest, _WithOtherBuild(contest, change)) if change else contest
         built = workspace.build(to_build, source, supervisor)
         if built.numba:  # the copy stays, for the debugger's command
             shutil.rmtree(copy := workspace.builds / f"debug-{seed}", ignore_errors=True)

@@ -18,3 +18,7 @@ class MarkedConstant(WarningNotice):
 
 class TooManySamples(WarningNotice):
     pass
+
+
+class NoSanitizers(WarningNotice):
+    compiler: str

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, cast
 
 from harness.contest.base import Contest
-from harness.core.command_line import BuildStep, Command
+from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 from harness.core.text import editable_text, read_stream
@@ -77,26 +76,8 @@ def choose_profiler(contest: Contest) -> Profiler:
     return profiler
 
 
-class _WithSymbols:
-    """A contest whose solver's build has debug information, and is otherwise the same."""
-
-    def __init__(self, contest: Contest) -> None:
-        self._contest = contest
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._contest, name)
-
-    def build_steps(self, source: Snapshot) -> list[BuildStep]:
-        steps = self._contest.build_steps(source)
-        return [replace(step, command=_adding_symbols(step.command)) for step in steps]
-
-
-def with_symbols(contest: Contest) -> Contest:
-    """Return what to hand to `Workspace.build` for a build that a profiler can read."""
-    return cast(Contest, _WithSymbols(contest))
-
-
-def _adding_symbols(command: Command) -> Command:
+def with_symbols(command: Command) -> Command:
+    """Change a command of the build, so that a profiler can read the program."""
     if COMPILER.fullmatch(command.program):
         return replace(command, words=(*(word for word in command.words if word != "-s"), "-g"))
     if command.program == "cargo":

@@ -19,6 +19,7 @@ class System(ABC):
     variables: Mapping[str, str]  # for the programs that we start, unless the user sets them
     unlocked_sqlite: str  # the name of SQLite's file system that takes no locks
     terminal: str  # the file that gives the user's keys
+    cannot_start_codes: tuple[int, ...]  # a shell's, or the loader's
     has_profilers: bool
     compilers_are_plain_files = False  # and not launchers, which choose a C compiler as they run
 
@@ -87,6 +88,10 @@ class System(ABC):
     @abstractmethod
     def shell_code(self, code: int) -> int:
         """A shell's exit code as a program's: negative if it stands for a signal."""
+
+    @abstractmethod
+    def is_crash(self, code: int) -> bool:
+        """Whether an exit code comes from the system, and not from the program."""
 
     @abstractmethod
     def was_sent(self, code: int) -> bool:

@@ -31,6 +31,7 @@ from harness.store.builds import BUILT
 from harness.supervision.client import Cancelled, SupervisorPool
 from harness.supervision.protocol import MIB, Launch, Sink
 from harness.supervision.tools import tool_failure
+from harness.systems import system
 
 SECONDS = 60
 PICTURE_MIB = 32
@@ -252,7 +253,8 @@ def _failing_to_draw() -> Iterator[None]:
 
 
 def _pictures(top: Path) -> Iterator[Path]:
-    for folder, _, names in os.walk(top):
+    for folder, below, names in os.walk(top):
+        below[:] = [name for name in below if not system.is_link(Path(folder, name))]
         for path in (Path(folder, name) for name in names if name.lower().endswith(PICTURES)):
             if not path.is_symlink() and path.is_file() and path.stat().st_size:
                 yield path

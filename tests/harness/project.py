@@ -23,7 +23,8 @@ AHC = [sys.executable, str(ROOT / "runner.py")]
 PATIENCE = 600  # Only ends a hang. A slow machine may need minutes to build the real solver.
 INIT = "init", "--objective", "max", "--scoring", "absolute", "--time-limit", "100"
 
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell, signals or links")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 needs_cpp = pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")
 
 # Every test solver starts with this. `marks` is a folder in which it can leave traces.

@@ -18,6 +18,11 @@ def words(notice: Notice) -> str:
             return f"Seed {seed} as in run {run_id}{with_values}.{other}"
         case notices.MarkedConstant(name):
             return f"{name} is a marked constant, which no variable changes; use --set."
+        case notices.NoSanitizers(compiler):
+            return (
+                f"{compiler} has no sanitizer libraries, so misuse of pointers goes unseen. "
+                "Indexes and overflows are checked, and may show as an illegal instruction."
+            )
         case notices.TooManySamples():
             return "perf's samples are too many to read; the case's middle is left out."
     raise NotImplementedError(repr(notice))

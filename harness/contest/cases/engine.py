@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Container, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -29,7 +29,6 @@ from harness.supervision.tools import tool_failure
 from harness.systems import system
 
 TOOL_SECONDS = 600  # for generators and scorers, which may have to compile first
-CANNOT_START_CODES = (126, 127)  # a shell's, or the loader's
 CANNOT_START = re.compile(
     r"^\S+: (?:can't open file|No module named|\d+: cannot open|\d+: Can't open)"
     r"|^ModuleNotFoundError: |^error: (?:could not (?:compile|find)|no bin target)"
@@ -63,7 +62,6 @@ class CasePlayer:
                 hold()
             is_safe = shared.solver_uses_them or first.role != "generate"
             features = self._make_input() if is_safe else self.make_input()
-            shared.link()
             case = self._play_input(hold)
         return replace(case, data=features | case.data | features) if features else case
 
@@ -143,7 +141,9 @@ class CasePlayer:
                     made = next(input_dir.iterdir(), input_dir)
                 elif command.uses("input"):
                     made = context.files.input
-                elif self.plan.private_folder and not (folder / "in").is_symlink():
+                elif self.plan.private_folder and not (
+                    has_seed and (context.project / "in").exists()
+                ):
                     made = next(folder.glob("in/*"), made)
                 if made.is_file() and made.stat().st_size:
                     check_size(made, INPUT_MIB)
@@ -174,7 +174,8 @@ class CasePlayer:
         context, files, rule = self.context, self.context.files, self.plan.rule
         limit = context.limits.seconds
         seconds = (limit and max(1e-6, limit - spent.seconds)) if step.timed else TOOL_SECONDS
-        ended = self._run_solver(step, seconds)
+        with nullcontext() if self.kept else SharedFiles(self.plan, context).linked():
+            ended = self._run_solver(step, seconds)
         hold()
         self._copy_streams(
             step, [files.output], [files.stderr, *([files.log] if step.tester else [])]
@@ -202,7 +203,9 @@ class CasePlayer:
         if step.tester and ended.code:
             message = joined("the tester failed", system.describe(ended.code), rule.reason([log]))
             case = replace(
-                case, verdict=Verdict.RE if ended.code < 0 else Verdict.WA, message=message
+                case,
+                verdict=Verdict.RE if system.is_crash(ended.code) else Verdict.WA,
+                message=message,
             )
         elif not step.timed and (failure := tool_failure(ended, TOOL_SECONDS)):
             case = wrong(
@@ -285,7 +288,7 @@ class CasePlayer:
             return
         place = f"{command.origin}: seed {self.context.seed}"
         check_printed(f"seed {self.context.seed}", printed, SHORTAGES)
-        if ended.code in CANNOT_START_CODES or CANNOT_START.search(printed[-4000:]):
+        if ended.code in system.cannot_start_codes or CANNOT_START.search(printed[-4000:]):
             raise HarnessError(joined(place, "it cannot start", failure, last_line(printed)))
         if system.was_sent(ended.code) or ended.seconds > TOOL_SECONDS:
             raise TransientError(joined(place, f"{failure}, so the case has no verdict"))

@@ -1,13 +1,13 @@
 """Steps that pass files to each other through the project, where another solver's do the same."""
 
-import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.contest.cases.case_context import CaseContext
 from harness.contest.cases.steps import CasePlan
+from harness.contest.links import linked_both_ways
 from harness.core.locks import locked
 
 LOCKS = Path("results", "builds", "cache", "seeds")
@@ -60,18 +60,19 @@ class SharedFiles:
                     elif content is not None and content != _content(path):
                         path.write_bytes(content)
 
-    def link(self) -> None:
+    def linked(self) -> AbstractContextManager[None]:
         """Let the solver's copy reach the files that steps name, even those yet to be written."""
         solvers = [step.other_solver or step for step in self.plan.steps if step.role == "solve"]
         steps = [*solvers, *(self.plan.steps if self.solver_uses_them else ())]
+        files = {}
         for name in (name for step in steps for name in step.named_files):
             path = self.plan.path(self.context.workspace, name, self.context.seed)
             real = self._in_project(name)
-            if real.parent.is_dir() and not os.path.lexists(path):
-                with suppress(OSError):  # another case was first; or Windows allows no links
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    if not path.parent.samefile(real.parent):
-                        path.symlink_to(real)
+            if real.parent.is_dir():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                if not path.parent.samefile(real.parent):
+                    files[path] = real
+        return linked_both_ways(self.context.workspace, files) if files else nullcontext()
 
     def _in_project(self, name: str) -> Path:
         return self.plan.path(self.context.project, name, self.context.seed)

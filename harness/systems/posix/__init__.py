@@ -32,6 +32,7 @@ class Posix(Kernel):
     variables = MappingProxyType({})
     unlocked_sqlite = "unix-none"
     terminal = "/dev/tty"
+    cannot_start_codes = 126, 127
     has_profilers = True
 
     def is_executable(self, path: Path) -> bool:
@@ -76,6 +77,9 @@ class Posix(Kernel):
 
     def shell_code(self, code: int) -> int:
         return SHELL_SIGNAL_BASE - code if 0 < code - SHELL_SIGNAL_BASE < signal.NSIG else code
+
+    def is_crash(self, code: int) -> bool:
+        return code < 0
 
     def was_sent(self, code: int) -> bool:
         return -self.shell_code(code) in SENT_SIGNALS

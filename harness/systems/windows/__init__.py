@@ -1,5 +1,6 @@
 """Windows."""
 
+import errno
 import os
 import stat
 import sys
@@ -19,14 +20,15 @@ if TYPE_CHECKING:
     from harness.systems.launching import Launcher
 
 WAKE_SECONDS = 0.1
-CONTROL_C_EXIT = 0xC000013A
+NO_SUCH_COMMAND = 9009  # from cmd.exe
+NO_DLL, WRONG_DLL, CONTROL_C_EXIT = 0xC0000135, 0xC0000139, 0xC000013A
 CRASHES = {
     0xC0000005: "access violation",
     0xC000001D: "illegal instruction",
     0xC0000094: "division by zero",
     0xC00000FD: "stack overflow",
-    0xC0000135: "a DLL is not on PATH",
-    0xC0000139: "a DLL on PATH is of another version",
+    NO_DLL: "a DLL is not on PATH",
+    WRONG_DLL: "a DLL on PATH is of another version",
     0xC0000374: "heap corruption",
     0xC0000409: "aborted",
     CONTROL_C_EXIT: "stopped from outside the harness",
@@ -40,6 +42,7 @@ class Windows(System):
     variables = MappingProxyType({"PYTHONUTF8": "1"})  # as on the judge
     unlocked_sqlite = "win32-none"
     terminal = "CONIN$"
+    cannot_start_codes = NO_SUCH_COMMAND, NO_DLL, WRONG_DLL
     has_profilers = False
 
     def is_executable(self, path: Path) -> bool:
@@ -49,14 +52,16 @@ class Windows(System):
         """A read-only file could not be deleted."""
 
     def link(self, real: Path, path: Path) -> None:
-        """Any account may make a junction, to a folder on a local disk."""
+        """Any account may make a junction, but only to a folder on a local disk."""
+        target = real.resolve()
+        if not target.is_dir() or target.drive.startswith("\\\\"):
+            raise OSError(errno.EPERM, "no link can lead here", str(real))
         try:
-            path.symlink_to(real, real.is_dir())
-        except OSError:
-            target = real.resolve()
-            if not target.is_dir() or target.drive.startswith("\\\\"):
-                raise
             _winapi.CreateJunction(str(target), str(path))
+        except OSError as error:
+            if not isinstance(error, FileExistsError):
+                path.rmdir()  # the call makes the folder first
+            raise
 
     def is_link(self, path: Path) -> bool:
         tags = stat.IO_REPARSE_TAG_SYMLINK, stat.IO_REPARSE_TAG_MOUNT_POINT
@@ -119,6 +124,9 @@ class Windows(System):
 
     def shell_code(self, code: int) -> int:
         return code
+
+    def is_crash(self, code: int) -> bool:
+        return code >> 28 == 0xC
 
     def was_sent(self, code: int) -> bool:
         return code == CONTROL_C_EXIT
