@@ -30,22 +30,19 @@ def test_a_private_folder_has_the_tools_and_only_new_inputs_and_pictures(here):
     here.script("tools/vis.py", body)
     here.write("tools/old.html", "<svg>old</svg>")
     assert scores(here.run("3")) == [103]
-    assert "new" in Path(here.json("show", 3)["picture"]).read_text()
+    assert "new" in Path(here.json("show", 3)["path"]).read_text()
     assert not Path("new.svg").exists()
 
 
 def test_a_pahcer_solver_reads_todays_files(here):
-    test_pahcer.set_up(
-        here, "print(open('tools/data').read() if os.path.exists('tools/data') else 9)"
-    )
-    for content in "1", "22", None:
+    body = "print(open('tools/data').read() if os.path.exists('tools/data') else 9)"
+    test_pahcer.set_up(here, body)
+    for run, content in enumerate(["1", "22", None], 1):
         Path("tools/data").unlink(missing_ok=True)
         if content:
             here.write("tools/data", content)
         here.run("1")
-        assert (
-            here.kept("out", 1, len(here.json("list")["runs"])).read_text() == f"{content or 9}\n"
-        )
+        assert here.kept("out", 1, run).read_text() == f"{content or 9}\n"
 
 
 def test_the_file_that_a_pahcer_solver_writes_reaches_its_scorer(here):

@@ -1,0 +1,27 @@
+"""The harness's tests, with the guide's walk among them, pass in Windows' Python under Wine."""
+
+import platform
+import sys
+
+import pytest
+
+from tests.paths import ROOT
+from tests.release import wine
+
+pytestmark = [
+    pytest.mark.release,
+    pytest.mark.skipif(
+        (sys.platform, platform.machine()) != ("linux", "x86_64"), reason="needs Linux on x86-64"
+    ),
+]
+
+TESTS = ROOT / "tests/harness"
+PARTS = sorted({path.relative_to(TESTS).parts[0] for path in TESTS.rglob("test_*.py")})
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_under_wine(part):
+    with wine.running():
+        done = wine.python("-m", "pytest", "-q", "-pno:cacheprovider", f"tests/harness/{part}")
+    print(done.stdout)
+    assert done.returncode == 0
