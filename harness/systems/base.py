@@ -18,12 +18,17 @@ class System(ABC):
     stream_encoding: str | None  # of the standard streams; None is the locale's
     variables: Mapping[str, str]  # for the programs that we start, unless the user sets them
     unlocked_sqlite: str  # the name of SQLite's file system that takes no locks
+    pyenv_folder: str  # from the home folder
     terminal: str  # the file that gives the user's keys
     cannot_start_codes: tuple[int, ...]  # a shell's, or the loader's
     has_profilers: bool
     compilers_are_plain_files = False  # and not launchers, which choose a C compiler as they run
 
     # Files
+
+    @abstractmethod
+    def data_folder(self, home: Path, *, roaming: bool = False) -> Path:
+        """Where command-line tools keep their data; Windows has a second, `roaming` one."""
 
     @abstractmethod
     def is_executable(self, path: Path) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness.core.config_reader import Table
 from harness.core.text import read_text
+from harness.systems import system
 
 VERSION_FILE = ".python-version"
 MISE_FILES = (".mise.toml", "mise.toml")
@@ -82,10 +83,9 @@ def _version(name: str) -> Version | None:
 def _roots() -> list[Path]:
     """List the folders in which pyenv, mise and uv keep their Pythons."""
     get, home = os.environ.get, Path(os.path.expanduser("~"))  # noqa: PTH111 (it never raises)
-    data, is_windows = get("XDG_DATA_HOME") or home / ".local/share", os.name == "nt"
-    pyenv = get("PYENV_ROOT") or home / (".pyenv/pyenv-win" if is_windows else ".pyenv")
-    mise = get("MISE_DATA_DIR") or Path(get("LOCALAPPDATA", data) if is_windows else data, "mise")
-    uv = Path(get("APPDATA", data) if is_windows else data, "uv/python")
+    pyenv = get("PYENV_ROOT") or home / system.pyenv_folder
+    mise = get("MISE_DATA_DIR") or system.data_folder(home) / "mise"
+    uv = system.data_folder(home, roaming=True) / "uv/python"
     return [
         Path(pyenv, "versions"),
         Path(mise, "installs/python"),

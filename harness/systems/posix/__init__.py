@@ -31,9 +31,13 @@ class Posix(Kernel):
     stream_encoding = None
     variables = MappingProxyType({})
     unlocked_sqlite = "unix-none"
+    pyenv_folder = ".pyenv"
     terminal = "/dev/tty"
     cannot_start_codes = 126, 127
     has_profilers = True
+
+    def data_folder(self, home: Path, *, roaming: bool = False) -> Path:
+        return Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
 
     def is_executable(self, path: Path) -> bool:
         return bool(path.stat().st_mode & 0o100)

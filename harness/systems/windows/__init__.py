@@ -41,9 +41,13 @@ class Windows(System):
     stream_encoding = "utf-8"
     variables = MappingProxyType({"PYTHONUTF8": "1"})  # as on the judge
     unlocked_sqlite = "win32-none"
+    pyenv_folder = ".pyenv/pyenv-win"
     terminal = "CONIN$"
     cannot_start_codes = NO_SUCH_COMMAND, NO_DLL, WRONG_DLL
     has_profilers = False
+
+    def data_folder(self, home: Path, *, roaming: bool = False) -> Path:
+        return Path(os.environ.get("APPDATA" if roaming else "LOCALAPPDATA") or home)
 
     def is_executable(self, path: Path) -> bool:
         return False
