@@ -125,8 +125,8 @@ def _log_works(path: Path) -> bool:
 def _is_on_shared_drive(path: Path) -> bool:
     import psutil
 
-    if (path := path.resolve()).drive.startswith("\\\\"):  # Windows resolves a mapped drive so
-        return True
+    if drive := (path := path.resolve()).drive:
+        return drive.startswith("\\\\")  # Windows resolves a mapped drive so
     above = [disk for disk in psutil.disk_partitions(True) if path.is_relative_to(disk.mountpoint)]
     above.sort(key=lambda disk: len(disk.mountpoint))
     return bool(above) and above[-1].fstype.startswith(SHARED_DRIVES)

@@ -9,7 +9,8 @@ import psutil
 import pytest
 
 from harness.debug.notices import NoSanitizers
-from tests.harness.project import AHC, alive, needs_cpp, scores, verdicts, wait_until, windows_only
+from tests.harness.project import alive, needs_cpp, scores, verdicts, wait_until, windows_only
+from tests.paths import ROOT
 
 pytestmark = windows_only
 
@@ -127,7 +128,8 @@ def test_a_crash_is_named_and_sanitize_works_without_its_libraries(here, told):
     assert "access violation" in here.json("debug", 0, code=1)["message"]
     assert here.json("debug", 4)["verdict"] == "AC"
     assert here.json("debug", 3, "--sanitize")["verdict"] == "AC"
-    assert "out-of-bounds" in here.json("debug", 4, "--sanitize", code=1)["message"]
+    stderr = Path(here.json("debug", 4, "--sanitize", code=1)["files"]["stderr"])
+    assert b"out-of-bounds" in stderr.read_bytes()
     assert told.of(NoSanitizers)
 
 
@@ -152,10 +154,13 @@ kernel32.FreeConsole()
 assert kernel32.AttachConsole(int(sys.argv[1])) and kernel32.SetConsoleCtrlHandler(None, True)
 assert kernel32.GenerateConsoleCtrlEvent(0, 0)
 """
-HEED_CTRL_C = (
-    "import ctypes, runpy, sys; ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False); "
-    "del sys.argv[0]; runpy.run_path(sys.argv[0], run_name='__main__')"
-)
+HEED_CTRL_C = """
+import ctypes, sys
+ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)  # a test runner may ignore it
+sys.path[0] = sys.argv.pop(1)
+from harness.cli import main
+sys.exit(main())
+"""
 WAITS = """
 K = 1  # tune [1, 2, 3]
 if (marks / "wait").exists():
@@ -167,7 +172,8 @@ score(K + seed)
 @pytest.mark.parametrize("command", ["run", "try", "tune", "debug 0", "pack", "init", "serve"])
 def test_ctrl_c_stops_the_command_and_its_solver(here, command):
     here.contest(WAITS, time_limit=1000, seeds="0-1")
-    here.run("0")
+    if command == "serve":
+        here.add_run([1])
     (here.marks / "wait").touch()
     words = command.split()
     if command == "init":
@@ -175,7 +181,7 @@ def test_ctrl_c_stops_the_command_and_its_solver(here, command):
         Path("tools").mkdir()
         shutil.move("in", "tools")
         words += "--objective", "max", "--scoring", "absolute", "--time-limit", "1000"
-    program = [sys.executable, "-c", HEED_CTRL_C, AHC[1]]
+    program = [sys.executable, "-c", HEED_CTRL_C, ROOT]
     process = here.start(*words, program=program, creationflags=subprocess.CREATE_NO_WINDOW)
     solvers = [] if command == "serve" else [here.marked("solver")]
     assert solvers or process.stdout.readline().startswith("http")
