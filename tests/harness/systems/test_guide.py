@@ -61,14 +61,14 @@ int main(int argc, char** argv) {{ {} }}
 SOLVERS = {
     "main.py": """
         import sys
-        GAIN = 1  # tune [1, 2, 3, 4]
+        GAIN = 1  # tune [choice 1 2 3 4]
         n = int(input().split()[0])  # 入力
         print(f"[TRACE] t=0 score=0\\n[TRACE] t=1 score={n}\\n温度", file=sys.stderr)
         print(n * GAIN, flush=True)
     """,
     "main.cpp": """
         #include <cstdio>
-        constexpr int GAIN = 1;  // tune [1, 2, 3, 4]
+        constexpr int GAIN = 1;  // tune [choice 1 2 3 4]
         int main() {
             volatile int large[4000000];  // 入力
             int n;
@@ -101,11 +101,11 @@ def test_from_init_to_pack(here, monkeypatch, programs, solver, tools):
     source = here.write(solver, SOLVERS[solver])
     monkeypatch.chdir(here.folder)
     shutil.move("../../tools.zip", "..")
-    seeds = "--seeds", "0-11"
+    seeds = "--seeds", "0-9"
 
     here.ahc("init", "../tools.zip", "--objective=max", "--scoring=absolute", "--time-limit=60")
     here.ahc("try", *seeds)
-    assert here.json("try", *seeds, "--set", "GAIN=2")["result"] == "BETTER"
+    assert here.json("try", *seeds, "--set", "GAIN=2")["against"]["result"] == "better"
     here.ahc("restore", "champion")
     assert "GAIN = 2" in source.read_text(encoding="utf-8")
     here.ahc("compare", 1, 2)

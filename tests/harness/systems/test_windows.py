@@ -162,7 +162,7 @@ from harness.cli import main
 sys.exit(main())
 """
 WAITS = """
-K = 1  # tune [1, 2, 3]
+K = 1  # tune [choice 1 2 3]
 if (marks / "wait").exists():
     mark("solver"); time.sleep(1000)
 score(K + seed)
