@@ -8,6 +8,7 @@ from harness.backends.bench import open_bench
 from harness.contest.configs import ahc_toml, pahcer
 from harness.core.snapshot import Snapshot
 from harness.tunables.overrides import with_overrides
+from tests.harness.project import posix_only
 
 AHC = """
 input = "in/{seed}.txt"
@@ -50,6 +51,7 @@ def contest(kind, name):
 
 @pytest.mark.parametrize("today", FORMATS)
 @pytest.mark.parametrize("old", FORMATS)
+@posix_only
 def test_the_old_solver_is_scored_by_todays_tools(tmp_path, today, old):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/3.txt").write_text("20\n")

@@ -41,6 +41,7 @@ def test_without_a_terminal_it_names_the_flags_and_writes_nothing(here, words, o
 
 
 @posix_only
+@posix_only
 def test_on_a_terminal_it_asks_until_it_has_the_rest(project, terminal):
     ours, streams = terminal
     os.write(ours, b"least\n\n\xff\nm\nmi\nnan\n0\n\n3\n")
@@ -51,6 +52,7 @@ def test_on_a_terminal_it_asks_until_it_has_the_rest(project, terminal):
 
 @posix_only
 @pytest.mark.parametrize("code", [2, 130])
+@posix_only
 def test_the_end_of_input_and_ctrl_c_write_nothing(project, terminal, code):
     ours, streams = terminal
     process = project.start("init", tools_zip(project), preexec_fn=heed_ctrl_c, **streams)

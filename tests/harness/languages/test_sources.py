@@ -76,6 +76,7 @@ def linked(tmp_path):
 
 
 @posix_only
+@posix_only
 def test_an_include_that_leaves_a_linked_folder_is_where_the_copy_looks(linked):
     project, contest = linked
     write(project, {"c.h": "another"})
@@ -85,6 +86,7 @@ def test_an_include_that_leaves_a_linked_folder_is_where_the_copy_looks(linked):
     assert contest.source_path(project, "base/b.h").samefile(project.parent / "kit/base/b.h")
 
 
+@posix_only
 @posix_only
 def test_two_files_that_would_share_a_place_in_the_copy_are_refused(linked):
     project, contest = linked

@@ -13,6 +13,7 @@ from harness.scores.reader import RunReader
 from harness.view import gather
 from harness.view.contents import to_script
 from harness.view.visualiser import VisualiserRunner
+from tests.harness.project import posix_only
 from tests.harness.stores import VISUALISER, add_played, add_run, configure, write
 
 PAHCER = """
@@ -71,6 +72,7 @@ def test_a_picture_is_made_again_only_when_its_case_or_program_changes(store, ca
     assert len(list(store.run_folder(1).glob("pictures/*"))) == 1
 
 
+@posix_only
 def test_a_visualise_key_serves_old_runs_and_may_name_a_built_program(store, call, monkeypatch):
     configure(monkeypatch, visualise="./draw {output}")
     add_played(store, {0: 1})
