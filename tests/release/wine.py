@@ -23,7 +23,8 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 # pip chooses dependencies for the system that it runs on, so it would leave out colorama.
 LIBRARIES = *PROJECT["dependencies"], "colorama", "hypothesis", "pytest"
 LOCALE = "ja_JP.UTF-8"
-NO_SYMBOLIC_LINKS = """\
+AT_START = """\
+import _winapi
 import os
 
 
@@ -32,10 +33,9 @@ def refuse(*args, **kwargs):
 
 
 os.symlink = refuse
+del _winapi.CopyFile2  # Wine 8 lacks it, and `shutil` can do without
 """
-RECIPE = repr(
-    [CONDA_PACKAGES, LIBRARIES, NO_SYMBOLIC_LINKS, (ROOT / "constraints.txt").read_text()]
-)
+RECIPE = repr([CONDA_PACKAGES, LIBRARIES, AT_START, (ROOT / "constraints.txt").read_text()])
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ahc-harness-wine")
 HOME = CACHE / hashlib.sha256(RECIPE.encode()).hexdigest()[:12]
 CONDA, VENV, TEMPORARY = HOME / "conda", HOME / "仮想 環境", HOME / "一時 フォルダ"
@@ -86,7 +86,7 @@ def _download():
     wheels = "--platform", "win_amd64", "--python-version", "3.12", "--only-binary", ":all:"
     pip = sys.executable, "-m", "pip", "install", "--no-compile", "-c", ROOT / "constraints.txt"
     call(*pip, "--target", packages, *wheels, *LIBRARIES)
-    (packages / "sitecustomize.py").write_text(NO_SYMBOLIC_LINKS)
+    (packages / "sitecustomize.py").write_text(AT_START)
 
 
 def _configure():

@@ -53,6 +53,7 @@ def test_a_taken_port_gets_one_line(store, call):
     assert (code, out, err.count("\n"), "--port 0" in err) == (2, "", 1, True)
 
 
+@posix_only
 def test_refuses_foreign_hosts_and_files_outside_the_store(store, serve, monkeypatch):
     configure(monkeypatch, picture="out.svg")
     add_played(store, {0: 1, 1: 1})
