@@ -77,12 +77,15 @@ def private_folder(
 
     def is_worth_copying(path: Path) -> bool:
         is_built = path.name in CARGO_OWN and "target" in path.relative_to(top).parts
-        is_bulky = is_built or path in (project / "results", project / ".git")
+        is_bulky = is_built or path.name == ".git" or path.is_relative_to(project / "results")
         return not (is_bulky or path.suffix.lower() in PICTURES or _is_venv(path))
 
-    with tempfile.TemporaryDirectory(prefix="ahc-", ignore_cleanup_errors=True) as scratch:
-        mirror(top, Path(scratch), choose, is_worth_copying)
-        yield Path(scratch), Path(scratch, target.relative_to(top))
+    scratch = Path(tempfile.mkdtemp(prefix="ahc-"))
+    try:
+        mirror(top, scratch, choose, is_worth_copying)
+        yield scratch, scratch / target.relative_to(top)
+    finally:  # `TemporaryDirectory` changes modes, and a hard link's mode is the real file's
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _is_venv(path: Path) -> bool:
