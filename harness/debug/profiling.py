@@ -1,6 +1,5 @@
 """`ahc debug --profile`: a case under a profiler, and where in the user's files its time went."""
 
-import os
 import re
 import shutil
 from collections import Counter
@@ -9,15 +8,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, cast
 
 from harness.contest.base import Contest
-from harness.core.command_line import BuildStep, Command
+from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
 from harness.core.text import editable_text, read_stream
 from harness.debug.profilers import Frame, Perf, Profiler, PySpy, Samples
-from harness.supervision.protocol import Exit, Launch, shell_code
+from harness.supervision.protocol import Exit, Launch
+from harness.systems import system
 
 TOP = 10
 SAMPLES = 8000  # to aim for in a case that takes its whole time limit
@@ -70,33 +69,15 @@ def choose_profiler(contest: Contest) -> Profiler:
         raise HarnessError("--profile: py-spy cannot sample PyPy; let `solve` run CPython for this")
     is_python = solve.program.strip("{}").startswith("python")
     profiler = PySpy() if is_python or any(w.endswith(".py") for w in solve.words) else Perf()
-    if os.name == "nt":
+    if not system.has_profilers:
         raise HarnessError("--profile does not work on Windows; use WSL")
     if not shutil.which(profiler.name):
         raise HarnessError(f"--profile needs {profiler.name}: {profiler.to_install}")
     return profiler
 
 
-class _WithSymbols:
-    """A contest whose solver's build has debug information, and is otherwise the same."""
-
-    def __init__(self, contest: Contest) -> None:
-        self._contest = contest
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._contest, name)
-
-    def build_steps(self, source: Snapshot) -> list[BuildStep]:
-        steps = self._contest.build_steps(source)
-        return [replace(step, command=_adding_symbols(step.command)) for step in steps]
-
-
-def with_symbols(contest: Contest) -> Contest:
-    """Return what to hand to `Workspace.build` for a build that a profiler can read."""
-    return cast(Contest, _WithSymbols(contest))
-
-
-def _adding_symbols(command: Command) -> Command:
+def with_symbols(command: Command) -> Command:
+    """Change a command of the build, so that a profiler can read the program."""
     if COMPILER.fullmatch(command.program):
         return replace(command, words=(*(word for word in command.words if word != "-s"), "-g"))
     if command.program == "cargo":
@@ -140,7 +121,7 @@ class Recording:
         """Give `ended` the command's own exit code. Refuse if the profiler did not run it."""
         if not (self.scratch / "status").is_file():
             raise self._refusal()
-        return replace(ended, code=shell_code(int((self.scratch / "status").read_text())))
+        return replace(ended, code=system.shell_code(int((self.scratch / "status").read_text())))
 
     def profile(self, source: Snapshot, folders: Sequence[Path]) -> Profile:
         """Sum up the samples. The source's names start from any of `folders`."""

@@ -7,6 +7,8 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+from harness.systems import system
+
 BUSY_SECONDS = 60
 CANNOT_WRITE = (
     sqlite3.SQLITE_READONLY,
@@ -43,8 +45,7 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
     uri = f"{path.resolve().as_uri()}?mode=ro"
     if not Path(f"{path}-wal").exists():
         return sqlite3.connect(f"{uri}&immutable=1", uri=True)
-    unlocked = "win32-none" if os.name == "nt" else "unix-none"
-    connection = sqlite3.connect(f"{uri}&vfs={unlocked}", uri=True)
+    connection = sqlite3.connect(f"{uri}&vfs={system.unlocked_sqlite}", uri=True)
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
     return connection
 
@@ -124,8 +125,8 @@ def _log_works(path: Path) -> bool:
 def _is_on_shared_drive(path: Path) -> bool:
     import psutil
 
-    if (path := path.resolve()).drive.startswith("\\\\"):  # Windows resolves a mapped drive so
-        return True
+    if drive := (path := path.resolve()).drive:
+        return drive.startswith("\\\\")  # Windows resolves a mapped drive so
     above = [disk for disk in psutil.disk_partitions(True) if path.is_relative_to(disk.mountpoint)]
     above.sort(key=lambda disk: len(disk.mountpoint))
     return bool(above) and above[-1].fstype.startswith(SHARED_DRIVES)
