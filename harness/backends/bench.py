@@ -11,7 +11,7 @@ A bench stores nothing; `ahc run` is a bench plus the store.
 
 import os
 from collections.abc import Container, Generator, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from harness.backends.local import LocalBackend
 from harness.backends.scheduler import Request, Scheduler, Solver
 from harness.contest.base import Contest
 from harness.core.errors import HarnessError
-from harness.core.machine import cpus_by_core, physical_cores
+from harness.core.machine import cpus_by_core, own_cores, physical_cores
 from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
@@ -86,17 +86,6 @@ class Bench:
             yield from (case for _, case in played)
 
 
-def _cores_for(jobs: int) -> list[list[int]]:
-    cores = cpus_by_core()
-    if not cores:
-        tell(notices.CannotPin())
-    elif jobs > len(cores):
-        raise HarnessError(
-            f"--pin: {jobs} jobs need as many physical cores; there are {len(cores)}"
-        )
-    return cores[-jobs:]  # the system itself tends to use the first
-
-
 def ambient_parameters(also: Container[str] = ()) -> dict[str, str]:
     """The `AHC_*` variables of this process's environment, and those named in `also`."""
     names = (name for name in os.environ if name.startswith(PARAMETER_PREFIX) or name in also)
@@ -116,7 +105,7 @@ def open_bench(
 ) -> Iterator[Bench]:
     """Build the solver, and leave no process behind at the end.
 
-    `jobs` defaults to the physical cores, `source` to the solver as it is now, and `parameters`
+    `jobs` defaults to the fast cores, `source` to the solver as it is now, and `parameters`
     to `ambient_parameters()`; they override the contest's default parameters. `cluster` is the
     address of a dask scheduler. `pin` gives each job a physical core of its own.
     """
@@ -144,8 +133,11 @@ def open_scheduler(
             yield Scheduler(remote, project)
         return
     jobs, builds = jobs or contest.jobs or physical_cores(), project / RESULTS / "builds"
-    cores = _cores_for(jobs) if pin else []
+    if pin and not cpus_by_core():
+        pin = False
+        tell(notices.CannotPin())
     with (
+        own_cores(jobs) if pin else nullcontext(list[list[int]]()) as cores,
         using(builds),
         closing(LocalBackend(project, builds, jobs, cores)) as local,
     ):

@@ -11,6 +11,7 @@ from harness.backends.built_solver import BuiltSolver
 from harness.backends.numba_build import NumbaBuild
 from harness.backends.scheduler import Request, Solver
 from harness.backends.workspace import BuildFailure, Workspace
+from harness.core.machine import fast_cpus
 from harness.core.notices import Notice, tell
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
@@ -21,16 +22,17 @@ class LocalBackend:
     """Solvers are built under `builds`, and the contest's tools run in `project`.
 
     `cores` holds the logical CPUs of one physical core for each job, if jobs are pinned.
+    Otherwise they share the fast cores.
     """
 
     def __init__(self, project: Path, builds: Path, jobs: int, cores: list[list[int]]) -> None:
-        self._workspace, self._jobs, self._pins = Workspace(project, builds), jobs, bool(cores)
+        self._workspace, self._jobs = Workspace(project, builds), jobs
         self._supervisors, self._build_cache = SupervisorPool(fixed_environment=True), BuildCache()
         self._threads = ThreadPoolExecutor(jobs)
         self.warnings: list[Notice] = []
         self._variants: set[Solver] = set()
         self._free_cores: queue.SimpleQueue[list[int]] = queue.SimpleQueue()
-        for core in cores:
+        for core in cores or [fast_cpus(jobs)] * jobs:
             self._free_cores.put(core)
 
     def slots(self) -> int:
@@ -88,10 +90,9 @@ class LocalBackend:
                 return unbuilt_case(seed, failure)
             if not request.publishes:
                 built = replace(built, contest=replace(built.contest, publishes=False))
-            if self._pins:
-                core = self._free_cores.get()
-                stack.callback(self._free_cores.put, core)
-                stack.enter_context(supervisor.pinned(core))
+            core = self._free_cores.get()
+            stack.callback(self._free_cores.put, core)
+            stack.enter_context(supervisor.pinned(core))
             env, only = request.parameters, request.input_only
             case = built.play(seed, request.keep, env, supervisor, input_only=only)
             if (warning := built.numba and built.numba.warning) and warning not in self.warnings:

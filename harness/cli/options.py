@@ -88,7 +88,7 @@ def address(text: str) -> str:
 def add_bench(parser: argparse.ArgumentParser, *, solver_help: str, env_help: str) -> None:
     """Add the options that say where and how cases run. `check_bench` checks them together."""
     add = parser.add_argument
-    add("-j", "--jobs", type=job_count, help="cases at a time (default: physical cores)")
+    add("-j", "--jobs", type=job_count, help="cases at a time (default: fast physical cores)")
     add("--pin", action="store_true", help="give each job a physical core of its own")
     add(
         "--cluster",

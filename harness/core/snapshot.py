@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.core.errors import HarnessError
+from harness.systems.base import PROGRAM_STARTS
 
 MAX_MIB = 64
 
@@ -35,7 +36,7 @@ class Snapshot:
                 raise HarnessError(f"{path}: with this file the snapshot is over {max_mib} MiB")
             name = Path(os.path.relpath(path, root)).as_posix()
             files[name] = path.read_bytes()
-            if status.st_mode & 0o100:
+            if _is_executable(status.st_mode, name, files[name]):
                 executables.add(name)
         return cls(files, frozenset(executables))
 
@@ -75,6 +76,13 @@ class Snapshot:
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
+
+
+def _is_executable(mode: int, name: str, content: bytes) -> bool:
+    """A disk that keeps no modes, such as /mnt/c under WSL, gives every file all permissions."""
+    if mode & 0o777 == 0o777:
+        return content.startswith(PROGRAM_STARTS) or name.endswith((".sh", ".exe"))
+    return bool(mode & 0o100)
 
 
 def replace_files(contents: Mapping[Path, bytes], executables: Container[Path] = ()) -> None:

@@ -14,6 +14,7 @@ from harness.backends.workspace import Workspace
 from harness.contest.base import Contest
 from harness.core.command_line import BuildStep, Command
 from harness.core.locks import locked
+from harness.core.machine import fast_cpus
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
 from harness.debug.checks import with_possible_checks
@@ -121,6 +122,7 @@ def debug_case(
         for path in files.paths:
             path.unlink(missing_ok=True)
         built = replace(built, contest=contest, numba=None)
+        stack.enter_context(supervisor.pinned(fast_cpus(1)))
         case = built.play(seed, project / FOLDER, env, supervisor)
         recording, launch = supervisor.recording, supervisor.solver
         found = recording.profile(source, [built.workspace, project]) if recording else None

@@ -34,7 +34,7 @@ class Supervisor:
     def __init__(self) -> None:
         python, flags = system.supervisor_start()
         self._process = subprocess.Popen(
-            [python, "-P", "-S", "-c", BOOT, PACKAGE_ROOT, LIBRARIES],
+            [*python, "-P", "-S", "-c", BOOT, PACKAGE_ROOT, LIBRARIES],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is for the harness, which then dismisses us
@@ -101,7 +101,10 @@ class Supervisor:
 
     @contextmanager
     def pinned(self, cpus: list[int]) -> Iterator[None]:
-        """Keep it, and the programs that it starts meanwhile, on these logical CPUs."""
+        """Keep it, and the programs that it starts meanwhile, on these logical CPUs, if any."""
+        if not cpus:
+            yield
+            return
         usual = system.cpus_of(self._process.pid)
         system.pin(self._process.pid, cpus)
         try:

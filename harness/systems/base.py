@@ -5,10 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from harness.systems.cores import Core
+
 if TYPE_CHECKING:
     from harness.systems.launching import Launcher
 
 MIB = 1 << 20
+# How a script, an ELF file, a Mach-O file and a universal Mach-O file begin.
+PROGRAM_STARTS = b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"
 T = TypeVar("T")
 
 
@@ -23,6 +27,7 @@ class System(ABC):
     cannot_start_codes: tuple[int, ...]  # a shell's, or the loader's
     has_profilers: bool
     compilers_are_plain_files = False  # and not launchers, which choose a C compiler as they run
+    compiler_folders: Sequence[str] = ()  # where compilers are installed, though off the PATH
 
     # Files
 
@@ -32,7 +37,11 @@ class System(ABC):
 
     @abstractmethod
     def is_executable(self, path: Path) -> bool:
-        """Whether the file is marked as a program."""
+        """Whether the file is marked as a program, and is one."""
+
+    def may_start(self, path: Path) -> bool:
+        """Whether the file may be a program for this system."""
+        return True
 
     @abstractmethod
     def protect(self, path: Path) -> None:
@@ -53,8 +62,8 @@ class System(ABC):
     # Processes
 
     @abstractmethod
-    def supervisor_start(self) -> tuple[str, int]:
-        """The Python that runs a supervisor, and the `creationflags` that keep Ctrl-C from it."""
+    def supervisor_start(self) -> tuple[list[str], int]:
+        """What starts a supervisor's Python, and the `creationflags` that keep Ctrl-C from it."""
 
     @abstractmethod
     def launcher(self) -> "Launcher":
@@ -71,6 +80,12 @@ class System(ABC):
     @abstractmethod
     def kill_orphan(self, pid: int) -> None:
         """Kill the program of a supervisor that was itself killed."""
+
+    def cores(self) -> list[Core]:
+        """The physical cores that this process may use."""
+        import psutil
+
+        return [Core()] * (psutil.cpu_count(logical=False) or psutil.cpu_count() or 1)
 
     def cpus_of(self, pid: int) -> list[int]:
         """The logical CPUs that a process may use; none where it cannot be pinned."""

@@ -6,9 +6,11 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 assert sys.platform == "linux"
 
+from harness.systems.cores import Core, linux_cores  # noqa: E402
 from harness.systems.posix import Posix  # noqa: E402
 
 PR_SET_CHILD_SUBREAPER = 36
@@ -18,6 +20,9 @@ class Linux(Posix):
     """A supervisor adopts orphans, and the kernel kills its program when it dies."""
 
     compilers_are_plain_files = True
+
+    def cores(self) -> list[Core]:
+        return linux_cores(Path("/sys/devices"), self.cpus_of(os.getpid()))
 
     def cpus_of(self, pid: int) -> list[int]:
         import psutil

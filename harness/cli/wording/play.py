@@ -20,7 +20,7 @@ def words(notice: Notice) -> str:
                 f"{slots} at a time, on the {scoring} scale."
             )
         case notices.MoreJobsThanCores(cores):
-            return f"more jobs than physical cores ({cores}); times and scores will suffer."
+            return f"more jobs than fast physical cores ({cores}); times and scores will suffer."
         case notices.StarvedCase(run, case):
             return (
                 f"{f'Run {run.id}' if run else 'The file'} was late on seed {case.seed} with "

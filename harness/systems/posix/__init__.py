@@ -10,7 +10,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from harness.systems.base import T
+from harness.systems.base import PROGRAM_STARTS, T
 from harness.systems.posix.kernel import Kernel
 
 if TYPE_CHECKING:
@@ -40,7 +40,16 @@ class Posix(Kernel):
         return Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
 
     def is_executable(self, path: Path) -> bool:
-        return bool(path.stat().st_mode & 0o100)
+        """The mode alone does not tell: on a Windows disk under WSL, every file has the bit."""
+        if not path.stat().st_mode & 0o100:
+            return False
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(4).startswith(PROGRAM_STARTS)
+        return True
+
+    def may_start(self, path: Path) -> bool:
+        """WSL would start a Windows program, but that could not open our paths."""
+        return self.is_executable(path)
 
     def protect(self, path: Path) -> None:
         path.chmod(0o444)
@@ -54,8 +63,8 @@ class Posix(Kernel):
     def enlarge_stacks(self, folder: Path, mib: int) -> None:
         """Nothing to do: the launcher sets a limit."""
 
-    def supervisor_start(self) -> tuple[str, int]:
-        return sys.executable, 0
+    def supervisor_start(self) -> tuple[list[str], int]:
+        return [sys.executable], 0
 
     def launcher(self) -> "Launcher":
         from harness.systems.posix.launcher import PosixLauncher

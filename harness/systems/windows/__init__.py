@@ -11,6 +11,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from harness.systems.base import System, T
+from harness.systems.cores import Core, windows_cores
 
 assert sys.platform == "win32"
 
@@ -82,9 +83,10 @@ class Windows(System):
             elif path.suffix.lower() in (".exe", ".out", ""):
                 enlarge_stack(path, mib)
 
-    def supervisor_start(self) -> tuple[str, int]:
+    def supervisor_start(self) -> tuple[list[str], int]:
         """A venv's `python.exe` is only a launcher, which starts the interpreter as its child."""
-        return getattr(sys, "_base_executable", sys.executable), _winapi.CREATE_NEW_PROCESS_GROUP
+        python = getattr(sys, "_base_executable", sys.executable)
+        return [python], _winapi.CREATE_NEW_PROCESS_GROUP
 
     def launcher(self) -> "Launcher":
         from harness.systems.windows.launcher import WindowsLauncher
@@ -115,6 +117,11 @@ class Windows(System):
 
     def kill_orphan(self, pid: int) -> None:
         """Its job has ended with the supervisor."""
+
+    def cores(self) -> list[Core]:
+        from harness.systems.windows.api import processor_cores
+
+        return windows_cores(processor_cores(), self.cpus_of(os.getpid())) or super().cores()
 
     def cpus_of(self, pid: int) -> list[int]:
         import psutil

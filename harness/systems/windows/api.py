@@ -113,3 +113,11 @@ GetProcessMemoryInfo = _call("K32GetProcessMemoryInfo", BOOL, HANDLE, c_void_p, 
 SetErrorMode = _kernel32.SetErrorMode
 NtResumeProcess = ctypes.WinDLL("ntdll").NtResumeProcess  # `Popen` keeps no handle of the thread
 NtResumeProcess.restype, NtResumeProcess.argtypes = LONG, [HANDLE]
+
+
+def processor_cores() -> bytes:
+    """The records of GetLogicalProcessorInformationEx for RelationProcessorCore, if it has any."""
+    ask, size = _kernel32.GetLogicalProcessorInformationEx, DWORD()
+    ask(0, None, ctypes.byref(size))
+    records = ctypes.create_string_buffer(size.value)
+    return records.raw[: size.value] if ask(0, records, ctypes.byref(size)) else b""
