@@ -21,3 +21,28 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3 # for the test under the judge's own Python
       - run: bash .ci/run release
         shell: bash -el {0}
+
+  macos:
+    runs-on: macos-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: brew install gcc
+      - run: make test
+
+  windows:
+    runs-on: windows-latest
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: python -m pip install -c constraints.txt -e ".[dev]"
+      - run: python -m pytest -n auto tests/harness

@@ -29,7 +29,9 @@ try:
 
     from harness.backends import worker
 except ImportError:
-    raise HarnessError('--cluster needs dask: pip install "dask[distributed]"') from None
+    raise HarnessError(
+        '--cluster needs dask: in the checkout, `uv tool install --reinstall ".[cluster]"`'
+    ) from None
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2

@@ -13,6 +13,7 @@ from harness.backends.build_cache import BuildCache, unbuilt_case
 from harness.backends.built_solver import BuiltSolver
 from harness.backends.workspace import BuildFailure, Workspace
 from harness.contest.base import Contest
+from harness.core.machine import fast_cpus
 from harness.core.notices import Notice
 from harness.core.records import Case, CaseFiles
 from harness.core.snapshot import Snapshot
@@ -78,6 +79,7 @@ def play(upload: SolverUpload, request: CaseRequest) -> CaseResult | None:
             _build_cache.acquire(upload.id, lambda: _build(upload, home, supervisor)) as built,
             _with_inputs(request.inputs, built.project),
             tempfile.TemporaryDirectory() as scratch,
+            supervisor.pinned(fast_cpus(get_worker().state.nthreads)),
         ):
             folder, only = Path(scratch), request.input_only
             case = built.play(seed, folder, request.parameters, supervisor, input_only=only)

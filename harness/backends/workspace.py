@@ -21,6 +21,7 @@ from harness.core.errors import HarnessError
 from harness.core.locks import locked
 from harness.core.notices import Notice, tell
 from harness.core.snapshot import Snapshot, digest
+from harness.languages.cpp.choosing import lack_of_gcc
 from harness.languages.rust.settings import copy_settings, override_variables
 from harness.store.builds import BUILT, SHARED, UNPACKED, VARIANTS
 from harness.supervision.client import Supervisor
@@ -154,6 +155,8 @@ def run_build(
         )
         if done.failure and step.on_failure == "stop":
             summary = f"{step.command.origin}: the build failed: {done.failure}"
+            if lack := lack_of_gcc(done.stdout):
+                summary += f"; {lack}, and build with its g++-N"
             raise BuildFailure(summary, log, done.stdout)
         if done.failure and step.on_failure == "warn":
             warning = notices.OptionalStepFailed(step.command.origin, done.failure, log)

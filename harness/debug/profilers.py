@@ -137,7 +137,7 @@ class PySpy(Profiler):
     """py-spy, for CPython."""
 
     name = "py-spy"
-    to_install = "`pip install py-spy`"
+    to_install = "`uv tool install py-spy`"
     to_permit = "on macOS it needs sudo, and Docker needs --cap-add SYS_PTRACE"
     FRAME = re.compile(r"(?:^|;)([^ ;]+) \((.*?):(\d+)\)(?=;|$)")
 

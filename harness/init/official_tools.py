@@ -19,6 +19,7 @@ from harness.init.unpacking import BUILT
 from harness.languages.finding import TOOL_PROGRAMS
 from harness.languages.rust.cargo import MANIFEST, read_workspace
 from harness.supervision.tools import ToolResult, run_tool
+from harness.systems import system
 
 TRY_SECONDS = 60
 USUAL_SEEDS = 50
@@ -141,6 +142,8 @@ def _working(folder: Path) -> dict[str, Path]:
 
 def _starts(program: Path) -> bool:
     """Tell whether the program starts, which one built for another system does not."""
+    if not system.may_start(program):
+        return False
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         try:
             run_tool([str(program.absolute())], Path(scratch), seconds=TRY_SECONDS)

@@ -13,6 +13,7 @@ from harness.core.command_line import Command
 from harness.core.text import read_source
 from harness.languages.base import STARTER_COMMENT, Language, Reached, SolverConfig, Words
 from harness.languages.bundle import Bundle, SolverSource, option_values
+from harness.languages.cpp.choosing import choose_compiler, refuse_unfit
 from harness.languages.cpp.compiler import (
     CHECKING_FLAGS,
     SUFFIXES,
@@ -52,10 +53,12 @@ class Cpp(Language):
     starter: ClassVar = {"main.cpp": STARTER}
 
     def configure(self, file: Path) -> SolverConfig:
-        compiler = next(filter(shutil.which, ("g++", "clang++")), "g++")
+        compiler = choose_compiler()
         units = translation_units(file)
-        flags = (f"-I{folder.as_posix()}" for folder in include_folders(units))
-        rest = *flags, "-o", "main.exe", *(unit.as_posix() for unit in units)
+        flags = [f"-I{folder.as_posix()}" for folder in include_folders(units)]
+        names = [unit.as_posix() for unit in units]
+        refuse_unfit(compiler, [*flags, *names])
+        rest = *flags, "-o", "main.exe", *names
         build = [compile_command(compiler, *rest)]
         debug_build = [compile_command(compiler, *CHECKING_FLAGS, *rest)]
         sources = [glob.escape(file.as_posix())]
@@ -88,7 +91,7 @@ class Cpp(Language):
                     break
 
     def file_commands(self, name: str, checked: bool) -> tuple[list[Command], Command]:
-        compiler = os.environ.get("CXX", "g++")
+        compiler = choose_compiler()
         flags = CHECKING_FLAGS if checked else ()
         build = Command(compile_command(compiler, *flags, "-o", "a.exe", f"./{name}"), name)
         return [build], Command(("./a.exe",), name)

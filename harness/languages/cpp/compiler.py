@@ -1,6 +1,7 @@
 """The local C++ compiler, and the files that it takes."""
 
 import os
+import shutil
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,12 @@ def compile_command(compiler: str, *words: str) -> tuple[str, ...]:
     It lacks `-fmodules`, with which GCC uses no precompiled header.
     """
     flags, libraries = further_flags(compiler)
-    return compiler, *cpp_flags(compiler), *flags, *words, *libraries
+    return *compiler_words(compiler), *cpp_flags(compiler), *flags, *words, *libraries
+
+
+def compiler_words(compiler: str) -> list[str]:
+    """Split a compiler like `ccache g++`, but not a program's path that has blanks."""
+    return [compiler] if shutil.which(compiler) else compiler.split()
 
 
 @cache
@@ -29,7 +35,7 @@ def cpp_flags(compiler: str) -> tuple[str, ...]:
     """Return the newest standard that this compiler has, and the judge's basic flags."""
     standards = (f"-std={name}" for name in (judge.CPP_STANDARD, *OLDER_STANDARDS))
     standard = next(
-        (flag for flag in standards if _builds(compiler, flag, NO_OUTPUT)), "-std=gnu++14"
+        (flag for flag in standards if builds(compiler, flag, NO_OUTPUT)), "-std=gnu++14"
     )
     return standard, *_taken(compiler, judge.CPP_FLAGS, NO_OUTPUT)
 
@@ -42,7 +48,7 @@ def further_flags(compiler: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def modules_flags(compiler: str) -> tuple[str, ...]:
     """Return `-fmodules` for GCC 15 or later. Older ones break on it; clang means another thing."""
-    works = _builds(
+    works = builds(
         compiler, judge.CPP_MODULES_FLAG, NO_OUTPUT, code="static_assert(__GNUC__ >= 15);"
     )
     return (judge.CPP_MODULES_FLAG,) if works else ()
@@ -50,23 +56,23 @@ def modules_flags(compiler: str) -> tuple[str, ...]:
 
 def can_link(compiler: str, *flags: str) -> bool:
     """Tell whether the compiler takes these flags, and has the libraries that they need."""
-    return _builds(compiler, *flags)
+    return builds(compiler, *flags)
 
 
 def _taken(compiler: str, flags: tuple[str, ...], *mode: str) -> tuple[str, ...]:
     """Keep the flags that the compiler takes. All are tried at once, and then by halves."""
-    if _builds(compiler, *flags, *mode):
+    if builds(compiler, *flags, *mode):
         return flags
     half = len(flags) // 2
     parts = (flags[:half], flags[half:]) if half else ()
     return tuple(flag for part in parts for flag in _taken(compiler, part, *mode))
 
 
-def _builds(compiler: str, *flags: str, code: str = "int main() {}") -> bool:
+def builds(compiler: str, *flags: str, code: str = "int main() {}") -> bool:
     """Tell whether the compiler builds `code` with these flags."""
     with tempfile.TemporaryDirectory(prefix="ahc-") as scratch:
         (file := Path(scratch, "probe.cpp")).write_text(code, encoding="ascii")
-        argv = [compiler, *flags, str(file), "-o", str(file.with_suffix(".exe"))]
+        argv = [*compiler_words(compiler), *flags, str(file), "-o", str(file.with_suffix(".exe"))]
         try:
             return not run_tool(argv, Path.cwd(), seconds=60).failure
         except OSError:
