@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-import shutil
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path

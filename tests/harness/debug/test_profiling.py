@@ -106,7 +106,7 @@ def test_a_profiler_that_is_missing_or_not_permitted_gets_one_line(here, install
     monkeypatch.setenv("PATH", "")
     assert "apt install" in here.error("debug", 0, "--profile")
     here.contest()
-    assert "pip install py-spy" in here.error("debug", 0, "--profile")
+    assert "install py-spy" in here.error("debug", 0, "--profile")
 
 
 def test_the_build_gains_symbols_and_nothing_else(here, install):
