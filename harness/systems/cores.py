@@ -19,7 +19,7 @@ class Core(NamedTuple):
 
 
 def linux_cores(devices: Path, allowed: Collection[int]) -> list[Core]:
-    """Read the cores of the `allowed` CPUs from /sys/devices."""
+    """Read the cores of the `allowed` CPUs from /sys/devices; none if it does not tell."""
     folders = {cpu: devices / f"system/cpu/cpu{cpu}" for cpu in sorted(allowed)}
     slow = set()
     for kind in "cpu_atom", "cpu_lowpower":
@@ -30,9 +30,11 @@ def linux_cores(devices: Path, allowed: Collection[int]) -> list[Core]:
         slow |= {cpu for cpu in ratings if ratings[cpu] < SLOW_SHARE * max(ratings.values())}
         if len(set(ratings.values())) > 1:
             break
-    cores: dict[object, list[int]] = {}
+    cores: dict[str, list[int]] = {}
     for cpu, folder in folders.items():
-        cores.setdefault(_text(folder / "topology/thread_siblings_list") or cpu, []).append(cpu)
+        if not (siblings := _text(folder / "topology/thread_siblings_list")):
+            return []
+        cores.setdefault(siblings, []).append(cpu)
     return [Core(tuple(cpus), slow.isdisjoint(cpus)) for cpus in cores.values()]
 
 

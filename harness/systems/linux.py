@@ -22,7 +22,8 @@ class Linux(Posix):
     compilers_are_plain_files = True
 
     def cores(self) -> list[Core]:
-        return linux_cores(Path("/sys/devices"), self.cpus_of(os.getpid()))
+        allowed = self.cpus_of(os.getpid())
+        return linux_cores(Path("/sys/devices"), allowed) or super().cores()[: len(allowed)]
 
     def cpus_of(self, pid: int) -> list[int]:
         import psutil

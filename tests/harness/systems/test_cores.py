@@ -39,6 +39,7 @@ def test_linux_tells_the_kinds_apart(tmp_path, sign):
                 write(folder / sign, 1024 if cpu < 2 else 980 if core.is_fast else 640)
     assert linux_cores(tmp_path, range(20)) == HYBRID
     assert linux_cores(tmp_path, [0, 1, 2, 12]) == [Core((0, 1)), Core((2,)), Core((12,), False)]
+    assert linux_cores(tmp_path / "hidden", range(20)) == []
 
 
 @pytest.mark.skipif(sys.maxsize < 1 << 32, reason="the records are those of 64 bits")
@@ -54,7 +55,8 @@ def test_windows_tells_the_kinds_apart():
 
 
 def test_this_machines_cores_hold_each_of_our_cpus_once():
-    assert sorted(sum(machine.cpus_by_core(), [])) == sorted(system.cpus_of(os.getpid()))  # noqa: RUF017
+    cpus = [cpu for core in machine.cpus_by_core() for cpu in core]
+    assert sorted(cpus) == sorted(system.cpus_of(os.getpid()))
 
 
 def test_jobs_keep_to_the_fast_cores_while_they_fit(with_cores):
