@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.core.errors import HarnessError
-from harness.core.judge import SOURCE_KIB
+from harness.core.judge import MEMORY_MIB, SOURCE_KIB
 from harness.core.notices import Notice, tell
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
@@ -20,6 +20,7 @@ from harness.pack.judge_differences import judge_differences
 from harness.pack.local_solver import LocalSolver
 from harness.pack.variables import format_variables, shell_variables
 from harness.scores.reader import RunReader
+from harness.systems import system
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ def pack(
         file.write(folder)
         with verify.without_variables(solver.variables):
             command = bundle.build(folder)
+            system.enlarge_stacks(folder, MEMORY_MIB)
             _refuse(bundle.judge_differences, ignored, "the file may not build on the judge")
             if content == bundle.content:  # what a contest adds must work without the phase
                 verify.play_compile_phase(command, file, folder)
