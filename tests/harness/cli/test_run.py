@@ -186,4 +186,4 @@ def test_jobs_default_to_the_usable_cores_and_more_get_a_warning(project):
     one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}
     assert "1 at a time" in project.ahc("-s", "0-1", "--no-plot", **one_core).stderr
     crowded = project.ahc("-s", "0-1", "--no-plot", "--jobs", "2", **one_core)
-    assert "more jobs than physical cores" in crowded.stderr
+    assert "more jobs than fast physical cores" in crowded.stderr
