@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, cast
 
-from harness.comparing.judgement import Judgement, chosen_by_outcome
+from harness.comparing.judgement import FEWEST_PAIRS, Judgement, chosen_by_outcome
 from harness.comparing.notices import Obstacle
 from harness.comparing.stats import Estimate, estimate_mean
 from harness.core.errors import HarnessError
 from harness.scores.where import Column, Feature, feature_of
 
-MOST_VALUES = {1: 12, 2: 6}  # that each get a group, for so many features
+MOST_VALUES = {1: 12, 2: 6}  # that each get a group, for so many features, if cases are enough
 RANGES = {1: 5, 2: 4}  # otherwise
 MOST_TEXTS = 24
 UNKNOWN = "unknown"
@@ -66,10 +66,12 @@ class Grouping:
         if len(names) not in RANGES:
             raise HarnessError(f"--by takes one or two features, not {len(names)}")
         self.names, tallies = names, [Counter[Feature | None]() for _ in names]
+        cases = 0
         for columns in samples:
+            cases = max(cases, len(columns[0]))
             for tally, column in zip(tallies, columns, strict=True):
                 tally.update(column)
-        spans = [_spans(*each, len(names)) for each in zip(names, tallies, strict=True)]
+        spans = [_spans(*each, len(names), cases) for each in zip(names, tallies, strict=True)]
         self._places = [
             {v: place for place, span in enumerate(each) for v in span} for each in spans
         ]
@@ -108,7 +110,7 @@ def groups_of_pairs(whole: Judgement, names: Sequence[str]) -> list[Group]:
     return groups
 
 
-def _spans(name: str, tally: Counter[Feature | None], features: int) -> list[Column]:
+def _spans(name: str, tally: Counter[Feature | None], features: int, cases: int) -> list[Column]:
     """The values in each bin."""
     texts = sorted([value for value in tally if isinstance(value, str)])
     numbers = cast(list[float], list(tally.keys() - {None, *texts}))
@@ -118,7 +120,7 @@ def _spans(name: str, tally: Counter[Feature | None], features: int) -> list[Col
             f"--by: {name} has {len(texts):,} different texts; the limit is {MOST_TEXTS}"
         )
     ends = list(range(1, len(numbers) + 1))
-    if len(numbers) > MOST_VALUES[features]:
+    if len(numbers) > max(RANGES[features], min(MOST_VALUES[features], cases // FEWEST_PAIRS)):
         so_far, parts = list(accumulate(map(tally.__getitem__, numbers))), RANGES[features]
         ends = sorted({bisect_left(so_far, so_far[-1] * (n + 1) / parts) + 1 for n in range(parts)})
     spans: list[Column] = [numbers[start:end] for start, end in zip([0, *ends], ends, strict=False)]

@@ -176,6 +176,7 @@ class Session:
         run, plan = entry.run, self._plan
         if run.replay or (plan.resumes and run == plan.stored):
             run = self._store.set_seeds(replace(run, outdated_by=""), self._seeds)
+            run = self._store.set_state(run, "unfinished")
         else:
             run = replace(
                 run,

@@ -72,9 +72,9 @@ def gather(
     runs = find_runs(store, names) or [run for run in store.runs() if run.kind == last.kind]
     listing = figures.listing(reader, runs)
     finished = [run for run in runs if run.id in listing["figures"]]
-    if not finished:
+    if (empty := [run for run in runs if run not in finished]) and (names or not finished):
         which = f"case with {reader.where}" if reader.where else "finished cases"
-        raise HarnessError(f"run {runs[-1].id} has no {which} to report")
+        raise HarnessError(f"run {empty[-1].id} has no {which} to report")
     met = figures.opponents(reader.matches())
     held = _that_fit(reader, finished, met, None if names else budget // 2)
     series = [Series.read(reader, run) for run in finished if run.id in held]
@@ -175,7 +175,7 @@ def _standings(reader: RunReader, series: Sequence[Series]) -> list[Json]:
     runs, cases = [one.run for one in series], sum(len(one.all_cases) for one in series)
     usual = figures.standings(reader, runs)
     others = [name for name in usual.get("features", []) if name != usual["by"]]
-    most = min(figures.MOST_BREAKDOWNS, MOST_PAIRS // cases)
+    most = MOST_PAIRS // cases
     return [usual, *(figures.standings(reader, runs, name) for name in others[:most])]
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from harness.comparing.comparison import Comparison, compare
+from harness.comparing.comparison import Comparison, compare, with_result
 from harness.comparing.counters import CounterChange, CounterMeans
 from harness.comparing.groups import Group, groups_of_pairs
 from harness.comparing.listing import ListedRun, list_runs, mixed_inputs_warning, outside_the_scale
@@ -19,8 +19,7 @@ from harness.core.formats import number
 from harness.core.records import Case, MatchRecord, Run
 from harness.scores.reader import RunReader
 from harness.scores.scales import Scale, mean_value
-
-MOST_BREAKDOWNS = 12  # features
+from harness.view.matches import match_rows
 
 Json = dict[str, Any]
 
@@ -77,9 +76,11 @@ def setting(reader: RunReader, series: Sequence[Series]) -> Json:
 def listing(reader: RunReader, runs: Sequence[Run]) -> Json:
     """The figures of `ahc list` by run, its warning, and the `seeds` of the means if not all."""
     entries = [entry for entry in list_runs(reader, runs) if entry.own.totals.cases]
+    current = (entry for entry in entries if not entry.run.outdated_by)
     return {
         "figures": {entry.run.id: _listed(entry) for entry in entries},
-        "seeds": next((e.shared_seeds for e in entries if e.shared != e.own), None),
+        "seeds": next((e.shared_seeds for e in current if e.shared != e.own), None),
+        "matches": match_rows(reader, runs),
         "warning": str(mixed_inputs_warning(reader, runs) or ""),
     }
 
@@ -101,7 +102,7 @@ def comparison(reader: RunReader, a: Run, b: Run, features: Sequence[str]) -> Js
     except HarnessError as error:
         return {"refusal": f"No comparison: {error}."}
     groups, reasons, judgement = {}, dict[str, str](), compared.judgement
-    for name in features[:MOST_BREAKDOWNS] if judgement.pairs else ():
+    for name in features if judgement.pairs else ():
         with suppress(HarnessError):  # too many different texts
             found = groups_of_pairs(judgement, [name])
             groups[name] = [_group_row(group, name, judgement.scale) for group in found]
@@ -132,7 +133,14 @@ def _meeting(compared: Comparison) -> str:
     if not (match := compared.match):
         return "They did not meet in a match."
     both = "".join(f", with {name}={value}" for name, value in match.both.items())
-    return f"They met in a match{both}{'' if match.result else ', which has not ended'}."
+    said = f"They met in a match{both}{'' if match.result else ', which has not ended'}."
+    judgement = compared.judgement
+    is_alike = match.scoring == judgement.scale.name and not judgement.left_out.not_selected
+    if match.result and is_alike and not (judgement.rules.is_swapped or judgement.obstacle):
+        then, now = (str(MatchResult(each)) for each in (match, with_result(match, judgement)))
+        if then != now and judgement.scale.has_entrants:
+            return f"{said} It ended {then}; other runs have moved the scale since."
+    return said
 
 
 def _group_row(group: Group, name: str, scale: Scale) -> list[object]:

@@ -9,7 +9,7 @@ from harness.view.contents import Contents, to_script
 _HERE = files(__package__) / "web"
 _HELPERS = "page.css", "common.js", "charts.js", "tables.js", "address.js", "sources.js"
 _PARTS = (
-    *("summary.js", "standings.js", "plots.js", "lists.js", "frames.js"),
+    *("summary.js", "standings.js", "plots.js", "lists.js", "matches.js", "frames.js"),
     *("curves.js", "turns.js", "case.js", "page.js"),
 )
 

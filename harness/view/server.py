@@ -165,13 +165,15 @@ class _Answers:
         self._ways: dict[str, Way | None] = {}
 
     def page(self) -> Response:
+        """Give the page of the contest that the address names, or else of the last run's."""
         with self._live.open() as store:
-            last = next(reversed(store.runs()), None)
+            last = next((r for r in reversed(store.runs()) if _kind() in (None, r.kind)), None)
+        contest, objective = last.kind if last else _kind() or ("ahc", None)
         viewer = viewer_of(last) if last else None
         data = {
             "live": True,
-            "contest": last.contest if last else "ahc",
-            "objective": last and last.objective,
+            "contest": contest,
+            "objective": objective,
             "where": _where_text(self._live.options.where),
             "scorings": SCORINGS,
             "palette": viewer and viewer.palette,
@@ -193,10 +195,12 @@ class _Answers:
         if request.args.get("version") == version:
             return _json({"version": version})
         met = figures.opponents(matches_of(cache))
+        undecided = {match.b.key for match in matches_of(cache) if not match.result}
         for run in cache.runs:
             done = len(cache.tables[run.id].keys)
             planned = done if run.state == "finished" else len(parse_seeds(run.seeds))
             state = {"going": run.id in going, "against": met.get(run.id)}
+            state["isInMatch"] = run.id in undecided
             runs.append(run.to_json() | {"done": done, "planned": planned, **state})
         return _json({"version": version, "runs": runs, "other": other})
 

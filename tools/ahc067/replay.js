@@ -12,8 +12,9 @@ class Player {
     ["N, P", "The next or the previous press"],
   ];
 
-  constructor(root) {
-    Object.assign(this, { root, time: 0, frame: null });
+  /** `onTurn(actions)` is called when the reader has gone to a time. */
+  constructor(root, onTurn) {
+    Object.assign(this, { root, onTurn, time: 0, frame: null });
     const button = (id, text, title, onclick) => make("button", { id, title, onclick }, text);
     this.canvas = make("canvas", {
       id: "board",
@@ -53,22 +54,18 @@ class Player {
     new ResizeObserver(() => this.plan && this.layOut()).observe(this.canvas);
   }
 
-  /** Show a maze and plan, or nothing if there is none. Another plan for the same seed keeps
-   * the time, even after a route that was too short to reach it. */
-  load(plan, isSameSeed = false) {
-    if (plan && plan === this.plan) return;
+  /** Show a maze and plan at a time, or nothing if there is none. Another plan for the same seed plays on. */
+  load(plan, isSameSeed = false, time = 0) {
     if (!isSameSeed || !plan) this.pause();
-    const wanted = !isSameSeed ? 0 : this.time === this.carried?.shown ? this.carried.wanted : this.time;
     this.plan = plan;
     this.root.hidden = !plan;
-    this.time = wanted;
+    if (this.frame === null) this.time = time;
     if (!plan) return this.point(null);
     this.route = new Route(plan);
     this.slider.max = this.route.length;
     keepingFocus(this.lamps, this.route.pressesOf.map((_, bit) => this.lamp(bit)).reverse());
     for (const control of this.root.querySelectorAll("button, #slider")) control.disabled = !this.route.length;
     this.layOut();
-    this.carried = { wanted, shown: this.time };
     if (this.pointer) this.point(this.pointer);
   }
 
@@ -105,10 +102,15 @@ class Player {
   layOut() {
     this.board = new Board(this.canvas, this.plan, this.route, this.counts.checked);
     drawTimeline(this.timeline, this.route);
-    this.seek(this.time);
+    this.draw(this.time);
   }
 
   seek(time) {
+    this.draw(time);
+    if (this.frame === null) this.onTurn(Math.floor(this.time));
+  }
+
+  draw(time) {
     const { route } = this;
     this.time = Math.min(Math.max(time, 0), route.length);
     const done = Math.floor(this.time);
@@ -152,7 +154,7 @@ class Player {
       before = now;
       this.seek(this.time + elapsed * this.speed.value);
       if (this.time < this.route.length) this.frame = requestAnimationFrame(advance);
-      else this.pause();
+      else this.step(0);
     };
     this.frame = requestAnimationFrame(advance);
   }

@@ -33,7 +33,7 @@ SHOWN = """async (run) => {
   await frame();
   await frame();
 }"""
-LISTED = "() => document.querySelector('#history-chart svg') !== null"
+LISTED = "() => view.listing !== undefined"
 
 
 def fill(folder: Path) -> None:
@@ -72,7 +72,7 @@ def one_round(folder: Path, page: Page) -> dict[str, float]:
             times["from there, the first screen"] = time.perf_counter() - opened
             times["the server's CPU time for that"] = sum(process.cpu_times()[:2]) - before
             page.wait_for_function(LISTED)
-            times["from there, all runs' means and the history"] = time.perf_counter() - opened
+            times["from there, all runs' means"] = time.perf_counter() - opened
             waits, before = [], sum(process.cpu_times()[:2])
             for run in OTHER_RUNS:
                 chosen = time.perf_counter()

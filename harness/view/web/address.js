@@ -1,4 +1,5 @@
-// The reader's choices, kept after the # of the address, so that a reload or a link keeps them.
+// What is on the screen, kept after the # of the address, so that a reload or a link shows the same.
+// The contest stands before the #, as the server needs it to make the page.
 
 const address = {
   writes: [], // The times of recent writes; browsers ignore a page that rewrites its address too often.
@@ -24,6 +25,6 @@ const address = {
       this.writes.push(Date.now());
       history.replaceState(before, "");
     }
-    history[before ? "pushState" : "replaceState"](null, "", hash);
+    history[before ? "pushState" : "replaceState"](null, "", REPORT.live ? serverAddress("") + hash : hash);
   },
 };

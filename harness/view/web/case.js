@@ -1,7 +1,7 @@
 // The chosen seed: its figures, its picture or replay, its curves, and its stderr.
 
-const player = typeof Player === "undefined" ? null : new Player(byId("replay"));
-const turnPlayer = REPORT.live && !player ? new TurnPlayer() : null;
+const player = typeof Player === "undefined" ? null : new Player(byId("replay"), (turn) => chooseTurn(turn));
+const turnPlayer = REPORT.live && !player ? new TurnPlayer((turn) => chooseTurn(turn)) : null;
 
 /** The run whose case is shown, and the other one. */
 const sides = () => (view.other ? [view.base, view.run] : [view.run, view.base]);
@@ -16,10 +16,10 @@ function drawFacts(element, facts) {
 
 /** Change the panel. If that takes away the element with the focus, the panel gets it. */
 function changeCase(change) {
-  const focused = document.activeElement;
-  const wasInside = byId("case").contains(focused);
+  const wasInside = byId("case").contains(document.activeElement);
   change();
-  if (wasInside && (focused.disabled || !focused.getClientRects().length)) byId("case").focus({ preventScroll: true });
+  const isGone = (element) => element.disabled || !element.getClientRects().length || !byId("case").contains(element);
+  if (wasInside && isGone(document.activeElement)) byId("case").focus({ preventScroll: true });
 }
 
 const drawCase = () => changeCase(fillCase);
@@ -51,13 +51,15 @@ function fillCase() {
 
   const beside = !player && otherRow && choices.beside !== "no";
   byId("beside-choice").hidden = Boolean(player) || !otherRow;
-  const key = [caseKey(run, row), beside, otherRow && caseKey(otherRun, otherRow)].join();
-  if (caseShown.key === key) return;
+  const key = [caseKey(run, row), view.other, beside, otherRow && caseKey(otherRun, otherRow)].join();
+  if (caseShown.key === key) return turnPlayer?.findSoon();
   const isSameSeed = caseShown.seed === row.seed;
   const mine = caseShown = { key, seed: row.seed };
   const isWanted = () => caseShown === mine;
   const [stderr, note] = [make("div"), make("p", { className: "muted", hidden: true })];
   byId("case-notes").replaceChildren(note, stderr);
+  byId(accepted(row) ? "case-data" : "case-message").after(byId("case-notes")); // A failure's stderr says more than its picture.
+  showTip(null, null);
   drawTools([]);
   byId("curves").ariaBusy = byId("convergence").ariaBusy = "true"; // They keep their place until the new ones come.
   source.details(run, row, (details) => {
@@ -77,14 +79,14 @@ function fillCase() {
       if (!isWanted()) return;
       retryIfLost(drawing);
       Object.assign(note, { hidden: Boolean(drawing.replay), textContent: drawing.error ?? drawing.note ?? "" });
-      changeCase(() => player.load(drawing.replay, isSameSeed));
+      changeCase(() => player.load(drawing.replay, isSameSeed, chosenTurn()));
     }, isWanted);
   } else {
     const shown = beside ? [[run, row], [otherRun, otherRow]] : [[run, row]];
     byId("pictures").hidden = false;
     const figures = shown.map(([each, eachRow]) => pictureOf(each, eachRow, isWanted));
     byId("pictures").replaceChildren(...figures);
-    turnPlayer?.load(shown.map(([each, eachRow], index) => ({ run: each, row: eachRow, figure: figures[index] })), isSameSeed);
+    turnPlayer?.load(shown.map(([each, eachRow], index) => ({ run: each, row: eachRow, figure: figures[index] })), chosenTurn());
   }
 }
 
@@ -95,7 +97,7 @@ function retryIfLost({ isLost }) {
 
 function pictureOf(run, row, isWanted) {
   const outcome = accepted(row) ? show(row.score) : row.verdict;
-  const caption = make("figcaption", {}, make("span", { className: run === view.base ? "base" : "shown" }, `run ${run.run}: ${outcome}`));
+  const caption = make("figcaption", {}, make("span", { className: colourOf(run) }, `run ${run.run}: ${outcome}`));
   const waiting = make("div", { className: "waiting muted" }, "Drawing…");
   waiting.style.setProperty("--shape", lastShape);
   const figure = make("figure", {}, caption, waiting);

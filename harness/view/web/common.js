@@ -40,6 +40,7 @@ function show(value) {
 
 const signed = (value) => (value > 0 ? "+" : "") + show(value);
 const seconds = (value) => `${value.toFixed(3)} s`;
+const counted = (count, noun) => `${show(count)} ${noun}${count === 1 ? "" : "s"}`;
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const tone = (change, better) => (change * better > 0 ? "good" : change * better < 0 ? "bad" : "muted");
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -61,6 +62,6 @@ function showTip(event, text) {
   tip.hidden = !text;
   if (!text) return;
   tip.textContent = text;
-  tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 24)}px`;
+  tip.style.left = `${Math.max(0, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 24))}px`;
   tip.style.top = `${Math.max(0, event.clientY - tip.offsetHeight - 8)}px`;
 }

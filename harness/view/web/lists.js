@@ -4,13 +4,13 @@ const seedTable = new Table(byId("seeds"), {
   key: (row) => row.seed,
   onPick: (row) => pickSeed(row.seed),
   onMove: (row) => chooseSeed(row.seed),
-  onSort: (name, rising) => remember({ sort: `${rising ? "" : "-"}${name}` }),
+  onSort: (name, rising) => step({ sort: `${rising ? "" : "-"}${name}` }),
 });
 const runTable = new Table(byId("runs"), {
   key: (run) => run.run,
   onPick: (run) => source.canOpen(run) && chooseRun(run.run),
   look: (run) => (source.canOpen(run) ? {} : {
-    className: "muted", title: figuresOf(run) ? `For its cases: ahc report ${run.run}` : "No case has finished",
+    className: "muted", title: figuresOf(run) ? `For its cases: ahc report ${run.run}` : `It has no finished case${REPORT.where ? ` with ${REPORT.where}` : ""}`,
   }),
   sortBy: "run",
   rising: false,
@@ -19,7 +19,7 @@ const runTable = new Table(byId("runs"), {
 const figuresOf = (run) => view.listing?.figures?.[run.run];
 const valuesText = (values) => Object.entries(values ?? {}).map((pair) => pair.join("=")).join(" ");
 const parametersOf = (run) => valuesText({ ...run.overrides, ...run.parameters });
-const marksOf = (run) => [...run.tags, ...(run.unranked ? ["unranked"] : [])];
+const marksOf = (run) => [...run.tags, ...(run.outdated ? ["old scorer"] : []), ...(run.unranked ? ["unranked"] : [])];
 const isChampion = (run) => run.tags.includes("champion");
 
 function nameOf(run) {
@@ -87,12 +87,12 @@ function localTime(text) {
 let runsShown = [];
 
 function drawRuns() {
-  drawHistory();
+  drawMatches();
   const wanted = [source.runs, view.listing, view.reading];
   if (wanted.every((each, index) => each === runsShown[index])) return;
   runsShown = wanted;
   const figure = (name, value, text) => ({
-    name, value: (run) => (figuresOf(run) && value(figuresOf(run))) ?? undefined, text: (run) => (figuresOf(run) ? text(figuresOf(run)) : ""),
+    name, value: (run) => (figuresOf(run) && value(figuresOf(run))) ?? undefined, text: (run) => (figuresOf(run) ? text(figuresOf(run), run) : ""),
   });
   const words = (name, value) => ({ name, value, isText: true });
   const tags = source.runs.some((run) => marksOf(run).length) && words("tags", (run) => marksOf(run).join(" "));
@@ -105,7 +105,7 @@ function drawRuns() {
     hasValues && words("parameters", parametersOf),
     { ...figure("accepted", (t) => t.accepted, (t) => `${show(t.accepted)} / ${show(t.cases)}`),
       className: (run) => (figuresOf(run)?.accepted < figuresOf(run)?.cases ? "bad" : "") },
-    figure(`mean, ${view.scale.name}`, (t) => t.mean, (t) => t.meanText),
+    figure(`mean, ${view.scale.name}`, (t) => t.mean, (t, run) => (run.outdated ? "old scorer" : t.meanText)),
     view.scale.name !== "relative" && figure("relative", (t) => t.relative, (t) => (t.relative === null ? "" : `${t.relative.toFixed(2)}%`)),
     hasMatches && tags, // After the means, which would else be out of sight.
     figure("longest", (t) => t.longest_seconds, (t) => seconds(t.longest_seconds)),

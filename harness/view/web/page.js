@@ -1,18 +1,18 @@
 // What the reader chooses, by menu, click, key or address, and how that reaches the screen.
 
 // As in the address: run, base ("" for none), seed, of (the run whose case is shown, if it is the
-// base), axis, sort, filter, by, also, beside, where and scoring. It holds only what the reader chose.
+// base), turn, axis, sort, filter, by, also, beside, where and scoring. A bare address means the
+// latest run; any other names the runs and the seed on the screen.
 let choices = {};
+let chosenBase; // By its menu; it stays when another run is chosen.
+let adjusted; // The choice that the last step changed bit by bit, if it did.
 let opened = {}; // The run, base and seed that the page last showed. They stay when newer ones come.
 let chartWidth;
 let loading = 0; // Counts requests for a view; only the last one's answer is drawn.
 let isKeyHeld = false;
 let wasClicked = false; // Whether the focus came by a click, rather than by Tab.
 
-function remember(changes, options) {
-  Object.assign(choices, changes);
-  address.write(choices, options);
-}
+const NO_SEED = { seed: undefined, of: undefined, turn: undefined };
 
 const openable = () => source.runs.filter((run) => source.canOpen(run));
 const runNamed = (id) => openable().find((run) => String(run.run) === String(id));
@@ -26,14 +26,27 @@ function chosenRuns(kept = opened) {
   return { run: run?.run, base: base === run ? undefined : base?.run };
 }
 
-/** Make a choice that Back undoes. The runs on the screen are named too, unless a reload would open them anyway. */
-function step(changes) {
-  for (const side of ["run", "base"]) {
-    if (choices[side] && !runNamed(choices[side])) choices[side] = undefined;
-    if (opened[side] !== chosenRuns({})[side]) choices[side] = opened[side]?.toString();
-  }
-  notify("lost", undefined);
-  remember(changes, { before: isKeyHeld ? undefined : { ...opened } });
+/** The choices that would be made otherwise when there are newer runs, or other options. */
+function onScreen() {
+  const reading = REPORT.live && { scoring: view.scale?.name, where: choices.where ?? (REPORT.where || undefined) };
+  return { run: opened.run?.toString(), base: opened.run && String(opened.base ?? ""), seed: opened.seed, ...reading };
+}
+
+/** Make a choice that Back undoes. Those in a row that are `adjusting` the same thing are undone at once. */
+function step(changes, adjusting) {
+  const isNew = !isKeyHeld && !(adjusting && adjusting === adjusted);
+  const { scoring } = choices; // It may be on its way.
+  choices = { ...choices, ...(choices.seed !== opened.seed && NO_SEED), ...onScreen(), ...(scoring && { scoring }), ...changes };
+  adjusted = adjusting;
+  for (const topic of ["lost", "seed"]) notify(topic, undefined);
+  address.write(choices, { before: isNew ? { ...opened } : undefined });
+}
+
+/** Add to an address what it has left to the page, unless it is bare or waits for a run. */
+function completeAddress() {
+  if (!Object.keys(choices).length || notices.get("lost")?.[0]) return;
+  for (const [name, value] of Object.entries(onScreen())) choices[name] ??= value;
+  address.write(choices);
 }
 
 /** Fetch and draw what the choices name. With `keepPlace`, the same runs have only gained cases. */
@@ -45,7 +58,7 @@ function load({ keepPlace = false } = {}) {
   notify("lost", lost && `Run ${lost} is not here${REPORT.live ? "" : `; for it: ahc report ${lost}`}.`);
   opened = { ...runs, seed: runs.run === opened.run ? opened.seed : undefined };
   drawMenus(wanted);
-  notify("empty", wanted.run ? undefined : "There are no runs yet. Start one, with `ahc --seeds 0-9`, and it appears here.");
+  notify("empty", wanted.run ? undefined : `There are no runs${REPORT.objective ? ` of ${REPORT.contest}` : ""} yet. Start one, with \`ahc try\`, and it appears here.`);
   if (!wanted.run) return document.body.classList.add("empty");
   if (!keepPlace) document.body.ariaBusy = "true";
   source.view(wanted, (answer) => {
@@ -67,7 +80,14 @@ function load({ keepPlace = false } = {}) {
   });
 }
 
-function drawView({ scale, features, comparison, runs }, keepPlace) {
+/** A report names the features of all its runs. */
+function varies(name, runs) {
+  let first;
+  return runs.some(({ cases }) => cases.some((row) => dataOf(row, name) !== undefined && dataOf(row, name) !== (first ??= dataOf(row, name))));
+}
+
+function drawView({ scale, features: named, comparison, runs }, keepPlace) {
+  const features = named.filter((name) => varies(name, runs));
   for (const run of runs) run.bySeed ??= new Map(run.cases.map((row) => [row.seed, row]));
   const isAnotherRun = view.run?.run !== runs.at(-1).run;
   Object.assign(view, { scale, features, comparison, run: runs.at(-1), base: runs.at(-2) });
@@ -85,6 +105,7 @@ function drawView({ scale, features, comparison, runs }, keepPlace) {
   if (isAnotherRun) runTable.choose(view.run.run);
   if (REPORT.live) drawProgress();
   showChosenSeed({ scroll: !keepPlace });
+  completeAddress();
 }
 
 /** Show the seed that the choices name. If the run lacks it, say so, and show the worst. */
@@ -123,9 +144,14 @@ function showSeed(seed, other, { scroll = true } = {}) {
 }
 
 function chooseSeed(seed, other = false, options = {}) {
-  notify("seed", undefined);
-  step({ seed, of: other ? String(view.base.run) : undefined });
+  step({ seed, of: other ? String(view.base.run) : undefined, turn: seed === view.seed ? chosenTurn()?.toString() : undefined });
   showSeed(seed, other, options);
+}
+
+const chosenTurn = () => (choices.seed === view.seed && /^\d{1,15}$/.test(choices.turn) ? Number(choices.turn) : undefined);
+
+function chooseTurn(turn) {
+  if (turn !== chosenTurn()) step({ turn: turn?.toString() }, "turn");
 }
 
 /** In a narrow window, put the case over the tables, or take it away again. */
@@ -137,9 +163,11 @@ function pickSeed(seed, other) {
 }
 
 /** Go to a run's worst seed. A base that the reader chose stays, unless it is that run: then the two change places. */
-function chooseRun(id, base = choices.base === String(id) ? opened.run : choices.base) {
+function chooseRun(id, base) {
   if (Number(id) === opened.run && !notices.get("lost")?.[0]) return;
-  chooseAndLoad({ run: String(id), base: base?.toString(), seed: undefined, of: undefined });
+  if (chosenBase !== String(opened.base ?? "")) chosenBase = undefined;
+  if (chosenBase === String(id)) chosenBase = String(opened.run);
+  chooseAndLoad({ run: String(id), base: base?.toString() ?? chosenBase, ...NO_SEED });
 }
 
 function chooseAndLoad(changes) {
@@ -157,9 +185,10 @@ function stepSeed(offset) {
 }
 
 function followAddress(before) {
-  choices = address.read();
-  opened = before ?? {};
-  raiseCase(Boolean(choices.seed));
+  const { turn } = choices;
+  [choices, opened, adjusted] = [address.read(), before ?? {}, undefined];
+  if (choices.turn !== turn) caseShown = {};
+  if (choices.seed !== view.seed) raiseCase(Boolean(choices.seed));
   byId("filter").value = choices.filter ?? "";
   byId("where").value = choices.where ?? REPORT.where;
   byId("beside").checked = choices.beside !== "no";
@@ -175,6 +204,7 @@ const KEYS = [
   ["/", "Find a seed; Enter opens it"],
   ["↓, ↑, Enter", "In a table: the next or the previous row, and open it"],
   ...((player ?? turnPlayer)?.keys ?? []),
+  ["Tab, then →, ←", "On a curve: read its values. On the table of several runs: scroll"],
   ["?", "This list"],
 ];
 const CASE_SHORTCUTS = new Map(Object.entries({
@@ -207,7 +237,8 @@ function onKey(event) {
   const isElsewhere = target.matches("input[type=search], option") || byId("keys").open || !view.run;
   if (key === "Tab") wasClicked = false;
   const isPress = key === " " && isPressable(target);
-  if (isElsewhere || (isPress && !wasClicked) || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isScroll = target.id === "standings-table" && key.startsWith("Arrow");
+  if (isElsewhere || isScroll || (isPress && !wasClicked) || event.ctrlKey || event.metaKey || event.altKey) return;
   const isSideways = target.matches("select") && ["ArrowLeft", "ArrowRight"].includes(key);
   if (actOnKey(key) || isSideways || isPress) event.preventDefault();
 }
@@ -215,24 +246,25 @@ function onKey(event) {
 function connectControls() {
   const on = (id, kind, handle) => byId(id).addEventListener(kind, (event) => handle(event.target, event));
   on("run", "change", ({ value }) => chooseRun(value));
-  on("base", "change", ({ value }) => chooseAndLoad({ base: value, of: undefined }));
+  on("base", "change", ({ value }) => chooseAndLoad({ base: chosenBase = value, ...NO_SEED }));
   on("scoring", "change", ({ value }) => chooseAndLoad({ scoring: value }));
   for (const kind of ["change", "search"]) {
-    on("where", kind, ({ value }) => value !== (choices.where ?? REPORT.where) && chooseAndLoad({ where: value }));
+    on("where", kind, ({ value }) => value !== (choices.where ?? REPORT.where) && chooseAndLoad({ where: value, ...NO_SEED }));
   }
   on("where", "keydown", (input, { key }) => key === "Enter" && input.blur());
-  on("axis", "change", ({ value }) => { remember({ axis: value || undefined }); drawCharts(); });
+  on("axis", "change", ({ value }) => { step({ axis: value || undefined }); drawCharts(); });
   for (const id of ["by", "standings-by"]) {
-    on(id, "change", ({ value }) => { remember({ by: value }); drawBreakdown(); drawStandings(); });
+    on(id, "change", ({ value }) => { step({ by: value }); drawBreakdown(); drawStandings(); });
   }
   on("also", "change", ({ value }) => chooseFurtherRuns([...furtherRuns(), Number(value)]));
-  on("beside", "change", ({ checked }) => { remember({ beside: checked ? undefined : "no" }); drawCase(); });
-  on("filter", "input", ({ value }) => { remember({ filter: value || undefined }); drawSeeds(); });
+  on("beside", "change", ({ checked }) => { step({ beside: checked ? undefined : "no" }); drawCase(); });
+  on("filter", "input", ({ value }) => { step({ filter: value || undefined }, "filter"); drawSeeds(); });
   on("filter", "keydown", (input, { key }) => {
     if (key !== "Enter" || !seedTable.rows.length) return;
     pickSeed(seedTable.rows[0].seed);
     input.blur();
   });
+  on("standings-table", "scroll", coverCutColumn);
   on("diff", "toggle", drawDiff);
   on("flip", "click", flip);
   on("previous-seed", "click", () => stepSeed(-1));
@@ -248,7 +280,7 @@ function connectControls() {
   new ResizeObserver(() => {
     const hasChanged = chartWidth !== byId("plots").clientWidth;
     chartWidth = byId("plots").clientWidth;
-    if (hasChanged && view.run) requestAnimationFrame(() => { drawCharts(); drawHistory(); });
+    if (hasChanged && view.run) requestAnimationFrame(() => { drawCharts(); drawMatches(); });
   }).observe(byId("plots"));
   new ResizeObserver(() => requestAnimationFrame(fitCurves)).observe(byId("curves"));
   addEventListener("keydown", onKey);

@@ -1,4 +1,4 @@
-// The plots of the chosen runs, and the history of all runs.
+// The plots of the chosen runs.
 
 const onSpot = (spot) => pickSeed(spot.seed, spot.isBase);
 const charts = {
@@ -6,7 +6,6 @@ const charts = {
   difference: new Chart(byId("difference-chart"), 110, onSpot),
   time: new Chart(byId("time-chart"), 125, onSpot),
 };
-const historyChart = new Chart(byId("history-chart"), 140, (spot) => chooseRun(spot.run));
 
 const chosenFeature = () => view.features.find((name) => name === choices.axis);
 
@@ -76,7 +75,7 @@ function differenceChart(axis) {
   const shape = chosenFeature() === undefined ? "bar" : "dot";
   const layers = ["muted", "good", "bad"].map((className) =>
     ({ points: points.filter((point) => tone(point.y, view.scale.sign) === className), className, shape }));
-  const title = `Run ${view.run.run} minus run ${view.base.run}, on the ${show(points.length)} seeds in both`;
+  const title = `Run ${view.run.run} minus run ${view.base.run}, on the ${counted(points.length, "seed")} in both`;
   const isOutlier = outlierTest(points.map((point) => point.y));
   const chart = { axis, caption: [[title]], layers, lines: [level(0, "muted")], isOutlier };
   addSummary(chart, points, "shown");
@@ -111,25 +110,4 @@ function ringChosenSeed() {
     const isBase = view.other && chart === charts.score;
     chart.highlight((spot) => spot.seed === view.seed && spot.isBase === isBase);
   }
-}
-
-/** A run with fewer or more cases than the chosen one is grey, as its mean is of other seeds. */
-function drawHistory() {
-  const runs = source.runs.filter((run) => typeof figuresOf(run)?.mean === "number");
-  byId("history-chart").hidden = runs.length < 2;
-  if (runs.length < 2) return;
-  const axis = rankAxis(runs.map((run) => String(run.run)), 1);
-  const points = runs.map((run) => {
-    const { mean: y, meanText, cases } = figuresOf(run);
-    const tip = () => `run ${nameOf(run)}\n${meanText}, ${show(cases)} cases`;
-    return { x: axis.place(String(run.run)), y, run: run.run, isAlike: cases === figuresOf(view.run)?.cases, tip };
-  });
-  const [alike, unlike] = [true, false].map((wanted) => points.filter((point) => point.isAlike === wanted));
-  historyChart.draw({
-    axis,
-    caption: [[`Mean ${scaleWords()}, by run`], ...(unlike.length ? [["● another number of cases", "muted"]] : [])],
-    layers: [{ points: unlike, className: "muted", shape: "dot" }, { points: alike, className: "shown", shape: "dot" }],
-    lines: alike.slice(1).map(({ x, y }, index) => ({ from: [alike[index].x, alike[index].y], to: [x, y], className: "shown" })),
-  });
-  historyChart.highlight((spot) => spot.run === view.run.run);
 }

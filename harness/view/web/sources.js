@@ -3,7 +3,7 @@
 //   runs                        every run of the contest, oldest first
 //   canOpen(run)                whether its cases can be had
 //   watch(then)                 calls back at once or soon, and whenever the runs have changed
-//   listing(choices, then)      {figures, warning}, as `ahc list`
+//   listing(choices, then)      {figures, matches, warning}, as `ahc list`
 //   view(choices, then)         {scale, features, by, runs: [base?, run], comparison}
 //   standings(choices, then)    the table of three or more runs
 //   details(run, row, then)     {stderr, files, curves, web}
@@ -153,6 +153,7 @@ const caseKey = (run, row) => [runKey(run), run.freed, row.seed, row.score, row.
 // seed is shown as the base played it.
 const view = { run: undefined, base: undefined, seed: undefined, other: false, features: [] };
 
+const colourOf = (run) => (run.run === view.base?.run ? "base" : "shown");
 const isScaled = () => view.scale.name !== "absolute";
 const counts = (run) => (row) => !run.checks.includes(row.seed); // Known failures count in no mean.
 const scoreOf = (row) => (accepted(row) ? row.score : undefined);

@@ -1,4 +1,4 @@
-// The table of three or more runs, as `ahc compare A B C --by F` prints it.
+// The table of three or more runs, as `ahc compare A B C --by F` prints it, but with a column for each run.
 
 let standingsWanted; // Lets a late answer for other runs be dropped.
 
@@ -29,17 +29,23 @@ function fillStandings({ error, refusal, sentence, features = [], by, warnings =
   byId("standings-verdict").textContent = error ?? refusal ?? sentence;
   byId("standings-by").parentNode.hidden = !features.length;
   fillMenu(byId("standings-by"), featureOptions(features, by), by ?? "");
-  const headings = columns.map(([label, count]) => make("th", {}, label, make("small", {}, `${show(count)} cases`)));
   // Without a table the runs are still listed, so that the one at fault can be taken out.
-  const lines = (rows ?? (REPORT.live ? runs : []).map((id) => [id, []])).map(([id, cells]) => {
-    const name = nameOf(source.runs.find((run) => run.run === id) ?? { run: id, tags: [] });
+  const headings = (rows?.map(([id]) => id) ?? (REPORT.live ? runs : [])).map((id) => {
+    const name = nameOf(stateOf({ run: id }) ?? { run: id, tags: [] });
     const onclick = () => chooseFurtherRuns(furtherRuns().filter((each) => each !== id));
     const remove = REPORT.live && !pair.includes(id) ? [make("button", { onclick, ariaLabel: `Take run ${id} out` }, "×"), " "] : [];
-    return make("tr", {}, make("td", { className: "text", title: name }, ...remove, name),
-      ...cells.map(([text, place]) => make("td", { className: place }, `${{ winner: "★ ", tied: "= " }[place] ?? ""}${text}`)));
+    return make("th", { title: name }, make("div", {}, ...remove, name));
   });
-  byId("standings-table").replaceChildren(make("table", {},
-    make("thead", {}, make("tr", {}, make("th", { className: "text" }, "run"), ...headings)), make("tbody", {}, ...lines)));
+  const lines = columns.map(([label, count], group) => make("tr", {},
+    make("td", { title: label }, make("div", {}, label, " ", make("small", { className: "muted" }, counted(count, "case")))),
+    ...rows.map(([, cells]) => cells[group])
+      .map(([text, place]) => make("td", { className: place }, `${{ winner: "★ ", tied: "= " }[place] ?? ""}${text}`))));
+  const scroller = byId("standings-table");
+  const hadFocus = scroller.contains(document.activeElement);
+  scroller.replaceChildren(make("table", {},
+    make("thead", {}, make("tr", {}, make("th", {}, make("div", {}, by ?? "")), ...headings)), make("tbody", {}, ...lines)));
+  if (hadFocus) scroller.focus({ preventScroll: true });
+  coverCutColumn(scroller);
   const legend = rows ? `Means on the ${view.scale.name} scale: ★ is the best, and = cannot be told from it.` : "";
   byId("standings-notes").textContent = [legend, ...warnings].join(" ");
 }

@@ -16,6 +16,12 @@ const doneAtFirst = new Map(); // By run, when the page was opened.
 const isInterrupted = (run) => REPORT.live && run.state === "unfinished" && !run.going;
 const stateInWords = (run) => (isInterrupted(run) ? "interrupted" : run.going ? "going" : run.state);
 
+/** `ahc run --resume` alone would leave a match undecided. */
+function resumeCommand({ run, against, isInMatch, unranked }) {
+  const isTry = isInMatch && !unranked && isChampion(runNamed(against));
+  return `ahc ${isTry ? "try" : isInMatch ? `run --against ${against}` : "run"} --resume ${run}`;
+}
+
 /** A line for the last run and the shown one if they are unfinished, and for the newest that gained cases meanwhile. */
 function drawProgress(isFirst) {
   if (isFirst) for (const run of source.runs) doneAtFirst.set(run.run, run.done);
@@ -26,16 +32,16 @@ function drawProgress(isFirst) {
   if ([...lines.children].map((line) => line.dataset.run).join() !== wanted.map((run) => run.run).join()) {
     lines.replaceChildren(...wanted.map(({ run }) => {
       const line = make("div", { className: "card" }, make("span"), make("progress"),
-        make("button", { onclick: () => chooseRun(run, runNamed(run).against ? null : view.run?.run) }, "Show"));
+        make("button", { onclick: () => chooseRun(run, runNamed(run).against ?? view.run?.run) }, "Show"));
       line.dataset.run = run;
       return line;
     }));
   }
   wanted.forEach((run, index) => {
     const [words, bar, button] = lines.children[index].children;
-    const cases = `${show(run.done)} of ${show(run.planned)} cases`;
+    const cases = `${show(run.done)} of ${counted(run.planned, "case")}`;
     words.textContent = isInterrupted(run)
-      ? `Run ${run.run} was interrupted after ${cases}. To go on: ahc run --resume ${run.run}`
+      ? `Run ${run.run} was interrupted after ${cases}. To go on: ${resumeCommand(run)}`
       : `Run ${run.run}: ${cases}${run.state === "unfinished" ? "" : `, ${run.state}`}`;
     Object.assign(bar, { max: run.planned || 1, value: run.done, hidden: isInterrupted(run) });
     button.style.visibility = run.run === view.run?.run ? "hidden" : "";
@@ -49,7 +55,7 @@ function drawTiles() {
   const [worst] = cases;
   const ofAccepted = `${failed ? "AC " : ""}score ${show(mean(scores))}`;
   const tiles = [
-    [`Mean, ${view.scale.name}`, meanText || "–",
+    [`Mean, ${view.scale.name}${view.run.outdated ? " (old scorer)" : ""}`, meanText || "–",
       scores.length && (failed || isScaled()) ? ofAccepted : `total ${show(sum(scores))}`],
     ["Accepted", `${show(cases.length - failed)} of ${show(cases.length)}`,
       failed ? `${show(failed)} failed` : isReplay(view.run) ? "in the match" : stateInWords(stateOf(view.run) ?? view.run), failed ? "bad" : "good"],
@@ -86,7 +92,7 @@ function drawComparison() {
   byId("comparison").hidden = !against;
   if (!against) return;
   const { refusal, sentence, verdict, meeting, level, interval, pairs, leftOut, cautions = [] } = against;
-  const basis = `${show(pairs)} shared seed${pairs === 1 ? "" : "s"}, ${view.scale.name} scale`
+  const basis = `${counted(pairs, "shared seed")}, ${view.scale.name} scale`
     + `${interval ? `; ${level} interval ${interval}` : ""}.${leftOut ? ` Left out: ${leftOut}.` : ""}`;
   const remarks = refusal ? [] : [meeting, basis, ...cautions];
   byId("verdict").replaceChildren(
@@ -100,14 +106,14 @@ function drawComparison() {
 const featureOptions = (names, chosen) => [...(chosen ? [] : [["", "choose"]]), ...names.map((name) => [name, name])];
 
 function drawBreakdown() {
-  const groups = new Map(view.comparison?.groups);
+  const groups = new Map(view.comparison?.groups?.filter(([name]) => view.features.includes(name)));
   const name = [choices.by, view.comparison?.by].find((each) => groups.has(each)); // An outcome only by choice.
   const reason = new Map(view.comparison?.noVerdicts).get(name);
   byId("breakdown").hidden = !groups.size;
   Object.assign(byId("no-verdicts"), { hidden: !reason, textContent: reason ?? "" });
   fillMenu(byId("by"), featureOptions([...groups.keys()], name), name ?? "");
   byId("groups").replaceChildren(...(groups.get(name) ?? []).map(([label, count, verdict, mean, interval]) =>
-    make("div", { className: TONES[verdict] ?? "", title: `${name} ${label}: ${show(count)} seeds, 95% interval ${interval}` },
+    make("div", { className: TONES[verdict] ?? "", title: `${name} ${label}: ${counted(count, "seed")}, 95% interval ${interval}` },
       make("small", { className: "label" }, `${label} (${show(count)})`), make("b", {}, mean), make("small", {}, verdict),
       make("small", { className: "interval" }, interval))));
 }

@@ -7,6 +7,14 @@ const BATCH = REPORT.live ? 40 : 200; // The live page fills its tables again at
 const FARTHEST = 2000; // The most rows that are added to scroll to a chosen one.
 const CELL_PADDING = 8; // Pixels, as in the style sheet.
 
+/** Hide the rest of a column that is partly under the pinned one, where 100.000% would read as 00.000%. */
+function coverCutColumn(scroller) {
+  const cells = scroller.scrollLeft ? [...scroller.querySelectorAll("th")] : [];
+  const [pinned, ...others] = cells.map((cell) => cell.getBoundingClientRect());
+  const cut = others.find(({ left, right }) => left + CELL_PADDING < pinned.right && right > pinned.right);
+  scroller.style.setProperty("--cover", `${cut ? cut.right - pinned.right : 0}px`);
+}
+
 class Table {
   /** `key(row)` names a row; `look(row)` gives further properties of its element. */
   constructor(scroller, { key, onPick, onMove, onSort, sortBy, rising, look = () => ({}) }) {
@@ -14,20 +22,12 @@ class Table {
     scroller.onscroll = () => {
       const below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
       if (below < 400) this.extend(this.body.rows.length + BATCH);
-      this.coverCutColumn();
+      coverCutColumn(scroller);
     };
     scroller.addEventListener("focusin", ({ target }) => {
       const cell = target.closest("th:not(:first-child)");
       if (cell) scroller.scrollLeft = Math.min(scroller.scrollLeft, cell.offsetLeft - cell.parentNode.firstChild.offsetWidth);
     });
-  }
-
-  /** Hide the rest of a column that is partly under the pinned one, where 100.000% would read as 00.000%. */
-  coverCutColumn() {
-    const cells = this.scroller.scrollLeft ? [...this.scroller.querySelectorAll("th")] : [];
-    const [pinned, ...others] = cells.map((cell) => cell.getBoundingClientRect());
-    const cut = others.find(({ left, right }) => left + CELL_PADDING < pinned.right && right > pinned.right);
-    this.scroller.style.setProperty("--cover", `${cut ? cut.right - pinned.right : 0}px`);
   }
 
   /** With `keepPlace`, the row at the top and the focus stay where they are. */
@@ -50,7 +50,7 @@ class Table {
     this.scroller.scrollTop = top ? top.offsetTop + place.offset : 0;
     (this.body.rows[this.indexOf(place.focus)] ?? headings[place.heading]?.firstChild)?.focus({ preventScroll: true });
     this.markTabStop();
-    this.coverCutColumn();
+    coverCutColumn(this.scroller);
   }
 
   place() {

@@ -12,25 +12,32 @@ class TurnPlayer {
   queue = Promise.resolve();
   slider = byId("turn-slider");
 
-  constructor() {
+  /** `onTurn(turn)` is called when the reader has gone to a turn. */
+  constructor(onTurn) {
+    this.onTurn = onTurn;
     byId("turn-play").onclick = () => this.toggle();
     this.slider.oninput = () => this.moveTo(this.slider.valueAsNumber);
   }
 
-  /** Take over new figures, which show the end. Those of the same seed go to the turn that was shown. */
-  load(sides, isSameSeed = false) {
-    const turn = isSameSeed ? this.turn : undefined;
+  /** Take over new figures, which show the end, and go to `turn` if there is one. */
+  load(sides, turn) {
     clearTimeout(this.timer);
     this.setPlaying(false);
-    Object.assign(this, { sides, turn: undefined, shown: undefined, finding: undefined, drawing: undefined, last: undefined });
+    Object.assign(this, { sides, turn: undefined, shown: undefined, finding: undefined, drawing: undefined, last: undefined, timer: undefined });
     Object.assign(this.slider, { disabled: true, min: 0, max: 1, value: 1 });
     byId("turns").hidden = !sides.length;
     byId("turn-play").ariaDisabled = "false";
     byId("turn-clock").textContent = "the end";
     this.say("");
-    // Looking starts the visualiser a dozen times, which a run that is going would feel.
-    if (turn !== undefined) this.find().then((found) => found && this.seek(turn));
-    else if (sides.length && !source.runs.some((run) => run.going)) this.timer = setTimeout(() => this.find(), TURNS.dwell);
+    if (turn === undefined) this.findSoon();
+    else this.find().then((found) => found && this.seek(turn));
+  }
+
+  /** Looking starts the visualiser a dozen times, which a run that is going would feel. */
+  findSoon() {
+    if (!this.sides.length || this.finding || this.timer) return;
+    if (source.runs.some((run) => run.going)) this.say("The slider waits until no run is going. To use it now, press Play or an arrow key.");
+    else this.timer = setTimeout(() => this.find(), TURNS.dwell);
   }
 
   say(text) {
@@ -41,6 +48,7 @@ class TurnPlayer {
   async find() {
     const { sides } = this;
     const ask = async (side) => { side.turns = await source.ask(`turns/${side.run.key}/${side.row.seed}`); };
+    if (!this.finding) this.say("Looking for earlier turns…");
     this.finding ??= this.queue = this.queue
       .then(() => sides === this.sides && Promise.all(sides.map(ask)))
       .then(() => sides === this.sides && this.offer());
@@ -65,6 +73,7 @@ class TurnPlayer {
   moveTo(turn) {
     this.setPlaying(false);
     this.seek(turn);
+    this.onTurn(this.turn);
   }
 
   /** Go to a turn. While one is being drawn, only the latest wish is kept. */
@@ -118,7 +127,7 @@ class TurnPlayer {
   async toggle() {
     this.setPlaying(!this.playing);
     const { playing } = this;
-    if (!playing) return;
+    if (!playing) return this.onTurn(this.turn);
     if (await this.find()) {
       const stride = Math.ceil((this.last - this.first) / TURNS.frames);
       for (let turn = this.turn < this.last ? this.turn + stride : this.first; this.playing === playing; turn += stride) {
@@ -126,7 +135,7 @@ class TurnPlayer {
         if (turn >= this.last || document.hidden) break;
       }
     }
-    if (this.playing === playing) this.setPlaying(false);
+    if (this.playing === playing) this.toggle();
   }
 
   /** Act on a key, and say whether it meant anything. */
