@@ -37,7 +37,7 @@ function fillStandings({ error, refusal, sentence, features = [], by, warnings =
     return make("th", { title: name }, make("div", {}, ...remove, name));
   });
   const lines = columns.map(([label, count], group) => make("tr", {},
-    make("td", { title: label }, make("div", {}, label, " ", make("small", { className: "muted" }, counted(count, "case")))),
+    make("td", { title: label }, make("div", {}, label, " ", make("small", { className: "muted" }, `(${counted(count, "case")})`))),
     ...rows.map(([, cells]) => cells[group])
       .map(([text, place]) => make("td", { className: place }, `${{ winner: "★ ", tied: "= " }[place] ?? ""}${text}`))));
   const scroller = byId("standings-table");

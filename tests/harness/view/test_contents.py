@@ -93,6 +93,24 @@ def test_a_bad_request_gets_one_line(store, call, words, cause):
     assert cause in err
 
 
+def test_a_named_run_that_where_leaves_empty_is_refused(store, call):
+    for seeds in [0, 1], [0], [0, 1]:
+        add_run(store, dict.fromkeys(seeds, 1))
+    code, _, err = call("report", 1, 2, 3, "--where", "seed>0")
+    assert (code, "run 2 has no case with seed>0" in err) == (2, True)
+
+
+def test_every_feature_has_a_breakdown_and_few_seeds_make_few_groups(store):
+    def data(seed):
+        return {f"f{index}": seed % 12 for index in range(14)}
+
+    for seeds in 30, 60, 60:
+        add_run(store, dict.fromkeys(range(seeds), 1), data=data)
+    compared = gather(store, []).data["comparisons"]
+    assert [len(groups) for _, groups in compared["1 2"]["groups"]] == [5] * 14
+    assert [len(groups) for _, groups in compared["2 3"]["groups"]] == [12] * 14
+
+
 def test_curves_stay_within_the_budget_and_the_worst_seeds_keep_theirs(store):
     add_run(store, {seed: 100 - seed for seed in range(30)})
     trace = "".join(f"[TRACE] t={t} score={t * t}\n" for t in range(500))

@@ -29,6 +29,7 @@ def test_the_turns_of_both_runs_go_in_step(store, visit, monkeypatch):
     assert page.get_attribute("#pictures a >> nth=0", "href").count("turn=2") == 1
     page.keyboard.press("ArrowRight")
     ends_with("r2t3", "r1t3")
+    assert "turn=3" in page.url
     page.keyboard.press("x")
     ends_with("r1t3", "r2t3")
     page.keyboard.press("Space")
@@ -63,6 +64,12 @@ def test_curves_counters_marks_and_the_table_of_several_runs(store, visit, call,
     chart.hover(position={"x": chart.bounding_box()["width"] - 15, "y": 50})
     assert page.inner_text("#tip") == "run 2 score: 40 at t 20\nrun 3 score: 60 at t 20"
     assert page.inner_text("#case-notes pre") == "done"
+    page.keyboard.press("j")
+    expect(page.locator("#tip")).to_be_hidden()
+    expect(page.locator("#curves")).not_to_have_attribute("aria-busy", "true")
+    page.mouse.move(0, 0)
+    page.locator("#curves figure").first.press("Home")
+    expect(page.locator("#tip")).to_have_text("run 2 score: 0 at t 0\nrun 3 score: 0 at t 0")
 
     assert "steps 39 → 58.50 +50.0%" in page.inner_text("#counters")
     marks = ["3", "2: [unranked]", "1: [champion] HEAT=9"]
@@ -75,7 +82,7 @@ def test_curves_counters_marks_and_the_table_of_several_runs(store, visit, call,
     groups = [table, *table["groups"]]
     assert [(group["winner"], len(group["tied"])) for group in groups][2] == (3, 0)
     for run in 1, 2, 3:
-        cells = page.locator(f"#standings tbody tr:nth-child({run}) td:not(:first-child)")
+        cells = page.locator(f"#standings td:nth-child({run + 1})")
         expect(cells).to_have_class(
             ["winner" if run == g["winner"] else "tied" if run in g["tied"] else "" for g in groups]
         )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
+from harness.core.locks import locked
 from tests.harness.stores import add_played, configure
 from tests.harness.view.matches import KNOWN_FAILURE, add_met_pair, begin_match, play
 from tests.harness.view.web.pages import both, column, picture, shows
@@ -39,8 +40,9 @@ def test_the_page_opens_on_the_match_and_shows_the_replay(store, visit, call, mo
     page.select_option("#run", "2")
     expect(page.locator("#verdict p")).to_contain_text("They did not meet")
     expect(picture(page, 1)).to_contain_text("out0-1")
-    page.select_option("#run", "3")
+    page.locator("#match-table tbody tr", has_text="3 vs 1").press("Enter")
     expect(page.locator("#verdict b")).to_contain_text("against run 1")
+    assert column(page, 3, "match-table") + column(page, 4, "match-table") == ["BETTER ★", "+10"]
 
 
 def test_the_live_page_follows_a_match_to_its_end(store, visit):
@@ -49,11 +51,15 @@ def test_the_live_page_follows_a_match_to_its_end(store, visit):
     play(store, match.a, {0: 100})
     page = visit("serve")
     expect(page.locator("#verdict p")).to_contain_text("which has not ended. 1 shared seed,")
-    play(store, match.a, {1: 100})
-    expect(page.locator("#verdict p")).to_contain_text("2 shared seeds")
+    with locked(store.run_lock(2)):
+        play(store, match.b, dict.fromkeys(range(2, 6), 110))
+        play(store, match.a, dict.fromkeys(range(1, 6), 100))
+        expect(page.locator("#verdict p")).to_contain_text("6 shared seeds")
+        expect(page.locator("#going-chart")).to_contain_text("after 6 seeds: +10")
     store.save_match(replace(match, result="unclear", difference=10))
     expect(page.locator("#runs")).to_contain_text("UNCLEAR +10")
     assert page.inner_text("#verdict p").startswith("They met in a match. ")
+    assert page.is_hidden("#going-chart")
 
 
 @both

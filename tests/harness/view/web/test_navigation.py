@@ -59,17 +59,25 @@ def test_the_address_keeps_the_choices_and_back_undoes_a_run(store, visit, kind)
     shows(page, 5, 2)
     assert (page.input_value("#run"), page.input_value("#base")) == ("2", "1")
     page.select_option("#axis", "N")
+    sort_by(page, "seconds")
+    page.locator("#filter").press_sequentially("11")
+    for _ in range(3):
+        page.go_back()
+    expect(page.locator("#axis")).to_have_value("")
+    assert ("#" in page.url, len(column(page, 1)), column(page, 1)[0]) == (False, 20, "5")
+    page.go_forward()
     sort_by(page, "seed")
     sort_by(page, "seed")
     page.fill("#filter", "3-6")
     page.locator("#seeds tbody tr").first.click()
     page.keyboard.press("x")
+    add_run(store, {6: 1}, contest="next")
     page.reload()
     shows(page, 6, 1)
     assert (page.input_value("#axis"), column(page, 1)) == ("N", ["6", "5", "4", "3"])
 
 
-def test_a_report_reloads_on_its_newest_run_and_back_undoes_seeds(store, visit, call):
+def test_a_link_keeps_its_runs_a_bare_address_has_the_newest_and_back_undoes_seeds(store, visit, call):
     long_and_short(store)
     write(store.case_files(2, 5).stderr, "\x1b[1;31mred\x1b[0m")
     page = visit()
@@ -89,7 +97,10 @@ def test_a_report_reloads_on_its_newest_run_and_back_undoes_seeds(store, visit, 
     store.add_case(3, Case(2, Verdict.AC, 0, 1.799469))
     assert call("report")[0] == 0
     page.reload()
+    shows(page, 19, 2)
+    page.goto(page.url.partition("#")[0] + "#seed=19")
     shows(page, 2, 3)
+    assert "run=3&base=2" in page.url
     assert page.inner_text("#notices") == "Run 3 has no seed 19. Seed 2 is shown instead."
     assert "time 1.799 s" in page.inner_text("#case-facts")
 
@@ -148,6 +159,8 @@ def test_keys_work_after_menus_and_on_rows_and_are_listed(store, visit):
     page.keyboard.press("x")
     assert page.input_value("#slider") == page.get_attribute("#slider", "max") != end
     page.keyboard.press("x")
+    assert page.input_value("#slider") == end
+    page.reload()
     assert page.input_value("#slider") == end
     page.click("#previous-seed")
     page.select_option("#speed", "3")

@@ -65,7 +65,10 @@ def test_a_relative_contest_has_its_verdict_and_sandboxed_pictures(
         expect(picture).to_contain_text(f"in9 out9-{run}")
         expect(picture).to_contain_text("kept out")
     expect(page.locator("#case-notes pre")).to_have_text(MARKUP)
-    expect(page.locator("#history-chart .dot")).to_have_count(1)
+    expect(page.locator("#runs")).to_contain_text("1,999 / 2,000")
+    assert page.is_hidden("#matches")
+    boxes = [page.locator(part).bounding_box() for part in ("#case-notes pre", "#pictures")]
+    assert boxes[0]["y"] < boxes[1]["y"]  # a failed case's stderr comes first
     assert page.evaluate("window.hacked") is None
 
 

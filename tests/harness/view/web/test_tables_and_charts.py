@@ -65,9 +65,10 @@ def test_users_text_stays_text_and_odd_values_do_no_harm(store, visit):
     page = visit()
     assert page.inner_text("h1") == column(page, 2, "runs")[0] == MARKUP
     assert page.inner_text("#case-notes pre").endswith("x" + MARKUP)
-    for run in ("2", "1"):
+    for run, axes in ("2", 5), ("1", 1):
         page.select_option("#run", run)
-        for index in range(5):
+        assert page.locator("#axis option").count() == axes
+        for index in range(axes):
             page.select_option("#axis", index=index)
             assert "NaN" not in page.inner_html("main")
     assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
