@@ -138,8 +138,8 @@ def _meeting(compared: Comparison) -> str:
     is_alike = match.scoring == judgement.scale.name and not judgement.left_out.not_selected
     if match.result and is_alike and not (judgement.rules.is_swapped or judgement.obstacle):
         then, now = (str(MatchResult(each)) for each in (match, with_result(match, judgement)))
-        if then != now and judgement.scale.has_entrants:
-            return f"{said} It ended {then}; other runs have moved the scale since."
+        if then != now:
+            return f"{said} It ended {then}; the figures here are today's."
     return said
 
 

@@ -74,6 +74,17 @@ def test_only_the_best_so_far_is_champion(here, scoring, objective):
     ]
 
 
+def test_a_stopped_run_is_unfinished_again_when_it_resumes(here):
+    configure(here, seeds="0-1")
+    edit(here, 5)
+    here.json("--no-plot")
+    with here.store() as store:
+        store.set_state(store.set_seeds(store.find(), range(3)), "stopped")
+    here.kept("out", seed=2).mkdir()  # the next case cannot be kept
+    here.ahc("--resume", code=2)
+    assert here.json("list")["runs"][0]["state"] == "unfinished"
+
+
 def test_only_the_cases_of_the_match_decide(here):
     """The file `speed` stands for the machine's load."""
     configure(here, scoring="relative")
