@@ -81,6 +81,7 @@ def _places(
 
     A title that was moved by hand leaves no record. It shows when the next run known to have held
     it is a baseline, and the line then goes on from that run's height, if a match has measured it.
+    After a step of unknown size the line stays level, and earlier runs' heights no longer hold.
     """
     next_holders = list[int | None]()
     for match in reversed(matches):
@@ -90,12 +91,14 @@ def _places(
     heights, level = dict[int, float](), 0.0
     for match, gain, next_holder in zip(matches, gains, next_holders, strict=True):
         if match.a.id == next_holder:
-            holder, level = next_holder, heights.setdefault(match.a.id, level)
+            heights = heights if match.a.id in heights else {match.a.id: level}
+            holder, level = next_holder, heights[match.a.id]
         elif not heights and not next_holder:  # there never was a champion
             heights[match.a.id] = level
         start, before = None if match.both else heights.get(match.a.id), level
         if start is not None and gain is not None:
             heights.setdefault(match.b.id, start + gain)
         if match.took_title:
+            heights = {} if gain is None else heights
             level = heights[match.b.id] = level + (gain or 0)
         yield {"from": start, "line": [before, level] if holder else None}

@@ -60,7 +60,7 @@ function drawMatchChart(matches) {
   matchChart.draw({
     axis: rankAxis(matches.map(({ run }) => String(run))),
     caption: [
-      [`Gain on the first champion in ${scaleWords()}, by run`],
+      [`Gains added up, in ${scaleWords()}, by run`],
       steps.length && ["— the champion", "champion"],
       failed.length && ["✕ failed", "bad"],
       apart.length && ["● at the foot: not comparable"],

@@ -26,7 +26,7 @@ def test_only_gains_that_took_the_title_move_the_line(store, monkeypatch):
     match(2, 70, took_title=True)  # run 5, by an old scorer
     match(5, 3)
     match(6, 2, took_title=True)  # run 6 was given the title by hand
-    match(4, 9)  # against a run that has no height
+    match(1, 9)  # run 1 is on the other side of the old scorer's step
     store.add_tag(store.find(7), "champion")
     matches = store.matches()
     matches[3] = replace(matches[3], a=replace(matches[3].a, outdated_by="new"))

@@ -77,7 +77,9 @@ def test_the_address_keeps_the_choices_and_back_undoes_a_run(store, visit, kind)
     assert (page.input_value("#axis"), column(page, 1)) == ("N", ["6", "5", "4", "3"])
 
 
-def test_a_link_keeps_its_runs_a_bare_address_has_the_newest_and_back_undoes_seeds(store, visit, call):
+def test_a_link_keeps_its_runs_a_bare_address_has_the_newest_and_back_undoes_seeds(
+    store, visit, call
+):
     long_and_short(store)
     write(store.case_files(2, 5).stderr, "\x1b[1;31mred\x1b[0m")
     page = visit()
