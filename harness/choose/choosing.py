@@ -17,6 +17,7 @@ from harness.comparing.standings import SharedCases, features_of
 from harness.core.inputs import defined_names, expressions, needed_names
 from harness.core.notices import Notice
 from harness.core.records import Case, Run
+from harness.scores.notices import FeatureFromTools
 from harness.scores.reader import RunReader
 from harness.scores.scales import Scale
 from harness.scores.where import SEED, Column, feature_of
@@ -169,7 +170,7 @@ def _feature_warnings(
         if name not in known and name not in (each.name for each in expressions(entries)):
             yield notices.FeatureFromData(name)
         elif name not in defined_names(entries):
-            yield notices.FeatureFromTools(name)
+            yield FeatureFromTools(name)
     for name in tested:
         if lacking := choice.columns[name].count(None):
             yield notices.FeatureLacks(name, lacking)

@@ -28,10 +28,6 @@ class FeatureFromData(WarningNotice):
     name: str
 
 
-class FeatureFromTools(WarningNotice):
-    name: str
-
-
 class FeatureLacks(WarningNotice):
     name: str
     seeds: int

@@ -2,60 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 from harness.choose.rules import Branch, Rule, regions, tested_names
-from harness.core.expressions import Operation, Term
-from harness.core.inputs import expressions, needed_names
 from harness.core.records import Run
 from harness.core.score_lines import parse_number
 from harness.core.snapshot import Snapshot
-from harness.languages.registry import LANGUAGES, language_of
 from harness.store import Store
+from harness.tunables.code import Syntax, syntax_of
 from harness.tunables.files import read_tunables
-
-BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}  # the higher, the tighter
-
-
-@dataclass(frozen=True)
-class Syntax:
-    """Templates for one language. `functions` has the names that differ from ours."""
-
-    comment: str
-    assignment: str
-    conditional: str  # of a test, the value if it holds, and the other value
-    real: str  # turns a variable into a floating-point number
-    functions: Mapping[str, str]
-    compared: str = "{}"  # a variable that is compared with a floating-point number
-
-
-PLAIN = Syntax("// {}", "{} = {}", "if {} then {} else {}", "real({})", {})
-SYNTAXES = {
-    "cpp": Syntax(
-        "// {}",
-        "const auto {} = {};",
-        "{} ? {} : {}",
-        "double({})",
-        {name: f"std::{name}" for name in ("floor", "pow", "log", "sqrt", "min", "max")},
-    ),
-    "rust": Syntax(
-        "// {}",
-        "let {} = {};",
-        "if {} {{ {} }} else {{ {} }}",
-        "({} as f64)",
-        {name: f"f64::{name}" for name in ("floor", "sqrt", "min", "max")}
-        | {"pow": "f64::powf", "log": "f64::ln"},
-        compared="({} as f64)",
-    ),
-    "python": Syntax(
-        "# {}",
-        "{} = {}",
-        "{1} if {0} else {2}",
-        "{}",
-        {name: f"math.{name}" for name in ("floor", "log", "sqrt")},
-    ),
-}
 
 
 def rule_code(rule: Rule, runs: Sequence[Run], entries: tuple[str, ...], store: Store) -> str:
@@ -63,27 +17,20 @@ def rule_code(rule: Rule, runs: Sequence[Run], entries: tuple[str, ...], store: 
     used = {run_id for _, run_id in regions(rule)}
     sources = {run.id: store.source(run) for run in runs if run.id in used}
     settings = _settings([run for run in runs if run.id in used], sources)
-    return write_code(rule, entries, settings, _syntax(sources[max(used)]))
+    return write_code(rule, entries, settings, syntax_of(sources[max(used)]))
 
 
 def write_code(
     rule: Rule, entries: tuple[str, ...], settings: Mapping[str, Mapping[int, str]], syntax: Syntax
 ) -> str:
     """Assign each constant of `settings` its run's literal; with none, assign the run's number."""
-    needed = needed_names(entries, tested_names(rule))
-    derived = {each.name: each.term for each in expressions(entries) if each.name in needed}
-    lines = [
-        syntax.assignment.format(name, _term(term, syntax, list(derived)))
-        for name, term in derived.items()
-    ]
-    if any("math." in line for line in lines):
-        lines.insert(0, "import math")
+    derived = syntax.definitions(entries, tested_names(rule))
+    lines = list(derived.values())
     numbers = {"run": {run_id: str(run_id) for _, run_id in regions(rule)}}
     for name, literals in (settings or numbers).items():
         value = _conditional(rule, literals, syntax, list(derived))
         lines.append(syntax.assignment.format(name, value))
-    place = f", in place of the constant{'s' if len(settings) > 1 else ''}" if settings else ""
-    return "\n".join([syntax.comment.format(f"After reading the input{place}:"), *lines])
+    return "\n".join(syntax.after_input(lines, len(settings)))
 
 
 def _conditional(rule: Rule, literals: Mapping[int, str], syntax: Syntax, reals: list[str]) -> str:
@@ -101,24 +48,6 @@ def _conditional(rule: Rule, literals: Mapping[int, str], syntax: Syntax, reals:
     yes, no = (_conditional(part, literals, syntax, reals) for part in (rule.yes, rule.no))
     is_bare = is_constant(rule.yes) or "{{" in syntax.conditional
     return syntax.conditional.format(test, yes if is_bare else f"({yes})", no)
-
-
-def _term(term: Term, syntax: Syntax, reals: list[str], binding: int = 0) -> str:
-    """Write a term in floating point, in brackets if its place binds tighter than it does."""
-    if isinstance(term, str):
-        return term if term in reals else syntax.real.format(term)
-    if not isinstance(term, Operation):
-        return repr(term)
-    name, operands = term.name, term.operands
-    if own := BINDING.get(name):
-        left, right = (_term(each, syntax, reals, own + i) for i, each in enumerate(operands))
-        return f"({left} {name} {right})" if own < binding else f"{left} {name} {right}"
-    if name == "negative":
-        return f"(-{_term(operands[0], syntax, reals, 3)})"
-    if name == "floor_divide":
-        name, operands = "floor", (Operation("/", operands),)
-    arguments = ", ".join(_term(each, syntax, reals) for each in operands)
-    return f"{syntax.functions.get(name, name)}({arguments})"
 
 
 def _settings(runs: list[Run], sources: Mapping[int, Snapshot]) -> dict[str, dict[int, str]]:
@@ -145,10 +74,3 @@ def _given_values(run: Run) -> dict[str, str]:
 
 def _literals(source: Snapshot) -> dict[str, str]:
     return {t.name: t.constant.written for t in read_tunables(None, source) if t.constant}
-
-
-def _syntax(source: Snapshot) -> Syntax:
-    """Take the first language with a file in the source, since Python's may be mere scripts."""
-    found = {language_of(Path(name)) for name in source.files}
-    name = next((name for name, language in LANGUAGES.items() if language in found), "")
-    return SYNTAXES.get(name, PLAIN)

@@ -163,13 +163,14 @@ def add_reading_options(parser: argparse.ArgumentParser, *, selects: str | None 
     add("--scoring", choices=SCORINGS, help="the scale (default: the config's)")
     add("--features", metavar="NAMES", help=FEATURES_HELP)
     if selects:
-        text = f'only the {selects} that meet conditions, like "N>=30, M<5" (repeatable)'
+        text = f'only the {selects} that meet conditions, like "N>=30, D*N<500" (repeatable)'
         add("--where", action="append", metavar="CONDITIONS", help=text)
 
 
-def add_by(parser: argparse.ArgumentParser) -> None:
+def add_by(
+    parser: argparse.ArgumentParser, text: str = "break down by one feature, or by two"
+) -> None:
     """Add `--by`; `by_features` reads it."""
-    text = "break down by one feature, or by two"
     parser.add_argument("--by", nargs="+", action="extend", metavar="FEATURE", help=text)
 
 

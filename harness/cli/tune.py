@@ -61,6 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="search these parameters, and hold the others at their defaults",
     )
+    options.add_by(parser, "also seek each parameter as a straight line in these input features")
     add("--apply", action="store_true", help="rewrite the defaults, if the gain is real")
     options.add_bench(
         parser,
@@ -75,6 +76,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "  ahc tune --seeds 0-49 --trials 100\n"
         "  ahc tune --seeds 0-49 --timeout 1800 --fresh 100 --apply\n"
         '  ahc tune --where "N<20" --only SMALL_HEAT SMALL_WIDTH\n'
+        "  ahc tune --seeds 0-99 --timeout 3600 --by D N\n"
         "  ahc tune --trials 0 --apply"
     )
 
@@ -103,6 +105,7 @@ def execute(args: argparse.Namespace) -> int:
         fresh_from=args.fresh_from,
         jobs=args.jobs,
         cluster=args.cluster,
+        by=list(dict.fromkeys(" ".join(args.by or ()).replace(",", " ").split())),
         apply=args.apply,
         plot=not args.no_plot,
         pin=args.pin,

@@ -33,9 +33,12 @@ def follow_round(
 ) -> list[Played]:
     """Play a round on fresh seeds to its end, and show its progress."""
     names = ", ".join(f"trial {trial.number}" for trial in trials)
-    which = "seeds" if kind == "failed seeds" else "the fresh seeds"
-    note(f"{kind.capitalize()}: {names} and the defaults on {which} {format_seeds(seeds)}.")
-    done, total = [], (len(trials) + 1) * len(seeds)
+    which = "seeds" if kind in ("failed seeds", "formulas") else "the fresh seeds"
+    sides, number = f"{names} and the defaults", len(trials) + 1
+    if kind == "formulas":
+        sides, number = "against two sets of constants", 3
+    note(f"{kind.capitalize()}: {sides} on {which} {format_seeds(seeds)}.")
+    done, total = [], number * len(seeds)
     with progress_bar() as show:
         for each in played:
             done.append(each)

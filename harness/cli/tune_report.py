@@ -8,6 +8,7 @@ from harness.core.formats import count, printable, table
 from harness.core.seeds import format_seeds, parse_seeds
 from harness.scores.scales import Scale
 from harness.tune.failures import of_trial
+from harness.tune.formulas.check import Dependence
 from harness.tune.result import TuneResult
 from harness.tune.study import URL
 from harness.tune.validation import RoundResult, Validation
@@ -21,7 +22,11 @@ def report(result: TuneResult, options: list[str]) -> str:
     elif result.study.change and (best := result.study.best):
         parts.append(f"Trial {best.number}, not tried on fresh seeds: {_as_options(best.values)}")
     parts.append(failures_table(result))
-    parts += [result.diff, *(f"Warning: {text}" for text in result.warnings), _conclusion(result)]
+    parts += [result.diff, result.code or "", *(f"Warning: {text}" for text in result.warnings)]
+    if found := result.dependence:
+        parts.append(_dependence(result, found))
+    if not result.code:
+        parts.append(_conclusion(result))
     text = "\n\n".join(filter(None, parts))
     return printable(" ".join(filter(None, [text, last_failure(result, options)])))
 
@@ -43,9 +48,13 @@ def _summary(result: TuneResult) -> list[tuple[str, str]]:
 
 
 def _parameters(result: TuneResult, validation: Validation) -> str:
-    rows = [("Parameter", "Default", f"Trial {validation.final.trial}", "Importance", "Range")]
+    title, values = f"Trial {validation.final.trial}", validation.final.parameters
+    if (found := result.dependence) and found.kept and found.parameters:
+        formulas: Values = {each.parameter.name: "formula" for each in found.kept}
+        title, values = "Result", found.parameters | formulas
+    rows = [("Parameter", "Default", title, "Importance", "Range")]
     for each in result.study.space:
-        old, new = validation.defaults[each.name], validation.final.parameters[each.name]
+        old, new = validation.defaults[each.name], values[each.name]
         share = f"{result.importance[each.name]:.0%}" if each.name in result.importance else ""
         rows.append((each.name, format_value(old), format_value(new), share, each.domain))
     return table(rows, "<>>><")
@@ -107,6 +116,33 @@ def _without_value(result: TuneResult) -> str:
     """Name the last trial that ended on a score that the scale does not take."""
     ended = [t for t in result.study.ranked("failed") if not of_trial(t)]
     return f"; in trial {ended[-1].number}, {ended[-1].failure}" if ended else ""
+
+
+def _dependence(result: TuneResult, found: Dependence) -> str:
+    """Say what `--by` has found. If that is nothing, the constants' conclusion follows."""
+    scale, by = result.study.scale, " or ".join(found.by)
+    if found.gain is None or not found.interval or not found.parameters:
+        if found.verdict == "none":
+            return f"No parameter was found to depend on {by}, so the result is constants."
+        return f"No dependence on {by} was sought; that takes more trials."
+    names = [formula.parameter.name for formula in found.formulas]
+    gain, low, high = (scale.show(x, signed=True) for x in (found.gain, *found.interval))
+    seeds = count(len(parse_seeds(found.seeds)), "fresh seed")
+    outcome = f"gains {gain} a case over the best constants (95% interval {low} to {high})"
+    measured = f"On {seeds}, letting {', '.join(names)} depend on the input {outcome}."
+    if found.failed:
+        measured += f" It fails {count(found.failed, 'case')}, the first on {found.failure}"
+    if not found.kept:
+        return f"{measured}\nNo dependence on {by} is shown to pay, so the result is constants."
+    others = ", ".join(
+        f"{name} = {format_value(value)}"
+        for name, value in found.parameters.items()
+        if name not in names and value != result.study.target.defaults.get(name)
+    )
+    also = f", and set {others}" if others else ""
+    only = f" for the inputs with {found.where} alone" if found.where else ""
+    advice = f"Paste the lines above{only}{also}; --apply writes none of this."
+    return f"{measured}\n{advice} Next: `ahc try`."
 
 
 def _rounds(validation: Validation, scale: Scale) -> str:

@@ -11,7 +11,7 @@ from harness.comparing.pairing import LeftOut, Pair, input_of, outcome_names, sa
 from harness.comparing.stats import ALPHA, Estimate, estimate_mean, wilcoxon
 from harness.core.records import Case, Result, Rules
 from harness.scores.scales import Scale, mean_value
-from harness.scores.where import Where
+from harness.scores.where import Where, plain_names
 
 MOVERS = 5
 FEWEST_PAIRS = 5  # with fewer, a t interval leans wholly on the scores being normal
@@ -222,7 +222,8 @@ def judge(
 
 def chosen_by_outcome(names: Iterable[str], outcomes: Collection[str]) -> Obstacle | None:
     """Cases that are chosen by an outcome are one side's lucky or unlucky ones."""
-    return next((ChosenByOutcome(name) for name in names if name in outcomes), None)
+    read = plain_names(names, outcomes.__contains__)
+    return next((ChosenByOutcome(name) for name in read if name in outcomes), None)
 
 
 def _failed(cases: Iterable[Case]) -> list[int]:

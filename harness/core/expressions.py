@@ -11,6 +11,10 @@ from functools import cached_property
 from harness.core.errors import HarnessError
 
 LONGEST = 200  # characters
+FORM = (
+    f"an expression has up to {LONGEST} characters of features, numbers, + - * / // **, "
+    "log(x), sqrt(x), min and max"
+)
 OPERATORS: dict[type[ast.AST], str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"},
     **{ast.FloorDiv: "floor_divide", ast.Pow: "pow"},
@@ -57,13 +61,9 @@ class Expression:
         try:
             if not CHARACTERS.fullmatch(text) or len("".join(text.split())) > LONGEST:
                 raise ValueError
-            tree = ast.parse(" ".join(text.replace("^", "**").split()), mode="eval").body
-            return cls(name, "".join(text.split()), _term(tree))
+            return cls(name, "".join(text.split()), parse_term(text))
         except (SyntaxError, ValueError):
-            raise HarnessError(
-                f"cannot read {definition.strip()!r:.60}; an expression has up to {LONGEST} "
-                "characters of features, numbers, + - * / // **, log(x), sqrt(x), min and max"
-            ) from None
+            raise HarnessError(f"cannot read {definition.strip()!r:.60}; {FORM}") from None
 
     def __str__(self) -> str:
         return f"{self.name}={self.text}"
@@ -80,6 +80,11 @@ class Expression:
         except (ArithmeticError, ValueError):
             return None
         return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def parse_term(text: str) -> Term:
+    """Read a text of any length. `Expression.parse` is for those that a user wrote."""
+    return _term(ast.parse(" ".join(text.replace("^", "**").split()), mode="eval").body)
 
 
 def _term(node: ast.expr) -> Term:

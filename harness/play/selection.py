@@ -10,7 +10,7 @@ from harness.core.inputs import derived_features, expressions, needed_names
 from harness.core.notices import tell
 from harness.core.records import Selection
 from harness.play import notices
-from harness.scores.where import SEED, Feature, Where, check_names
+from harness.scores.where import SEED, Feature, Where, check_names, feature_of, plain_names
 from harness.store import Store
 
 
@@ -24,16 +24,17 @@ class SeedFilter:
         self.unknown = 0  # seeds that were left out because they lack a feature
         self._stored: dict[tuple[int, str], dict[str, Feature]] = {}
         self.selection = Selection(str(where)) if where else None
-        self._needs_input = set(where.names) != {SEED}
+        runs = [run for run in store.runs() if run.contest == contest.name] if where else []
+        names = plain_names(where.names, lambda name: any(store.has_data(r, name) for r in runs))
+        self._needs_input = names != [SEED]
         self._entries = contest.input_numbers
-        needed = needed_names(self._entries, where.names)
+        needed = needed_names(self._entries, names)
         if from_solver := [n for n in needed if n not in (SEED, *contest.feature_names)]:
-            runs = [run for run in store.runs() if run.contest == contest.name]
             for name in from_solver:
                 if not any(store.has_data(run, name) for run in reversed(runs)):
                     known = [*contest.feature_names, *store.usual_data_names(runs)]
                     users = (each for each in expressions(self._entries) if name in each.names)
-                    origin = "--where" if name in where.names else f"the feature {next(users)}"
+                    origin = "--where" if name in names else f"the feature {next(users)}"
                     check_names(origin, [name], dict.fromkeys(known))
             self.selection = Selection(
                 str(where), tuple(run.id for run in runs), tuple(from_solver)
@@ -57,7 +58,7 @@ class SeedFilter:
             )
             features = stored | case.data
             features |= derived_features(self._entries, {SEED: seed} | features)
-            self.unknown += not set(self.where.names) <= {SEED, *features}
+            self.unknown += any(feature_of(seed, features, n) is None for n in self.where.names)
             textual.update(name for name, value in features.items() if isinstance(value, str))
             if self.where.holds(seed, features):
                 chosen.append(seed)

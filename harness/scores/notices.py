@@ -25,6 +25,10 @@ class SeedMeant(Notice):
     scale: Scale
 
 
+class FeatureFromTools(WarningNotice):
+    name: str  # which the lines to paste need
+
+
 class LackingValues(WarningNotice):
     expression: str
     lacking: int

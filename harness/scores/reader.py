@@ -26,7 +26,7 @@ from harness.core.text import read_text
 from harness.scores.cache import RunCache
 from harness.scores.notices import LackingValues, UnreadableConfig
 from harness.scores.scales import SCALES, Scale
-from harness.scores.where import SEED, Column, Feature, Where, check_names, feature_of
+from harness.scores.where import SEED, Column, Feature, Where, check_names, feature_of, plain_names
 from harness.store import Store
 from harness.store.entrants import Entrants
 from harness.store.run_table import RunTable
@@ -173,14 +173,17 @@ class RunReader:
         for index, name in enumerate(names):
             if None in columns[index]:
                 data = data or self.store.data(run.key, keys)
+                inputs = self.input_features(run)
                 columns[index] = [
-                    feature_of(key[0], row, name) if value is None else value
-                    for key, row, value in zip(keys, data, columns[index], strict=True)
+                    feature_of(seed, row | inputs[seed], name)
+                    for (seed, _), row in zip(keys, data, strict=True)
                 ]
         return columns
 
     def check_features(self, option: str, names: Iterable[str], runs: Sequence[Run]) -> None:
         """Refuse a feature that no case of these runs has, or a text where it has only numbers."""
+        if option == "--where":
+            names = plain_names(names, lambda name: self._has_feature(runs, name))
         names = sorted(set(names) - {SEED})
         self.check_expressions(runs, names)
         for name in names:

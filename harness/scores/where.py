@@ -1,12 +1,17 @@
-"""Conditions on features, such as `N>=30, M<5`. They are parsed, and never run as code."""
+"""Conditions on features, such as `N>=30, D*N<500`. They are parsed, and never run as code.
+
+An expression stands as the name of a feature, since `moves/s` may be either. The feature wins.
+"""
 
 import operator
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from harness.core.errors import HarnessError
+from harness.core.expressions import FORM, Expression
 from harness.core.score_lines import parse_number
 
 Feature = float | str
@@ -18,7 +23,11 @@ TESTS: dict[str, Callable[[Any, Any], bool]] = {
     **{"<": operator.lt, ">": operator.gt, "=": operator.eq},
 }
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_WORD = r"""("[^"]*"|'[^']*'|[\w.+\-/:]++)"""
+_QUOTED = r""""[^"]*"|'[^']*'"""
+_PART = r"[\w.:+\-*/^]++"
+_BESIDE_OPERATOR = r"(?<=[-+*/^])\s++|\s++(?=[+*/^]|-(?![\d.]))"  # but `N>0 -3<M` is two
+_WORD = rf"({_QUOTED}|{_PART}(?:(?:{_BESIDE_OPERATOR}){_PART})*+)"
+BRACKETS = re.compile(rf"""({_QUOTED})|(?:\b(?:log|sqrt|min|max)\s*+)?\([^()"']*+\)""")
 _TEST = rf"\s*+({'|'.join(TESTS)})\s*+"
 CONDITION = re.compile(rf"\s*{_WORD}{_TEST}{_WORD}(?:{_TEST}{_WORD})?\s*+(?:,|&&?|(?i:and)\s)?\s*+")
 
@@ -85,7 +94,28 @@ class Where:
 
 def feature_of(seed: int, features: Mapping[str, Feature], name: str) -> Feature | None:
     """A case's value for a feature, if it has one."""
-    return features.get(name, seed if name == SEED else None)
+    if name in features or not (expression := _as_expression(name)):
+        return features.get(name, seed if name == SEED else None)
+    return expression.value({SEED: seed, **features})
+
+
+def operands(name: str) -> tuple[str, ...]:
+    """The features that a name reads if it is an expression, and else none."""
+    return expression.names if (expression := _as_expression(name)) else ()
+
+
+def plain_names(names: Iterable[str], is_feature: Callable[[str], bool]) -> list[str]:
+    """Replace each expression with the features that it reads."""
+    lists = (operands(n) if operands(n) and not is_feature(n) else (n,) for n in names)
+    return list(dict.fromkeys(name for each in lists for name in each))
+
+
+@lru_cache
+def _as_expression(name: str) -> Expression | None:
+    try:
+        return None if name.isidentifier() else Expression.parse(f"_={name}")
+    except HarnessError:
+        return None
 
 
 def check_names(option: str, names: Iterable[str], known: Collection[str]) -> None:
@@ -103,18 +133,23 @@ def _parse(text: str) -> list[Condition]:
     if len(text) > LONGEST:
         raise HarnessError(f"--where: the conditions are over {LONGEST} characters")
     conditions: list[Condition] = []
-    place = 0
+    place, plain = 0, ""
+    masked = text  # in which brackets look like parts of a word
+    while masked != plain:
+        plain, masked = masked, BRACKETS.sub(lambda found: found[1] or "_" * len(found[0]), masked)
     while place < len(text) or not conditions:
-        if not (match := CONDITION.match(text, place)):
+        if not (match := CONDITION.match(masked, place)):
             raise HarnessError(
                 f"--where: cannot read {text[place:]!r:.60}; write conditions like "
-                '"N>=30", "10<=N<20" or "N>=30, mode=swap"'
+                '"N>=30", "10<=D*N<200" or "N>=30, mode=swap"'
             )
-        left, test, middle, second_test, right = match.groups()
+        left, test, middle, second_test, right = (text[slice(*match.span(i))] for i in range(1, 6))
         if parse_number(left) is not None:
             conditions.append(_condition(middle, MIRRORED.get(test, test), left))
         elif second_test:
-            raise HarnessError(f'--where: write {match[0].strip()!r:.60} like "10<=N<20"')
+            raise HarnessError(
+                f'--where: write {text[place : match.end()].strip()!r:.60} like "10<=N<20"'
+            )
         else:
             conditions.append(_condition(left, test, middle))
         if second_test:
@@ -125,6 +160,15 @@ def _parse(text: str) -> list[Condition]:
 
 def _condition(name: str, test: str, word: str) -> Condition:
     value: Feature | None = int(word) if re.fullmatch("[0-9]{1,20}", word) else parse_number(word)
-    if value is None and test in MIRRORED:
-        raise HarnessError(f"--where: {name}{test} needs a number, not {word!r:.60}")
+    if name[0] not in "\"'" and re.search(r"[\s*^(]", name):
+        name = _expression_text(name)
+    if value is None and (test in MIRRORED or re.match(r"""[^"']*[\s*^(]""", word)):
+        return Condition(_expression_text(f"{name}-({word})", f"{name}{test}{word}"), test, 0)
     return Condition(name.strip("\"'"), test, word.strip("\"'") if value is None else value)
+
+
+def _expression_text(text: str, written: str = "") -> str:
+    try:
+        return Expression.parse(f"_={text}").text
+    except HarnessError:
+        raise HarnessError(f"--where: cannot read {written or text!r:.60}; {FORM}") from None

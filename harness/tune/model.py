@@ -61,7 +61,7 @@ class Model:
             places = np.vstack([best, self._moved(best, step)])
             best = places[np.argsort(-worth(places))[:5]]
         return {
-            each.name: _value(each, best[0, self._owner == index])
+            each.name: value_at(each, best[0, self._owner == index])
             for index, each in enumerate(self._space)
         }
 
@@ -76,7 +76,7 @@ class Model:
         for index, each in enumerate(self._space):
             axes, places = self._owner == index, starts.copy()
             drawn = self._random.random((len(starts), axes.sum()))
-            places[:, axes] = [_place(each, _value(each, row)) for row in drawn]
+            places[:, axes] = [place_of(each, value_at(each, row)) for row in drawn]
             after = self._kernel(places, self._x) @ self._weights
             moves[each.name] = float(((after - before) ** 2).mean())
         total = sum(moves.values())
@@ -96,11 +96,11 @@ class Model:
                 picks = random.integers(len(each.choices), size=CANDIDATES)
                 moved[:, axes] = CHOICE_PLACE * np.eye(len(each.choices))[picks]
             elif each.is_whole:
-                moved[:, axes] = [_place(each, _value(each, place)) for place in moved[:, axes]]
+                moved[:, axes] = [place_of(each, value_at(each, place)) for place in moved[:, axes]]
         return np.where(moves, moved, places)
 
     def _places(self, values: list[Values]) -> Array:
-        rows = [[x for p in self._space for x in _place(p, each[p.name])] for each in values]
+        rows = [[x for p in self._space for x in place_of(p, each[p.name])] for each in values]
         return np.array(rows).reshape(len(values), len(self._owner))
 
     def _fit(self) -> None:
@@ -190,7 +190,8 @@ def _tamed(means: Array, variances: Array) -> tuple[Array, Array]:
     return 2 * (y - np.quantile(y, 0.1)), 4 * np.nan_to_num(variances, nan=0.25)
 
 
-def _place(parameter: Parameter, value: Value) -> list[float]:
+def place_of(parameter: Parameter, value: Value) -> list[float]:
+    """Return a value's coordinates: from 0 to 1 in a range, or one for each choice."""
     if parameter.choices:
         return [CHOICE_PLACE * (choice == value) for choice in parameter.choices]
     low, high, number = parameter.low, parameter.high, float(value)
@@ -199,7 +200,8 @@ def _place(parameter: Parameter, value: Value) -> list[float]:
     return [(number - low) / (high - low)]
 
 
-def _value(parameter: Parameter, axes: Array) -> Value:
+def value_at(parameter: Parameter, axes: Array) -> Value:
+    """Return the rounded value at these coordinates."""
     if parameter.choices:
         return parameter.choices[axes.argmax()]
     low, high, place = parameter.low, parameter.high, float(axes[0])

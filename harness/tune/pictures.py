@@ -1,4 +1,4 @@
-"""A study's three pictures: its history, the parameters' importance, and score against each."""
+"""A study's pictures: its history, the parameters' importance, score against each, and formulas."""
 
 import math
 from collections.abc import Callable
@@ -13,19 +13,25 @@ from matplotlib.ticker import Locator, LogLocator, MaxNLocator, NullLocator, Per
 from harness.contest.space import Parameter, Value, format_value
 from harness.core.formats import count
 from harness.plots import style
+from harness.tune.formulas.check import Dependence
 from harness.tune.study import FOLDER, Study, Trial
 
 COLUMNS = 4
+CURVE_POINTS = 200
 LABEL_LETTERS = 28  # of choices' names that fit side by side under a panel
 SHOWN_SHARE = 0.85  # of the trials; the worst would squeeze all the others into a line
 
 
-def draw_all(study: Study, importance: dict[str, float]) -> dict[str, Path]:
+def draw_all(
+    study: Study, importance: dict[str, float], found: Dependence | None
+) -> dict[str, Path]:
     """Write the pictures that the study has trials enough for, and return their paths by name."""
     figures = {"history": _history(study)}
     if importance:
         figures["importance"] = _importance(study, importance)
     figures["parameters"] = _parameters(study, importance)
+    if found and found.kept:
+        figures["formulas"] = _formulas(study, found)
     folder = FOLDER / study.name.rpartition("-")[2]
     paths = {name: folder / f"{name}.png" for name in figures}
     for name, figure in figures.items():
@@ -84,6 +90,30 @@ def _parameters(study: Study, importance: dict[str, float]) -> Figure:
     return figure
 
 
+def _formulas(study: Study, found: Dependence) -> Figure:
+    """Draw over the feature's values in the study, with any other feature at its middle."""
+    panels = [(formula, slope) for formula in found.kept for slope in formula.slopes]
+    columns = min(COLUMNS, len(panels))
+    rows = math.ceil(len(panels) / columns)
+    figure = style.new_figure(max(8, 2 + 3.6 * columns), max(4, 0.8 + 2.8 * rows))
+    style.add_heading(figure, f"{study.name}: parameters as functions of the input")
+    for index, (formula, slope) in enumerate(panels):
+        axes, parameter = figure.add_subplot(rows, columns, index + 1), formula.parameter
+        middles = {each.feature: each.middle for each in formula.slopes}
+        xs = np.linspace(slope.low, slope.high, CURVE_POINTS)
+        ys = [formula.value(middles | {slope.feature: x}) for x in xs]
+        axes.plot(xs, ys, color=style.BLUE, label="formula")
+        constant = float((found.parameters or {})[parameter.name])
+        axes.axhline(constant, color=style.MUTED, ls="--", lw=1, label="best constant")
+        style.style_axes(axes, xlabel=slope.feature, ylabel=parameter.name)
+        _span_range(axes, parameter, upright=True)
+        if others := [f"{name} = {x:g}" for name, x in middles.items() if name != slope.feature]:
+            style.add_caption(axes, f"at {', '.join(others)}")
+        if index == columns - 1:
+            style.add_legend(axes)
+    return figure
+
+
 def _panel(axes: Axes, study: Study, parameter: Parameter) -> None:
     def place(value: Value) -> float:
         return parameter.choices.index(value) if parameter.choices else float(value)
@@ -100,17 +130,19 @@ def _panel(axes: Axes, study: Study, parameter: Parameter) -> None:
     axes.axvline(place(parameter.default), color=style.MUTED, linestyle="--", linewidth=1)
 
 
-def _span_range(axes: Axes, parameter: Parameter) -> None:
+def _span_range(axes: Axes, parameter: Parameter, *, upright: bool = False) -> None:
     """Show the whole range, so that good trials at one end of it are seen to be there."""
+    axis = axes.yaxis if upright else axes.xaxis
     ticks: Locator = MaxNLocator(5, integer=parameter.is_whole, steps=[1, 2, 2.5, 5])
     if parameter.is_log:
-        axes.set_xscale("log")
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.xaxis.set_minor_locator(NullLocator())
+        (axes.set_yscale if upright else axes.set_xscale)("log")
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_locator(NullLocator())
         if (ratio := parameter.high / parameter.low) > 6:
             ticks = LogLocator(subs=(1, 2, 5)) if ratio < 100 else LogLocator(numticks=6)
-    axes.xaxis.set_major_locator(ticks)
-    axes.update_datalim([(parameter.low, 1), (parameter.high, 1)], updatey=False)
+    axis.set_major_locator(ticks)
+    corners = [(end, end) for end in (parameter.low, parameter.high)]
+    axes.update_datalim(corners, updatex=not upright, updatey=upright)
 
 
 def _scatter(axes: Axes, study: Study, x_of: Callable[[Trial], float]) -> None:

@@ -7,6 +7,8 @@ from typing import Any
 from harness.core.notices import Notice
 from harness.core.seeds import format_seeds
 from harness.tune.failures import Failure, of_study
+from harness.tune.formulas.check import Dependence
+from harness.tune.formulas.code import formula_code
 from harness.tune.study import URL, Study, Trial
 from harness.tune.validation import Validation
 
@@ -26,6 +28,7 @@ class TuneResult:
     warnings: list[Notice]
     refusal: str
     is_current: bool
+    dependence: Dependence | None  # after `--by`
 
     @property
     def best(self) -> Trial | None:
@@ -44,9 +47,16 @@ class TuneResult:
         """The study's failed cases, the oldest first."""
         return of_study(self.study)
 
+    @property
+    def code(self) -> str | None:
+        """The lines to paste, if there are formulas whose gain is real."""
+        kept = self.dependence and self.dependence.kept
+        return formula_code(kept, self.study.target) if kept else None
+
     def to_json(self) -> dict[str, Any]:
         """Return the object that `--json` prints."""
-        study, best = self.study, self.best
+        study, best, found = self.study, self.best, self.dependence
+        formulas = {each.parameter.name: each.text for each in found.kept} if found else {}
         return {
             "study": study.name,
             "storage": URL,
@@ -58,7 +68,10 @@ class TuneResult:
             "cases": self.cases,
             "best_trial": best and best.number,
             "best_mean": best and best.mean,
-            "best_parameters": best and best.values,
+            "best_parameters": found.parameters if found and formulas else best and best.values,
+            "formulas": formulas,
+            "code": self.code,
+            "dependence": found and found.to_json(),
             "defaults": study.defaults,
             "importance": self.importance,
             "validation": self.validation and self.validation.to_json(),

@@ -51,6 +51,10 @@ class Sampler:
         """Return a ticket for `tell`, and the present defaults."""
         return self.ask_for(self._study.defaults)
 
+    def fixed_cases(self, ticket: int) -> int | None:
+        """Return how many cases a trial plays, or None if the pruner decides."""
+        return None
+
     def tell(self, ticket: int, trial: Trial) -> None:
         """Learn from a trial."""
         self._copy.tell(ticket, trial.mean, _ranking_state(trial))

@@ -69,11 +69,16 @@ class Search:
     """
 
     def __init__(
-        self, study: Study, builds: TrialBuilds, budget: Budget, entrants: Callable[[], Entrants]
+        self,
+        study: Study,
+        builds: TrialBuilds,
+        budget: Budget,
+        entrants: Callable[[], Entrants],
+        sampler: Sampler | None = None,
     ) -> None:
         self._study, self._builds, self._budget = study, builds, budget
         self._entrants = entrants
-        self._sampler, self._pruner = Sampler(study), Pruner(study)
+        self._sampler, self._pruner = sampler or Sampler(study), Pruner(study)
         self._repeats = Repeats(study)
         self._running: dict[int, RunningTrial] = {}
         budget.deadline.checks = 2 * len(failures.failed_seeds(study))
@@ -165,7 +170,10 @@ class Search:
         else:
             trial.accepted.append(case)
             self._score(trial)
-            trial.pruned = not trial.is_defaults and self._pruner.should_prune(trial.scores)
+            if fixed := self._sampler.fixed_cases(trial.ticket):
+                trial.pruned = len(trial.scores) >= fixed
+            else:
+                trial.pruned = not trial.is_defaults and self._pruner.should_prune(trial.scores)
         self._repeats.compare(trial.values, trial.scores)
         if self._repeats.is_noisy:
             trial.waiting, trial.spared = trial.spared + trial.waiting, []

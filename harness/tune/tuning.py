@@ -10,13 +10,19 @@ from pathlib import Path
 from harness.backends.bench import ambient_parameters, open_bench
 from harness.contest.tool_versions import ToolVersions
 from harness.core.errors import HarnessError
+from harness.core.inputs import defined_names, needed_names
 from harness.core.notices import Notice, tell
 from harness.core.snapshot import digest
 from harness.play.selection import SeedFilter
+from harness.scores.notices import FeatureFromTools
 from harness.scores.reader import RunReader
 from harness.store import Store
 from harness.tune import failures, notices
 from harness.tune.deadline import Deadline
+from harness.tune.formulas.check import Check, Dependence, kept_dependence
+from harness.tune.formulas.features import Rows, check_features, study_features
+from harness.tune.formulas.formula import features_in
+from harness.tune.formulas.probes import ProbingSampler
 from harness.tune.result import TuneResult
 from harness.tune.sampling import importance
 from harness.tune.search import Budget, Search
@@ -49,6 +55,7 @@ class Tuning:
     fresh_from: int | None
     jobs: int | None
     cluster: str | None
+    by: list[str]  # the features on which parameters may depend
     apply: bool
     plot: bool
     pin: bool
@@ -63,6 +70,7 @@ class Tuning:
         if both := sorted(fixed.keys() & target.environment(target.defaults).keys()):
             raise HarnessError(f"{both[0]} is both set and tuned; unset it, or take away its range")
         contest = target.contest
+        check_features(self.by, target)
         identity = target.identity(fixed)
         if scorer := ToolVersions(contest, Path().resolve()).scorer:
             is_built = contest.tool_build_steps()  # then its programs may not be there yet
@@ -78,7 +86,9 @@ class Tuning:
             inputs = Inputs(cache(lambda: stack.enter_context(bench)), seed_filter)
             with open_study(target, identity, seeds, inputs if self.trials != 0 else None) as study:
                 try:
-                    validation = self._play(study, reader, inputs)
+                    rows = cache(partial(study_features, self.by, inputs, study))
+                    validation = self._play(study, reader, inputs, rows)
+                    found = self._depend(study, reader, inputs, rows, validation)
                 except (KeyboardInterrupt, HarnessError, OSError):
                     if study.trials and not study.change:
                         tell(notices.TrialsKept(study.name, len(study.trials)))
@@ -86,9 +96,11 @@ class Tuning:
                 finally:
                     _remember_failures(study, reader.store)
                 stack.close()
-                return self._conclude(study, validation)
+                return self._conclude(study, validation, found)
 
-    def _play(self, study: Study, reader: RunReader, inputs: Inputs) -> Validation | None:
+    def _play(
+        self, study: Study, reader: RunReader, inputs: Inputs, rows: Callable[[], Rows]
+    ) -> Validation | None:
         """Search and validate as needed."""
         contest, deadline = study.target.contest, self.deadline
         entrants = partial(reader.read_entrants, contest.name, contest.objective)
@@ -100,12 +112,14 @@ class Tuning:
             where = partial(inputs.seed_filter.matching, inputs.bench()) if reader.where else None
             rounds = fresh_seeds(study, self.fresh, self.fresh_from, where)  # may fail, so first
             qualifier, final = map(len, rounds)
-            deadline.start((FINALISTS + 1) * qualifier + (4 if where else 2) * final)
+            sides = (4 if where else 2) + (3 if self.by else 0)
+            deadline.start((FINALISTS + 1) * qualifier + sides * final)
             if self.trials != 0:
+                sampler = ProbingSampler(study, rows()) if self.by else None
                 with closing(SharedBuilds(inputs.bench(), study.target)) as shared:
                     budget = Budget(self.trials, deadline)
                     shared.read_at_run_time(study.seeds[0], deadline.add)
-                    search = Search(study, shared, budget, entrants)
+                    search = Search(study, shared, budget, entrants, sampler)
                     self.follow_search(study, budget, search.run())
                 validation = self._stored(study)  # which applies if no trial was left to play
             validation = validation or validate(
@@ -135,6 +149,25 @@ class Tuning:
         has_timeout = math.isfinite(self.deadline.seconds)
         return kept_validation(study, self.fresh, self.fresh_from, has_timeout=has_timeout)
 
+    def _depend(
+        self,
+        study: Study,
+        reader: RunReader,
+        inputs: Inputs,
+        rows: Callable[[], Rows],
+        validation: Validation | None,
+    ) -> Dependence | None:
+        """Find and test the formulas of `--by`, unless that has been done."""
+        if not self.by or not validation:
+            return None
+        if (found := kept_dependence(study, validation, self.by)) or study.change:
+            return found or Dependence(self.by, verdict="not sought")
+        contest = study.target.contest
+        entrants = partial(reader.read_entrants, contest.name, contest.objective)
+        with closing(SharedBuilds(inputs.bench(), study.target)) as shared:
+            check = Check(study, inputs, shared, entrants, self._follow, self.deadline)
+            return check.run(self.by, rows(), validation)
+
     def _kept(self, study: Study) -> Validation | None:
         """Check that `--trials 0` has something to report, and return the stored validation."""
         if study.change and (self.apply or not study.trials):
@@ -146,18 +179,25 @@ class Tuning:
             return kept_validation(study, None, None)
         return self._stored(study)
 
-    def _conclude(self, study: Study, validation: Validation | None) -> TuneResult:
+    def _conclude(
+        self, study: Study, validation: Validation | None, found: Dependence | None
+    ) -> TuneResult:
         diff = refusal = ""
-        if self.apply and validation and validation.passed:
+        if self.apply and validation and validation.passed and not (found and found.kept):
             try:
                 diff = study.target.apply(validation.final.parameters)
             except (HarnessError, OSError) as error:  # the result is shown all the same
                 refusal = str(error)
         shares = importance(study)
-        plots = _draw(study, shares) if self.plot else {}
+        plots = _draw(study, shares, found) if self.plot else {}
         warnings: list[Notice] = [notices.OutdatedResult(study.change)] if study.change else []
+        entries = study.target.contest.input_numbers
+        needed = needed_names(entries, features_in(found.kept if found else ()))
+        warnings += (FeatureFromTools(n) for n in needed if n not in defined_names(entries))
         is_current = not (study.change or refusal) and bool(diff or not study.target.edited_files())
-        return TuneResult(study, validation, shares, plots, diff, warnings, refusal, is_current)
+        return TuneResult(
+            study, validation, shares, plots, diff, warnings, refusal, is_current, found
+        )
 
 
 def _remember_failures(study: Study, store: Store) -> None:
@@ -168,12 +208,12 @@ def _remember_failures(study: Study, store: Store) -> None:
         store.add_failure(name, seed, IN_PLACE_OF_A_RUN)
 
 
-def _draw(study: Study, shares: dict[str, float]) -> dict[str, Path]:
+def _draw(study: Study, shares: dict[str, float], found: Dependence | None) -> dict[str, Path]:
     """Draw the pictures. If they cannot be written, warn and go on."""
     from harness.tune.pictures import draw_all
 
     try:
-        return draw_all(study, shares)
+        return draw_all(study, shares, found)
     except OSError as error:
         tell(notices.PictureNotWritten(error))
         return {}

@@ -40,7 +40,7 @@ FEWEST_IN_TIME = {"qualifier": 2, "final": 5, "all inputs": 5}  # seeds, whateve
 UNPLAYED = "a [DATA] feature is known only for seeds that a run has played"
 SCAN_LIMIT = 100  # seeds scanned for each one that `--where` is to select
 
-Round = Literal["qualifier", "final", "all inputs", "failed seeds"]
+Round = Literal["qualifier", "final", "all inputs", "failed seeds", "formulas"]
 Played = tuple[Request, Case]
 # Plays a round of these trials and seeds to its end, and returns its cases.
 FollowRound = Callable[[Round, list[Trial], list[int], Iterator[Played]], list[Played]]
@@ -134,7 +134,7 @@ def fresh_seeds(
     unseen = study.stored.user_attrs.get("next_fresh_seed", earliest) if first is None else first
     for start in dict.fromkeys([unseen, earliest]):
         untried = (seed for seed in count(start) if seed not in tuned)
-        seeds, scanned, reason = _playable(study.target.contest, untried, wanted, matching)
+        seeds, scanned, reason = playable_seeds(study.target.contest, untried, wanted, matching)
         if len(seeds) == wanted:
             break
     if len(seeds) < (wanted if fresh else FEWEST_SEEDS):
@@ -150,7 +150,7 @@ def fresh_seeds(
     return seeds[:third], seeds[third:]
 
 
-def _playable(
+def playable_seeds(
     contest: Contest,
     untried: Iterator[int],
     wanted: int,
@@ -233,7 +233,7 @@ def check_on_all_inputs(
     contest, final = study.target.contest, parse_seeds(validation.final.seeds)
     first = study.stored.user_attrs.get("next_fresh_seed", final[-1] + 1)
     untried = (seed for seed in count(first) if seed not in study.seeds)
-    seeds = _playable(contest, untried, LONGEST_CHECK * len(final), None)[0]
+    seeds = playable_seeds(contest, untried, LONGEST_CHECK * len(final), None)[0]
     if len(seeds) < len(final):
         earlier = {*parse_seeds(contest.seeds), *range(max(0, first - SCAN_LIMIT), first)}
         seeds = sorted({*seeds, *(seed for seed in earlier if not _why_unplayable(contest, seed))})

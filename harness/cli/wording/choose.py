@@ -31,11 +31,6 @@ def words(notice: Notice) -> str:
                 f"{name} is [DATA] that every run printed alike. "
                 "The rule holds only if the solver knows it before it must choose."
             )
-        case notices.FeatureFromTools(name):
-            return (
-                f"{name} comes from the contest's tools, and is no number at the start of the "
-                "input. The rule holds only if the solver can compute it from what it reads."
-            )
         case notices.FeatureLacks(name, seeds):
             return (
                 f"{name} has no value on {count(seeds, 'seed')}. The rule counts `<` and `=` as "

@@ -20,6 +20,11 @@ def words(notice: Notice) -> str:
     match notice:
         case notices.UnreadableConfig(error):
             return f"{error}. The config of the newest run is used instead."
+        case notices.FeatureFromTools(name):
+            return (
+                f"{name} comes from the contest's tools, and is no number at the start of the "
+                "input. The code works only if the solver can compute it from what it reads."
+            )
         case notices.SkippedLines(skipped, printed, example):
             lines = count(printed, "[TRACE] line")
             return f"Skipped {skipped:,} of {lines} as odd, such as {example!r}."

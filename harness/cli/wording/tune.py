@@ -15,7 +15,7 @@ def words(notice: Notice) -> str:
             return f"Starting a new study, because {change}. The old trials stay apart."
         case notices.ReadAtRunTime(names):
             read = ", ".join(names)
-            return f"Trials read {read} at run time; the fresh seeds get the real literals."
+            return f"Trials read {read} at run time; the qualifier and final get real literals."
         case notices.BuildForEachTrial(failure):
             return f"Each trial needs a build. With the values read at run time: {failure}"
         case notices.SpaceExhausted():

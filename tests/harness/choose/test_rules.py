@@ -8,11 +8,12 @@ import sys
 import numpy as np
 import pytest
 
-from harness.choose.rule_code import PLAIN, SYNTAXES, write_code
+from harness.choose.rule_code import write_code
 from harness.choose.rule_search import find_rule
 from harness.choose.rules import Branch, region_of, round_threshold, rule_text
 from harness.core.inputs import derived_features, parse_feature_names
 from harness.scores.where import Condition
+from harness.tunables.code import PLAIN, SYNTAXES
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,13 @@ def test_a_pahcer_folder_takes_the_options(here):
         ("N==2e0", [2]),
         ("kind='a b'", [0, 1, 2, 3, 4]),
         ("N=text", []),
+        ("N*seed>24", [3, 4]),
+        ("N * seed >= 24 and 2 < max(N, (seed - 9) / 2) <= 3", [3]),
+        ("12/N>3, (N+1)^2 != 9", [1, 3]),
+        ("N>0 -3<N-5", [3, 4]),
+        ("seed > 5*N, seed>N", [0, 1, 2]),
+        ("seed = 6 * N", [2]),
+        ("kind!='a (b', sqrt (N)<1", [0]),
     ],
 )
 def test_conditions(text, selected):
@@ -128,7 +135,11 @@ def test_conditions(text, selected):
         "",
         "N",
         "N>",
-        "N>=x",
+        "N>='x'",
+        "N*>1",
+        "(N>1",
+        "N>exp(2)",
+        "(" * 999 + "N" + ")" * 999 + ">1",
         "N>1 or N<0",
         "N=>3",
         "__import__('os').system('x')>0",
@@ -140,6 +151,22 @@ def test_conditions(text, selected):
 def test_what_is_no_condition_is_refused(text):
     with pytest.raises(HarnessError, match=r"^--where: "):
         Where.parse([text])
+
+
+def test_where_takes_an_expression_of_inputs_and_data_and_a_feature_of_that_name_wins(here):
+    def data(seed):
+        return {"turns": seed % 4, "N/turns": 1}
+
+    for _ in range(2):
+        here.add_run([5] * 10, data=data, inputs=lambda seed: f"{seed + 1}")
+
+    def exported(where):
+        found = here.json("export", "1", "--format", "json", "--features", "N", "--where", where)
+        return [case["seed"] for case in found["runs"][0]["cases"]]
+
+    assert exported("N*turns>8") == [s for s in range(10) if (s + 1) * (s % 4) > 8]
+    assert exported("N/turns=1") == list(range(10))
+    assert "there is no 'M'" in here.error("compare", "--features", "N", "--where", "N*M>8")
 
 
 def test_the_default_plot_leaves_out_what_restates_the_score(here):

@@ -6,6 +6,7 @@ import re
 import sys
 from concurrent.futures import Future
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from unittest import mock
 
 from harness.core.records import Case, Verdict
@@ -41,7 +42,7 @@ def _play(request):
         return Case(seed, verdict, score, 0, message=message, input_hash=f"input {seed}")
 
     if request.input_only:
-        return case(Verdict.AC)
+        return replace(case(Verdict.AC), data=request.solver.contest.features(b"%d" % seed))
     with (
         mock.patch.dict(os.environ, request.parameters),
         mock.patch.multiple(sys, argv=["main.py", str(seed)], stdin=io.StringIO(f"{seed}\n")),
