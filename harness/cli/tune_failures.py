@@ -44,7 +44,7 @@ def last_failure(result: TuneResult, options: list[str]) -> str:
 
 
 def _who(failure: Failure) -> str:
-    return "the defaults" if failure.trial is None else f"trial {failure.trial}"
+    return f"the {failure.side}" if failure.trial is None else f"trial {failure.trial}"
 
 
 def _debug(result: TuneResult, failure: Failure, options: list[str]) -> str:

@@ -19,7 +19,8 @@ class Deadline:
         self.seconds, self._began = seconds, time.monotonic()
         self._usable = seconds - min(SECONDS_TO_REPORT, MOST_TO_REPORT * seconds)
         self.planned = 0  # cases of the rounds on fresh seeds that are still to come
-        self.checks = 0  # cases on seeds that have failed, which come last and are never left out
+        self.failed_seeds = 0  # whose rounds come last, and are never left out
+        self._sides = 2  # that play each of those
         self._cases, self._case_seconds = 0, 0.0  # the latter is the mean
         self._first = self._last = 0.0  # when the first case began, and when the last one ended
         self._build_seconds = 0.0  # taken to be the longest time in which no case ran
@@ -36,12 +37,16 @@ class Deadline:
     @property
     def search_used(self) -> float:
         """The share of the search's time that has passed."""
-        kept = min(self._needed(self.planned + self.checks), MOST_FOR_ROUNDS * self.seconds)
+        kept = min(self._needed(self.planned + self._checks), MOST_FOR_ROUNDS * self.seconds)
         return self.elapsed / (self._usable - kept)
 
-    def start(self, planned: int) -> None:
-        """Note that cases begin now, and that the rounds will have `planned` of them."""
-        self.planned = planned
+    @property
+    def _checks(self) -> int:
+        return self._sides * self.failed_seeds
+
+    def start(self, planned: int, sides: int = 2) -> None:
+        """Note that cases begin now. The rounds have `planned`, and `sides` for a failed seed."""
+        self.planned, self._sides = planned, sides
         self._first = self._last = self.elapsed
 
     def add(self, case: Case) -> None:
@@ -51,14 +56,14 @@ class Deadline:
         self._build_seconds = max(self._build_seconds, self.elapsed - self._last - case.seconds)
         self._last = self.elapsed
 
-    def allows(self, cases: int) -> bool:
-        """Whether there is time for the rounds' builds and so many cases."""
-        return self._needed(cases) < self.left
+    def allows(self, cases: int, builds: int = BUILDS) -> bool:
+        """Whether there is time for so many cases and builds."""
+        return self._needed(cases, builds) < self.left
 
     def in_time(self, seeds: list[int], sides: int, fewest: int) -> Iterator[int]:
         """Yield a round's seeds until its share of the time is over, but `fewest` in any case."""
         cases = sides * len(seeds)
-        left = self.left - (self.checks and self._needed(self.checks, builds=1))
+        left = self.left - (self._checks and self._needed(self._checks, builds=1))
         end = self.elapsed + left * cases / max(cases, self.planned)
         self.planned = max(0, self.planned - cases)
         for place, seed in enumerate(seeds):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict, dataclass
+from typing import Literal
 
 from harness.contest.space import Values
 from harness.core.records import Case
@@ -11,16 +12,19 @@ STORED = re.compile(r"seed (\d+): (\w+): (.*)", re.DOTALL)
 UNBUILT = ": the build failed: "
 KEY = "failures"  # of the rounds, among the study's attributes
 
+Side = Literal["trial", "defaults", "formulas", "constants"]  # the last: theirs, without slopes
+
 
 @dataclass(frozen=True)
 class Failure:
-    """`trial` is None for the defaults on a fresh seed."""
+    """`trial` is None for values that are no trial's. `side` then says whose they are."""
 
     trial: int | None
     seed: int
     verdict: str
     message: str
     parameters: Values
+    side: Side = "trial"
 
     @property
     def is_of_seed(self) -> bool:
@@ -31,6 +35,13 @@ class Failure:
 def describe(case: Case) -> str:
     """Write a failed case as its trial stores it."""
     return f"seed {case.seed}: {case.verdict}: {case.message}"
+
+
+def of_case(case: Case, values: Values, who: int | Side) -> Failure:
+    """Record a failed case of a round. `who` is a trial's number, or another side."""
+    if isinstance(who, int):
+        return Failure(who, case.seed, case.verdict, case.message, values)
+    return Failure(None, case.seed, case.verdict, case.message, values, who)
 
 
 def of_trial(trial: Trial) -> list[Failure]:

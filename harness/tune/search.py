@@ -81,7 +81,7 @@ class Search:
         self._sampler, self._pruner = sampler or Sampler(study), Pruner(study)
         self._repeats = Repeats(study)
         self._running: dict[int, RunningTrial] = {}
-        budget.deadline.checks = 2 * len(failures.failed_seeds(study))
+        budget.deadline.failed_seeds = len(failures.failed_seeds(study))
         self._begun = 0
         self._is_exhausted = False  # while no values are worth playing
 
@@ -204,7 +204,7 @@ class Search:
         self._study.add(finished, trial.started)
         self._repeats.add(finished)
         if trial.failure:
-            self._budget.deadline.checks = 2 * len(failures.failed_seeds(self._study))
+            self._budget.deadline.failed_seeds = len(failures.failed_seeds(self._study))
         self._is_exhausted = False
         self._sampler.tell(trial.ticket, finished)
         self._builds.release(trial.tag)

@@ -19,8 +19,8 @@ from harness.scores.reader import RunReader
 from harness.store import Store
 from harness.tune import failures, notices
 from harness.tune.deadline import Deadline
-from harness.tune.formulas.check import Check, Dependence, kept_dependence
-from harness.tune.formulas.features import Rows, check_features, study_features
+from harness.tune.formulas.check import SIDES, Check, Dependence, kept_dependence
+from harness.tune.formulas.features import check_features, study_features
 from harness.tune.formulas.formula import features_in
 from harness.tune.formulas.probes import ProbingSampler
 from harness.tune.result import TuneResult
@@ -86,9 +86,7 @@ class Tuning:
             inputs = Inputs(cache(lambda: stack.enter_context(bench)), seed_filter)
             with open_study(target, identity, seeds, inputs if self.trials != 0 else None) as study:
                 try:
-                    rows = cache(partial(study_features, self.by, inputs, study))
-                    validation = self._play(study, reader, inputs, rows)
-                    found = self._depend(study, reader, inputs, rows, validation)
+                    validation, found = self._play(study, reader, inputs, stack)
                 except (KeyboardInterrupt, HarnessError, OSError):
                     if study.trials and not study.change:
                         tell(notices.TrialsKept(study.name, len(study.trials)))
@@ -99,41 +97,56 @@ class Tuning:
                 return self._conclude(study, validation, found)
 
     def _play(
-        self, study: Study, reader: RunReader, inputs: Inputs, rows: Callable[[], Rows]
-    ) -> Validation | None:
-        """Search and validate as needed."""
+        self, study: Study, reader: RunReader, inputs: Inputs, stack: ExitStack
+    ) -> tuple[Validation | None, Dependence | None]:
+        """Search, and play those rounds that have no stored result."""
         contest, deadline = study.target.contest, self.deadline
         entrants = partial(reader.read_entrants, contest.name, contest.objective)
         validation = self._kept(study) if self.trials == 0 else None
         if study.change:
-            return validation
+            if not self.by or not validation:
+                return validation, None
+            found = kept_dependence(study, validation, self.by)
+            return validation, found or Dependence(self.by, verdict="not sought")
         builds = cache(lambda: TrialBuilds(inputs.bench(), study.target))
+        rows = cache(partial(study_features, self.by, inputs, study))
+
+        @cache
+        def shared() -> SharedBuilds:
+            opened = stack.enter_context(closing(SharedBuilds(inputs.bench(), study.target)))
+            opened.read_at_run_time(study.seeds[0], deadline.add)
+            return opened
+
         if not validation:
             where = partial(inputs.seed_filter.matching, inputs.bench()) if reader.where else None
             rounds = fresh_seeds(study, self.fresh, self.fresh_from, where)  # may fail, so first
             qualifier, final = map(len, rounds)
-            sides = (4 if where else 2) + (3 if self.by else 0)
-            deadline.start((FINALISTS + 1) * qualifier + sides * final)
+            sides = 2 + (SIDES if self.by else 0)
+            deadline.start((FINALISTS + 1) * qualifier + (sides + 2 * bool(where)) * final, sides)
             if self.trials != 0:
                 sampler = ProbingSampler(study, rows()) if self.by else None
-                with closing(SharedBuilds(inputs.bench(), study.target)) as shared:
-                    budget = Budget(self.trials, deadline)
-                    shared.read_at_run_time(study.seeds[0], deadline.add)
-                    search = Search(study, shared, budget, entrants, sampler)
-                    self.follow_search(study, budget, search.run())
+                budget = Budget(self.trials, deadline)
+                search = Search(study, shared(), budget, entrants, sampler)
+                self.follow_search(study, budget, search.run())
                 validation = self._stored(study)  # which applies if no trial was left to play
             validation = validation or validate(
                 study, builds(), entrants, self._follow, *rounds, deadline
             )
-        is_new = validation and validation.passed and validation.final.parameters != study.defaults
-        if reader.where and validation and is_new and not validation.at_large:
+        if not validation:
+            return None, None
+        is_new = validation.passed and validation.final.parameters != study.defaults
+        if reader.where and is_new and not validation.at_large:
             validation = check_on_all_inputs(
                 study, builds(), entrants, self._follow, validation, deadline
             )
-        is_due = is_new and failures.failed_seeds(study)
-        if is_due and validation and validation.passed and not validation.on_failed:
+        found = kept_dependence(study, validation, self.by) if self.by else None
+        if self.by and not found:
+            check = Check(study, inputs, builds(), shared, entrants, self._follow, deadline)
+            found = check.run(self.by, rows(), validation)
+        unplayed = {*failures.failed_seeds(study)} - validation.failed_seeds_played
+        if is_new and validation.passed and unplayed:
             validation = check_on_failed_seeds(study, builds(), entrants, self._follow, validation)
-        return validation
+        return validation, found
 
     def _follow(
         self, kind: Round, trials: list[Trial], seeds: list[int], played: Iterator[Played]
@@ -148,25 +161,6 @@ class Tuning:
     def _stored(self, study: Study) -> Validation | None:
         has_timeout = math.isfinite(self.deadline.seconds)
         return kept_validation(study, self.fresh, self.fresh_from, has_timeout=has_timeout)
-
-    def _depend(
-        self,
-        study: Study,
-        reader: RunReader,
-        inputs: Inputs,
-        rows: Callable[[], Rows],
-        validation: Validation | None,
-    ) -> Dependence | None:
-        """Find and test the formulas of `--by`, unless that has been done."""
-        if not self.by or not validation:
-            return None
-        if (found := kept_dependence(study, validation, self.by)) or study.change:
-            return found or Dependence(self.by, verdict="not sought")
-        contest = study.target.contest
-        entrants = partial(reader.read_entrants, contest.name, contest.objective)
-        with closing(SharedBuilds(inputs.bench(), study.target)) as shared:
-            check = Check(study, inputs, shared, entrants, self._follow, self.deadline)
-            return check.run(self.by, rows(), validation)
 
     def _kept(self, study: Study) -> Validation | None:
         """Check that `--trials 0` has something to report, and return the stored validation."""

@@ -78,6 +78,11 @@ class Validation:
     is_cut_short: bool = False  # the final, by `--timeout`
 
     @property
+    def failed_seeds_played(self) -> set[int]:
+        """The seeds of the round on failed seeds."""
+        return set(parse_seeds(self.on_failed.seeds)) if self.on_failed else set()
+
+    @property
     def passed(self) -> bool:
         """Whether the winner's values may be written."""
         harms = (self.at_large and self.at_large.harms) or (
@@ -296,10 +301,10 @@ def _play_round(
     for tag in cases:
         builds.release(tag)
     failed = [
-        failures.Failure(None if tag == DEFAULTS else tag, c.seed, c.verdict, c.message, values)
+        failures.of_case(case, values, "defaults" if tag == DEFAULTS else tag)
         for tag, values in sides
-        for c in cases[tag]
-        if not c.accepted
+        for case in cases[tag]
+        if not case.accepted
     ]
     failures.keep(study, failed)
     if len(cases[DEFAULTS]) < len(seeds):

@@ -136,7 +136,7 @@ def tune(problem: DependentProblem, cases: int) -> Dependence:
         rounds = fresh_seeds(study, None, None)
         validation = validate(study, builds, Entrants, _follow, *rounds, Deadline())
         assert validation
-        check = Check(study, inputs, shared, Entrants, _follow, Deadline())
+        check = Check(study, inputs, builds, lambda: shared, Entrants, _follow, Deadline())
         found = check.run(FEATURES, rows, validation)
         if backend.cases > cases:
             raise SystemExit(f"{backend.cases} cases were played")

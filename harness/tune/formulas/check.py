@@ -5,7 +5,7 @@ Otherwise better constants could pass for a dependence.
 """
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -29,10 +29,11 @@ from harness.tune.formulas.regression import Regression
 from harness.tune.sampling import has_model
 from harness.tune.study import Inputs, Study
 from harness.tune.trial_builds import DEFAULTS, SharedBuilds, TrialBuilds
-from harness.tune.validation import FollowRound, Played, Validation, playable_seeds
+from harness.tune.validation import FollowRound, Played, RoundResult, Validation, playable_seeds
 
 FEWEST_IN_TIME = 5  # seeds, whatever the clock says
 LONGEST = 5  # times the final's seeds, for a round that stays unclear
+SIDES = 3
 WINNER, FLAT, FIRST_OF_FORMULAS = 0, 1, 2  # tags; the formulas have one for each set of values
 
 
@@ -80,13 +81,14 @@ def _key(study: Study, by: list[str]) -> str:
 
 @dataclass(frozen=True)
 class Check:
-    """The winner plays with its real literals. A formula's value is known only at run time, so
+    """The winner plays with `literal` builds. A formula's value is known only at run time, so
     the formulas play with `shared` builds as the search does, and so do their own constants.
     """
 
     study: Study
     inputs: Inputs
-    shared: SharedBuilds
+    literal: TrialBuilds
+    shared: Callable[[], SharedBuilds]
     entrants: Callable[[], Entrants]
     follow: FollowRound
     deadline: Deadline
@@ -106,31 +108,27 @@ class Check:
 
     def _measured(self, found: Dependence, validation: Validation) -> Dependence:
         final, study = validation.final, self.study
-        winner = final.parameters if final.gain > 0 and not final.failed else study.defaults
+        winner = final if final.gain > 0 and not final.failed else None
         seeds, size = self._seeds(validation), len(parse_seeds(final.seeds))
         cases: list[list[Case]] = [[], [], []]
-        self.shared.read_at_run_time(study.seeds[0], self.deadline.add)
         for some in filter(None, [seeds[:size], seeds[size:]]):
-            in_time = self.deadline.in_time(some, len(cases), FEWEST_IN_TIME)
-            with closing(self._play(found, winner, some, in_time)) as played:
-                for request, case in self.follow("formulas", [], some, played):
-                    cases[min(request.tag, FIRST_OF_FORMULAS)].append(case)
+            more = self._round(found, winner, some, self.deadline)
+            cases = [old + new for old, new in zip(cases, more, strict=True)]
             used = study.stored.user_attrs["next_fresh_seed"]
             study.stored.set_user_attr("next_fresh_seed", max(used, max(some) + 1))
             found = _judged(found, self._judgements(cases), cases[-1])
             is_open = found.verdict == "unclear" and (found.gain or 0) > 0
-            if not is_open or not self.deadline.allows(len(cases) * FEWEST_IN_TIME):
+            if not is_open or not self.deadline.allows(SIDES * FEWEST_IN_TIME, builds=0):
                 break
-        return self._on_failed_seeds(found, winner) if found.kept else found
-
-    def _on_failed_seeds(self, found: Dependence, winner: Values) -> Dependence:
-        """Play the seeds on which any values have failed. Only a failure counts there."""
-        bench, failed = self.inputs.bench(), failures.failed_seeds(self.study)
-        if seeds := self.inputs.seed_filter.matching(bench, failed):
-            with closing(self._play(found, winner, seeds, seeds)) as played:
-                done = self.follow("formulas", [], seeds, played)
-            return _with_failures(found, [c for r, c in done if r.tag >= FIRST_OF_FORMULAS])
+        if found.kept and (failed := self._failed_seeds(cases[-1])):  # only a failure counts there
+            found = _with_failures(found, self._round(found, winner, failed, Deadline())[-1])
+        self.literal.release(WINNER)
         return found
+
+    def _failed_seeds(self, played: list[Case]) -> list[int]:
+        """List the seeds on which any values have failed, and which the formulas have to play."""
+        seeds = {*failures.failed_seeds(self.study)} - {case.seed for case in played}
+        return self.inputs.seed_filter.matching(self.inputs.bench(), sorted(seeds))
 
     def _seeds(self, validation: Validation) -> list[int]:
         """Take new seeds. If ready-made inputs run out, add those of the earlier rounds."""
@@ -145,39 +143,42 @@ class Check:
             tell(notices.FewFreshSeeds(seeds, True))
         return seeds
 
-    def _play(
-        self, found: Dependence, winner: Values, seeds: list[int], in_time: Iterable[int]
-    ) -> Generator[Played, None, None]:
-        """Play the seeds that are `in_time`, all sides back to back. Equal values share a build."""
-        flat, tags = found.parameters or {}, dict[tuple[float, ...], int]()
-        sides: dict[int, Values] = {FLAT: flat}
-        plan: dict[int, int] = {}  # the formulas' tag on each seed
-        literal = TrialBuilds(self.inputs.bench(), self.study.target)
+    def _round(
+        self, found: Dependence, winner: RoundResult | None, seeds: list[int], deadline: Deadline
+    ) -> list[list[Case]]:
+        """Return the cases of the winner or the defaults, of the constants, and of the formulas."""
+        shared, flat = self.shared(), found.parameters or {}
+        sides = {WINNER: winner.parameters if winner else self.study.defaults, FLAT: flat}
+        tags, plan = dict[tuple[float, ...], int](), dict[int, int]()  # equal values share a tag
         names = [formula.parameter.name for formula in found.formulas]
         for seed, row in read_features(features_in(found.formulas), self.inputs, seeds).items():
             own = tuple(formula.value(row) for formula in found.formulas)
-            tag = tags.setdefault(own, FIRST_OF_FORMULAS + len(tags))
-            sides[tag] = flat | dict(zip(names, own, strict=True))
-            plan[seed] = tag
+            plan[seed] = tags.setdefault(own, FIRST_OF_FORMULAS + len(tags))
+            sides[plan[seed]] = flat | dict(zip(names, own, strict=True))
 
         def requests() -> Iterator[Request]:
-            for place, seed in enumerate(in_time):
-                for tag in ((WINNER, FLAT, plan[seed])[side] for side in in_turns(range(3), place)):
-                    if tag == WINNER:
-                        built = DEFAULTS if winner == self.study.defaults else WINNER
-                        yield replace(literal.request(built, winner, seed), tag=WINNER)
+            for place, seed in enumerate(deadline.in_time(seeds, SIDES, FEWEST_IN_TIME)):
+                for side in in_turns(range(SIDES), place):
+                    if (tag := (WINNER, FLAT, plan[seed])[side]) == WINNER:
+                        built = DEFAULTS if sides[tag] == self.study.defaults else WINNER
+                        yield replace(self.literal.request(built, sides[tag], seed), tag=tag)
                     else:
-                        yield self.shared.request(tag, sides[tag], seed)
+                        yield shared.request(tag, sides[tag], seed)
 
-        left = Counter(plan.values())
-        with closing(self.shared.scheduler.play(requests())) as played:
-            for request, case in played:
-                left[request.tag] -= 1
-                if not left[request.tag]:
-                    self.shared.release(request.tag)
-                yield request, case
-        self.shared.release(FLAT)
-        literal.release(WINNER)
+        cases: list[list[Case]] = [[], [], []]
+        who: list[int | failures.Side] = [winner.trial if winner else "defaults"]
+        who += "constants", "formulas"
+        with closing(_releasing(shared, requests(), Counter(plan.values()))) as played:
+            for request, case in self.follow("formulas", [], seeds, played):
+                cases[side := min(request.tag, FIRST_OF_FORMULAS)].append(case)
+                if not case.accepted:
+                    failed = failures.of_case(case, sides[request.tag], who[side])
+                    failures.keep(self.study, [failed])
+        for tag in sides:
+            shared.release(tag)
+        if len(cases[-1]) < len(seeds):
+            tell(notices.RoundCutShort("formulas", len(cases[-1]), len(seeds)))
+        return cases
 
     def _judgements(self, cases: list[list[Case]]) -> list[Judgement]:
         contest, has_entrants = self.study.target.contest, self.study.scale.has_entrants
@@ -189,6 +190,18 @@ class Check:
                 scale.add(case)
         rules = Rules(comparisons=2)  # the round may be looked at twice
         return [judge(constants, cases[-1], scale, rules) for constants in cases[:-1]]
+
+
+def _releasing(
+    shared: SharedBuilds, requests: Iterator[Request], left: Counter[int]
+) -> Generator[Played, None, None]:
+    """Play, and release each tag's build once it has no cases `left`."""
+    with closing(shared.scheduler.play(requests)) as played:
+        for request, case in played:
+            left[request.tag] -= 1
+            if not left[request.tag]:
+                shared.release(request.tag)
+            yield request, case
 
 
 def _judged(found: Dependence, judgements: list[Judgement], cases: list[Case]) -> Dependence:
