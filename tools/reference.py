@@ -1,4 +1,4 @@
-"""Write docs/commands.md from the commands' parsers: `python -m tools.reference`."""
+"""Write docs/commands.md from the parsers and `json_fields`: `python -m tools.reference`."""
 
 import argparse
 import re
@@ -6,13 +6,15 @@ from collections import Counter
 from pathlib import Path
 
 from harness.cli.dispatch import COMMANDS, GROUPS, parser_of
+from tools import json_fields
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
-SHARED_BY = 4  # an option that this many commands have is described once
+SHARED_BY = 3  # an option that this many commands have is described once
+LIKE = {"run": "try"}  # a command that is described by how it differs from another
 INTRODUCTION = """\
 # Commands
 
-`python -m tools.reference` writes this page from `ahc COMMAND --help`. Results go to stdout, and
+`python -m tools.reference` writes this page. Results go to stdout, as text or [JSON](#json), and
 progress and errors to stderr. The exit code is 0, 1 if a case failed, 2 for an error, or 130 after
 Ctrl-C."""
 
@@ -32,15 +34,24 @@ def reference() -> str:
     parts += ["## Shared options", _option_table(shared)]
     for name, own in options.items():
         parser = parser_of(name)
-        names = ", ".join(f"`{option[0].split()[0]}`" for option in own if option in shared)
         remark, examples = re.split(r"examples?:\n", parser.epilog or "")
+        if like := LIKE.get(name):
+            elsewhere = options[like]
+            lacking = _flags([option for option in elsewhere if option not in own])
+            also = f"It also takes the options of [`ahc {like}`](#ahc-{like}), except {lacking}."
+        else:
+            elsewhere = shared
+            also = f"[Also](#shared-options): {_flags([each for each in own if each in shared])}."
         parts += [
             f"## `ahc {name}`",
             (parser.description or "").strip(),
             "```sh\n" + "\n".join(map(str.strip, examples.splitlines())) + "\n```",
-            _option_table([option for option in own if option not in shared]),
-            f"It also takes {names} ([shared options](#shared-options)). {remark}".strip(),
+            _option_table([option for option in own if option not in elsewhere]),
+            f"{also} {remark}".strip(),
         ]
+    fields = [(f"`{name}`", text) for name, text in json_fields.COMMANDS.items()]
+    fields += [(f"*{name}*", text) for name, text in json_fields.PARTS.items()]
+    parts += ["## JSON", json_fields.NOTATION, _table(("Object", "Fields"), fields)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -54,6 +65,10 @@ def options_of(parser: argparse.ArgumentParser) -> list[Option]:
             typed = f"{', '.join(action.option_strings)} {forms.get(str(action.nargs), value)}"
             found.append((typed.strip(), action.help))
     return found
+
+
+def _flags(options: list[Option]) -> str:
+    return ", ".join(f"`{typed[typed.index('--') :].split()[0]}`" for typed, _ in options)
 
 
 def _option_table(options: list[Option]) -> str:

@@ -2,7 +2,7 @@
 
 It is written only if it fits the judge's size limit, builds alone under the judge's settings,
 needs nothing that the judge lacks, and passes the contest's known failures, the usual seeds that
-this source has not played, its slowest ones, and the inputs with each feature's extremes.
+this source has not passed, its slowest ones, and the inputs with each feature's extremes.
 """
 
 import argparse

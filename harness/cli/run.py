@@ -1,6 +1,6 @@
 """Build the solver, run it on each seed, keep the results, and print a summary.
 
-The contest is the folder's ahc.toml or pahcer_config.toml, and otherwise AHC067.
+A folder with no config plays AHC067, unless it holds other tools or solvers and needs `ahc init`.
 The exit code is 0 only if every case is accepted.
 """
 

@@ -7,9 +7,9 @@ import pytest
 
 from harness.cli.dispatch import COMMANDS, parser_of
 from tests.paths import ROOT
-from tools.reference import PAGE, reference
+from tools.reference import LIKE, PAGE, reference
 
-DOCS = [ROOT / "README.md", ROOT / "results/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = sorted([*ROOT.glob("*.md"), ROOT / "results/README.md", *ROOT.glob("docs/*.md")])
 CODE_BLOCK = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
@@ -19,7 +19,8 @@ def test_the_page_is_up_to_date():
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_it_names_each_option_that_help_shows(name):
-    section = reference().split(f"## `ahc {name}`")[1].split("\n## ")[0]
+    sections = (reference().split(f"## `ahc {each}`")[1] for each in (name, LIKE.get(name, name)))
+    section = "".join(each.split("\n## ")[0] for each in sections)
     options = parser_of(name).format_help().split("options:")[1]
     for flag in set(re.findall(r"^  (?:-.[^,]*, )?(--[a-z-]+)", options, re.MULTILINE)) - {
         "--help"
