@@ -88,8 +88,9 @@ COMMANDS = {
         "{NAME} (the final's winner's if its gain is real, else the best mean's), `defaults` "
         "{NAME}, `importance` {NAME}, `validation` {*Trial* (the final), `heat` {*Trial*} (the "
         "qualifier), `at_large` {*Trial*, `harms`} (all inputs, after `--where`), `on_failed` "
-        "{*Trial*} (the failed seeds)}, `failures` {`trial`, `seed`, `verdict`, `message`, "
-        "`parameters` {NAME}, `command`}, `applied`, `diff`, `plots` {NAME}, `warnings`, "
+        "{*Trial*} (the failed seeds)}, `failures` {`trial`, `side` (trial, defaults, formulas or "
+        "constants), `seed`, `verdict`, `message`, `parameters` {NAME}, `command`}, `applied`, "
+        "`diff`, `plots` {NAME}, `warnings`, "
         "`formulas` {NAME} (those kept, as expressions), `code`, `dependence` {*Round*, `by`, "
         "`where`, `formulas` {NAME}, `failure`} (of `--by`; its verdict can be none or not sought)"
     ),

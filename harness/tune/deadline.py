@@ -60,6 +60,10 @@ class Deadline:
         """Whether there is time for so many cases and builds."""
         return self._needed(cases, builds) < self.left
 
+    def room(self, seeds: int, sides: int) -> int:
+        """For how many of so many seeds there is time, so that no more inputs need be made."""
+        return sum(self.allows(sides * number, builds=0) for number in range(1, seeds + 1))
+
     def in_time(self, seeds: list[int], sides: int, fewest: int) -> Iterator[int]:
         """Yield a round's seeds until its share of the time is over, but `fewest` in any case."""
         cases = sides * len(seeds)

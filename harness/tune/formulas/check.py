@@ -107,19 +107,24 @@ class Check:
         return found
 
     def _measured(self, found: Dependence, validation: Validation) -> Dependence:
-        final, study = validation.final, self.study
+        final, deadline = validation.final, self.deadline
         winner = final if final.gain > 0 and not final.failed else None
-        seeds, size = self._seeds(validation), len(parse_seeds(final.seeds))
-        cases: list[list[Case]] = [[], [], []]
-        for some in filter(None, [seeds[:size], seeds[size:]]):
-            more = self._round(found, winner, some, self.deadline)
+        earlier = parse_seeds(final.seeds)
+        deadline.planned = 0  # this round has all the time that is left
+        wanted = max(FEWEST_IN_TIME, deadline.room(len(earlier), SIDES))
+        if len(seeds := self._new_seeds(wanted)) < wanted:  # ready-made inputs have run out
+            seeds = sorted([*seeds, *earlier[: wanted - len(seeds)]])
+            tell(notices.FewFreshSeeds(seeds, True))
+        cases = self._round(found, winner, seeds, deadline)
+        found = _judged(found, self._judgements(cases), cases[-1])
+        if len(cases[-1]) < len(earlier):
+            tell(notices.RoundCutShort("formulas", len(cases[-1]), len(earlier)))
+        wanted = deadline.room((LONGEST - 1) * len(earlier), SIDES)
+        is_open = found.verdict == "unclear" and (found.gain or 0) > 0
+        if is_open and wanted >= FEWEST_IN_TIME and (seeds := self._new_seeds(wanted)):
+            more = self._round(found, winner, seeds, deadline)
             cases = [old + new for old, new in zip(cases, more, strict=True)]
-            used = study.stored.user_attrs["next_fresh_seed"]
-            study.stored.set_user_attr("next_fresh_seed", max(used, max(some) + 1))
             found = _judged(found, self._judgements(cases), cases[-1])
-            is_open = found.verdict == "unclear" and (found.gain or 0) > 0
-            if not is_open or not self.deadline.allows(SIDES * FEWEST_IN_TIME, builds=0):
-                break
         if found.kept and (failed := self._failed_seeds(cases[-1])):  # only a failure counts there
             found = _with_failures(found, self._round(found, winner, failed, Deadline())[-1])
         self.literal.release(WINNER)
@@ -130,17 +135,13 @@ class Check:
         seeds = {*failures.failed_seeds(self.study)} - {case.seed for case in played}
         return self.inputs.seed_filter.matching(self.inputs.bench(), sorted(seeds))
 
-    def _seeds(self, validation: Validation) -> list[int]:
-        """Take new seeds. If ready-made inputs run out, add those of the earlier rounds."""
-        study, final = self.study, parse_seeds(validation.final.seeds)
-        untried = (
-            s for s in count(study.stored.user_attrs["next_fresh_seed"]) if s not in study.seeds
-        )
+    def _new_seeds(self, wanted: int) -> list[int]:
+        """Take up to so many seeds that the study has never used."""
+        study, first = self.study, self.study.stored.user_attrs["next_fresh_seed"]
+        untried = (seed for seed in count(first) if seed not in study.seeds)
         where = partial(self.inputs.seed_filter.matching, self.inputs.bench())
-        seeds = playable_seeds(study.target.contest, untried, LONGEST * len(final), where)[0]
-        if len(seeds) < len(final):
-            seeds = sorted({*seeds, *final})
-            tell(notices.FewFreshSeeds(seeds, True))
+        seeds = playable_seeds(study.target.contest, untried, wanted, where)[0]
+        study.stored.set_user_attr("next_fresh_seed", seeds[-1] + 1 if seeds else first)
         return seeds
 
     def _round(
@@ -176,8 +177,6 @@ class Check:
                     failures.keep(self.study, [failed])
         for tag in sides:
             shared.release(tag)
-        if len(cases[-1]) < len(seeds):
-            tell(notices.RoundCutShort("formulas", len(cases[-1]), len(seeds)))
         return cases
 
     def _judgements(self, cases: list[list[Case]]) -> list[Judgement]:

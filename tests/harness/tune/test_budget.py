@@ -10,6 +10,7 @@ from harness.core.seeds import parse_seeds
 from harness.tune import deadline, notices
 from tests.harness.tune import fake_backend
 from tests.harness.tune.test_command import RISING, X
+from tests.harness.tune.test_formulas import KEYS, SOLVER
 
 pytestmark = pytest.mark.usefixtures("fake_backend")
 
@@ -69,3 +70,24 @@ def test_a_timeout_that_is_too_short_for_one_trial_is_refused_early(tuner, playe
     tuner.text("--seeds 0-39 --timeout 30", code=2)
     assert "too few for one trial" in tuner.stderr
     assert len(played) == 4
+
+
+@pytest.mark.parametrize("noise", [0.05, 9])
+def test_a_timeout_covers_the_formulas_and_the_making_of_their_inputs(
+    tuner, played, monkeypatch, noise
+):
+    """Noise on the fresh seeds leaves their round unclear, so that it goes on."""
+    play = fake_backend._play
+
+    def with_slow_inputs(request):
+        played.extend([request] if request.input_only else [])
+        return play(request)
+
+    monkeypatch.setattr(fake_backend, "_play", with_slow_inputs)
+    solver = SOLVER.replace("SLOPE", "1").replace("0.05", f"0.05 if seed < 20 else {noise}")
+    tuner.project.contest(
+        solver.replace("100 + 10 *", "1000 + 10 *"), generate="x", input=None, **KEYS
+    )
+    found = tuner.json("--seeds 0-19 --scoring relative --fresh 40 --by N --timeout 900")
+    assert 700 <= len(played) <= 900
+    assert (len(parse_seeds(found["dependence"]["seeds"])) > 40) == (noise > 1)

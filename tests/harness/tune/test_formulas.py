@@ -88,6 +88,17 @@ def test_a_plain_study_serves_and_the_fresh_seeds_decide(tuner, fresh, verdicts)
     assert (found["formulas"], found["best_parameters"]) == ({}, plain["best_parameters"])
 
 
+def test_a_failure_of_the_formulas_is_in_the_last_line_with_the_values_that_it_had(tuner):
+    set_up(tuner, more="assert seed < 38 or N or HEAT > 0.2")
+    last = tuner.text(f"{BY} --trials 25").splitlines()[-1]
+    found = tuner.json(f"{BY} --trials 0")
+    failure = found["failures"][-1]
+    assert {(each["side"], each["seed"] % 3) for each in found["failures"]} == {("formulas", 0)}
+    assert failure["parameters"]["HEAT"] == value(found["dependence"]["formulas"]["HEAT"], N=0)
+    assert "the formulas got RE" in last and last.endswith(f"`{failure['command']}`")
+    assert (found["formulas"], found["validation"]["on_failed"]["failed"]) == ({}, 0)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
