@@ -85,7 +85,8 @@ COMMANDS = {
     "tune": (
         "`study`, `storage`, `seeds`, `scoring` (of all means and gains), `trials`, `pruned`, "
         "`failed` and `cases` (of the whole study), `best_trial`, `best_mean`, `best_parameters` "
-        "{NAME} (the final's winner's if its gain is real, else the best mean's), `defaults` "
+        "{NAME} (the final's winner's if its gain is real, else the best mean's; with `formulas`, "
+        "those that go with them), `defaults` "
         "{NAME}, `importance` {NAME}, `validation` {*Trial* (the final), `heat` {*Trial*} (the "
         "qualifier), `at_large` {*Trial*, `harms`} (all inputs, after `--where`), `on_failed` "
         "{*Trial*} (the failed seeds)}, `failures` {`trial`, `side` (trial, defaults, formulas or "

@@ -159,7 +159,7 @@ def _rounds(validation: Validation, scale: Scale) -> str:
             min(result.seeds, scattered, key=len),
             str(result.trial),
             gain,
-            interval,
+            interval if len(seeds) > 1 else "",
             failed,
         )
 

@@ -102,11 +102,11 @@ def _formulas(study: Study, found: Dependence) -> Figure:
         middles = {each.feature: each.middle for each in formula.slopes}
         xs = np.linspace(slope.low, slope.high, CURVE_POINTS)
         ys = [formula.value(middles | {slope.feature: x}) for x in xs]
+        _span_range(axes, parameter, upright=True)
         axes.plot(xs, ys, color=style.BLUE, label="formula")
         constant = float((found.parameters or {})[parameter.name])
         axes.axhline(constant, color=style.MUTED, ls="--", lw=1, label="best constant")
         style.style_axes(axes, xlabel=slope.feature, ylabel=parameter.name)
-        _span_range(axes, parameter, upright=True)
         if others := [f"{name} = {x:g}" for name, x in middles.items() if name != slope.feature]:
             style.add_caption(axes, f"at {', '.join(others)}")
         if index == columns - 1:

@@ -22,7 +22,8 @@ class Slope:
     def place(self) -> str:
         """The expression for how far the feature is from its middle, as a share of its width."""
         offset = f"{'-' if self.middle >= 0 else '+'} {abs(self.middle):.15g}"
-        return f"({self.feature} {offset}) / {self.high - self.low:.3g}"
+        width = float(f"{self.high - self.low:.3g}")
+        return f"({self.feature} {offset}) / {width:.15g}"
 
 
 @dataclass(frozen=True)
