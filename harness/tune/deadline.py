@@ -9,7 +9,7 @@ from harness.core.records import Case
 MOST_FOR_ROUNDS = 0.5  # of the whole time
 BUILDS = 4  # in the rounds: three finalists, and the winner
 UNDER_WAY = 3  # cases one after another, that end after a round has taken its last seed
-SECONDS_TO_REPORT, MOST_TO_REPORT = 5, 0.05  # the latter is a share of the whole time
+SECONDS_TO_REPORT, MOST_TO_REPORT = 15, 0.05  # the latter is a share of the whole time
 
 
 class Deadline:

@@ -105,7 +105,7 @@ def _formulas(study: Study, found: Dependence) -> Figure:
         _span_range(axes, parameter, upright=True)
         axes.plot(xs, ys, color=style.BLUE, label="formula")
         constant = float((found.parameters or {})[parameter.name])
-        axes.axhline(constant, color=style.MUTED, ls="--", lw=1, label="best constant")
+        axes.axhline(constant, color=style.MUTED, ls="--", lw=1, label="as a constant")
         style.style_axes(axes, xlabel=slope.feature, ylabel=parameter.name)
         if others := [f"{name} = {x:g}" for name, x in middles.items() if name != slope.feature]:
             style.add_caption(axes, f"at {', '.join(others)}")

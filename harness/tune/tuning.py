@@ -119,7 +119,7 @@ class Tuning:
 
         if not validation:
             where = partial(inputs.seed_filter.matching, inputs.bench()) if reader.where else None
-            rounds = fresh_seeds(study, self.fresh, self.fresh_from, where)  # may fail, so first
+            rounds = fresh_seeds(study, self.fresh, self.fresh_from, deadline, where)  # may fail
             qualifier, final = map(len, rounds)
             sides = 2 + (SIDES if self.by else 0)
             deadline.start((FINALISTS + 1) * qualifier + (sides + 2 * bool(where)) * final, sides)

@@ -38,7 +38,8 @@ LONGEST_CHECK = 3  # times the final's seeds, for a round on all inputs that sta
 FEWEST_SEEDS = 8  # for both rounds together
 FEWEST_IN_TIME = {"qualifier": 2, "final": 5, "all inputs": 5}  # seeds, whatever the clock says
 UNPLAYED = "a [DATA] feature is known only for seeds that a run has played"
-SCAN_LIMIT = 100  # seeds scanned for each one that `--where` is to select
+SCAN_LIMIT = 100  # seeds scanned for each one that `--where` is to select, or has selected
+SCAN_SHARE = 0.25  # of the time that `--timeout` has left
 
 Round = Literal["qualifier", "final", "all inputs", "failed seeds", "formulas"]
 Played = tuple[Request, Case]
@@ -127,6 +128,7 @@ def fresh_seeds(
     study: Study,
     fresh: int | None,
     first: int | None,
+    deadline: Deadline,
     matching: Callable[[list[int]], list[int]] | None = None,
 ) -> tuple[list[int], list[int]]:
     """Pick seeds for the qualifier and the final, from `first` or after all the study has used.
@@ -137,16 +139,19 @@ def fresh_seeds(
     wanted, tuned = math.ceil(1.5 * (fresh or USUAL_FRESH)), set(study.seeds)
     earliest = max(tuned) + 1 if first is None else first
     unseen = study.stored.user_attrs.get("next_fresh_seed", earliest) if first is None else first
+    contest, has_timeout = study.target.contest, math.isfinite(deadline.seconds)
+    fewest = wanted if fresh and not (matching and has_timeout) else FEWEST_SEEDS
     for start in dict.fromkeys([unseen, earliest]):
         untried = (seed for seed in count(start) if seed not in tuned)
-        seeds, scanned, reason = playable_seeds(study.target.contest, untried, wanted, matching)
-        if len(seeds) == wanted:
+        seeds, scanned, reason = playable_seeds(contest, untried, wanted, deadline, matching)
+        if len(seeds) >= (wanted if reason else fewest):
             break
-    if len(seeds) < (wanted if fresh else FEWEST_SEEDS):
+    if len(seeds) < fewest:
         which = "those that --where selects among " if matching else ""
+        limit = "--timeout limits the search for more, and " if has_timeout else ""
         raise HarnessError(
             f"the gain is measured on {which}the fresh seeds {format_seeds(scanned)}, but "
-            f"{reason or f'they are only {len(seeds)} ({UNPLAYED})'}; "
+            f"{reason or f'they are only {len(seeds)} ({limit}{UNPLAYED})'}; "
             "leave some out of --seeds, or see --fresh and --fresh-from"
         )
     if start != unseen or len(seeds) < wanted:
@@ -159,17 +164,21 @@ def playable_seeds(
     contest: Contest,
     untried: Iterator[int],
     wanted: int,
-    matching: Callable[[list[int]], list[int]] | None,
+    deadline: Deadline,
+    matching: Callable[[list[int]], list[int]] | None = None,
 ) -> tuple[list[int], list[int], str]:
     """Return up to `wanted` seeds, all the seeds scanned, and why the next cannot be played."""
     seeds: list[int] = []
     scanned: list[int] = []
-    while len(seeds) < wanted and len(scanned) < SCAN_LIMIT * wanted:
+    end = deadline.elapsed + SCAN_SHARE * deadline.left
+    while len(seeds) < wanted and len(scanned) < SCAN_LIMIT * (wanted + len(seeds)):
         scanned += (more := list(islice(untried, wanted)))
         playable = list(takewhile(lambda seed: not _why_unplayable(contest, seed), more))
         seeds += matching(playable) if matching else playable
         if playable != more:
             return seeds[:wanted], scanned, _why_unplayable(contest, more[len(playable)])
+        if deadline.elapsed > end:
+            break
     return seeds[:wanted], scanned, ""
 
 
@@ -238,7 +247,7 @@ def check_on_all_inputs(
     contest, final = study.target.contest, parse_seeds(validation.final.seeds)
     first = study.stored.user_attrs.get("next_fresh_seed", final[-1] + 1)
     untried = (seed for seed in count(first) if seed not in study.seeds)
-    seeds = playable_seeds(contest, untried, LONGEST_CHECK * len(final), None)[0]
+    seeds = playable_seeds(contest, untried, LONGEST_CHECK * len(final), deadline)[0]
     if len(seeds) < len(final):
         earlier = {*parse_seeds(contest.seeds), *range(max(0, first - SCAN_LIMIT), first)}
         seeds = sorted({*seeds, *(seed for seed in earlier if not _why_unplayable(contest, seed))})

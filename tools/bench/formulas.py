@@ -133,7 +133,7 @@ def tune(problem: DependentProblem, cases: int) -> Dependence:
         budget = CaseBudget(backend, cases - 3 * LONGEST * USUAL_FRESH)
         for _ in Search(study, shared, budget, Entrants, ProbingSampler(study, rows)).run():
             pass
-        rounds = fresh_seeds(study, None, None)
+        rounds = fresh_seeds(study, None, None, Deadline())
         validation = validate(study, builds, Entrants, _follow, *rounds, Deadline())
         assert validation
         check = Check(study, inputs, builds, lambda: shared, Entrants, _follow, Deadline())

@@ -88,7 +88,7 @@ def tune_ours(problem: Problem, study: Study, cases: int) -> tuple[float, float]
     builds = TrialBuilds(bench, target)
     for _ in Search(study, SharedBuilds(bench, target), CaseBudget(backend, cases), Entrants).run():
         pass
-    rounds = fresh_seeds(study, None, None)
+    rounds = fresh_seeds(study, None, None, Deadline())
     validation = validate(
         study, builds, Entrants, lambda *given: list(given[-1]), *rounds, Deadline()
     )

@@ -112,7 +112,7 @@ class Check:
         earlier = parse_seeds(final.seeds)
         deadline.planned = 0  # this round has all the time that is left
         wanted = max(FEWEST_IN_TIME, deadline.room(len(earlier), SIDES))
-        if len(seeds := self._new_seeds(wanted)) < wanted:  # ready-made inputs have run out
+        if len(seeds := self._new_seeds(wanted)) < wanted:  # few inputs are left, or match
             seeds = sorted([*seeds, *earlier[: wanted - len(seeds)]])
             tell(notices.FewFreshSeeds(seeds, True))
         cases = self._round(found, winner, seeds, deadline)
@@ -140,7 +140,7 @@ class Check:
         study, first = self.study, self.study.stored.user_attrs["next_fresh_seed"]
         untried = (seed for seed in count(first) if seed not in study.seeds)
         where = partial(self.inputs.seed_filter.matching, self.inputs.bench())
-        seeds = playable_seeds(study.target.contest, untried, wanted, where)[0]
+        seeds = playable_seeds(study.target.contest, untried, wanted, self.deadline, where)[0]
         study.stored.set_user_attr("next_fresh_seed", seeds[-1] + 1 if seeds else first)
         return seeds
 

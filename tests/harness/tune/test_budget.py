@@ -72,11 +72,9 @@ def test_a_timeout_that_is_too_short_for_one_trial_is_refused_early(tuner, playe
     assert len(played) == 4
 
 
-@pytest.mark.parametrize("noise", [0.05, 9])
-def test_a_timeout_covers_the_formulas_and_the_making_of_their_inputs(
-    tuner, played, monkeypatch, noise
-):
-    """Noise on the fresh seeds leaves their round unclear, so that it goes on."""
+@pytest.fixture
+def slow_inputs(played, monkeypatch):
+    """Making an input takes a second too."""
     play = fake_backend._play
 
     def with_slow_inputs(request):
@@ -84,6 +82,26 @@ def test_a_timeout_covers_the_formulas_and_the_making_of_their_inputs(
         return play(request)
 
     monkeypatch.setattr(fake_backend, "_play", with_slow_inputs)
+
+
+@pytest.mark.usefixtures("slow_inputs")
+def test_a_timeout_covers_the_search_for_inputs_of_a_rare_class(tuner, played):
+    tuner.contest(RISING, X, generate="x", input=None, features="S rest=S-S//10*10")
+    found = tuner.json("--seeds 0-29 --where rest=0 --fresh 50 --timeout 600")
+    assert len(played) <= 600
+    assert {seed % 10 for seed in parse_seeds(found["validation"]["seeds"])} == {0}
+
+
+def test_a_class_of_under_one_input_in_a_hundred_gets_its_fresh_seeds(tuner):
+    tuner.contest(RISING, X, generate="x", input=None, features="S rest=S-S//150*150")
+    found = tuner.json("--seeds 0 --where rest=0 --trials 3")
+    assert parse_seeds(found["validation"]["seeds"]) == [600, 750, 900, 1050, 1200]
+
+
+@pytest.mark.usefixtures("slow_inputs")
+@pytest.mark.parametrize("noise", [0.05, 9])
+def test_a_timeout_covers_the_formulas_and_the_making_of_their_inputs(tuner, played, noise):
+    """Noise on the fresh seeds leaves their round unclear, so that it goes on."""
     solver = SOLVER.replace("SLOPE", "1").replace("0.05", f"0.05 if seed < 20 else {noise}")
     tuner.project.contest(
         solver.replace("100 + 10 *", "1000 + 10 *"), generate="x", input=None, **KEYS
