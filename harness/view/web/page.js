@@ -204,20 +204,22 @@ const KEYS = [
   ["/", "Find a seed; Enter opens it"],
   ["↓, ↑, Enter", "In a table: the next or the previous row, and open it"],
   ...((player ?? turnPlayer)?.keys ?? []),
-  ["Tab, then →, ←", "On a curve: read its values. On the table of several runs: scroll"],
+  ["C, then →, ←", "Read the curves; Tab goes to the next, and Esc leaves them"],
+  ["→, ←", "On the table of several runs: scroll"],
   ["?", "This list"],
 ];
 const CASE_SHORTCUTS = new Map(Object.entries({
   j: () => stepSeed(1),
   k: () => stepSeed(-1),
   x: flip,
+  c: () => byId("curves").firstChild?.focus(),
   w: () => view.run.cases.length && chooseSeed(view.run.cases[0].seed),
   ...(REPORT.live && { i: () => copyFile("input"), o: () => copyFile("output") }),
 }));
 const SHORTCUTS = new Map(Object.entries({
   "/": () => { raiseCase(false); byId("filter").focus(); byId("filter").select(); },
   "?": () => byId("keys").showModal(),
-  escape: () => raiseCase(false),
+  escape: () => { raiseCase(false); byId("curves").querySelector(":focus")?.blur(); },
 }));
 
 /** Act on a key, and say whether it meant anything. One that acts on the case brings it into sight. */

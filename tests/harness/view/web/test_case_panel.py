@@ -68,8 +68,12 @@ def test_curves_counters_marks_and_the_table_of_several_runs(store, visit, call,
     expect(page.locator("#tip")).to_be_hidden()
     expect(page.locator("#curves")).not_to_have_attribute("aria-busy", "true")
     page.mouse.move(0, 0)
-    page.locator("#curves figure").first.press("Home")
+    page.keyboard.press("c")
+    expect(page.locator("#tip")).to_have_text("run 2 score: 40 at t 20\nrun 3 score: 60 at t 20")
+    page.keyboard.press("Home")
     expect(page.locator("#tip")).to_have_text("run 2 score: 0 at t 0\nrun 3 score: 0 at t 0")
+    page.keyboard.press("Escape")
+    expect(page.locator("#tip")).to_be_hidden()
 
     assert "steps 39 → 58.50 +50.0%" in page.inner_text("#counters")
     marks = ["3", "2: [unranked]", "1: [champion] HEAT=9"]

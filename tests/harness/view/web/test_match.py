@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from harness.core.locks import locked
-from tests.harness.stores import add_played, configure
+from tests.harness.stores import add_played, add_run, configure
 from tests.harness.view.matches import KNOWN_FAILURE, add_met_pair, begin_match, play
-from tests.harness.view.web.pages import both, column, picture, shows
+from tests.harness.view.web.pages import both, column, let_frames_pass, picture, shows
 
 
 @both
@@ -69,3 +70,23 @@ def test_a_match_that_a_known_failure_ends_has_its_verdict(store, visit, kind):
     play(store, match.b, {KNOWN_FAILURE: None})
     page = visit(kind)
     expect(page.locator("#verdict b.bad")).to_contain_text("FAILED: run 2 fails on seed 77")
+
+
+def test_the_matches_stay_in_place_when_one_is_opened(store, visit):
+    add_met_pair(store)
+    for _ in range(2):
+        add_run(store, {seed: seed % 7 or None for seed in range(30)}, data=lambda s: {"N": s})
+    page = visit("serve")
+    page.set_viewport_size({"width": 1024, "height": 700})
+    row = page.locator("#match-table tbody tr")
+    for open_it in row.click, lambda: row.press("Enter"):
+        expect(page.locator("#breakdown")).to_be_visible()  # which the match has not
+        row.evaluate("(row) => scrollBy(0, row.getBoundingClientRect().bottom - innerHeight + 250)")
+        let_frames_pass(page)
+        before = row.bounding_box()["y"]
+        open_it()
+        shows(page, KNOWN_FAILURE, 3)
+        let_frames_pass(page)
+        assert row.bounding_box()["y"] == pytest.approx(before, abs=1)
+        page.mouse.move(0, 0)
+        page.go_back()

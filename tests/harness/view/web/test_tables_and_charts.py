@@ -101,3 +101,11 @@ def test_a_difference_bar_ends_at_zero_and_at_its_value(store, visit):
     })"""
     bars = visit().locator("#difference-chart .bar")
     assert bars.evaluate_all(painted) == [[False, True, True, False]] * 2
+
+
+def test_eight_runs_with_long_names_fit_a_laptops_screen(store, visit):
+    for run in range(8):
+        add_run(store, {0: 1400 + run, 1: 1400}, overrides={"START_TEMPERATURE": f"{run}.25"})
+    table = visit("report", *range(1, 9)).locator("#standings-table")
+    expect(table.locator("th")).to_have_count(9)
+    assert table.evaluate("(table) => table.scrollWidth - table.clientWidth") == 0
