@@ -34,7 +34,8 @@ function fillStandings({ error, refusal, sentence, features = [], by, warnings =
     const name = nameOf(stateOf({ run: id }) ?? { run: id, tags: [] });
     const onclick = () => chooseFurtherRuns(furtherRuns().filter((each) => each !== id));
     const remove = REPORT.live && !pair.includes(id) ? [make("button", { onclick, ariaLabel: `Take run ${id} out` }, "×"), " "] : [];
-    return make("th", { title: name }, make("div", {}, ...remove, name));
+    const parts = name.match(/[^=]*=|[^=]+/g).flatMap((part) => [part, make("wbr")]); // A line breaks before a value, not in it.
+    return make("th", { title: name }, make("div", {}, ...remove, ...parts));
   });
   const lines = columns.map(([label, count], group) => make("tr", {},
     make("td", { title: label }, make("div", {}, label, " ", make("small", { className: "muted" }, `(${counted(count, "case")})`))),

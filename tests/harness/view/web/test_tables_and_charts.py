@@ -109,3 +109,5 @@ def test_eight_runs_with_long_names_fit_a_laptops_screen(store, visit):
     table = visit("report", *range(1, 9)).locator("#standings-table")
     expect(table.locator("th")).to_have_count(9)
     assert table.evaluate("(table) => table.scrollWidth - table.clientWidth") == 0
+    hidden = "(names) => names.map((name) => name.scrollHeight - name.clientHeight)"
+    assert table.locator("th div").evaluate_all(hidden) == [0] * 9
