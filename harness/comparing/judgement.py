@@ -130,8 +130,8 @@ class Judgement:
     @cached_property
     def means(self) -> tuple[float | None, float | None]:
         """A's and B's mean value over the pairs."""
-        a, b = ([pair.a for pair in self.pairs], [pair.b for pair in self.pairs])
-        return mean_value(map(self.scale.value, a)), mean_value(map(self.scale.value, b))
+        values = [self.scale.pair_values(pair.a, pair.b) for pair in self.pairs]
+        return mean_value(a for a, _ in values), mean_value(b for _, b in values)
 
     @property
     def wilcoxon_p(self) -> float:

@@ -64,21 +64,31 @@ class Scale:
             self.check(case)
         key = b.seed, b.input_hash or a.input_hash
         if self.has_entrants:
-            return self._difference_as_entrants(key, _score(a), _score(b))
+            x, y = _score(a), _score(b)
+            if x == y:
+                return 0
+            tried = self._with_entrants(key, x, y) or self.entrants[key]
+            return float(self._exact_value(y, tried) - self._exact_value(x, tried))  # ties exactly
         old, new = self.worth(key, _score(a)), self.worth(key, _score(b))
         if a.accepted == b.accepted:
             return (new or 0) - (old or 0)
         loss = self._cost_of_failure((old if a.accepted else new) or 0)
         return self.sign * (loss if b.accepted else -loss)
 
-    def _difference_as_entrants(self, key: Key, a: float | None, b: float | None) -> float:
-        """Count both scores as entrants, also unranked ones. Equal steps tie exactly."""
-        if a == b:
-            return 0
+    def pair_values(self, a: Case, b: Case) -> tuple[float | None, float | None]:
+        """What two cases on one input are worth, against the same entrants as in `difference`."""
+        key, x, y = (b.seed, b.input_hash or a.input_hash), _score(a), _score(b)
+        if self.has_entrants and (tried := self._with_entrants(key, x, y)):
+            return float(self._exact_value(x, tried)), float(self._exact_value(y, tried))
+        return self.worth(key, x), self.worth(key, y)
+
+    def _with_entrants(self, key: Key, *scores: float | None) -> InputScores | None:
+        """Add the scores that no ranked run has, as in a champion's replay. None if all are in."""
         tried = self.entrants[key]
-        if absent := [float(s) for s in (a, b) if s is not None and float(s) not in tried.scores]:
-            tried = InputScores(sorted([*tried.scores, *absent]), tried.entrants + len(absent))
-        return float(self._exact_value(b, tried) - self._exact_value(a, tried))
+        absent = {float(s) for s in scores if s is not None and float(s) not in tried.scores}
+        if not absent:
+            return None
+        return InputScores(sorted([*tried.scores, *absent]), tried.entrants + len(absent))
 
     def _exact_value(self, score: float | None, tried: InputScores) -> Fraction:
         raise NotImplementedError

@@ -47,6 +47,18 @@ def test_the_direction_follows_the_objective(scoring, objective, result):
     assert judge(side(1, rng), side(1.05, rng), SCALES[scoring](objective)).result == result
 
 
+@pytest.mark.parametrize("scoring", SCORINGS)
+@pytest.mark.parametrize("objective", ["max", "min"])
+def test_the_means_differ_by_the_mean_difference_when_a_replay_beats_the_best(scoring, objective):
+    rng, scale = random.Random(0), SCALES[scoring](objective)
+    stored, replay, new = (side(1, rng, noise=0.3) for _ in range(3))
+    for case in stored + new:
+        scale.add(case)
+    judgement = judge(replay, new, scale)
+    a, b = judgement.means
+    assert b - a == pytest.approx(judgement.estimate.mean)
+
+
 def test_many_small_gains_do_not_outweigh_a_few_disasters():
     rng = random.Random(0)
     a, b = side(1, rng, noise=0.001), side(1.01, rng, noise=0.001)
