@@ -6,17 +6,18 @@ from collections import Counter
 from pathlib import Path
 
 from harness.cli.dispatch import COMMANDS, GROUPS, parser_of
+from harness.cli.options import RUN_HELP
 from tools import json_fields
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 SHARED_BY = 3  # an option that this many commands have is described once
 LIKE = {"run": "try"}  # a command that is described by how it differs from another
-INTRODUCTION = """\
+INTRODUCTION = f"""\
 # Commands
 
 `python -m tools.reference` writes this page. Results go to stdout, as text or [JSON](#json), and
 progress and errors to stderr. The exit code is 0, 1 if a case failed, 2 for an error, or 130 after
-Ctrl-C."""
+Ctrl-C. A run is {RUN_HELP}."""
 
 Option = tuple[str, str]  # how it is typed, and its help
 
@@ -63,7 +64,7 @@ def options_of(parser: argparse.ArgumentParser) -> list[Option]:
             value = str(action.metavar or "|".join(action.choices or ()) or action.dest.upper())
             forms = {"0": "", "?": f"[{value}]", "*": f"[{value}...]", "+": f"{value}..."}
             typed = f"{', '.join(action.option_strings)} {forms.get(str(action.nargs), value)}"
-            found.append((typed.strip(), action.help))
+            found.append((typed.strip(), action.help.replace(RUN_HELP, "a run")))
     return found
 
 

@@ -1,7 +1,6 @@
 """Find a small rule over the input's features that picks the best of some runs for each input.
 
-The rule's gain over the best single run is measured on seeds that it was not fitted on. If that
-gain is not clear, the single run is recommended.
+The rule is recommended only if it beats the best single run on seeds that it was not fitted on.
 """
 
 import argparse

@@ -1,8 +1,7 @@
 """Say whether run B is better than run A, on the inputs that they share.
 
-Runs that met in a match are compared on its cases. With no runs given, B is the last, and A the run
-that it met, or else the one before; with one, B is the last. Three or more runs make one table.
-A run is a number or a tag from `ahc list`, `champion`, `last`, or `last~N`.
+Unless they are given, B is the last run, and A the run that it met, or else the one before.
+Three or more runs make one table.
 """
 
 import argparse

@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         env_help="a variable for the solver's environment (repeatable)",
     )
     options.add_set(parser)
-    options.add_reading_options(parser, selects=None)
+    options.add_reading_options(parser, where=False)
     options.add_json(parser)
     parser.epilog = (
         "examples:\n  ahc debug 42\n  ahc debug worst --sanitize\n  ahc debug 0 --profile"

@@ -1,7 +1,7 @@
-"""Set up a contest in the current folder: unpack and build the official tools, find out how
-they work, find the solver, write ahc.toml and play seed 0. A pahcer config is converted.
-The objective, the scale and the time limit are only in the task's statement. On a terminal,
-init asks for those that you leave out; elsewhere, and with --json, it needs their options.
+"""Unpack and build the official tools, find the solver, write ahc.toml and play seed 0.
+
+A pahcer config is converted. On a terminal, init asks for the objective, the scale and the time
+limit; elsewhere, and with --json, it needs their options.
 """
 
 import argparse

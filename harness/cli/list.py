@@ -1,7 +1,6 @@
 """List the runs, oldest first, with their means on the contest's scale.
 
-The means are over seeds that the runs share, and a run that lacks some of those has none. Relative
-is a score as a percentage of the best that any run has on the same input; a failure counts as 0.
+The means are over the seeds that most runs share.
 """
 
 import argparse

@@ -157,13 +157,13 @@ def add_config(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_reading_options(parser: argparse.ArgumentParser, *, selects: str | None = "cases") -> None:
-    """Add the options that say how scores are judged. `selects` is what `--where` chooses."""
+def add_reading_options(parser: argparse.ArgumentParser, *, where: bool = True) -> None:
+    """Add the options that say how scores are judged."""
     add = parser.add_argument
     add("--scoring", choices=SCORINGS, help="the scale (default: the config's)")
     add("--features", metavar="NAMES", help=FEATURES_HELP)
-    if selects:
-        text = f'only the {selects} that meet conditions, like "N>=30, D*N<500" (repeatable)'
+    if where:
+        text = 'only the seeds that meet conditions, like "N>=30, D*N<500" (repeatable)'
         add("--where", action="append", metavar="CONDITIONS", help=text)
 
 

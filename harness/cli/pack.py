@@ -1,8 +1,7 @@
 """Write the one file to submit, with local C++ includes and Rust and Python modules joined.
 
-It is written only if it fits the judge's size limit, builds alone under the judge's settings,
-needs nothing that the judge lacks, and passes the contest's known failures, the usual seeds that
-this source has not passed, its slowest ones, and the inputs with each feature's extremes.
+It is written only if it builds alone under the judge's settings, and passes the seeds on which
+it is most likely to fail.
 """
 
 import argparse
@@ -39,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("run", nargs="?", metavar="RUN", help="pack this run's source (default: the present one)")
     add("--out", type=Path, required=True, metavar="FILE", help="the file to write")
-    add("--seeds", help=f"check these alone: {options.SEEDS_HELP}")
+    add("--seeds", help="check these alone; written as for `run`")
     add(
         "--timeout",
         type=options.seconds,
@@ -47,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="then play new seeds for this long, or until Ctrl-C, to bound the failure rate",
     )
     options.add_set(parser)
-    add("--solver", type=Path, metavar="FILE", help="another solver for the built-in contest")
+    add("--solver", type=Path, metavar="FILE", help="another AHC067 solver, in Python or C++")
     add(
         "--time-limit",
         type=options.seconds,
@@ -171,11 +170,11 @@ def _coverage(checked: "Checked") -> Iterator[str]:
     if choice.passed_before:
         yield f"This source had passed the other {count(choice.passed_before, 'usual seed')}."
     if choice.reasons.get("extreme") == []:
-        yield "No extreme input was found: the config's `features` name no number that varies."
+        yield "No extreme input was found: none of the config's `features` varies."
     if checked.new_inputs:
         yield (
-            f"No failure on {count(checked.new_inputs, 'new input')} rules out a failure rate over "
-            f"{100 * checked.failure_rate_bound:.3g}% (95% bound)."
+            f"With no failure on {count(checked.new_inputs, 'new input')}, the failure rate is "
+            f"at most {100 * checked.failure_rate_bound:.3g}% (95% bound)."
         )
     elif checked.new_inputs == 0:
-        yield "No new input was played, so no failure rate is ruled out."
+        yield "No new input was played, so the failure rate is not known."

@@ -1,7 +1,6 @@
 """Draw scores by seed, the differences between runs, and both against features.
 
-Features are the numbers that `features` names at the start of an input (AHC067 has cells and
-cycles), and whatever the solver prints on stderr as `[DATA] key = value`.
+Features are the config's `features`, and the solver's `[DATA] key = value` lines on stderr.
 """
 
 import argparse

@@ -1,7 +1,6 @@
 """Build the solver, run it on each seed, keep the results, and print a summary.
 
-A folder with no config plays AHC067, unless it holds other tools or solvers and needs `ahc init`.
-The exit code is 0 only if every case is accepted.
+A folder with no config plays AHC067; if it holds another solver or tools, it needs `ahc init`.
 """
 
 import argparse
@@ -51,19 +50,19 @@ def add_options(parser: argparse.ArgumentParser, *, against_help: str) -> None:
     text = "keep the run from setting best scores, and from becoming champion"
     add("--unranked", action="store_true", help=text)
     add("--against", metavar="RUN", help=against_help)
-    text = "a marked value for both sides of this match; it moves no title (repeatable)"
+    text = "a marked value for both sides; the title is not at stake (repeatable)"
     add("--both", type=options.assignment, action="append", metavar="NAME=VALUE", help=text)
-    text = "let an open match go on with new seeds, and end it after this time"
+    text = "let an undecided match go on with new seeds until this time"
     add("--timeout", type=options.seconds, metavar="SECONDS", help=text)
     add(
         "--resume",
         nargs="?",
         const="",
         metavar="RUN",
-        help="run the rest of RUN (default: the latest unfinished run) with its own source",
+        help="play the rest of RUN (default: the latest unfinished run)",
     )
     add("--no-plot", action="store_true", help="skip the picture; a match draws none")
-    options.add_reading_options(parser, selects="seeds")
+    options.add_reading_options(parser)
     options.add_json(parser)
 
 

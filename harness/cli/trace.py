@@ -1,7 +1,7 @@
 """Draw what happened inside the cases, and say how the score converged.
 
 The solver prints lines like `[TRACE] t=0.12 score=34510 best=34800 accept.swap=0.26` on stderr.
-The first key is the x axis, and keys with the same word before a dot share a panel.
+The first key is the x axis.
 """
 
 import argparse

@@ -1,6 +1,5 @@
 """Play a match: the present source against the champion, in turns, seed by seed.
 
-A proven gain with no new failure takes the title, and so do a fix and a run with the same answers.
 The last line gives the result and the next command.
 """
 

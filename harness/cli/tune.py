@@ -69,7 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         env_help="a variable for the solver that is not tuned (repeatable)",
     )
     add("--no-plot", action="store_true", help="skip the pictures")
-    options.add_reading_options(parser, selects="seeds")
+    options.add_reading_options(parser)
     options.add_json(parser)
     parser.epilog = (
         "examples:\n"

@@ -23,8 +23,8 @@ def words(notice: Notice) -> str:
             )
         case notices.FailedRunsBarred():
             return (
-                "So a rule takes no run that failed. "
-                "--where can leave out the inputs on which it does."
+                "Runs that failed are therefore left out of the rule. "
+                "To use one, exclude the inputs on which it fails with --where."
             )
         case notices.FeatureFromData(name):
             return (
@@ -52,8 +52,7 @@ def _recommendation(choice: Choice) -> str:
         return str(choice.shared.obstacle or advice)
     gain, low, high = (scale.show(x, signed=True) for x in (found.gain, found.low, found.high))
     figures = (
-        f"{gain} a case over the best single run on the {scale.name} scale "
-        f"(95% interval {low} to {high})"
+        f"{gain} a case over the best single run ({scale.name} scale, 95% interval {low} to {high})"
     )
     if choice.has_rule:
         return (

@@ -24,13 +24,14 @@ def words(notice: Notice) -> str:
             return f"Run {winner} leads {shared}, but cannot be told from {others}."
         case notices.ChosenByOutcome(name):
             return (
-                f"There is no verdict: {name} is not the same in the runs, so it is no feature of "
-                "the input, and cases that are chosen by it are one run's lucky or unlucky ones."
+                f"There is no verdict: {name} is not the same in the runs, so choosing cases "
+                "by it favours one run. Use a feature of the input."
             )
         case notices.PickedSeeds(run, picker):
             rule = run.selection and run.selection.rule
             return (
-                f"There is no verdict: run {picker.id}'s luck chose run {run.id}'s seeds ({rule}). "
+                f"There is no verdict: run {run.id}'s seeds ({rule}) were chosen by run "
+                f"{picker.id}'s scores, which are partly luck. "
                 f"{command('compare', picker.id, run.id, '--play')} settles it."
             )
         case notices.OldScorer(a, b):

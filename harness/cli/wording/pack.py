@@ -47,7 +47,7 @@ def words(notice: Notice) -> str:
             outcome = "passed now" if was_played else "was not played now"
             return (
                 f"This source got {case.verdict} on seed {case.seed} in run {run.id}, and "
-                f"that seed {outcome}.{f' So it is with {more} more.' if more else ''}"
+                f"that seed {outcome}.{f' The same holds for {more} more.' if more else ''}"
             )
         case notices.OnlySolverFailed(case):
             return (

@@ -35,7 +35,7 @@ def words(notice: Notice) -> str:
         case notices.ScoringAgain():
             return "Checking the stored scores with today's scorer..."
         case notices.ScoredAgain(numbers):
-            return f"The scorer has changed, and {_runs(numbers)} got its scores."
+            return f"The scorer has changed, and has scored {_runs(numbers)} again."
         case notices.OutdatedRuns(numbers):
             return (
                 f"the scorer has changed, and {_runs(numbers)} cannot be scored again. "

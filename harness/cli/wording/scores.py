@@ -10,7 +10,7 @@ from harness.scores.curves import FEWEST_POINTS, Converged, Lack, RunConvergence
 LACKS: dict[Lack, str] = {
     "no key": "no key is named `best` or `score`",
     "few points": f"the score was printed at fewer than {FEWEST_POINTS} places on the x axis",
-    "x falls": "the x axis does not only rise",
+    "x falls": "the x value sometimes falls",
     "no gain": "the score never got better than its first value",
 }
 
@@ -27,7 +27,7 @@ def words(notice: Notice) -> str:
             )
         case notices.SkippedLines(skipped, printed, example):
             lines = count(printed, "[TRACE] line")
-            return f"Skipped {skipped:,} of {lines} as odd, such as {example!r}."
+            return f"Skipped {skipped:,} of {lines} as malformed, such as {example!r}."
         case notices.SeedMeant("slowest", run_id, case):
             return f"The slowest seed of run {run_id} is {case.seed} ({case.seconds:.3f} s)."
         case notices.SeedMeant(word, run_id, case, scale):
