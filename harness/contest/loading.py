@@ -99,7 +99,7 @@ def configured_contest(project: Path = Path(), config: Path | None = None) -> Co
 
 
 def _check_built_in_is_meant(project: Path) -> None:
-    """Refuse a folder that holds another contest's tools or solver."""
+    """Refuse a folder that holds another contest's tools or solver, or lies in its folder."""
     above = _config_above(project)
     if not (project / built_in.OWN_SOLVER).exists():
         tools = filter(is_official_tools, folders_below(project, depth=1))
@@ -110,6 +110,10 @@ def _check_built_in_is_meant(project: Path) -> None:
             raise HarnessError(
                 f"there is {name}, but no {ahc_toml.FILE}; {advice}`ahc init` here. "
                 "For the built-in AHC067, name a solver with --solver"
+            )
+        if above:
+            raise HarnessError(
+                f"there is no {ahc_toml.FILE} here; run ahc in the folder of {above}"
             )
     if above:
         tell(ConfigAbove(above))

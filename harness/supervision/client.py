@@ -127,7 +127,8 @@ class Supervisor:
 
 
 def _environment() -> dict[str, str]:
-    variables = {**system.variables, **os.environ}
+    # numpy's idle threads, one for each core, would each add about 25 ms to a case's CPU time.
+    variables = {"OPENBLAS_THREAD_TIMEOUT": "20", **system.variables, **os.environ}
     return {
         name: value for name, value in variables.items() if not name.startswith(PARAMETER_PREFIX)
     }

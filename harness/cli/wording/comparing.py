@@ -74,7 +74,7 @@ def words(notice: Notice) -> str:
             return f"{count(cases, 'accepted case')} used over {share:.0%} of the time limit."
         case notices.OverLimitInCpuTime(cases):
             accepted = count(cases, "accepted case")
-            return f"{accepted} used more CPU time than the limit, which a judge may count."
+            return f"{accepted} used more CPU time than the limit, which the judge counts too."
         case notices.SmallShareOfCore(share):
             return (
                 f"The solver had only {share:.0%} of a core. Unless it sleeps or waits, the "

@@ -16,6 +16,7 @@ from harness.systems import system
 
 STDERR_MIB = 1
 PAUSE, PAUSE_IF_LATE = 1.0, 0.25  # a case is played again if the machine stood still this long
+CPU_WITH_TESTER = 1.25  # times the limit, since a tester can work while the solver does
 
 
 class MachinePaused(Exception):
@@ -101,14 +102,20 @@ class CaseContext:
             raise MachinePaused(ended.frozen_seconds)
         return ended
 
-    def unscored(self, ended: Exit, stderr: str) -> Case:
-        """The case after the solver's exit: TLE, MLE or RE, or else AC with its score to come."""
+    def unscored(self, ended: Exit, stderr: str, *, has_tester: bool = False) -> Case:
+        """The case after the solver's exit: TLE, MLE or RE, or else AC with its score to come.
+
+        As on the judge, the CPU time of all threads together must keep to the time limit too.
+        """
         time_limit, memory_limit = self.limits.seconds, self.limits.memory_mib
         verdict, message = Verdict.AC, ""
         if memory_limit and ended.memory_mib > memory_limit:
             verdict, message = Verdict.MLE, f"over the memory limit of {memory_limit:g} MiB"
         elif time_limit and ended.seconds > time_limit:
             verdict, message = Verdict.TLE, f"over the time limit of {time_limit:g} s"
+        elif time_limit and ended.cpu_seconds > time_limit * (CPU_WITH_TESTER if has_tester else 1):
+            used = f"{ended.cpu_seconds:.2f} s of CPU time in all its threads"
+            verdict, message = Verdict.TLE, f"over the time limit of {time_limit:g} s, with {used}"
         elif ended.code:
             verdict, message = Verdict.RE, joined(system.describe(ended.code), crash_line(stderr))
         costs = round(ended.seconds, 6), round(ended.cpu_seconds, 6), round(ended.memory_mib, 2)

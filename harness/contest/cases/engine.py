@@ -185,7 +185,7 @@ class CasePlayer:
         )
         stderr, log = read_stream(files.stderr), read_stream(files.log) if step.tester else ""
         case, stdout = (
-            context.unscored(spent, stderr),
+            context.unscored(spent, stderr, has_tester=bool(step.tester)),
             read_stream(files.output) if step.holds_score else "",
         )
         if step.redirections:  # as pahcer reads them: the later stream wins

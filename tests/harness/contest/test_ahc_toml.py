@@ -150,13 +150,17 @@ def test_a_config_as_windows_saves_it(tmp_path, encoding):
 
 
 @pytest.mark.parametrize("name", ["ahc.toml", "pahcer_config.toml"])
-def test_a_subfolder_of_a_contest_gets_a_warning(tmp_path, name, told):
+def test_a_subfolder_of_a_contest_plays_ahc067_only_with_its_solver(tmp_path, name, told):
     inner = tmp_path / "src" / "bin"
     inner.mkdir(parents=True)
     built_in = load_contest(inner)
     assert not told
     (tmp_path / name).write_text(MINIMAL)
-    assert load_contest(inner) == built_in
+    with pytest.raises(HarnessError, match=f"run ahc in the folder of .*{name}"):
+        load_contest(inner)
+    (inner / "solver").mkdir()
+    (inner / "solver/main.py").write_text("print(0)")
+    assert load_contest(inner).name == built_in.name
     assert told == [ConfigAbove(tmp_path.resolve() / name)]
 
 

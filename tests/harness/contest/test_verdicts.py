@@ -4,10 +4,13 @@ import json
 import signal
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 import pytest
 
+from harness import load_contest, open_bench
+from harness.supervision.client import Supervisor
 from tests.harness.contest import test_pahcer
 from tests.harness.project import posix_only, scores, verdicts
 
@@ -20,6 +23,23 @@ def test_a_negative_score_is_wrong_unless_the_config_allows_it(here):
     assert case["verdict"] == "WA" and "negative_is_wrong = false" in case["message"]
     here.contest("score(-1)", negative_is_wrong=False)
     assert scores(here.run("0")) == [-1]
+
+
+@pytest.mark.parametrize(
+    ("has_tester", "cpu_seconds", "verdict"),
+    [(False, 119, "AC"), (False, 121, "TLE"), (True, 130, "AC"), (True, 200, "TLE")],
+)
+def test_the_cpu_time_of_all_threads_keeps_to_the_limit(
+    here, monkeypatch, has_tester, cpu_seconds, verdict
+):
+    here.script("tester.py", "subprocess.run(sys.argv[1:]); score(5)")
+    here.contest(tester="{python} -S tester.py" if has_tester else None, time_limit=120)
+    run = Supervisor.run
+    monkeypatch.setattr(Supervisor, "run", lambda *a: replace(run(*a), cpu_seconds=cpu_seconds))
+    monkeypatch.chdir(here.folder)
+    with open_bench(load_contest(), jobs=1) as bench:
+        (case,) = bench.run([0])
+    assert case.verdict == verdict and case.seconds < 120
 
 
 def test_under_pahcer_a_negative_score_is_wrong(here):
