@@ -8,7 +8,7 @@ from harness.core.errors import HarnessError
 from harness.init.writing import drafts_for, write_files
 from harness.languages import LANGUAGES, language_of
 from harness.languages.base import OTHER_LANGUAGE, SolverConfig
-from harness.languages.finding import find_solvers
+from harness.languages.finding import find_solvers, is_aside
 from harness.languages.paths import glob_pattern
 
 
@@ -16,9 +16,9 @@ def candidates(language: str | None, problem: str) -> list[Path]:
     """List the main files in this language, or in any, with the likeliest first."""
     files = find_solvers(problem)
     wanted = [file for file in files if not language or file.suffix in LANGUAGES[language].suffixes]
-    if files and not wanted:
+    if not wanted and (other := next((file for file in files if not is_aside(file)), None)):
         raise HarnessError(
-            f"there is no solver in {language} here, but there is {files[0]}; "
+            f"there is no solver in {language} here, but there is {other}; "
             f"leave out `{language}`, or write yours first"
         )
     return wanted

@@ -117,7 +117,7 @@ def find_solvers(problem: str = "") -> list[Path]:
 def may_replace(other: Path, taken: Path) -> bool:
     """Tell whether `other` is likely enough to be the solver, if `taken` gives a wrong answer."""
     has_likely_name = _has_usual_name(other) or not _has_usual_name(taken)
-    return has_likely_name and not _is_aside(other) and not _is_runner(other)
+    return has_likely_name and not is_aside(other) and not _is_runner(other)
 
 
 def _may_solve(file: Path) -> bool:
@@ -134,7 +134,8 @@ def _has_usual_name(file: Path) -> bool:
     return file.stem.lower() in USUAL_NAMES or bool(CONTEST_NAME.fullmatch(file.stem.lower()))
 
 
-def _is_aside(file: Path) -> bool:
+def is_aside(file: Path) -> bool:
+    """Tell whether the path marks a tool, a sample or an old version."""
     return bool(ASIDE.search(file.with_suffix("").as_posix().lower().removeprefix(AMONG_TOOLS)))
 
 
@@ -165,8 +166,8 @@ def _rank_by_name(file: Path, problem: str) -> tuple[int, ...]:
     doubts += 2 if _is_script(file) and _may_be_helper(file) else 0
     return (
         file.stem.lower() != problem.lower(),
-        _is_aside(file),
-        _is_aside(Path(file.name)),
+        is_aside(file),
+        is_aside(Path(file.name)),
         _is_runner(file) and not _has_usual_name(file),
         doubts,
     )

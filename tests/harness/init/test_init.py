@@ -2,6 +2,7 @@
 
 import shutil
 import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -290,6 +291,15 @@ def test_tools_build_under_a_workspace_that_does_not_list_them(here):
     here.write("Cargo.toml", "[workspace]\n")
     here.write("main.py", SQUARE)
     assert here.json(*INIT, tools_zip(here))["case"]["score"] == 4
+
+
+def test_a_sample_in_another_language_does_not_keep_the_starter_out(here, programs):
+    archive = tools_zip(here, programs=programs, source=False)
+    with zipfile.ZipFile(here.folder / archive, "a") as file:
+        file.writestr(f"{file.namelist()[0].split('/')[0]}/verify.cc", "int main() {}")
+    here.write("sample.cpp", "int main() {}")
+    here.ahc(*INIT, archive, "python")
+    assert "main.py" in config(here)["solve"] and (here.folder / "tools/verify.cc").exists()
 
 
 def test_all_candidates_are_named_and_no_starter_joins_them(here):
