@@ -77,7 +77,9 @@ def prepare(folder: Path) -> Tools:
     cargo, has_source = shutil.which("cargo"), (folder / MANIFEST).is_file()
     if cargo and has_source:
         tell(notices.BuildingTools(folder))
-        done = _build(cargo, folder)
+        is_first, done = not (folder / "target").exists(), _build(cargo, folder)
+        if is_first and (folder / "target").is_dir():
+            (folder / "target/.gitignore").write_bytes(b"*\n")
         if not done.failure:
             return Tools(folder, _working(folder / BUILT), "built with cargo")
         return _build_each(cargo, folder, done)

@@ -1,6 +1,7 @@
 """`ahc init`, from a zip and a source file to a first score."""
 
 import shutil
+import subprocess
 import tomllib
 import zipfile
 from pathlib import Path
@@ -51,6 +52,9 @@ def test_from_the_zip_to_the_submission(here):
     assert scores(here.json("pack", "--out", "submit.cpp", "--seeds", "0-2")) == [4, 9, 16]
     names = {"ahc.toml", "main.cpp", "results", "submit.cpp", "tools"}
     assert set(listing(here.folder)) == names
+    subprocess.run(["git", "init", "-q"], cwd=here.folder, check=True)
+    added = subprocess.check_output(["git", "add", "-An"], cwd=here.folder, text=True)
+    assert "tools/Cargo.toml" in added and "target" not in added and "results" not in added
 
 
 @pytest.mark.parametrize("shape", SHAPES)
