@@ -1,7 +1,9 @@
 """`ahc init`, from a zip and a source file to a first score."""
 
 import shutil
+import subprocess
 import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -50,6 +52,9 @@ def test_from_the_zip_to_the_submission(here):
     assert scores(here.json("pack", "--out", "submit.cpp", "--seeds", "0-2")) == [4, 9, 16]
     names = {"ahc.toml", "main.cpp", "results", "submit.cpp", "tools"}
     assert set(listing(here.folder)) == names
+    subprocess.run(["git", "init", "-q"], cwd=here.folder, check=True)
+    added = subprocess.check_output(["git", "add", "-An"], cwd=here.folder, text=True)
+    assert "tools/Cargo.toml" in added and "target" not in added and "results" not in added
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -290,6 +295,15 @@ def test_tools_build_under_a_workspace_that_does_not_list_them(here):
     here.write("Cargo.toml", "[workspace]\n")
     here.write("main.py", SQUARE)
     assert here.json(*INIT, tools_zip(here))["case"]["score"] == 4
+
+
+def test_a_sample_in_another_language_does_not_keep_the_starter_out(here, programs):
+    archive = tools_zip(here, programs=programs, source=False)
+    with zipfile.ZipFile(here.folder / archive, "a") as file:
+        file.writestr(f"{file.namelist()[0].split('/')[0]}/verify.cc", "int main() {}")
+    here.write("sample.cpp", "int main() {}")
+    here.ahc(*INIT, archive, "python")
+    assert "main.py" in config(here)["solve"] and (here.folder / "tools/verify.cc").exists()
 
 
 def test_all_candidates_are_named_and_no_starter_joins_them(here):
