@@ -93,16 +93,18 @@ def trials_an_hour(file: str, source: str, trials: int, jobs: int) -> float:
 
 
 def main() -> None:
-    """Print both rates of each solver."""
+    """Print both rates of each solver. The languages follow each other, under a like load."""
     parser = argparse.ArgumentParser(prog="python -m tools.bench.trial_rate", description=__doc__)
     parser.add_argument("--trials", type=int, default=8)
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
-    rows = [("Solver", "Read at run time", "Built into each trial")]
-    for file, (source, needs_constant) in SOLVERS.items():
-        texts = source, source + needs_constant
-        read, built = (trials_an_hour(file, text, args.trials, args.jobs) for text in texts)
-        rows.append((file, f"{read:,.0f}", f"{built:,.0f}"))
+    rows = [("Marked values", *SOLVERS)]
+    for title, is_built in ("Read at run time", False), ("Built into each trial", True):
+        rates = (
+            trials_an_hour(file, source + is_built * needs_constant, args.trials, args.jobs)
+            for file, (source, needs_constant) in SOLVERS.items()
+        )
+        rows.append((title, *(f"{rate:,.0f}" for rate in rates)))
     print(table(rows, "<>>"))
 
 

@@ -24,7 +24,9 @@ def words(notice: Notice) -> str:
             return f"--timeout ends this round ({kind}) after {played} of its {planned} seeds."
         case notices.FewFreshSeeds(seeds, reused):
             again = ", some used by an earlier round" if reused else ""
-            return f"No more inputs were found, so the fresh seeds are {format_seeds(seeds)}{again}."
+            return (
+                f"No more inputs were found, so the fresh seeds are {format_seeds(seeds)}{again}."
+            )
         case notices.FewSeedsOfAllInputs():
             return "The inputs run out, so the round on all inputs may repeat earlier seeds."
         case notices.TrialsKept(study, trials):
