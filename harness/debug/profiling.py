@@ -21,7 +21,7 @@ from harness.systems import system
 TOP = 10
 SAMPLES = 8000  # to aim for in a case that takes its whole time limit
 COMPILER = re.compile(r"(?:.*-)?(?:g\+\+|clang\+\+|c\+\+|gcc|clang|cc|rustc)(?:-[\d.]+)?")
-CARGO_SYMBOLS = {"CARGO_PROFILE_RELEASE_DEBUG": "true", "CARGO_PROFILE_RELEASE_STRIP": "none"}
+CARGO_SYMBOLS = "--config=profile.release.debug=true", "--config=profile.release.strip=false"
 LAMBDA = re.compile(r"(?:.*\{lambda.*::)?operator\(\)|(?:.*::)?\{\{?closure[^:]*\}")
 # Three shell scripts. The profiler prints into a log, and the command gets the real streams back
 # and notes its exit code, which py-spy would drop. The solver notes its pid, to tell it from a
@@ -81,12 +81,14 @@ def with_symbols(command: Command) -> Command:
     if COMPILER.fullmatch(command.program):
         return replace(command, words=(*(word for word in command.words if word != "-s"), "-g"))
     if command.program == "cargo":
-        return replace(command, words=(*_cargo_prefix(), *command.words))
+        return replace(command, words=tuple(_cargo_with_symbols([*command.words])))
     return command
 
 
-def _cargo_prefix() -> list[str]:
-    return ["env", *(f"{name}={value}" for name, value in CARGO_SYMBOLS.items())]
+def _cargo_with_symbols(words: list[str]) -> list[str]:
+    """Add no program, such as `env`: it would count as a new toolchain, and empty the cache."""
+    at = 1 + sum(word.startswith("+") for word in words[1:2])
+    return [*words[:at], *CARGO_SYMBOLS, *words[at:]]
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class Recording:
 
         def solver(argv: list[str]) -> list[str]:
             builds = Path(argv[0]).name == "cargo"  # `cargo run` would build again, bare
-            return [*shell(AROUND_SOLVER, "pid"), *(_cargo_prefix() if builds else ()), *argv]
+            return [*shell(AROUND_SOLVER, "pid"), *(_cargo_with_symbols(argv) if builds else argv)]
 
         if inner := launch.interactive:
             launch = replace(launch, interactive=replace(inner, argv=solver(inner.argv)))

@@ -148,3 +148,20 @@ def test_perf_finds_an_inlined_function_that_spends_its_time_in_a_library(here):
     function, line = profile["functions"][0], profile["lines"][0]
     assert (function["name"], line["file"], line["line"]) == ("hot", "main.cpp", 6)
     assert line["share"] > 0.6
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed")
+def test_cargo_builds_with_symbols_and_keeps_its_cache(here, install):
+    install("perf", PERF, PERF_SAMPLES)
+    here.write("Cargo.toml", '[package]\nname = "main"\nversion = "0.1.0"\nedition = "2021"\n')
+    here.write("src/main.rs", 'fn main() { let a_local = 5; eprintln!("Score = {a_local}") }')
+    here.write("main.sh", 'echo $$ > "$MARKS/pid"; pwd > "$MARKS/home"; bin/main')
+    build = "cargo install --quiet --path . --root . --target-dir {cache}"
+    here.contest(build=build, solve="sh main.sh", sources=["Cargo.toml", "src", "main.sh"])
+    here.run("0")
+    crate = here.write("results/builds/cache/a compiled crate", "")
+    here.ahc("debug", 0, "--profile")
+    programs = here.folder.glob("results/builds/*/bin/main")
+    assert sorted(b"a_local" in each.read_bytes() for each in programs) == [False, True]
+    assert crate.exists()
