@@ -307,7 +307,6 @@ MAX_OWED = 4
 TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
 NEVER = 1000
 UPPER = 16  # flags a branch that takes the upper goals of its parent's run
-MEMORY = 4093  # rings whose cost is remembered
 SMALLEST_RING = 14  # cells
 STYLES = HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2
 PAGES = 128  # for each style, so that the cheapest style cannot crowd the others out
@@ -341,7 +340,6 @@ class Tree:
     """Working space for decoding a ring: the BFS tree of its cells, and the DP."""
 
     count: int
-    digest: int
     ruled: int  # slots whose edge is not FREE
     order: Annotated[Ints, "i2", CELLS + 1]
     marked: Annotated[Ints, "i1", CELLS]
@@ -374,8 +372,6 @@ class Album:
     has_spur: Annotated[Ints, "i1", ALBUM]
     inside: Annotated[Ints, "i1", ALBUM * CELLS]
     rule: Annotated[Ints, "i1", ALBUM * EDGES]
-    seen: Annotated[Ints, "i8", MEMORY]  # the hashes of rings that need no decoding again
-    seen_cost: Annotated[list[float], "f8", MEMORY]
 
 
 @kernel
@@ -406,29 +402,27 @@ def enclose(maze: Maze, ring: Ring, tree: Tree, grown: int) -> None:
 
 @kernel
 def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> bool:
-    """BFS the ring from its root, and hash it. False if the annealed fields make no ring."""
+    """BFS the ring from its root. False if the annealed fields make no ring."""
     cells = 0
     for cell in range(CELLS):
         tree.depth[cell] = NONE
         cells += ring.inside[cell]
     tree.order[0], tree.depth[ring.root], tree.up_edge[ring.root] = ring.root, 0, NONE
-    head, count, last, digest, ruled = 0, 1, ring.root, ring.guarded + 2 * ring.has_spur, 0
+    head, count, last, ruled = 0, 1, ring.root, 0
     while head < count:
         cell = tree.order[head]
         head += 1
         last = cell if maze.distance[cell] < maze.distance[last] else last
-        digest = digest * 1237 + cell
         for slot in range(4 * cell, 4 * cell + 4):
             beside, edge = maze.neighbour[slot], maze.edge[slot]
             rule = ring.rule[edge] * ring.inside[beside]
-            digest, ruled = 3 * digest + rule, ruled + (rule != FREE)
+            ruled += rule != FREE
             if ring.inside[beside] & (tree.depth[beside] == NONE) & (rule != CUT):
                 tree.depth[beside] = tree.depth[cell] + 1
                 tree.parent[beside], tree.up_edge[beside] = cell, edge
                 tree.order[count] = beside
                 count += 1
-        digest &= (1 << 44) - 1
-    tree.count, tree.digest, tree.ruled = count, digest, ruled
+    tree.count, tree.ruled = count, ruled
     ring.last = NONE if ring.guarded else last
     over_guard = ring.guarded and (ring.inside[maze.throne] or maze.guard[ring.root])
     outside = ring.inside[0] or not ring.inside[ring.root]
@@ -702,15 +696,11 @@ def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
 
 @kernel
 def price_ring(maze: Maze, ring: Ring, tree: Tree, album: Album, rules: Rules) -> float:
-    """The cost to anneal by. A ring that was not seen lately is decoded, and may be kept."""
-    digest = tree.digest + int(1000 * rules.goal_price)  # the one price that varies
-    line = digest % MEMORY
-    if album.seen[line] != digest:
-        album.seen[line], album.seen_cost[line] = digest, math.inf
-        if decode_ring(maze, ring, tree, rules):
-            keep_ring(maze, ring, tree, album)
-            album.seen_cost[line] = ring.cost + rules.rule_price * tree.ruled
-    return album.seen_cost[line]
+    """Decode a ring, offer it to the album, and return the cost to anneal by."""
+    if not decode_ring(maze, ring, tree, rules):
+        return math.inf
+    keep_ring(maze, ring, tree, album)
+    return ring.cost + rules.rule_price * tree.ruled
 
 
 @kernel
