@@ -71,7 +71,6 @@ PARAMETERS = {
     "AWAY_CHANCE": 0.25,  # [float 0.1 0.5] that a restart begins away from the throne
     "SPUR_CHANCE": 0.55,  # [float 0.2 0.9] that a restart leaves switch 2 to the walk
     "SPUR_PRICE": 3.0,  # [float 0 6] since the walk must leave room for a spur
-    "CYCLE_REWARD": 0.3,  # [float -1 1.5] for each cycle that the ring takes out of the maze
     # The walk
     "FIRST_POPULATION": 24,  # [int 6 64] walks, each with a ring of its own
     "LAST_POPULATION": 3,  # [int 1 6]
@@ -107,7 +106,7 @@ UNBUILT_PARAMETERS = {
 LIMITS = {
     **dict.fromkeys(("POPULATION", "GENERATIONS", "RING_STEPS"), (1, 1e6)),
     **dict.fromkeys(("HEAT", "FINE"), (1e-6, 1e6)),
-    **{"SHARE": (0, 0.9), "RATE": (0, 1), "CHANCE": (0, 1), "REWARD": (-100, 100)},
+    **{"SHARE": (0, 0.9), "RATE": (0, 1), "CHANCE": (0, 1)},
 }
 
 # ==== Records =================================================================================
@@ -163,7 +162,6 @@ class Rules:
     hatch_price: float
     lane_price: float
     rule_price: float
-    cycle_reward: float
     spur_price: float
     door_price: float
     drop_weight: float
@@ -538,7 +536,7 @@ def may_have_hatch(ring: Ring, tree: Tree, zone: int) -> bool:
 @kernel
 def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     """Wall off the portals and the shortcuts between zones, and price the ring."""
-    entries = portals = inner = 0
+    entries = portals = 0
     for i in range(tree.count):
         cell = tree.order[i]
         for slot in range(4 * cell, 4 * cell + maze.degree[cell]):
@@ -548,7 +546,6 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
                 portals += cell != ring.root
                 ring.door[edge] = NONE if cell == ring.root else WALL
                 continue
-            inner += cell < beside
             zone, other = tree.zone[cell], tree.zone[beside]
             if ring.door[edge] <= WALL and (zone != other or ring.rule[edge] == CUT):
                 ring.door[edge] = WALL
@@ -556,7 +553,6 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
                 tree.walled[zone] |= zone != other
     ring.doors += portals
     cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
-    cost -= rules.cycle_reward * (inner + portals + entries - tree.count)
     cost += maze.guard_cost if ring.guarded else rules.lane_price * maze.distance[ring.last]
     cost += rules.spur_price * ring.has_spur
     for goal in range(ring.has_spur, ring.goals - 1):
