@@ -1015,8 +1015,7 @@ def rate_chain(walk: Walk, chain: Chain) -> None:
 def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) -> bool:
     """Decode into `chain` the walk that `move` made of `held`.
 
-    Give up, and return False, on finding it too short for a trip of `need`: at its end, or on
-    rejoining `held` past all touched stages.
+    Return False, and leave it unrated, if it is too short for a trip of `need`.
     """
     chain.entry[0], chain.hidden, stage = walk.root, NONE, 0
     chain.entered[0] = chain.length = chain.stages = 0
@@ -1025,9 +1024,6 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
     while True:
         old = held.stage_from[2 * chain.entry[stage] + (stage & 1)]
         rejoined = old <= held.last and held.entry[old] == chain.entry[stage]
-        is_as_before = rejoined and not move.touched >> old
-        if is_as_before and held.trip + chain.length - held.entered[old] < need:
-            return False
         if not rejoined or move.touched >> old & 1 or not reuse(held, chain, old, stage, across):
             explore(walk, chain, stage, across)
         if chain.via[stage] == NONE or stage == MAX_STAGES - 1:
@@ -1048,8 +1044,7 @@ def hold_chain(chain: Chain, held: Chain) -> None:
     for stage in range(chain.last + 1):
         put(held.cells, stage, get(chain.cells, stage))
         put(held.taken, stage, get(chain.taken, stage))
-        held.entry[stage], held.entered[stage] = chain.entry[stage], chain.entered[stage]
-        held.via[stage] = chain.via[stage]
+        held.entry[stage], held.via[stage] = chain.entry[stage], chain.via[stage]
         held.stage_from[2 * chain.entry[stage] + (stage & 1)] = stage
     held.last, held.stages, held.hidden = chain.last, chain.stages, chain.hidden
     held.spur, held.spur_gain = chain.spur, chain.spur_gain

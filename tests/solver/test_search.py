@@ -20,7 +20,7 @@ def annealed_members(solver, seed, count, **parameters):
 def decoded(chain):
     stages = slice(chain.last + 1)
     ends = (chain.stages, chain.hidden, chain.spur, chain.sound, chain.trip)
-    return chain.entry[stages], chain.entered[stages], list(map(bytes, chain.cells[stages])), ends
+    return chain.entry[stages], chain.via[stages], list(map(bytes, chain.cells[stages])), ends
 
 
 @pytest.mark.parametrize("seed", range(3))
