@@ -13,10 +13,11 @@ from harness.cli.terminal import note, print_json
 from harness.comparing.champion import champion_of
 from harness.comparing.comparison import Comparison
 from harness.comparing.judgement import Judgement
-from harness.comparing.notices import FailedCases, OfRun
+from harness.comparing.notices import FailedCases, OfRun, SmallShareOfCore
 from harness.comparing.standings import standings
 from harness.core.errors import HarnessError
 from harness.core.formats import printable, table
+from harness.core.notices import Notice
 from harness.play.plan import Plan
 from harness.play.session import Ending
 from harness.play.turns import Side
@@ -30,8 +31,7 @@ def report(plan: Plan, ending: Ending, args: argparse.Namespace) -> None:
     match = MatchReport(plan, ending, args.solver) if plan.for_title or plan.baseline else None
     has_plots = not (args.no_plot or ending.error or match)
     plots = [_plot(reader, side) if has_plots else None for side in sides]
-    for side in sides:
-        tell_all(OfRun(side.run.id, w) if len(sides) > 1 else w for w in side.summary.warnings())
+    tell_all(_warnings(sides))
     if match:
         warnings = (each for comparison in ending.comparisons for each in comparison.warnings)
         tell_all(each for each in warnings if not isinstance(each, FailedCases))
@@ -48,6 +48,17 @@ def report(plan: Plan, ending: Ending, args: argparse.Namespace) -> None:
         print(printable(_one_run(reader, sides[0], plots[0])))
     elif len(sides) > 1 and not ending.error:
         print(printable("\n\n".join(filter(None, _several_runs(reader, sides)))))
+
+
+def _warnings(sides: list[Side]) -> list[Notice]:
+    """Each run's warnings. A busy machine slows all the runs, and is named once."""
+    found = [(side.run.id, each) for side in sides for each in side.summary.warnings()]
+    shares = [each.share for _, each in found if isinstance(each, SmallShareOfCore)]
+    shared: list[Notice] = []
+    if shares and len(shares) == len(sides):
+        found = [(run, each) for run, each in found if not isinstance(each, SmallShareOfCore)]
+        shared = [SmallShareOfCore(sum(shares) / len(shares))]
+    return [OfRun(run, each) if len(sides) > 1 else each for run, each in found] + shared
 
 
 def _plot(reader: RunReader, side: Side) -> Path | None:

@@ -180,6 +180,13 @@ def test_load_on_the_machine_is_reported(here, told):
     assert told.of(SmallShareOfCore)
 
 
+@posix_only
+def test_load_is_reported_once_for_several_runs(here, told):
+    here.contest("WAIT = 0.15  # tune\ntime.sleep(WAIT); score(1)")
+    here.ahc("--seeds", "0", "--no-plot", "--jobs", "1", "--set", "WAIT=0.15,0.16")
+    assert len(told.of(SmallShareOfCore)) == 1
+
+
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
 def test_jobs_default_to_the_usable_cores_and_more_get_a_warning(project):
     project.contest()
