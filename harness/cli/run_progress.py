@@ -33,7 +33,7 @@ def _follow(session: Session, *, is_match: bool) -> None:
                 continue
             case, run = event.case, f"run {event.side.run.id} " if has_several else ""
             place = f"{event.done:{len(str(event.planned))}}/{event.planned}"
-            standing = _standing(event, has_several=has_several)
+            standing = _standing(event, len(session.sides), has_several=has_several)
             failed = sum(side.summary.cases - side.summary.accepted for side in session.sides)
             show(
                 event.done / event.planned,
@@ -45,9 +45,9 @@ def _follow(session: Session, *, is_match: bool) -> None:
                 note(line.rstrip())
 
 
-def _standing(event: Played, *, has_several: bool) -> str:
+def _standing(event: Played, runs: int, *, has_several: bool) -> str:
     summary = event.side.summary
     if event.difference is not None:
         difference = summary.scale.show(event.difference, signed=True)
-        return f"difference {difference} on {count(event.pairs, 'seed')}"
+        return f"{'best ' * (runs > 1)}difference {difference} on {count(event.pairs, 'seed')}"
     return "" if has_several else mean_in_words(summary)

@@ -363,7 +363,9 @@ def test_set_leaves_the_file_alone_until_restore(here):
     tried(here, "1000 + W + $1", before=line)
     edit(here, "1001 + W + $1", line)
     saved = (here.folder / "s.sh").read_text()
-    lines = here.ahc("try", "--no-plot", "--set", "W=5,50,20").stdout.splitlines()
+    done = here.ahc("try", "--no-plot", "--set", "W=5,50,20")
+    assert "best difference +41 on" in done.stderr
+    lines = done.stdout.splitlines()
     assert [row.split()[2:4] for row in lines[:-1]] == [
         ["W=50", "BETTER"], ["W=20", "BETTER"], ["W=5", "WORSE"]
     ]  # fmt: skip
