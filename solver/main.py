@@ -1703,17 +1703,10 @@ class Rings:
                 break
 
     def ranked_pages(self) -> list[int]:
-        """The album's pages, best first. Costs are rough, so mix the styles and the roots."""
-        album, rank = self.album, {}
-        by_style, by_root = [0] * len(STYLES), [0] * CELLS  # handicaps
-        for page in sorted(range(ALBUM), key=album.cost.__getitem__):
-            style, root, goals = page // PAGES, album.root[page], album.goals[page]
-            if goals:
-                rank[page] = (-goals, album.cost[page] + by_style[style] + by_root[root])
-            if goals == self.maze.max_goals:
-                by_style[style] += 1
-                by_root[root] += 1
-        return sorted(rank, key=rank.__getitem__)
+        """The album's filled pages: those with the most goals first, and then the cheapest."""
+        goals, cost = self.album.goals, self.album.cost
+        pages = [page for page in range(ALBUM) if goals[page]]
+        return sorted(pages, key=lambda page: (-goals[page], cost[page]))
 
     def site(self, page: int) -> Site:
         ring, album = self.trial, self.album
