@@ -40,7 +40,7 @@ def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
     for seed in [*range(8), 50, 238, 346, 375]:
         search, members = annealed_members(compiled, seed, 6, AWAY_CHANCE=0.5)
         for site, walk in members:
-            if site.may_leak:
+            if site.may_leak and site.trust < 1:
                 continue
             compiled.decode_afresh(walk, search.held, search.trial, search.move, 1)
             output = printed(compiled, search, site.plan(walk, search.held))
