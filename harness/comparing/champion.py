@@ -107,13 +107,16 @@ def _bar(store: Store, run: Run, beaten: Run | None) -> Notice | None:
 
 
 def has_same_answers(store: Store, comparison: Comparison) -> bool:
-    """Whether the two sides wrote the same output on every seed that they share."""
+    """Whether the two sides wrote the same output on every seed that they share, and passed one."""
 
     def output(run: Run, seed: int) -> bytes | None:
         path = store.case_files(run.key, seed).output
         return path.read_bytes() if path.is_file() else None
 
-    seeds = (pair.b.seed for pair in (*comparison.judgement.pairs, *comparison.judgement.others))
+    pairs = [*comparison.judgement.pairs, *comparison.judgement.others]
+    if not any(pair.b.accepted for pair in pairs):
+        return False
+    seeds = (pair.b.seed for pair in pairs)
     outputs = ((output(comparison.a, seed), output(comparison.b, seed)) for seed in seeds)
     return all(a is not None and a == b for a, b in outputs)
 

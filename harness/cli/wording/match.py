@@ -84,6 +84,8 @@ class LastLine:
 
     def _time_remark(self, comparison: Comparison) -> str:
         ratio, judgement = time_ratio(comparison.judgement.pairs), comparison.judgement
+        if _all_fail(comparison):
+            return "Both fail on every seed."
         if judgement.result == "same" and not judgement.mended:
             same = has_same_answers(self._ending.reader.store, comparison)
             speed = (
@@ -118,6 +120,8 @@ class LastLine:
             return _resume(self._plan, self._run.id)
         if judgement.result == "failed":
             return self._debug(judgement.new_failures[0])
+        if _all_fail(comparison):
+            return self._debug(judgement.pairs[0].b.seed)
         if title and title.is_taken:
             return self._after_a_win()
         if judgement.result == "better" or (title and title.claim):
@@ -186,6 +190,12 @@ def how_to_resume(plan: Plan, side: Side, *, by_number: bool) -> str:
     """The advice for a run that was cut short."""
     kept, which = count(side.summary.cases, "finished case"), [side.run.id] * by_number
     return f"Run {side.run.id} keeps its {kept}; {_resume(plan, *which)} runs the rest."
+
+
+def _all_fail(comparison: Comparison) -> bool:
+    pairs = [*comparison.judgement.pairs, *comparison.judgement.others]
+    is_played = bool(comparison.judgement.pairs)
+    return is_played and not any(pair.a.accepted or pair.b.accepted for pair in pairs)
 
 
 def _resume(plan: Plan, *which: int) -> str:

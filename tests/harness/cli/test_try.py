@@ -129,6 +129,13 @@ def test_a_tie_wins_only_if_it_is_declared_or_has_the_same_answers(here):
     assert tried(here, f"1000 + {NOISE}", "--keep")["champion"] == 6
 
 
+def test_two_sides_that_fail_everywhere_do_not_have_the_same_answers(here):
+    configure(here, seeds="0-5")
+    tried(here, "1000", before="exit 1", code=1)
+    line = last_line(here, "2000", before="exit 1", code=1)
+    assert "Both fail on every seed. Next: `ahc debug" in line and champions(here) == [1]
+
+
 def test_both_sets_a_value_on_each_side_and_moves_nothing(here):
     configure(here, scoring="relative")
     assert "needs a champion" in here.error("try", "--both", "T=2")
