@@ -22,6 +22,7 @@ Glossary:
     via      A copy of switch 0, where the hero changes layer.
     walk     The trip from the root to switch 1, outside the ring, through both layers.
     stage    A connected part of one layer. The walk is a `chain` of stages joined by vias.
+    spur     A dead end of the walk's first stage that holds switch 2, if the ring does not.
     link     An edge that may take one of the walk's doors. Its ends are `nodes`.
     board    A set of cells, as bits. A cell's bit is its `spot`.
 
@@ -68,6 +69,8 @@ PARAMETERS = {
     "LANE_PRICE": 0.8,  # [log 0.3 1.2] of each cell between the ring and the throne
     "RULE_PRICE": 1.5,  # [float 0 4] of each end of an edge with a rule: stale rules hinder
     "AWAY_CHANCE": 0.25,  # [float 0.1 0.5] that a restart begins away from the throne
+    "SPUR_CHANCE": 0.55,  # [float 0.2 0.9] that a restart leaves switch 2 to the walk
+    "SPUR_PRICE": 3.0,  # [float 0 6] since the walk must leave room for a spur
     # The walk
     "FIRST_POPULATION": 24,  # [int 6 64] walks, each with a ring of its own
     "LAST_POPULATION": 3,  # [int 1 6]
@@ -93,6 +96,7 @@ UNBUILT_PARAMETERS = {
     "GOAL_PRICE": 30.0,
     "LANE_PRICE": 10.0,
     "AWAY_CHANCE": 0.0,
+    "SPUR_CHANCE": 0.0,
     "FIRST_POPULATION": 1,
     "LAST_POPULATION": 1,
     "GENERATIONS": 1,
@@ -149,7 +153,8 @@ class Rules:
     heat: float
     cooling: float
     fine: float
-    style: int  # of the rings in this run
+    style: int  # of the rings in this run, like the next
+    has_spur: int
     # Each of the rest starts as the parameter of the same name.
     goal_price: float
     ring_door_price: float
@@ -157,6 +162,7 @@ class Rules:
     hatch_price: float
     lane_price: float
     rule_price: float
+    spur_price: float
     door_price: float
     drop_weight: float
     add_weight: float
@@ -290,9 +296,11 @@ def advance_flood(maze: Maze, flood: Flood, levels: int) -> int:
 #
 # A branch holds a run of consecutive goals. It `owes` the clear-bit conditions of its lowest
 # goal that no door above has tested yet, and pays one with a door on each edge that allows it.
+# A ring may leave switch 2 and its door to a spur. Then the root owes [b1=0].
 
 FREE, NO_DOOR, CUT = 0, 1, 2  # rules of an edge: the DP may put a door there, may not, a wall
 WALL = 1  # the type of door that is shut in layer 0
+SPUR_DOOR = 3  # the type that is open while bit 1 is set
 MAX_OWED = 4
 TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
 NEVER = 1000
@@ -312,6 +320,7 @@ class Ring:
     rule: Annotated[Ints, "i1", EDGES]
     root: int
     guarded: int
+    has_spur: int
     last: int  # unless guarded, the cell nearest to the throne stands for it as the last goal
     goals: int
     doors: int
@@ -358,6 +367,7 @@ class Album:
     goals: Annotated[Ints, "i1", ALBUM]
     cost: Annotated[list[float], "f8", ALBUM]
     root: Annotated[Ints, "i2", ALBUM]
+    has_spur: Annotated[Ints, "i1", ALBUM]
     inside: Annotated[Ints, "i1", ALBUM * CELLS]
     rule: Annotated[Ints, "i1", ALBUM * EDGES]
 
@@ -457,7 +467,7 @@ def merge_branch(maze: Maze, ring: Ring, tree: Tree, cell: int) -> None:
     """Fold the branch of `cell` into its parent's table."""
     add_edge(ring, tree, cell)
     parent = tree.parent[cell]
-    room = min(maze.max_goals - ring.guarded, tree.room[cell] + tree.room[parent])
+    room = min(maze.max_goals - ring.guarded - ring.has_spur, tree.room[cell] + tree.room[parent])
     if parent == ring.last:
         room = 0
     tree.is_first[cell] = not tree.room[parent]
@@ -484,8 +494,8 @@ def place_goals(ring: Ring, tree: Tree) -> None:
     """Hand the goals down the tree as the DP chose, and put in their doors."""
     root = ring.root
     tree.goals[root], tree.zone[root] = ring.goals, root
-    tree.lowest[root] = tree.owed[root] = 0
-    ring.doors, ring.gain = 0, 0.0
+    tree.lowest[root] = tree.owed[root] = ring.has_spur
+    ring.doors, ring.gain = ring.has_spur, 0.0  # the spur's door counts
     for i in range(1, tree.count):
         cell = tree.order[i]
         parent, edge = tree.parent[cell], tree.up_edge[cell]
@@ -544,7 +554,8 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     ring.doors += portals
     cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
     cost += maze.guard_cost if ring.guarded else rules.lane_price * maze.distance[ring.last]
-    for goal in range(ring.goals - 1):
+    cost += rules.spur_price * ring.has_spur
+    for goal in range(ring.has_spur, ring.goals - 1):
         pocket = tree.pocket[goal]
         slot = tree.portal[pocket]
         skipped = rules.hatch_price / (4 << goal)  # a hatch shortens the trips to its own switch
@@ -571,13 +582,13 @@ def decode_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
             tree.portal[cell] = tree.portal[cell] if ring.inside[maze.neighbour[slot]] else slot
     for i in range(tree.count - 1, 0, -1):
         merge_branch(maze, ring, tree, tree.order[i])
-    ring.goals, table = tree.room[ring.root], tree.table[ring.root]
-    while ring.goals and tree.best[table + MAX_OWED * ring.goals] >= NEVER:
+    ring.goals, column = tree.room[ring.root], tree.table[ring.root] + ring.has_spur
+    while ring.goals and tree.best[column + MAX_OWED * ring.goals] >= NEVER:
         ring.goals -= 1
     if not ring.goals:
         return False
     place_goals(ring, tree)
-    ring.goals += ring.guarded
+    ring.goals += ring.guarded + ring.has_spur
     return close_ring(maze, ring, tree, rules)
 
 
@@ -587,6 +598,7 @@ def copy_ring(source: Ring, target: Ring) -> None:
     copy_span(source.inside, 0, target.inside, 0, CELLS)
     copy_span(source.rule, 0, target.rule, 0, EDGES)
     target.root, target.guarded, target.cost = source.root, source.guarded, source.cost
+    target.has_spur = source.has_spur
 
 
 @kernel
@@ -661,7 +673,7 @@ def change_ring(maze: Maze, held: Ring, ring: Ring, tree: Tree, rules: Rules) ->
 @kernel
 def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
     """Put a ring that was just decoded in the album, if it beats the one on its page."""
-    page = ring.root
+    page = ring.root + ring.has_spur
     for i in range(tree.count):
         page += tree.order[i] * tree.order[i] // 3
     style = WITH_GUARD if ring.guarded else HOLDS_THRONE if ring.last == maze.throne else WITH_LANE
@@ -673,6 +685,7 @@ def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
     )
     if better and ring.needed <= maze.max_doors:
         album.goals[page], album.cost[page], album.root[page] = ring.goals, cost, ring.root
+        album.has_spur[page] = ring.has_spur
         copy_span(ring.inside, 0, album.inside, CELLS * page, CELLS)
         copy_span(ring.rule, 0, album.rule, EDGES * page, EDGES)
 
@@ -691,7 +704,7 @@ def sketch_ring(maze: Maze, ring: Ring, rules: Rules, reach: int) -> None:
     """A random start: from the throne or away, up to `reach` cells homeward, then a stroll."""
     for cell in range(CELLS):
         ring.inside[cell] = ring.rule[2 * cell] = ring.rule[2 * cell + 1] = 0
-    cell, ring.guarded = maze.throne, rules.style == WITH_GUARD
+    cell, ring.guarded, ring.has_spur = maze.throne, rules.style == WITH_GUARD, rules.has_spur
     if rules.style != HOLDS_THRONE:
         cell = below(rules, maze.throne)
         while not maze.degree[cell]:
@@ -793,12 +806,13 @@ def row_up(board: Board) -> Board:
 
 SHIFT, SPOT = 9, SPOTS - 1  # a key is distance << SHIFT | spot
 MAX_STAGES = 62  # each has a bit in a word
-UNSOUND_PRICE = 25  # of a walk that misses the entrance or the guard, or that may leak
+UNSOUND_PRICE = 25  # of a walk that misses the entrance, the guard or a spur, or that may leak
 LONGEST_SLIDE, LONGEST_JUMP = 10, 8  # links
 PARTNER_TRIES = 3  # to find the place of the other door of a pair
 MOST_CHANGES = 4  # in one move
 MOVE_KINDS = SLIDE, DROP, JUMP, ADD = 0, 1, 2, 3
 HIDING_GAIN = 4  # the least that it must bring to hide switch 1 behind a door of its own
+SPUR_HOPE = 4  # what a move in the first two stages may gain by a better spur
 
 
 class Walk:
@@ -816,6 +830,7 @@ class Walk:
     link: Annotated[Ints, "i2", 4 * CELLS]
     slot: Annotated[Ints, "i2", 2 * EDGES]  # of each link's two ends
     spot: Annotated[Ints, "i2", 2 * EDGES]  # of the same, the upper or left one first
+    has_spur: int
     has_lane: int
     on_lane: Annotated[Ints, "i1", EDGES]  # such a link must stay open in layer 0
     hatches: int
@@ -842,9 +857,11 @@ class Chain:
     stages: int  # that the hero enters: the last one only if switch 1 is hidden in it
     length: int
     hidden: int  # the key of the tip in the last stage that hides switch 1 behind a door, or NONE
+    spur: int  # its spot, or NONE
+    spur_gain: float
     start: int  # once decoded afresh: the layer in which the walk first passes the entrance
     sound: int
-    trip: float  # the length, less what the hatches skip
+    trip: float  # the length, less what the hatches skip, and with what the spur gains
     entry: Annotated[Ints, "i2", MAX_STAGES + 1]
     entered: Annotated[Ints, "i2", MAX_STAGES + 1]  # the time at each stage's entry
     via: Annotated[Ints, "i4", MAX_STAGES]  # its key, or NONE
@@ -952,12 +969,33 @@ def cross(chain: Chain, stage: int, key: int) -> None:
 
 
 @kernel
+def find_spur(walk: Walk, chain: Chain) -> None:
+    """Of the dead ends that stage 0 has to itself, find the one farthest from switch 1."""
+    down, right = get(walk.open, 0), get(walk.open, 1)
+    if walk.hatches:  # a hero from a hatch can leave the ring in layer 1, and must not get in
+        down, right = down | get(walk.open, 2), right | get(walk.open, 3)
+    up, left = row_down(down), right << 1
+    passages = up & down | left & right | (up | down) & (left | right)
+    down = get(walk.open, 0) & get(walk.open, 2)  # now the edges with no door
+    right = get(walk.open, 1) & get(walk.open, 3)
+    ends = (down | right | row_down(down) | right << 1) & ~passages
+    ends &= ~(only(walk.root) | only(walk.entrance) | only(chain.entry[1]))
+    for stage in range(1, chain.stages, 2):
+        ends &= ~get(chain.cells, stage)
+    key = farthest(chain, fill(walk, chain, 0, chain.entry[1]), ends)
+    if key != NONE:  # half of the trips end there, and not at the root
+        chain.spur, chain.spur_gain = key & SPOT, ((key >> SHIFT) + 2 - chain.entered[1]) / 2
+
+
+@kernel
 def rate_chain(walk: Walk, chain: Chain) -> None:
     """Work out the average trip, and whether the walk is sound."""
-    passed = only(NONE)
+    chain.spur, chain.spur_gain, passed = NONE, 0.0, only(NONE)
+    if walk.has_spur and chain.last:
+        find_spur(walk, chain)
     for stage in range(chain.stages):
         passed |= get(chain.cells, stage)
-    chain.trip = chain.length
+    chain.trip = chain.length + chain.spur_gain
     chain.sound = not (only(walk.entrance) | only(walk.gate)) & ~passed
     meets_ring = chain.last & 1 and bool(get(chain.cells, chain.last) & get(walk.barred, 1))
     for i in range(walk.hatches):
@@ -969,8 +1007,8 @@ def rate_chain(walk: Walk, chain: Chain) -> None:
             chain.sound = 0
         if meets_ring and stage_of(chain, walk.hatch_spot[i], 1) < chain.stages:
             chain.sound = 0  # the hatch would open a short way from the ring to switch 1
-    if not chain.sound:
-        chain.trip -= UNSOUND_PRICE
+    if not chain.sound or (walk.has_spur and chain.spur == NONE):
+        chain.trip, chain.sound = chain.trip - UNSOUND_PRICE, 0
 
 
 @kernel
@@ -981,6 +1019,7 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
     """
     chain.entry[0], chain.hidden, stage = walk.root, NONE, 0
     chain.entered[0] = chain.length = chain.stages = 0
+    need -= SPUR_HOPE if walk.has_spur and move.touched & 3 else 0
     seen = across = only(NONE)  # the cells passed so far in this stage's layer, and in the other
     while True:
         old = held.stage_from[2 * chain.entry[stage] + (stage & 1)]
@@ -994,7 +1033,7 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
     chain.last = stage
     if chain.hidden != NONE:
         cross(chain, stage, chain.hidden)
-    if chain.length < need:
+    if chain.length + max(0.0, held.spur_gain) < need:
         return False
     rate_chain(walk, chain)
     return True
@@ -1008,6 +1047,7 @@ def hold_chain(chain: Chain, held: Chain) -> None:
         held.entry[stage], held.via[stage] = chain.entry[stage], chain.via[stage]
         held.stage_from[2 * chain.entry[stage] + (stage & 1)] = stage
     held.last, held.stages, held.hidden = chain.last, chain.stages, chain.hidden
+    held.spur, held.spur_gain = chain.spur, chain.spur_gain
     held.sound, held.trip = chain.sound, chain.trip
 
 
@@ -1507,14 +1547,15 @@ class Site:
         inside = {cell for cell in graph if ring.inside[cell]}
         ways = [way for cell in sorted(inside) for way in graph[cell]]
         doors = {edge: int(ring.door[edge]) for _, edge in ways if ring.door[edge] != NONE}
-        pockets = range(self.goals - 1)
+        self.has_spur = int(ring.has_spur)
+        pockets = range(self.has_spur, self.goals - 1)
         self.ring = Plan(doors, {int(ring.goal_cell[goal]): goal + 2 for goal in pockets})
         if ring.guarded:
             self.add_guard(guard)
             inside |= guard.behind
         else:
             self.add_lane(maze, graph, int(ring.last))
-        self.budget = int(maze.max_doors) - len(doors)
+        self.budget = int(maze.max_doors) - len(doors) - self.has_spur
         slots = [(goal, ring.hatch[goal]) for goal in pockets]
         self.hatches = {goal: int(maze.neighbour[slot]) for goal, slot in slots if slot != NONE}
         self.sealed = {self.root, *self.lane[-1:]}  # the cells that are forbidden in layer 1
@@ -1569,7 +1610,7 @@ class Site:
         """The walk whose only doors keep the hero off the lane, and out of the ring in layer 1."""
         walk, spot = new(Walk), self.spot
         walk.root, walk.entrance, walk.gate = spot[self.root], spot[0], spot[self.gate]
-        walk.budget, walk.strictness = self.budget, 1.0
+        walk.budget, walk.has_spur, walk.strictness = self.budget, self.has_spur, 1.0
         walk.has_lane, walk.hatches = bool(self.lane), len(self.hatches)
         for i, (goal, cell) in enumerate(self.hatches.items()):
             walk.hatch_spot[i], walk.hatch_share[i] = spot[cell], 0.25 / 2**goal
@@ -1610,9 +1651,11 @@ class Site:
         keys = chain.via[: chain.last] + ([] if chain.hidden == NONE else [chain.hidden])
         for i, key in enumerate(keys, 1):
             switches[cell_of[key & SPOT]] = int(i == len(keys))
-        if chain.hidden != NONE:  # switch 1 stands at a dead end, behind a door of its own
-            (edge,) = self.graph[cell_of[chain.hidden & SPOT]].values()
-            doors[edge] = chain.last & 1
+        for key, door, kind in (chain.hidden, chain.last & 1, 1), (chain.spur, SPUR_DOOR, 2):
+            if key != NONE:  # a switch at a dead end, behind a door of its own
+                cell = cell_of[key & SPOT]
+                (edge,) = self.graph[cell].values() - doors.keys()
+                doors[edge], switches[cell] = door, kind
         # The hero starts with bit 0 clear: give that name to the layer that passes him first.
         if chain.start:
             doors = {edge: door ^ 1 if door < 2 else door for edge, door in doors.items()}
@@ -1687,6 +1730,7 @@ class Rings:
                     rules.goal_price *= best / self.POOR * dice.uniform(1, 2)
             guard = 0.6 if self.guard.cost + self.FREE < best else 0.0
             rules.style = dice.choices(STYLES, (1 - away, away * (1 - guard), away * guard))[0]
+            rules.has_spur = goals > 2 and dice.random() < parameters["SPUR_CHANCE"]
             yield best
 
     def anneal(self, clock: Clock, reach: int, until: float) -> None:
@@ -1713,6 +1757,7 @@ class Rings:
         ring.inside[:] = album.inside[CELLS * page : CELLS * (page + 1)]
         ring.rule[:] = album.rule[EDGES * page : EDGES * (page + 1)]
         ring.root, ring.guarded = album.root[page], page // PAGES == WITH_GUARD
+        ring.has_spur = album.has_spur[page]
         grow_tree(self.maze, ring, self.tree)
         decode_ring(self.maze, ring, self.tree, self.rules)
         return Site(self.maze, self.graph, ring, self.guard)
@@ -1742,7 +1787,14 @@ class Search:
         self.maze, self.parameters = maze, parameters
         self.rules, self.flood, self.move = new(Rules), new(Flood), new(Move)
         self.held, self.trial = new(Chain), new(Chain)
-        for name in Rules.__annotations__.keys() - {"random", "heat", "cooling", "fine", "style"}:
+        for name in Rules.__annotations__.keys() - {
+            "random",
+            "heat",
+            "cooling",
+            "fine",
+            "style",
+            "has_spur",
+        }:
             setattr(self.rules, name, parameters[name.upper()])
         self.rules.random = zlib.crc32(b"%d" % parameters["SEED"]) + (1 << 40)
         self.rings = Rings(maze, self.rules, parameters)

@@ -19,7 +19,7 @@ def annealed_members(solver, seed, count, **parameters):
 
 def decoded(chain):
     stages = slice(chain.last + 1)
-    ends = (chain.stages, chain.hidden, chain.sound, chain.trip)
+    ends = (chain.stages, chain.hidden, chain.spur, chain.sound, chain.trip)
     return chain.entry[stages], chain.via[stages], list(map(bytes, chain.cells[stages])), ends
 
 
@@ -36,7 +36,7 @@ def test_decoding_only_what_moves_touch_equals_decoding_afresh(compiled, seed):
 
 
 def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
-    styles, hatches = set(), 0
+    styles, spurs, hatches = set(), set(), 0
     for seed in [*range(8), 50, 238, 346, 375]:
         search, members = annealed_members(compiled, seed, 6, AWAY_CHANCE=0.5)
         for site, walk in members:
@@ -48,8 +48,10 @@ def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
             expected = site.actions(walk.best_trip)
             assert actions(gen.generate(seed), output) == pytest.approx(expected, rel=0.03)
             styles.add("lane" if site.lane else "guard" if site.gate else "throne")
+            spurs.add(site.has_spur)
             hatches += len(site.hatches)
     assert styles == {"lane", "guard", "throne"}
+    assert spurs == {0, 1}
     assert hatches
 
 
@@ -103,13 +105,15 @@ def test_inputs_of_other_sizes_get_a_legal_plan(compiled, text):
     assert (exact or 0) >= (actions(text, "0 0") or 0)
 
 
-def test_plain_python_and_built_kernels_take_the_same_steps(compiled, plain):
+@pytest.mark.parametrize("has_spur", [0, 1])
+def test_plain_python_and_built_kernels_take_the_same_steps(compiled, plain, has_spur):
     outputs = []
     for solver in compiled, plain:
         search = new_search(solver, gen.generate(2), STEPS=1, RING_STEPS=200)
         search.clock.slice, rings = 800, search.rings
         records = search.maze, rings.held, rings.trial, rings.tree, rings.album
         rings.held.cost, search.rules.heat, search.rules.cooling = float("inf"), 4.0, 1.0
+        search.rules.has_spur = has_spur
         solver.anneal_ring(*records, search.rules, 20, 300)
         page = max(range(solver.ALBUM), key=rings.album.goals.__getitem__)
         site, walk = member = search.member(page)
