@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
+from harness.comparing.notices import SmallShareOfCore
 from harness.comparing.pairing import Pair
 from harness.comparing.stats import estimate_mean
 from harness.core.records import Case
 
 TIME = "seconds"
+STARVED = 0.8  # of a core
 LONG_ENOUGH = 0.08  # seconds; a shorter time is mostly the start of the process
 
 
@@ -95,3 +97,8 @@ class CoreShare:
     def value(self) -> float | None:
         """The share; None if most cases are too short to tell."""
         return self._cpu_seconds / self._seconds if self._long > self._short else None
+
+    def warnings(self) -> list[SmallShareOfCore]:
+        """The warning of a busy machine, if it is due."""
+        share = self.value
+        return [SmallShareOfCore(share)] if share is not None and share < STARVED else []

@@ -16,7 +16,6 @@ from harness.scores.scales import Scale
 
 SHOWN = 5
 NEAR_LIMIT = 0.98  # of the time limit
-STARVED = 0.8  # of a core
 
 
 class Summary:
@@ -96,9 +95,7 @@ class Summary:
             found.append(notices.NearTimeLimit(self._near_limit, NEAR_LIMIT))
         if self._over_in_cpu:
             found.append(notices.OverLimitInCpuTime(self._over_in_cpu))
-        if (share := self._core_share.value) is not None and share < STARVED:
-            found.append(notices.SmallShareOfCore(share))
-        return [*found, *self.more_warnings]
+        return [*found, *self._core_share.warnings(), *self.more_warnings]
 
     def to_json(self) -> dict[str, Any]:
         """The summary, as `ahc run --json` gives it."""

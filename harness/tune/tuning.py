@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
 from harness.backends.bench import ambient_parameters, open_bench
+from harness.comparing.counters import CoreShare
 from harness.contest.tool_versions import ToolVersions
 from harness.core.errors import HarnessError
 from harness.core.inputs import defined_names, needed_names
@@ -61,6 +62,7 @@ class Tuning:
     pin: bool
     follow_search: Callable[[Study, Budget, Iterator[Trial | None]], None]  # runs it to its end
     follow_round: FollowRound
+    core_share: CoreShare = field(default_factory=CoreShare)  # in the rounds
 
     def run(
         self, target: Target, reader: RunReader, given: dict[str, str], seeds: list[int] | None
@@ -154,6 +156,7 @@ class Tuning:
         def timed() -> Iterator[Played]:
             for request, case in played:
                 self.deadline.add(case)
+                self.core_share.add(case)
                 yield request, case
 
         return self.follow_round(kind, trials, seeds, timed())
@@ -185,6 +188,7 @@ class Tuning:
         shares = importance(study)
         plots = _draw(study, shares, found) if self.plot else {}
         warnings: list[Notice] = [notices.OutdatedResult(study.change)] if study.change else []
+        warnings += self.core_share.warnings()
         entries = study.target.contest.input_numbers
         needed = needed_names(entries, features_in(found.kept if found else ()))
         warnings += (FeatureFromTools(n) for n in needed if n not in defined_names(entries))

@@ -78,7 +78,8 @@ def words(notice: Notice) -> str:
         case notices.SmallShareOfCore(share):
             return (
                 f"The solver had only {share:.0%} of a core. Unless it sleeps or waits, the "
-                "machine is busy, and it scores less than it could; try fewer --jobs."
+                "machine is busy: it scores less than on the judge, and other values may suit it "
+                "there. Try fewer --jobs."
             )
         case notices.ObjectiveChanged(run):
             return f"The objective has changed since run {run.id}, so it is no longer the champion."

@@ -2,13 +2,16 @@
 
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import optuna
 import pytest
 from matplotlib.image import imread
 
+from harness.comparing.notices import SmallShareOfCore
 from harness.tune import notices
+from tests.harness.tune.fake_backend import FakeBackend
 from tools.bench.pruning import true_loss, write_contest
 
 pytestmark = pytest.mark.usefixtures("fake_backend")
@@ -39,6 +42,17 @@ def test_finds_a_noisy_optimum_and_pruning_alone_saves_half(tuner):
     assert sum(trial.params["HEAT"] < 10 for trial in trials[1:10]) >= 4  # on a log scale
     assert list(found["plots"]) == ["history", "importance", "parameters"]
     assert all(imread(path).std() > 0 for path in found["plots"].values())
+
+
+@pytest.mark.parametrize("share", [0.25, 1])
+def test_a_gain_that_is_measured_on_a_busy_machine_says_so(tuner, told, monkeypatch, share):
+    def collect(self, future, request):
+        return replace(future.result(), seconds=1, cpu_seconds=share)
+
+    monkeypatch.setattr(FakeBackend, "collect", collect)
+    tuner.contest(RISING, X)
+    tuner.text("--seeds 0-3 --trials 3")
+    assert [each.share for each in told.of(SmallShareOfCore)] == [share] * (share < 1)
 
 
 def test_a_gain_on_the_tuned_seeds_alone_is_not_applied(tuner):
