@@ -95,8 +95,7 @@ class Workspace:
                     tell(notices.BuildingSolver())
                 with contest.building(self.project, source, home, cache):
                     warning = run_build(steps, self.project, home, log, supervisor, cache)
-                if not unpacked.exists():  # a program that is running cannot be changed
-                    system.enlarge_stacks(folder, judge.MEMORY_MIB)
+                system.enlarge_stacks(folder, judge.MEMORY_MIB)
                 (unpacked if warning else built).touch()
         if not variant:
             self.build_tools(contest, supervisor)

@@ -15,7 +15,6 @@ from harness.comparing.match import in_turns
 from harness.core.command_line import Command
 from harness.core.errors import HarnessError
 from harness.core.formats import number
-from harness.core.judge import MEMORY_MIB
 from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.snapshot import Snapshot
@@ -24,7 +23,6 @@ from harness.pack.local_solver import LocalSolver
 from harness.play.notices import StarvedCase
 from harness.play.turns import RETRIES, may_have_starved
 from harness.supervision.tools import run_tool
-from harness.systems import system
 
 Cases = dict[int, Case]
 REPEATS = 2  # a solver counts as deterministic if this many replays give the same scores
@@ -116,7 +114,6 @@ def open_players(solver: LocalSolver, command: Command, folder: Path) -> Iterato
 
     Each has a scheduler of its own, since a scheduler's cases share one environment.
     """
-    system.enlarge_stacks(folder, MEMORY_MIB)
     contest = solver.contest
     with ExitStack() as stack:
 

@@ -57,7 +57,10 @@ class System(ABC):
 
     @abstractmethod
     def enlarge_stacks(self, folder: Path, mib: int) -> None:
-        """Give the programs built in `folder` this stack, where a program's file sets its size."""
+        """Give the programs built in `folder` this stack, where a program's file sets its size.
+
+        One that has it already is not written to, so it may be running. Raises OSError on failure.
+        """
 
     # Processes
 

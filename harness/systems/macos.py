@@ -9,6 +9,7 @@ from pathlib import Path
 
 assert sys.platform != "win32"
 
+from harness.systems.base import MIB  # noqa: E402
 from harness.systems.cores import Core  # noqa: E402
 from harness.systems.posix import Posix  # noqa: E402
 
@@ -25,8 +26,9 @@ class MacOS(Posix):
     def cores(self) -> list[Core]:
         """Nothing can be pinned. A program of the default QoS gets a fast core if one is free."""
         cores = super().cores()
-        said = _output("/usr/sbin/sysctl", "-n", "hw.perflevel0.physicalcpu") or ""
-        fast = int(said) if said.strip().isdecimal() else len(cores)  # macOS 11 has no such name
+        fast = len(cores)
+        with suppress(OSError, ValueError):  # macOS 11 has no such name
+            fast = int(_output("/usr/sbin/sysctl", "-n", "hw.perflevel0.physicalcpu"))
         return [Core((), index < fast) for index in range(len(cores))]
 
     def supervisor_start(self) -> tuple[list[str], int]:
@@ -52,26 +54,34 @@ class MacOS(Posix):
 
 def _enlarge_stack(path: Path, mib: int) -> None:
     """A changed program must be signed again, or it is killed. If that fails, the old one stays."""
-    from harness.systems.program_files import with_mach_o_stack
+    from harness.systems.program_files import MOST_MACH_O_MIB, with_mach_o_stack
 
-    if changed := with_mach_o_stack(path.read_bytes(), mib):
-        draft, before = path.with_name(f".{path.name}.{os.getpid()}"), path.stat()
+    if not (changed := with_mach_o_stack(path.read_bytes(), mib)):
+        return
+    draft, before = path.with_name(f".{path.name}.{os.getpid()}"), path.stat()
+    try:
+        draft.write_bytes(changed)
+        draft.chmod(before.st_mode)
         try:
-            draft.write_bytes(changed)
-            draft.chmod(before.st_mode)
-            if _output("/usr/bin/codesign", "--force", "--sign", "-", str(draft)) is not None:
-                os.utime(draft, ns=(before.st_atime_ns, before.st_mtime_ns))
-                draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+            _output("/usr/bin/codesign", "--force", "--sign", "-", str(draft))
+        except OSError as error:
+            flag = f"-Wl,-stack_size,{min(mib, MOST_MACH_O_MIB) * MIB:#x}"
+            cause = f"cannot give it a large stack, since codesign failed: {error.strerror}"
+            raise OSError(None, f"{cause}; link it with {flag}", str(path)) from None
+        os.utime(draft, ns=(before.st_atime_ns, before.st_mtime_ns))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
-def _output(program: str, *arguments: str) -> str | None:
-    """What one of the system's programs prints, or None if it fails."""
+def _output(program: str, *arguments: str) -> str:
+    """What one of the system's programs prints. Raises OSError with its last line if it fails."""
     import shutil
     import subprocess
 
     argv = [shutil.which(Path(program).name) or program, *arguments]
-    with suppress(OSError, subprocess.CalledProcessError):
-        return subprocess.run(argv, capture_output=True, check=True).stdout.decode(errors="replace")
-    return None
+    done = subprocess.run(argv, capture_output=True, errors="replace")
+    if done.returncode:
+        said = done.stderr.strip().rpartition("\n")[2]
+        raise OSError(None, said or f"exit code {done.returncode}")
+    return done.stdout

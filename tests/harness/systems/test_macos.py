@@ -104,18 +104,58 @@ def mach_o(stack, kind=2):
     return header + uuid + main
 
 
-@pytest.mark.parametrize("signs", [True, False])
-def test_a_built_program_gets_a_stack_if_it_can_be_signed_again(program, tmp_path, signs):
-    program("codesign", 'printf signed >>"$4"' if signs else "exit 1")
+def test_a_built_program_gets_a_stack_and_is_signed_again(program, tmp_path):
+    program("codesign", 'printf signed >>"$4"')
     files = {"a": mach_o(0), "b": mach_o(1 << 30), "c.dylib": mach_o(0, 6), "d": mach_o(0)[:60]}
     (folder := tmp_path / "build/deep").mkdir(parents=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
         (folder / name).chmod(0o755)
     MacOS().enlarge_stacks(folder.parent, 1024)
-    files |= {"a": mach_o(512 << 20) + b"signed"} if signs else {}
+    files |= {"a": mach_o(512 << 20) + b"signed"}
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == files
     assert os.access(folder / "a", os.X_OK)
+
+
+@pytest.fixture
+def built_on_a_mac(here, monkeypatch):
+    """Make a contest whose build also writes a Mac's program `a` with this stack."""
+    monkeypatch.setattr(system, "enlarge_stacks", MacOS().enlarge_stacks)
+
+    def contest(stack, body="score(1)"):
+        write = f"pathlib.Path('a').write_bytes({mach_o(stack)!r}); os.chmod('a', 0o755)"
+        here.write("link.py", f"import os, pathlib; {write}")
+        here.contest(body, build="{python} -S link.py", sources=["*.py"])
+
+    return contest
+
+
+@pytest.mark.parametrize("cause", ["detritus not allowed", "exit code 1", "Exec format error"])
+def test_a_failed_signing_stops_each_run_until_the_linker_gives_the_stack(
+    here, program, built_on_a_mac, cause
+):
+    said = "echo replacing >&2; echo detritus not allowed >&2;" * cause.startswith("detritus")
+    codesign = program("codesign", f"{said} exit 1")
+    if cause == "Exec format error":
+        codesign.write_text("")
+    built_on_a_mac(0)
+    for _ in range(2):
+        line = here.ahc("--seeds", "0", code=2).stderr.splitlines()[-1]
+        assert f"/a: cannot give it a large stack, since codesign failed: {cause};" in line
+    built_on_a_mac(int(line.partition("-Wl,-stack_size,")[2], 16))
+    assert scores(here.run("0")) == [1]
+
+
+def test_a_build_that_is_tried_again_gets_the_stack_again(here, program, built_on_a_mac):
+    program("codesign", "")
+    built_on_a_mac(0)
+    phase = "import numba\nif sys.argv[-1] == 'ONLINE_JUDGE': sys.exit(1)\n"
+    here.write("numba.py", "")
+    here.script("main.py", phase + "score(int.from_bytes(open('a', 'rb').read()[-8:], 'little'))")
+    for _ in range(2):
+        report = here.run("0")
+        assert any("the build failed" in warning for warning in report["warnings"])
+        assert scores(report) == [512 << 20]
 
 
 def test_the_supervisor_starts_with_the_hard_limit_as_its_stack():
