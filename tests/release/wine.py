@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -23,6 +23,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 # pip chooses dependencies for the system that it runs on, so it would leave out colorama.
 LIBRARIES = *PROJECT["dependencies"], "colorama", "hypothesis", "pytest"
 LOCALE = "ja_JP.UTF-8"
+IDLE_SECONDS = 10
 AT_START = """\
 import _winapi
 import os
@@ -53,8 +54,9 @@ def variables():
     return inherited | {
         "WINEPREFIX": str(HOME / "prefix"),
         "WINEDEBUG": "-all",
-        # No installers' dialogs and no debugger. Wine's own C library lacks what numpy needs.
-        "WINEDLLOVERRIDES": "mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b",
+        # No installers' dialogs, no debugger, and no mount manager, which each `stat` would ask.
+        # Wine's own C library lacks what numpy needs.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,mountmgr.sys=;ucrtbase=n,b",
         "WINEPATH": ";".join(map(windows_path, folders)),
         "LOCPATH": str(HOME),
         "LANG": LOCALE,
@@ -99,24 +101,20 @@ def _configure():
     assert done.returncode == 0, done.stdout
 
 
-@contextmanager
-def running():
-    """Set Wine up if need be, and keep its services running meanwhile."""
+def start():
+    """Set Wine up if need be, and start its services. They end once they have been idle a while."""
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "lock"):
         _install_wine()
         if is_new := not (HOME / "ready").exists():
             _download()
         (HOME / "prefix").mkdir(exist_ok=True)
-        _quietly("wineserver", "--persistent")
-        try:
+        with suppress(subprocess.CalledProcessError):  # they are running, for another test
+            _quietly("wineserver", f"--persistent={IDLE_SECONDS}")
             _quietly("wine", "wineboot")
-            if is_new:
-                _configure()
-                (HOME / "ready").touch()
-            yield
-        finally:
-            _quietly("wineserver", "--kill")  # only this prefix's
+        if is_new:
+            _configure()
+            (HOME / "ready").touch()
 
 
 def python(*words, program=VENV / "Scripts/python.exe"):
@@ -127,7 +125,7 @@ def python(*words, program=VENV / "Scripts/python.exe"):
 
 
 if __name__ == "__main__":
-    with running():
-        done = python(*sys.argv[1:])
+    start()
+    done = python(*sys.argv[1:])
     print(done.stdout, end="")
     sys.exit(done.returncode)

@@ -169,7 +169,9 @@ score(K + seed)
 """
 
 
-@pytest.mark.parametrize("command", ["run", "try", "tune", "debug 0", "pack", "init", "serve"])
+@pytest.mark.parametrize(
+    "command", ["run", "try", "tune", "debug 0", "pack --out submit.py", "init", "serve"]
+)
 def test_ctrl_c_stops_the_command_and_its_solver(here, command):
     here.contest(WAITS, time_limit=1000, seeds="0-1")
     if command == "serve":
@@ -183,8 +185,12 @@ def test_ctrl_c_stops_the_command_and_its_solver(here, command):
         words += "--objective", "max", "--scoring", "absolute", "--time-limit", "1000"
     program = [sys.executable, "-c", HEED_CTRL_C, ROOT]
     process = here.start(*words, program=program, creationflags=subprocess.CREATE_NO_WINDOW)
+    if command == "serve":
+        assert process.stdout.readline().startswith("http")
+    else:
+        wait_until(lambda: (here.marks / "solver").exists() or process.poll() is not None)
+    assert process.poll() is None, process.stderr.read()
     solvers = [] if command == "serve" else [here.marked("solver")]
-    assert solvers or process.stdout.readline().startswith("http")
     subprocess.run([sys.executable, "-S", "-c", PRESS_CTRL_C, str(process.pid)], check=True)
     here.finish(process, code=0 if command == "serve" else 130)
     wait_until(lambda: not any(map(alive, solvers)))
