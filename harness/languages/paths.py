@@ -54,7 +54,7 @@ def path_from(folder: Path, name: str) -> Path:
 
 def joined_path(*parts: str) -> str:
     """Join `parts` into a name with forward slashes, as a snapshot has them."""
-    return posixpath.normpath(posixpath.join(*(part.replace("\\", "/") for part in parts)))
+    return posixpath.normpath(Path(*(part.replace("\\", "/") for part in parts)).as_posix())
 
 
 def glob_pattern(path: Path) -> str:

@@ -22,7 +22,6 @@ OPTIONS = "-q", "-pno:cacheprovider", "--ignore=tests/harness/view/web"  # there
 
 @pytest.mark.parametrize("part", PARTS)
 def test_under_wine(part):
-    wine.start()
     done = wine.python("-m", "pytest", *OPTIONS, f"tests/harness/{part}")
     print(done.stdout)
     assert done.returncode == 0

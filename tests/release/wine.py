@@ -6,12 +6,16 @@ It is made once, in the user's cache. `python -m tests.release.wine WORDS` runs 
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
+import time
 import tomllib
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from filelock import FileLock
 
 from tests.paths import ROOT
@@ -23,7 +27,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 # pip chooses dependencies for the system that it runs on, so it would leave out colorama.
 LIBRARIES = *PROJECT["dependencies"], "colorama", "hypothesis", "pytest"
 LOCALE = "ja_JP.UTF-8"
-IDLE_SECONDS = 10
+ATTEMPTS = 5
 AT_START = """\
 import _winapi
 import os
@@ -40,19 +44,24 @@ RECIPE = repr([CONDA_PACKAGES, LIBRARIES, AT_START, (ROOT / "constraints.txt").r
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ahc-harness-wine")
 HOME = CACHE / hashlib.sha256(RECIPE.encode()).hexdigest()[:12]
 CONDA, VENV, TEMPORARY = HOME / "conda", HOME / "仮想 環境", HOME / "一時 フォルダ"
+PREFIX = HOME / "prefix"
+
+
+class ServerCrash(Exception):
+    """Wine's server has died, which leaves its programs waiting for ever."""
 
 
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
-def variables():
+def variables(prefix):
     folders = VENV / "Scripts", CONDA, CONDA / "Library/bin", CONDA / "Library/mingw-w64/bin"
     inherited = {
         k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST", "LC_"))
     }
     return inherited | {
-        "WINEPREFIX": str(HOME / "prefix"),
+        "WINEPREFIX": str(prefix),
         "WINEDEBUG": "-all",
         # No installers' dialogs, no debugger, and no mount manager, which each `stat` would ask.
         # Wine's own C library lacks what numpy needs.
@@ -71,10 +80,10 @@ def _install_wine():
         call(*as_root, "apt-get", "install", "-y", "--no-install-recommends", *DEBIAN_PACKAGES)
 
 
-def _quietly(*words):
+def _quietly(prefix, *words):
     """Wine's services would keep a pipe open, and so this call waiting."""
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    subprocess.run(words, env=variables(), check=True, **streams)
+    subprocess.run(words, env=variables(prefix), check=True, **streams)
 
 
 def _download():
@@ -92,40 +101,77 @@ def _download():
 
 
 def _configure():
-    _quietly("wine", "winecfg", "-v", "win10")
-    for name in "TEMP", "TMP":
-        value = "/v", name, "/d", windows_path(TEMPORARY)
-        _quietly("wine", "reg", "add", r"HKCU\Environment", "/f", *value)
-    venv = "-m", "venv", "--without-pip", windows_path(VENV)
-    done = python(*venv, program=CONDA / "python.exe")
-    assert done.returncode == 0, done.stdout
+    PREFIX.mkdir()
+    with _server(PREFIX) as server:
+        _quietly(PREFIX, "wine", "winecfg", "-v", "win10")
+        for name in "TEMP", "TMP":
+            value = "/v", name, "/d", windows_path(TEMPORARY)
+            _quietly(PREFIX, "wine", "reg", "add", r"HKCU\Environment", "/f", *value)
+        venv = "-m", "venv", "--without-pip", windows_path(VENV)
+        done = _run(server, PREFIX, CONDA / "python.exe", *venv)
+        assert done.returncode == 0, done.stdout
 
 
-def start():
-    """Set Wine up if need be, and start its services. They end once they have been idle a while."""
+def _set_up():
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "lock"):
         _install_wine()
-        if is_new := not (HOME / "ready").exists():
+        if not (HOME / "ready").exists():
             _download()
-        (HOME / "prefix").mkdir(exist_ok=True)
-        with suppress(subprocess.CalledProcessError):  # they are running, for another test
-            _quietly("wineserver", f"--persistent={IDLE_SECONDS}")
-            _quietly("wine", "wineboot")
-        if is_new:
             _configure()
             (HOME / "ready").touch()
 
 
-def python(*words, program=VENV / "Scripts/python.exe"):
-    """Run Windows' Python in the checkout. Under Wine it needs pipes, not files, as its streams."""
-    streams = {"input": "", "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    argv = ["wine", program, *words]
-    return subprocess.run(argv, cwd=ROOT, env=variables(), errors="replace", **streams)
+@contextmanager
+def _server(prefix):
+    """Keep a prefix's server and services running meanwhile, and leave none of its programs."""
+    argv, ours = ["wineserver", "--foreground", "--persistent"], variables(prefix)
+    with subprocess.Popen(argv, env=ours) as server:
+        try:
+            # Signal 0 only asks whether it is up. Until then, `wine` would start another.
+            while subprocess.run(["wineserver", "--kill=0"], env=ours).returncode:
+                assert server.poll() is None
+                time.sleep(0.1)
+            _quietly(prefix, "wine", "wineboot")
+            yield server
+        finally:
+            server.send_signal(signal.SIGINT)  # it saves the registry
+            server.wait()
+            for process in psutil.process_iter():  # those that a crashed server has left
+                with suppress(psutil.Error):
+                    if process.environ().get("WINEPREFIX") == str(prefix):
+                        process.kill()
+
+
+def _run(server, prefix, *words):
+    """Run a program in the checkout. Windows' Python needs pipes, not files, as its streams."""
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    options = {"cwd": ROOT, "env": variables(prefix), "encoding": "cp932", "errors": "replace"}
+    process = subprocess.Popen(["wine", *words], **options, **streams)
+    while server.poll() is None:
+        with suppress(subprocess.TimeoutExpired):
+            output, _ = process.communicate(timeout=1)
+            if server.poll() is None:
+                return subprocess.CompletedProcess(words, process.returncode, output)
+    raise ServerCrash
+
+
+def python(*words):
+    """Run Windows' Python on a server of its own, and again if that server crashes.
+
+    Wine 8's does now and then, when a program is killed in the moment of its start.
+    """
+    _set_up()
+    for _ in range(ATTEMPTS):
+        with tempfile.TemporaryDirectory() as prefix, suppress(ServerCrash):
+            for path in PREFIX.iterdir():  # a registry of its own, and the same drives
+                (os.symlink if path.is_dir() else shutil.copy)(path, Path(prefix, path.name))
+            with _server(prefix) as server:
+                return _run(server, prefix, VENV / "Scripts/python.exe", *words)
+    raise ServerCrash(f"{ATTEMPTS} times in a row")
 
 
 if __name__ == "__main__":
-    start()
     done = python(*sys.argv[1:])
     print(done.stdout, end="")
     sys.exit(done.returncode)

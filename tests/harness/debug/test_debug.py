@@ -42,6 +42,7 @@ def test_the_debuggers_command_repeats_a_python_case(here):
 
 @needs_cpp
 @pytest.mark.slow
+@posix_only  # MinGW has no AddressSanitizer
 def test_sanitize_uses_the_checking_build_and_gdb_repeats_it(here):
     body = 'int n, *a = new int[4]; scanf("%d", &n); a[n] = 1; puts("Score = 1");'
     here.write("main.cpp", f"#include <cstdio>\nint main() {{ {body} }}")
