@@ -115,6 +115,7 @@ class Session:
         is_lasting = isinstance(error, HarnessError | OSError) and not self._plan.cluster
         is_lasting &= not isinstance(error, TransientError | StoreLost) and not self._plan.resumes
         if error and is_lasting and not any(side.done for side in self._all):
+            self._locks.close()  # Windows cannot delete a folder with an open lock
             self._store.discard(*(side.run for side in self._all))
             raise error
         for side in [] if error else self._all:

@@ -53,7 +53,10 @@ def _unshared_bytes(pid: int) -> int:
     import psutil
 
     with suppress(psutil.Error):
-        memory = psutil.Process(pid).memory_full_info()
+        try:
+            memory = psutil.Process(pid).memory_full_info()
+        except (psutil.AccessDenied, OSError):  # the system does not say which pages are shared
+            return psutil.Process(pid).memory_info().rss
         return int(getattr(memory, "pss", memory.uss))
     return 0
 

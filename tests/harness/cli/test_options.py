@@ -1,7 +1,7 @@
 """Options that several commands share: `--config`, `--seeds` and `--pin`."""
 
-import os
 
+import psutil
 import pytest
 
 from harness.cli import COMMANDS
@@ -23,7 +23,7 @@ def test_each_config_has_its_own_last_run_in_either_format(here):
     assert [run["scoring"] for run in here.json("list")["runs"]] == ["rank", "relative"] * 2
     here.write("a.toml", "solv = 1")
     assert "a.toml: solv: unknown key" in here.error("--config", "a.toml")
-    assert "c.toml: No such file" in here.error("list", "--config", "c.toml")
+    assert "ahc: c.toml: " in here.error("list", "--config", "c.toml")
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -53,11 +53,12 @@ def test_seeds_from_a_file_and_from_the_last_run(here):
 
 @pytest.mark.skipif(len(cpus_by_core()) < 2, reason="needs two cores, and a system that can pin")
 def test_pinned_jobs_never_share_a_core(here):
-    meet = "mark(str(seed)); wait_for(str(seed ^ 1))"
-    here.contest(f"{meet}; score(sum(1 << n for n in os.sched_getaffinity(0)))")
+    meet = "import psutil; mark(str(seed)); wait_for(str(seed ^ 1))"
+    mask = "sum(1 << n for n in psutil.Process().cpu_affinity())"
+    here.contest(f"{meet}; score({mask})", solve="{python} main.py")
     first, second = scores(here.run("0-1", "--jobs", "2", "--pin"))
     assert not first & second
     assert set(scores(here.run("0-1", "--jobs", "2"))) == {
-        sum(1 << n for n in os.sched_getaffinity(0))
+        sum(1 << n for n in psutil.Process().cpu_affinity())
     }
     assert "--pin: 999 jobs need" in here.error("--pin", "--jobs", "999")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -75,6 +76,7 @@ def test_a_failed_build_shows_its_log_and_leaves_no_run(here):
     assert here.json("list") == {"runs": []}
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_parameters_commit_and_comment_are_kept(project):
     project.contest("score(int(os.environ['AHC_A']) + int(os.environ['B']))")
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
