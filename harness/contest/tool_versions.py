@@ -13,6 +13,7 @@ from harness.contest.base import Contest
 from harness.contest.cases.steps import CaseStep
 from harness.contest.project_copy import PICTURES
 from harness.contest.step_contest import StepContest
+from harness.core.command_line import relative_path
 from harness.core.errors import TransientError
 from harness.core.snapshot import digest
 from harness.languages.sources import is_source
@@ -46,7 +47,7 @@ class ToolVersions:
             self._files[ready], self._has_input = _content(ready), True
         for path, content in self._files.items():
             if _content(path) != content:
-                name = os.path.relpath(path, self._project)
+                name = relative_path(path, self._project)
                 raise TransientError(f"{name}: it has changed, so no more cases are played with it")
 
     def _version(self, contest: StepContest, steps: list[CaseStep], settings: object) -> str:

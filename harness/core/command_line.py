@@ -92,6 +92,14 @@ def portable_path(text: str) -> Path:
     return Path(text.replace("\\", "/"))
 
 
+def relative_path(path: str | Path, start: Path) -> Path:
+    """The way from `start` to `path`, or the absolute path if that is on another drive."""
+    try:
+        return Path(os.path.relpath(path, start))
+    except ValueError:
+        return Path(path).absolute()
+
+
 @lru_cache(maxsize=256)
 def program_spellings(name: str, folder: Path) -> tuple[Path, ...]:
     """The files that the program `name` may mean: as written, without `.exe`, and with it."""

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from harness.core.command_line import relative_path
 from harness.core.errors import HarnessError
 from harness.systems.base import PROGRAM_STARTS
 
@@ -34,7 +35,8 @@ class Snapshot:
             size += status.st_size
             if size > max_mib << 20:
                 raise HarnessError(f"{path}: with this file the snapshot is over {max_mib} MiB")
-            name = Path(os.path.relpath(path, root)).as_posix()
+            if Path(name := relative_path(path, root).as_posix()).is_absolute():
+                raise HarnessError(f"{path}: a source must be on the project's drive")
             files[name] = path.read_bytes()
             if _is_executable(status.st_mode, name, files[name]):
                 executables.add(name)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from harness.core.command_line import relative_path
 from harness.core.errors import HarnessError
 from harness.init.writing import drafts_for, write_files
 from harness.languages import LANGUAGES, language_of
@@ -28,8 +29,8 @@ def checked_path(file: Path) -> Path:
     """Return the path from the project folder of the file that `--solver` names."""
     if not file.is_file():
         raise HarnessError(f"--solver: {file} is no source file here")
-    file = Path(os.path.relpath(file))
-    if ".." in file.parts:
+    file = relative_path(file, Path())
+    if ".." in file.parts or file.is_absolute():
         raise HarnessError(f"--solver: {file} is not inside the project folder")
     return file
 

@@ -1,13 +1,12 @@
 """What a language needs to join a solver into one file, and what it returns."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.core import judge
-from harness.core.command_line import BuildStep, Command, fill
+from harness.core.command_line import BuildStep, Command, fill, relative_path
 from harness.core.errors import HarnessError
 from harness.core.notices import Notice
 from harness.core.snapshot import Snapshot
@@ -36,7 +35,7 @@ class SolverSource:
     def name_of(self, word: str, folder: str = ".") -> str:
         """Return the snapshot's name for a path in a command that runs in `folder`."""
         path = joined_path(self.project.as_posix(), folder, fill(word, {"project": self.project}))
-        return Path(os.path.relpath(path, self.project)).as_posix()
+        return relative_path(path, self.project).as_posix()
 
     def text(self, name: str) -> str:
         """Read a file as a compiler does: with plain line ends and no byte order mark."""

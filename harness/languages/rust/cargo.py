@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from harness.core.command_line import Command
+from harness.core.command_line import Command, relative_path
 from harness.core.config_reader import Table
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
@@ -214,7 +214,7 @@ class _Reader:
         return Table.from_toml(read_text(folder / MANIFEST), self._name(folder / MANIFEST))
 
     def _name(self, path: str | Path) -> str:
-        return Path(os.path.relpath(path, self.project)).as_posix()
+        return relative_path(path, self.project).as_posix()
 
 
 def split_cargo_run(command: Command) -> tuple[Command, tuple[str, ...]] | None:

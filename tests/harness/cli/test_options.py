@@ -1,6 +1,5 @@
 """Options that several commands share: `--config`, `--seeds` and `--pin`."""
 
-
 import psutil
 import pytest
 

@@ -8,7 +8,7 @@ import pytest
 
 from harness.core.snapshot import Snapshot
 from harness.languages.bundle import SolverSource
-from harness.languages.cpp.compiler import compile_command
+from harness.languages.cpp.compiler import builds, compile_command
 from harness.languages.cpp.inlining import Inliner
 from tests.harness.pack.support import packed, refusal, set_up
 from tests.harness.project import needs_cpp, posix_only
@@ -65,7 +65,7 @@ def test_includes_in_all_their_forms(here):
         "../above/a.hpp": '#ifndef A\n#define A\n#include "b.hpp"\nint a = 1;\n#endif // A',
         "../above/b.hpp": '#pragma once\n#include "a.hpp"\nint b = 2;',
     }
-    cpp(here, head, files, "-I sub")
+    cpp(here, head, files, "-std=gnu++17 -I sub")
     score, text, warnings = packed(here)
     assert (score, warnings) == (51115, "")
     assert "never" not in text and "int dsu" not in text and "\ufeff" not in text
@@ -163,6 +163,8 @@ def test_a_run_is_packed_with_the_headers_that_it_had(here):
 
 
 def test_a_table_past_the_judges_constexpr_limit_is_refused(here):
+    if not builds("g++", "-fconstexpr-ops-limit=1000"):
+        pytest.skip("this compiler has no such limit")
     head = """
     constexpr int f() { int x = 0; for (int i = 0; i < 200000; i++) x = x / 2 + i % 7; return x; }
     constexpr int VALUE = f();
@@ -181,7 +183,7 @@ def test_openmp_and_threads_work_as_on_the_judge(here):
         pthread_create(&thread, 0, [](void *) { return (void *)40; }, 0);
         pthread_join(thread, &result);
         omp_set_num_threads(2);
-        return (long)result + omp_get_max_threads();
+        return (long long)result + omp_get_max_threads();
     }
     #define VALUE f()
     """

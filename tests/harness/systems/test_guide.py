@@ -114,8 +114,10 @@ def test_from_init_to_pack(here, monkeypatch, programs, solver, tools):
     assert "温度" in Path(here.json("debug", 0)["files"]["stderr"]).read_text(encoding="utf-8")
     here.ahc("tune", "--seeds", "0-1", "--trials", 4, "--fresh", 8, "--apply")
     assert scores(here.run("0")) == [8]
+    here.ahc("run", "--seeds", "0-1", "--set", "GAIN=1,2")
+    here.ahc("choose", "last~1", "last")
     here.ahc("report")
     packed = Path("submit").with_suffix(source.suffix)
-    here.ahc("pack", "last", "--seeds", "0-1", "--out", packed)
+    here.ahc("pack", "last~2", "--seeds", "0-1", "--out", packed)
     assert "GAIN = 4" in packed.read_text(encoding="utf-8")
     here.ahc("gc")

@@ -8,7 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from harness.core.errors import HarnessError
+from harness.core.snapshot import Snapshot
 from harness.debug.notices import NoSanitizers
+from tests.harness.pack.support import packed
 from tests.harness.project import alive, needs_cpp, scores, verdicts, wait_until, windows_only
 from tests.paths import ROOT
 
@@ -111,6 +114,18 @@ def test_a_build_that_names_no_stack_gets_the_judges(here):
     here.write("main.cpp", DEEP)
     here.contest(build="g++ -std=c++11 -pthread -o a main.cpp", solve="./a")
     assert scores(here.run("0")) == [1_000_000]
+
+
+@needs_cpp
+def test_a_build_may_name_a_folder_on_another_drive(here):
+    here.write("main.cpp", '#include <cstdio>\nint main() { puts("Score = 3"); }')
+    here.contest(build="g++ -IQ:/library -o a main.cpp", solve="./a", sources=["main.cpp"])
+    assert packed(here)[0] == 3
+
+
+def test_a_source_on_another_drive_is_refused():
+    with pytest.raises(HarnessError, match="must be on the project's drive"):
+        Snapshot.read(Path("Q:/contest"), [Path(__file__)])
 
 
 def test_python_recurses_deeply(here):
