@@ -26,6 +26,7 @@ INIT = "init", "--objective", "max", "--scoring", "absolute", "--time-limit", "1
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell, signals or links")
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 needs_cpp = pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 # Every test solver starts with this. `marks` is a folder in which it can leave traces.
 PRELUDE = """\

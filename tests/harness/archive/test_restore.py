@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from harness.archive.notices import ChangedOutside
 from harness.core.snapshot import Snapshot
-from tests.harness.project import posix_only
+from tests.harness.project import needs_git, posix_only
 
 
 def test_going_back_and_forth_between_runs(here):
@@ -26,6 +26,7 @@ def test_unsaved_work_is_never_overwritten(here):
     assert work.read_text() == "an hour of work"
 
 
+@needs_git
 def test_committed_work_is_saved_work(here):
     here.add_run([1], source="old")
     work = here.write("main.py", "committed")

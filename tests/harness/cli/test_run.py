@@ -2,14 +2,13 @@
 
 import json
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from harness.comparing.notices import SmallShareOfCore
-from tests.harness.project import posix_only, scores, verdicts
+from tests.harness.project import needs_git, posix_only, scores, verdicts
 
 
 def test_each_verdict_and_the_exit_code(project):
@@ -76,7 +75,7 @@ def test_a_failed_build_shows_its_log_and_leaves_no_run(here):
     assert here.json("list") == {"runs": []}
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+@needs_git
 def test_parameters_commit_and_comment_are_kept(project):
     project.contest("score(int(os.environ['AHC_A']) + int(os.environ['B']))")
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
