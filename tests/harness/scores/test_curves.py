@@ -1,6 +1,5 @@
 """A stored case's curves, and its convergence."""
 
-import sys
 
 import pytest
 
@@ -58,7 +57,7 @@ def test_under_a_tester_the_trace_is_the_solvers(here):
         print("[TRACE] t=9 tester=9\\nScore = 1", file=sys.stderr)
         """,
     )
-    here.contest("print('[TRACE] t=1 a=2', file=sys.stderr)", tester=f"{sys.executable} tester.py")
+    here.contest("print('[TRACE] t=1 a=2', file=sys.stderr)", tester="{python} tester.py")
     here.run("0")
     assert stored(here).rows == [{"t": 1, "a": 2}]
 

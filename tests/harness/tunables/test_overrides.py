@@ -119,10 +119,11 @@ def test_the_names_on_marked_lines(call):
     assert call(overrides.source_names) == names
 
 
-def test_only_tune_variables_with_a_marked_line_are_written(call):
+def test_only_tune_variables_with_a_marked_line_are_written(here, call):
     others = {"MOVE": "2", "WIDTH": "5"}
     source, left = call(overrides.with_variables_written, {"SHARE": "0.5"} | others)
-    assert (source.files["main.cpp"].decode(), left) == (SOURCE.replace("0.30", "0.5"), others)
+    expected = (here.folder / "main.cpp").read_bytes().replace(b"0.30", b"0.5")
+    assert b"0.5" in expected and (source.files["main.cpp"], left) == (expected, others)
     assert call(overrides.with_variables_written, {"SHARE": "x"})[1] == {"SHARE": "x"}
 
 

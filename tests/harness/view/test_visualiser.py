@@ -148,7 +148,7 @@ def test_the_report_takes_where_and_a_run_that_the_scale_cannot(store, call, tol
     assert [(each.seed, each.score) for each in told.of(OutsideTheScale)][-1] == (0, -5)
     assert err.count("Warning: Run 1: ") == 1
     assert call("report", "--where", "seed>0")[0] == 0
-    assert '"seed":"0"' not in Path("results/report.html").read_text()
+    assert '"seed":"0"' not in Path("results/report.html").read_text(encoding="utf-8")
     assert "no case with seed>9" in call("report", "--where", "seed>9")[2]
 
 
