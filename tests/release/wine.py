@@ -21,7 +21,9 @@ from filelock import FileLock
 from tests.paths import ROOT
 from tests.release.support import call
 
-DEBIAN_PACKAGES = "wine", "wine64", "locales"
+# Without the preloader a program fails to start now and then, as its heap lands on Windows' pages.
+DEBIAN_PACKAGES = "wine", "wine64", "wine64-preloader", "locales"
+DEBIAN_FILES = "/usr/bin/wine", "/usr/lib/wine/wine64-preloader", "/usr/share/i18n/locales/ja_JP"
 CONDA_PACKAGES = "python=3.12", "m2w64-gcc"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 # pip chooses dependencies for the system that it runs on, so it would leave out colorama.
@@ -74,7 +76,7 @@ def variables(prefix):
 
 
 def _install_wine():
-    if not (shutil.which("wine") and Path("/usr/share/i18n/locales/ja_JP").exists()):
+    if shutil.which("apt-get") and not all(map(os.path.exists, DEBIAN_FILES)):
         as_root = ["sudo"] if os.geteuid() else []
         call(*as_root, "apt-get", "update")
         call(*as_root, "apt-get", "install", "-y", "--no-install-recommends", *DEBIAN_PACKAGES)

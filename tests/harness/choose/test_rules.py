@@ -67,7 +67,8 @@ PROGRAMS = {
     "cpp": (
         "main.cpp",
         "#include <algorithm>\n#include <cmath>\n#include <cstdio>\nint main() {\n"
-        'int all[][2] = INPUTS;\nfor (auto a : all) { int N = a[0], Q = a[1];\nCODE\nprintf("%d\\n", MODE); } }',
+        "int all[][2] = INPUTS;\nfor (auto a : all) { int N = a[0], Q = a[1];\n"
+        'CODE\nprintf("%d\\n", MODE); } }',
         ["g++", "-std=c++17"],
     ),
     "rust": (

@@ -1,6 +1,5 @@
 """A stored case's curves, and its convergence."""
 
-
 import pytest
 
 from harness.core.errors import HarnessError
