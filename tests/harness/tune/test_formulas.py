@@ -123,7 +123,7 @@ PROGRAMS = {  # the file, its marked lines, the rest, and the compiler
         "constexpr double HEAT = 1.0;  // tune [log 0.5 90]\n"
         "static const long long WIDTH = 5;  // tune [int 1 40]\n",
         "#include <algorithm>\n#include <cmath>\n#include <cstdio>\nint main() {\n"
-        "int all[][2] = INPUTS;\nfor (auto [N, Q] : all) {\nCODE\n"
+        "int all[][2] = INPUTS;\nfor (auto a : all) { int N = a[0], Q = a[1];\nCODE\n"
         'printf("%.9f %lld\\n", HEAT, WIDTH); } }',
         ["g++", "-std=c++17", "-Wall", "-Werror"],
     ),

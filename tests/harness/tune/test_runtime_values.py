@@ -9,6 +9,7 @@ import pytest
 
 from harness.core.errors import HarnessError
 from harness.core.snapshot import Snapshot
+from harness.languages.cpp.compiler import builds
 from harness.tunables.files import read_tunables, with_values
 from harness.tunables.marks import read_marks
 from harness.tune import notices, runtime_values
@@ -16,6 +17,12 @@ from tests.harness.project import needs_cpp
 from tests.harness.tune import programs
 
 pytestmark = [needs_cpp, pytest.mark.slow]
+
+
+@pytest.fixture(scope="module")
+def cpp17():
+    if not builds("g++", "-std=c++17", code="int main() { if constexpr (true) {} }"):
+        pytest.skip("this g++ has no C++17")
 
 
 def printed(folder, source, env):
@@ -45,7 +52,7 @@ def check_copy(folder, source, values):
     assert printed(folder, copy, env).splitlines() == printed(folder, literal, {}).splitlines()
 
 
-def test_the_copy_prints_what_the_real_literals_print(tmp_path):
+def test_the_copy_prints_what_the_real_literals_print(tmp_path, cpp17):
     parts = (f"namespace {name} {{\n{text}\n}}\n" for name, text in programs.ALIKE.items())
     calls = "".join(f"{name}::run();" for name in programs.ALIKE)
     text = f"\ufeff{programs.SHOW}{''.join(parts)}int main() {{ {calls} }}".replace("\n", "\r\n")
@@ -59,7 +66,7 @@ def test_no_copy_is_made_that_would_behave_otherwise(name):
 
 
 @pytest.mark.parametrize("name", programs.NOT_COMPILED)
-def test_a_copy_does_not_compile_where_a_constant_is_needed(tmp_path, name):
+def test_a_copy_does_not_compile_where_a_constant_is_needed(tmp_path, name, cpp17):
     copy_of(snapshot(programs.NOT_COMPILED[name]))[0].write(tmp_path)
     done = subprocess.run(["g++", "-fsyntax-only", "main.cpp"], cwd=tmp_path, capture_output=True)
     assert re.search(rb"not usable in a constant|constant expression|vla", done.stderr)
@@ -75,7 +82,7 @@ def test_units_that_share_a_header_of_constants_get_a_copy():
 
 
 @pytest.mark.skipif(not shutil.which("rustc"), reason="no rustc")
-def test_a_rust_copy_prints_what_the_real_literals_print(tmp_path):
+def test_a_rust_copy_prints_what_the_real_literals_print(tmp_path, cpp17):
     main = """mod other;
 const BOTH: [f32; 2] = [TWICE, other::HEAT /* ; */];
 const TWICE: f32 = 2.0 * other::HEAT;
@@ -110,7 +117,7 @@ signed main() { printf("%Lg", Y); }"""
 
 def tune(tuner, lines, options):
     project = tuner.project
-    build = "{python} -S build.py && g++ -o main.exe main.cpp"
+    build = "{python} -S build.py && g++ -std=c++17 -o main.exe main.cpp"
     project.contest(sources=["main.cpp", "build.py"], build=build, solve="./main.exe")
     project.script("build.py", "tally('builds')")
     project.write(
@@ -124,11 +131,11 @@ def test_trials_share_one_build_for_each_choice_that_must_be_compiled(tuner, tol
     constexpr int SIZE = 1; // tune [choice 1 2]
     char table[SIZE];
     const int S = 100 * sizeof table + X;"""
-    found, builds = tune(tuner, lines, "--trials 12")
+    found, count = tune(tuner, lines, "--trials 12")
     best = found["best_parameters"]
     assert found["best_mean"] == 100 * best["SIZE"] + best["X"] == 101 + found["validation"]["gain"]
     assert notices.ReadAtRunTime(["X"]) in told
-    assert builds == 1 + 1 + 2 + 3 + 1  # its own, a failed one, the sizes, qualifier and final
+    assert count == 1 + 1 + 2 + 3 + 1  # its own, a failed one, the sizes, qualifier and final
     assert list((tuner.project.folder / "results/builds/variants").iterdir()) == []
 
 
@@ -139,7 +146,7 @@ def test_a_macro_that_the_preprocessor_tests_is_compiled(tuner, told):
     assert told.of(notices.BuildForEachTrial)
 
 
-def test_a_copy_that_scores_otherwise_is_not_used(tuner, told):
+def test_a_copy_that_scores_otherwise_is_not_used(tuner, told, cpp17):
     lines = "const int X = 1; // tune [int 1 99]\n#define S (__builtin_constant_p(X) ? X : 1000)"
     found, _ = tune(tuner, lines, "--trials 1")
     assert found["best_mean"] == 1

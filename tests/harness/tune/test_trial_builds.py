@@ -23,7 +23,8 @@ int main() { printf("Score = %d", int(sizeof table / 4 * 100 + HEAT)); }"""
 @pytest.mark.slow
 def test_compile_time_constants_are_tuned_and_applied_and_leave_no_builds(tuner):
     project = tuner.project
-    project.contest(sources=["main.cpp"], build="g++ -o main.exe main.cpp", solve="./main.exe")
+    build = "g++ -std=c++17 -o main.exe main.cpp"
+    project.contest(sources=["main.cpp"], build=build, solve="./main.exe")
     header = project.write("../lib/width.hpp", "const int WIDTH = 2; // tune [int 1 99]\n")
     (project.folder / "main.cpp").write_bytes(CPP.encode("utf-8-sig"))
     found = tuner.json("--seeds 0-1 --trials 8 --apply")
