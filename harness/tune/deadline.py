@@ -9,7 +9,7 @@ from harness.core.records import Case
 MOST_FOR_ROUNDS = 0.5  # of the whole time
 BUILDS = 4  # in the rounds: three finalists, and the winner
 UNDER_WAY = 3  # cases one after another, that end after a round has taken its last seed
-SECONDS_TO_REPORT, MOST_TO_REPORT = 5, 0.05  # the latter is a share of the whole time
+SECONDS_TO_REPORT, MOST_TO_REPORT = 15, 0.05  # the latter is a share of the whole time
 
 
 class Deadline:
@@ -19,7 +19,8 @@ class Deadline:
         self.seconds, self._began = seconds, time.monotonic()
         self._usable = seconds - min(SECONDS_TO_REPORT, MOST_TO_REPORT * seconds)
         self.planned = 0  # cases of the rounds on fresh seeds that are still to come
-        self.checks = 0  # cases on seeds that have failed, which come last and are never left out
+        self.failed_seeds = 0  # whose rounds come last, and are never left out
+        self._sides = 2  # that play each of those
         self._cases, self._case_seconds = 0, 0.0  # the latter is the mean
         self._first = self._last = 0.0  # when the first case began, and when the last one ended
         self._build_seconds = 0.0  # taken to be the longest time in which no case ran
@@ -36,12 +37,16 @@ class Deadline:
     @property
     def search_used(self) -> float:
         """The share of the search's time that has passed."""
-        kept = min(self._needed(self.planned + self.checks), MOST_FOR_ROUNDS * self.seconds)
+        kept = min(self._needed(self.planned + self._checks), MOST_FOR_ROUNDS * self.seconds)
         return self.elapsed / (self._usable - kept)
 
-    def start(self, planned: int) -> None:
-        """Note that cases begin now, and that the rounds will have `planned` of them."""
-        self.planned = planned
+    @property
+    def _checks(self) -> int:
+        return self._sides * self.failed_seeds
+
+    def start(self, planned: int, sides: int = 2) -> None:
+        """Note that cases begin now. The rounds have `planned`, and `sides` for a failed seed."""
+        self.planned, self._sides = planned, sides
         self._first = self._last = self.elapsed
 
     def add(self, case: Case) -> None:
@@ -51,14 +56,18 @@ class Deadline:
         self._build_seconds = max(self._build_seconds, self.elapsed - self._last - case.seconds)
         self._last = self.elapsed
 
-    def allows(self, cases: int) -> bool:
-        """Whether there is time for the rounds' builds and so many cases."""
-        return self._needed(cases) < self.left
+    def allows(self, cases: int, builds: int = BUILDS) -> bool:
+        """Whether there is time for so many cases and builds."""
+        return self._needed(cases, builds) < self.left
+
+    def room(self, seeds: int, sides: int) -> int:
+        """For how many of so many seeds there is time, so that no more inputs need be made."""
+        return sum(self.allows(sides * number, builds=0) for number in range(1, seeds + 1))
 
     def in_time(self, seeds: list[int], sides: int, fewest: int) -> Iterator[int]:
         """Yield a round's seeds until its share of the time is over, but `fewest` in any case."""
         cases = sides * len(seeds)
-        left = self.left - (self.checks and self._needed(self.checks, builds=1))
+        left = self.left - (self._checks and self._needed(self._checks, builds=1))
         end = self.elapsed + left * cases / max(cases, self.planned)
         self.planned = max(0, self.planned - cases)
         for place, seed in enumerate(seeds):
