@@ -141,7 +141,9 @@ def _server(prefix):
             server.wait()
             for process in psutil.process_iter():  # those that a crashed server has left
                 with suppress(psutil.Error):
-                    if process.environ().get("WINEPREFIX") == str(prefix):
+                    # Its first thread may have ended, and then has no variables to read.
+                    last = max((each.id for each in process.threads()), default=process.pid)
+                    if psutil.Process(last).environ().get("WINEPREFIX") == str(prefix):
                         process.kill()
 
 
