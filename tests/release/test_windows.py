@@ -24,4 +24,4 @@ OPTIONS = "-q", "-pno:cacheprovider", "--ignore=tests/harness/view/web"  # there
 def test_under_wine(part):
     done = wine.python("-m", "pytest", *OPTIONS, f"tests/harness/{part}")
     print(done.stdout)
-    assert done.returncode == 0
+    assert done.returncode == 0 and " passed" in done.stdout  # a killed program may give 0

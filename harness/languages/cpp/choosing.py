@@ -40,7 +40,7 @@ def _versioned() -> Iterator[str]:
         for folder in folders
         if os.access(folder, os.R_OK)
         for path in folder.glob("g++-*")
-        if (version := VERSIONED.fullmatch(path.name)) and shutil.which(path)
+        if (version := VERSIONED.fullmatch(path.name)) and shutil.which(str(path))
     }
     yield from sorted(found, key=lambda name: -found[name])
 

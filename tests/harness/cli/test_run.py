@@ -125,7 +125,8 @@ def test_memory_of_several_processes_adds_up(project):
 
 
 def test_a_short_spike_of_memory_is_seen(project):
-    project.contest("b'x' * (100_000_000 + seed); score(1)")
+    linger = "; time.sleep(1)" * (os.name == "nt")  # Wine forgets a process's peak at its exit
+    project.contest(f"b'x' * (100_000_000 + seed); score(1){linger}")
     assert 95 < project.run("0")["peak_memory_mib"] < 130
 
 
@@ -138,7 +139,7 @@ def test_two_runs_at_once_in_one_folder(project):
     project.contest(
         """
         me = os.environ["ME"]
-        mark(me); wait_for("1"); wait_for("2"); score(me)
+        (marks / me).touch(); wait_for("1"); wait_for("2"); score(me)
         """,
         build="{python} -S build.py",
     )
