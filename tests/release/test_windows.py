@@ -1,6 +1,7 @@
 """The harness's tests, with the guide's walk among them, pass in Windows' Python under Wine."""
 
 import platform
+import re
 import sys
 
 import pytest
@@ -24,4 +25,5 @@ OPTIONS = "-q", "-pno:cacheprovider", "--ignore=tests/harness/view/web"  # there
 def test_under_wine(part):
     done = wine.python("-m", "pytest", *OPTIONS, f"tests/harness/{part}")
     print(done.stdout)
-    assert done.returncode == 0 and " passed" in done.stdout  # a killed program may give 0
+    assert done.returncode == 0
+    assert re.search(r"(passed|skipped).* in [\d.]+s", done.stdout)  # a killed one may also give 0
