@@ -1,6 +1,7 @@
 """The harness's tests, with the guide's walk among them, pass in Windows' Python under Wine."""
 
 import platform
+import re
 import sys
 
 import pytest
@@ -17,11 +18,12 @@ pytestmark = [
 
 TESTS = ROOT / "tests/harness"
 PARTS = sorted({path.relative_to(TESTS).parts[0] for path in TESTS.rglob("test_*.py")})
+OPTIONS = "-q", "-pno:cacheprovider", "--ignore=tests/harness/view/web"  # there is no browser
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_under_wine(part):
-    with wine.running():
-        done = wine.python("-m", "pytest", "-q", "-pno:cacheprovider", f"tests/harness/{part}")
+    done = wine.python("-m", "pytest", *OPTIONS, f"tests/harness/{part}")
     print(done.stdout)
     assert done.returncode == 0
+    assert re.search(r"(passed|skipped).* in [\d.]+s", done.stdout)  # a killed one may also give 0

@@ -6,23 +6,30 @@ It is made once, in the user's cache. `python -m tests.release.wine WORDS` runs 
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
+import time
 import tomllib
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from filelock import FileLock
 
 from tests.paths import ROOT
 from tests.release.support import call
 
-DEBIAN_PACKAGES = "wine", "wine64", "locales"
+# Without the preloader a program fails to start now and then, as its heap lands on Windows' pages.
+DEBIAN_PACKAGES = "wine", "wine64", "wine64-preloader", "locales"
+DEBIAN_FILES = "/usr/bin/wine", "/usr/lib/wine/wine64-preloader", "/usr/share/i18n/locales/ja_JP"
 CONDA_PACKAGES = "python=3.12", "m2w64-gcc"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 # pip chooses dependencies for the system that it runs on, so it would leave out colorama.
 LIBRARIES = *PROJECT["dependencies"], "colorama", "hypothesis", "pytest"
 LOCALE = "ja_JP.UTF-8"
+ATTEMPTS = 5
 AT_START = """\
 import _winapi
 import os
@@ -39,22 +46,28 @@ RECIPE = repr([CONDA_PACKAGES, LIBRARIES, AT_START, (ROOT / "constraints.txt").r
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ahc-harness-wine")
 HOME = CACHE / hashlib.sha256(RECIPE.encode()).hexdigest()[:12]
 CONDA, VENV, TEMPORARY = HOME / "conda", HOME / "仮想 環境", HOME / "一時 フォルダ"
+PREFIX = HOME / "prefix"
+
+
+class ServerCrash(Exception):
+    """Wine's server has died, which leaves its programs waiting for ever."""
 
 
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
-def variables():
+def variables(prefix):
     folders = VENV / "Scripts", CONDA, CONDA / "Library/bin", CONDA / "Library/mingw-w64/bin"
     inherited = {
         k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST", "LC_"))
     }
     return inherited | {
-        "WINEPREFIX": str(HOME / "prefix"),
+        "WINEPREFIX": str(prefix),
         "WINEDEBUG": "-all",
-        # No installers' dialogs and no debugger. Wine's own C library lacks what numpy needs.
-        "WINEDLLOVERRIDES": "mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b",
+        # No installers' dialogs, no debugger, and no mount manager, which each `stat` would ask.
+        # Wine's own C library lacks what numpy needs.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,mountmgr.sys=;ucrtbase=n,b",
         "WINEPATH": ";".join(map(windows_path, folders)),
         "LOCPATH": str(HOME),
         "LANG": LOCALE,
@@ -63,16 +76,16 @@ def variables():
 
 
 def _install_wine():
-    if not (shutil.which("wine") and Path("/usr/share/i18n/locales/ja_JP").exists()):
+    if shutil.which("apt-get") and not all(map(os.path.exists, DEBIAN_FILES)):
         as_root = ["sudo"] if os.geteuid() else []
         call(*as_root, "apt-get", "update")
         call(*as_root, "apt-get", "install", "-y", "--no-install-recommends", *DEBIAN_PACKAGES)
 
 
-def _quietly(*words):
+def _quietly(prefix, *words):
     """Wine's services would keep a pipe open, and so this call waiting."""
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    subprocess.run(words, env=variables(), check=True, **streams)
+    subprocess.run(words, env=variables(prefix), check=True, **streams)
 
 
 def _download():
@@ -90,44 +103,79 @@ def _download():
 
 
 def _configure():
-    _quietly("wine", "winecfg", "-v", "win10")
-    for name in "TEMP", "TMP":
-        value = "/v", name, "/d", windows_path(TEMPORARY)
-        _quietly("wine", "reg", "add", r"HKCU\Environment", "/f", *value)
-    venv = "-m", "venv", "--without-pip", windows_path(VENV)
-    done = python(*venv, program=CONDA / "python.exe")
-    assert done.returncode == 0, done.stdout
+    PREFIX.mkdir()
+    with _server(PREFIX) as server:
+        _quietly(PREFIX, "wine", "winecfg", "-v", "win10")
+        for name in "TEMP", "TMP":
+            value = "/v", name, "/d", windows_path(TEMPORARY)
+            _quietly(PREFIX, "wine", "reg", "add", r"HKCU\Environment", "/f", *value)
+        venv = "-m", "venv", "--without-pip", windows_path(VENV)
+        done = _run(server, PREFIX, CONDA / "python.exe", *venv)
+        assert done.returncode == 0, done.stdout
 
 
-@contextmanager
-def running():
-    """Set Wine up if need be, and keep its services running meanwhile."""
+def _set_up():
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "lock"):
         _install_wine()
-        if is_new := not (HOME / "ready").exists():
+        if not (HOME / "ready").exists():
             _download()
-        (HOME / "prefix").mkdir(exist_ok=True)
-        _quietly("wineserver", "--persistent")
+            _configure()
+            (HOME / "ready").touch()
+
+
+@contextmanager
+def _server(prefix):
+    """Keep a prefix's server and services running meanwhile, and leave none of its programs."""
+    argv, ours = ["wineserver", "--foreground", "--persistent"], variables(prefix)
+    with subprocess.Popen(argv, env=ours) as server:
         try:
-            _quietly("wine", "wineboot")
-            if is_new:
-                _configure()
-                (HOME / "ready").touch()
-            yield
+            # Signal 0 only asks whether it is up. Until then, `wine` would start another.
+            while subprocess.run(["wineserver", "--kill=0"], env=ours).returncode:
+                assert server.poll() is None
+                time.sleep(0.1)
+            _quietly(prefix, "wine", "wineboot")
+            yield server
         finally:
-            _quietly("wineserver", "--kill")  # only this prefix's
+            server.send_signal(signal.SIGINT)  # it saves the registry
+            server.wait()
+            for process in psutil.process_iter():  # those that a crashed server has left
+                with suppress(psutil.Error):
+                    # Its first thread may have ended, and then has no variables to read.
+                    last = max((each.id for each in process.threads()), default=process.pid)
+                    if psutil.Process(last).environ().get("WINEPREFIX") == str(prefix):
+                        process.kill()
 
 
-def python(*words, program=VENV / "Scripts/python.exe"):
-    """Run Windows' Python in the checkout. Under Wine it needs pipes, not files, as its streams."""
-    streams = {"input": "", "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    argv = ["wine", program, *words]
-    return subprocess.run(argv, cwd=ROOT, env=variables(), errors="replace", **streams)
+def _run(server, prefix, *words):
+    """Run a program in the checkout. Windows' Python needs pipes, not files, as its streams."""
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    options = {"cwd": ROOT, "env": variables(prefix), "encoding": "cp932", "errors": "replace"}
+    process = subprocess.Popen(["wine", *words], **options, **streams)
+    while server.poll() is None:
+        with suppress(subprocess.TimeoutExpired):
+            output, _ = process.communicate(timeout=1)
+            if server.poll() is None:
+                return subprocess.CompletedProcess(words, process.returncode, output)
+    raise ServerCrash
+
+
+def python(*words):
+    """Run Windows' Python on a server of its own, and again if that server crashes.
+
+    Wine 8's does now and then, when a program is killed in the moment of its start.
+    """
+    _set_up()
+    for _ in range(ATTEMPTS):
+        with tempfile.TemporaryDirectory() as prefix, suppress(ServerCrash):
+            for path in PREFIX.iterdir():  # a registry of its own, and the same drives
+                (os.symlink if path.is_dir() else shutil.copy)(path, Path(prefix, path.name))
+            with _server(prefix) as server:
+                return _run(server, prefix, VENV / "Scripts/python.exe", *words)
+    raise ServerCrash(f"{ATTEMPTS} times in a row")
 
 
 if __name__ == "__main__":
-    with running():
-        done = python(*sys.argv[1:])
+    done = python(*sys.argv[1:])
     print(done.stdout, end="")
     sys.exit(done.returncode)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness.comparing.notices import SmallShareOfCore
-from tests.harness.project import posix_only, scores, verdicts
+from tests.harness.project import needs_git, posix_only, scores, verdicts
 
 
 def test_each_verdict_and_the_exit_code(project):
@@ -75,6 +75,7 @@ def test_a_failed_build_shows_its_log_and_leaves_no_run(here):
     assert here.json("list") == {"runs": []}
 
 
+@needs_git
 def test_parameters_commit_and_comment_are_kept(project):
     project.contest("score(int(os.environ['AHC_A']) + int(os.environ['B']))")
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
@@ -124,7 +125,8 @@ def test_memory_of_several_processes_adds_up(project):
 
 
 def test_a_short_spike_of_memory_is_seen(project):
-    project.contest("b'x' * (100_000_000 + seed); score(1)")
+    linger = "; time.sleep(1)" * (os.name == "nt")  # Wine forgets a process's peak at its exit
+    project.contest(f"b'x' * (100_000_000 + seed); score(1){linger}")
     assert 95 < project.run("0")["peak_memory_mib"] < 130
 
 
@@ -137,7 +139,7 @@ def test_two_runs_at_once_in_one_folder(project):
     project.contest(
         """
         me = os.environ["ME"]
-        mark(me); wait_for("1"); wait_for("2"); score(me)
+        (marks / me).touch(); wait_for("1"); wait_for("2"); score(me)
         """,
         build="{python} -S build.py",
     )

@@ -8,7 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from harness.core.errors import HarnessError
+from harness.core.snapshot import Snapshot
 from harness.debug.notices import NoSanitizers
+from tests.harness.pack.support import packed
 from tests.harness.project import alive, needs_cpp, scores, verdicts, wait_until, windows_only
 from tests.paths import ROOT
 
@@ -113,6 +116,18 @@ def test_a_build_that_names_no_stack_gets_the_judges(here):
     assert scores(here.run("0")) == [1_000_000]
 
 
+@needs_cpp
+def test_a_build_may_name_a_folder_on_another_drive(here):
+    here.write("main.cpp", '#include <cstdio>\nint main() { puts("Score = 3"); }')
+    here.contest(build="g++ -IQ:/library -o a main.cpp", solve="./a", sources=["main.cpp"])
+    assert packed(here)[0] == 3
+
+
+def test_a_source_on_another_drive_is_refused():
+    with pytest.raises(HarnessError, match="must be on the project's drive"):
+        Snapshot.read(Path("Q:/contest"), [Path(__file__)])
+
+
 def test_python_recurses_deeply(here):
     here.contest("sys.setrecursionlimit(10**7); f = lambda n: n and f(n - 1) + 1; score(f(10**6))")
     assert scores(here.run("0")) == [10**6]
@@ -169,7 +184,9 @@ score(K + seed)
 """
 
 
-@pytest.mark.parametrize("command", ["run", "try", "tune", "debug 0", "pack", "init", "serve"])
+@pytest.mark.parametrize(
+    "command", ["run", "try", "tune", "debug 0", "pack --out submit.py", "init", "serve"]
+)
 def test_ctrl_c_stops_the_command_and_its_solver(here, command):
     here.contest(WAITS, time_limit=1000, seeds="0-1")
     if command == "serve":
@@ -183,8 +200,12 @@ def test_ctrl_c_stops_the_command_and_its_solver(here, command):
         words += "--objective", "max", "--scoring", "absolute", "--time-limit", "1000"
     program = [sys.executable, "-c", HEED_CTRL_C, ROOT]
     process = here.start(*words, program=program, creationflags=subprocess.CREATE_NO_WINDOW)
+    if command == "serve":
+        assert process.stdout.readline().startswith("http")
+    else:
+        wait_until(lambda: (here.marks / "solver").exists() or process.poll() is not None)
+    assert process.poll() is None, process.stderr.read()
     solvers = [] if command == "serve" else [here.marked("solver")]
-    assert solvers or process.stdout.readline().startswith("http")
     subprocess.run([sys.executable, "-S", "-c", PRESS_CTRL_C, str(process.pid)], check=True)
     here.finish(process, code=0 if command == "serve" else 130)
     wait_until(lambda: not any(map(alive, solvers)))
