@@ -71,6 +71,7 @@ PARAMETERS = {
     "AWAY_CHANCE": 0.25,  # [float 0.1 0.5] that a restart begins away from the throne
     "SPUR_CHANCE": 0.55,  # [float 0.2 0.9] that a restart leaves switch 2 to the walk
     "SPUR_PRICE": 3.0,  # [float 0 6] since the walk must leave room for a spur
+    "CYCLE_REWARD": 0.3,  # [float -1 1.5] for each cycle that the ring takes out of the maze
     # The walk
     "FIRST_POPULATION": 24,  # [int 6 64] walks, each with a ring of its own
     "LAST_POPULATION": 3,  # [int 1 6]
@@ -106,7 +107,7 @@ UNBUILT_PARAMETERS = {
 LIMITS = {
     **dict.fromkeys(("POPULATION", "GENERATIONS", "RING_STEPS"), (1, 1e6)),
     **dict.fromkeys(("HEAT", "FINE"), (1e-6, 1e6)),
-    **{"SHARE": (0, 0.9), "RATE": (0, 1), "CHANCE": (0, 1)},
+    **{"SHARE": (0, 0.9), "RATE": (0, 1), "CHANCE": (0, 1), "REWARD": (-100, 100)},
 }
 
 # ==== Records =================================================================================
@@ -162,6 +163,7 @@ class Rules:
     hatch_price: float
     lane_price: float
     rule_price: float
+    cycle_reward: float
     spur_price: float
     door_price: float
     drop_weight: float
@@ -305,6 +307,7 @@ MAX_OWED = 4
 TABLE = MAX_K * MAX_OWED  # a DP table, indexed by MAX_OWED * goals + owed
 NEVER = 1000
 UPPER = 16  # flags a branch that takes the upper goals of its parent's run
+MEMORY = 4093  # rings whose cost is remembered
 SMALLEST_RING = 14  # cells
 STYLES = HOLDS_THRONE, WITH_LANE, WITH_GUARD = 0, 1, 2
 PAGES = 128  # for each style, so that the cheapest style cannot crowd the others out
@@ -338,6 +341,7 @@ class Tree:
     """Working space for decoding a ring: the BFS tree of its cells, and the DP."""
 
     count: int
+    digest: int
     ruled: int  # slots whose edge is not FREE
     order: Annotated[Ints, "i2", CELLS + 1]
     marked: Annotated[Ints, "i1", CELLS]
@@ -370,6 +374,8 @@ class Album:
     has_spur: Annotated[Ints, "i1", ALBUM]
     inside: Annotated[Ints, "i1", ALBUM * CELLS]
     rule: Annotated[Ints, "i1", ALBUM * EDGES]
+    seen: Annotated[Ints, "i8", MEMORY]  # the hashes of rings that need no decoding again
+    seen_cost: Annotated[list[float], "f8", MEMORY]
 
 
 @kernel
@@ -400,27 +406,29 @@ def enclose(maze: Maze, ring: Ring, tree: Tree, grown: int) -> None:
 
 @kernel
 def grow_tree(maze: Maze, ring: Ring, tree: Tree) -> bool:
-    """BFS the ring from its root. False if the annealed fields make no ring."""
+    """BFS the ring from its root, and hash it. False if the annealed fields make no ring."""
     cells = 0
     for cell in range(CELLS):
         tree.depth[cell] = NONE
         cells += ring.inside[cell]
     tree.order[0], tree.depth[ring.root], tree.up_edge[ring.root] = ring.root, 0, NONE
-    head, count, last, ruled = 0, 1, ring.root, 0
+    head, count, last, digest, ruled = 0, 1, ring.root, ring.guarded + 2 * ring.has_spur, 0
     while head < count:
         cell = tree.order[head]
         head += 1
         last = cell if maze.distance[cell] < maze.distance[last] else last
+        digest = digest * 1237 + cell
         for slot in range(4 * cell, 4 * cell + 4):
             beside, edge = maze.neighbour[slot], maze.edge[slot]
             rule = ring.rule[edge] * ring.inside[beside]
-            ruled += rule != FREE
+            digest, ruled = 3 * digest + rule, ruled + (rule != FREE)
             if ring.inside[beside] & (tree.depth[beside] == NONE) & (rule != CUT):
                 tree.depth[beside] = tree.depth[cell] + 1
                 tree.parent[beside], tree.up_edge[beside] = cell, edge
                 tree.order[count] = beside
                 count += 1
-    tree.count, tree.ruled = count, ruled
+        digest &= (1 << 44) - 1
+    tree.count, tree.digest, tree.ruled = count, digest, ruled
     ring.last = NONE if ring.guarded else last
     over_guard = ring.guarded and (ring.inside[maze.throne] or maze.guard[ring.root])
     outside = ring.inside[0] or not ring.inside[ring.root]
@@ -536,7 +544,7 @@ def may_have_hatch(ring: Ring, tree: Tree, zone: int) -> bool:
 @kernel
 def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
     """Wall off the portals and the shortcuts between zones, and price the ring."""
-    entries = portals = 0
+    entries = portals = inner = 0
     for i in range(tree.count):
         cell = tree.order[i]
         for slot in range(4 * cell, 4 * cell + maze.degree[cell]):
@@ -546,6 +554,7 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
                 portals += cell != ring.root
                 ring.door[edge] = NONE if cell == ring.root else WALL
                 continue
+            inner += cell < beside
             zone, other = tree.zone[cell], tree.zone[beside]
             if ring.door[edge] <= WALL and (zone != other or ring.rule[edge] == CUT):
                 ring.door[edge] = WALL
@@ -553,6 +562,7 @@ def close_ring(maze: Maze, ring: Ring, tree: Tree, rules: Rules) -> bool:
                 tree.walled[zone] |= zone != other
     ring.doors += portals
     cost = tree.count - ring.gain + rules.ring_door_price * ring.doors
+    cost -= rules.cycle_reward * (inner + portals + entries - tree.count)
     cost += maze.guard_cost if ring.guarded else rules.lane_price * maze.distance[ring.last]
     cost += rules.spur_price * ring.has_spur
     for goal in range(ring.has_spur, ring.goals - 1):
@@ -692,11 +702,15 @@ def keep_ring(maze: Maze, ring: Ring, tree: Tree, album: Album) -> None:
 
 @kernel
 def price_ring(maze: Maze, ring: Ring, tree: Tree, album: Album, rules: Rules) -> float:
-    """Decode a ring, offer it to the album, and return the cost to anneal by."""
-    if not decode_ring(maze, ring, tree, rules):
-        return math.inf
-    keep_ring(maze, ring, tree, album)
-    return ring.cost + rules.rule_price * tree.ruled
+    """The cost to anneal by. A ring that was not seen lately is decoded, and may be kept."""
+    digest = tree.digest + int(1000 * rules.goal_price)  # the one price that varies
+    line = digest % MEMORY
+    if album.seen[line] != digest:
+        album.seen[line], album.seen_cost[line] = digest, math.inf
+        if decode_ring(maze, ring, tree, rules):
+            keep_ring(maze, ring, tree, album)
+            album.seen_cost[line] = ring.cost + rules.rule_price * tree.ruled
+    return album.seen_cost[line]
 
 
 @kernel
@@ -1015,7 +1029,8 @@ def rate_chain(walk: Walk, chain: Chain) -> None:
 def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) -> bool:
     """Decode into `chain` the walk that `move` made of `held`.
 
-    Return False, and leave it unrated, if it is too short for a trip of `need`.
+    Give up, and return False, on finding it too short for a trip of `need`: at its end, or on
+    rejoining `held` past all touched stages.
     """
     chain.entry[0], chain.hidden, stage = walk.root, NONE, 0
     chain.entered[0] = chain.length = chain.stages = 0
@@ -1024,6 +1039,9 @@ def decode_walk(walk: Walk, held: Chain, chain: Chain, move: Move, need: float) 
     while True:
         old = held.stage_from[2 * chain.entry[stage] + (stage & 1)]
         rejoined = old <= held.last and held.entry[old] == chain.entry[stage]
+        is_as_before = rejoined and not move.touched >> old
+        if is_as_before and held.trip + chain.length - held.entered[old] < need:
+            return False
         if not rejoined or move.touched >> old & 1 or not reuse(held, chain, old, stage, across):
             explore(walk, chain, stage, across)
         if chain.via[stage] == NONE or stage == MAX_STAGES - 1:
@@ -1044,7 +1062,8 @@ def hold_chain(chain: Chain, held: Chain) -> None:
     for stage in range(chain.last + 1):
         put(held.cells, stage, get(chain.cells, stage))
         put(held.taken, stage, get(chain.taken, stage))
-        held.entry[stage], held.via[stage] = chain.entry[stage], chain.via[stage]
+        held.entry[stage], held.entered[stage] = chain.entry[stage], chain.entered[stage]
+        held.via[stage] = chain.via[stage]
         held.stage_from[2 * chain.entry[stage] + (stage & 1)] = stage
     held.last, held.stages, held.hidden = chain.last, chain.stages, chain.hidden
     held.spur, held.spur_gain = chain.spur, chain.spur_gain
@@ -1747,10 +1766,17 @@ class Rings:
                 break
 
     def ranked_pages(self) -> list[int]:
-        """The album's filled pages: those with the most goals first, and then the cheapest."""
-        goals, cost = self.album.goals, self.album.cost
-        pages = [page for page in range(ALBUM) if goals[page]]
-        return sorted(pages, key=lambda page: (-goals[page], cost[page]))
+        """The album's pages, best first. Costs are rough, so mix the styles and the roots."""
+        album, rank = self.album, {}
+        by_style, by_root = [0] * len(STYLES), [0] * CELLS  # handicaps
+        for page in sorted(range(ALBUM), key=album.cost.__getitem__):
+            style, root, goals = page // PAGES, album.root[page], album.goals[page]
+            if goals:
+                rank[page] = (-goals, album.cost[page] + by_style[style] + by_root[root])
+            if goals == self.maze.max_goals:
+                by_style[style] += 1
+                by_root[root] += 1
+        return sorted(rank, key=rank.__getitem__)
 
     def site(self, page: int) -> Site:
         ring, album = self.trial, self.album

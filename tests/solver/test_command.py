@@ -57,7 +57,7 @@ def test_steps_and_seed_decide_the_plan(built):
 
 
 def test_a_parameter_is_overridden_without_a_rebuild(built):
-    usual, hot = (built.solve(INPUT, AHC_STEPS=100_000, AHC_FIRST_HEAT=h) for h in (3, 500))
+    usual, hot = (built.solve(INPUT, AHC_STEPS=100_000, AHC_LAST_HEAT=h) for h in (0.5, 500))
     assert actions(INPUT, hot.stdout) < actions(INPUT, usual.stdout)
 
 

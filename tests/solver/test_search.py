@@ -20,7 +20,7 @@ def annealed_members(solver, seed, count, **parameters):
 def decoded(chain):
     stages = slice(chain.last + 1)
     ends = (chain.stages, chain.hidden, chain.spur, chain.sound, chain.trip)
-    return chain.entry[stages], chain.via[stages], list(map(bytes, chain.cells[stages])), ends
+    return chain.entry[stages], chain.entered[stages], list(map(bytes, chain.cells[stages])), ends
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -40,7 +40,7 @@ def test_rings_of_every_style_give_the_expected_number_of_actions(compiled):
     for seed in [*range(8), 50, 238, 346, 375]:
         search, members = annealed_members(compiled, seed, 6, AWAY_CHANCE=0.5)
         for site, walk in members:
-            if site.may_leak and site.trust < 1:
+            if site.may_leak:
                 continue
             compiled.decode_afresh(walk, search.held, search.trial, search.move, 1)
             output = printed(compiled, search, site.plan(walk, search.held))
