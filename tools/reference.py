@@ -39,16 +39,15 @@ def reference() -> str:
         if like := LIKE.get(name):
             elsewhere = options[like]
             lacking = _flags([option for option in elsewhere if option not in own])
-            also = f"It also takes the options of [`ahc {like}`](#ahc-{like}), except {lacking}."
+            also = f"The options of [`ahc {like}`](#ahc-{like})", f"except {lacking}"
         else:
             elsewhere = shared
-            also = f"[Also](#shared-options): {_flags([each for each in own if each in shared])}."
+            also = "[Shared](#shared-options)", _flags([each for each in own if each in shared])
         parts += [
             f"## `ahc {name}`",
-            (parser.description or "").strip(),
+            " ".join(f"{parser.description or ''} {remark}".split()),
             "```sh\n" + "\n".join(map(str.strip, examples.splitlines())) + "\n```",
-            _option_table([option for option in own if option not in elsewhere]),
-            f"{also} {remark}".strip(),
+            _option_table([option for option in own if option not in elsewhere], also),
         ]
     fields = [(f"`{name}`", text) for name, text in json_fields.COMMANDS.items()]
     fields += [(f"*{name}*", text) for name, text in json_fields.PARTS.items()]
@@ -72,9 +71,9 @@ def _flags(options: list[Option]) -> str:
     return ", ".join(f"`{typed[typed.index('--') :].split()[0]}`" for typed, _ in options)
 
 
-def _option_table(options: list[Option]) -> str:
+def _option_table(options: list[Option], *more: tuple[str, str]) -> str:
     rows = [(f"`{typed}`", text.replace("<", "\\<")) for typed, text in options]
-    return _table(("Argument", "Meaning"), rows) if rows else ""
+    return _table(("Argument", "Meaning"), [*rows, *more])
 
 
 def _table(heading: tuple[str, str], rows: list[tuple[str, str]]) -> str:
