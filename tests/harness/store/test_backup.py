@@ -1,5 +1,6 @@
 """A damaged store is refused, and the command in the refusal brings it back."""
 
+import gc
 import sqlite3
 from contextlib import closing
 
@@ -53,6 +54,7 @@ def test_no_zeroed_page_gives_a_wrong_answer_or_reaches_the_backup(here, databas
     backup = here.folder / "results/backup/runs.db"
     whole, right = database.read_bytes(), here.ahc("export").stdout
     for start in range(0, len(whole), 4096):
+        gc.collect()  # as a process's end does: a failed query's cursor keeps the log open
         database.write_bytes(whole[:start] + bytes(4096) + whole[start + 4096 :])
         backup.write_bytes(whole)
         database.with_name("runs.db-damaged").unlink(missing_ok=True)
