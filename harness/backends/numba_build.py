@@ -9,6 +9,7 @@ from pathlib import Path
 
 from harness.backends import notices
 from harness.contest.links import link
+from harness.contest.project_copy import is_venv
 from harness.core.command_line import Command
 from harness.core.notices import Notice
 from harness.core.snapshot import Snapshot
@@ -65,4 +66,4 @@ class NumbaBuild:
 
 def _is_only_linked(path: Path) -> bool:
     """Installed packages, and the links that `copytree` would follow."""
-    return (path / "pyvenv.cfg").exists() or (system.is_link(path) and not path.is_symlink())
+    return is_venv(path) or (system.is_link(path) and not path.is_symlink())

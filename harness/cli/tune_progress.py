@@ -6,6 +6,7 @@ from harness.cli.progress import progress_bar
 from harness.cli.terminal import note
 from harness.core.formats import count
 from harness.core.seeds import format_seeds
+from harness.tune.formulas.check import SIDES
 from harness.tune.search import Budget
 from harness.tune.study import Study, Trial
 from harness.tune.validation import Played, Round
@@ -36,7 +37,7 @@ def follow_round(
     which = "seeds" if kind in ("failed seeds", "formulas") else "the fresh seeds"
     sides, number = f"{names} and the defaults", len(trials) + 1
     if kind == "formulas":
-        sides, number = "against two sets of constants", 3
+        sides, number = "against two sets of constants", SIDES
     note(f"{kind.capitalize()}: {sides} on {which} {format_seeds(seeds)}.")
     done, total = [], number * len(seeds)
     with progress_bar() as show:

@@ -113,7 +113,7 @@ def has_same_answers(store: Store, comparison: Comparison) -> bool:
         path = store.case_files(run.key, seed).output
         return path.read_bytes() if path.is_file() else None
 
-    pairs = [*comparison.judgement.pairs, *comparison.judgement.others]
+    pairs = comparison.judgement.all_pairs
     if not any(pair.b.accepted for pair in pairs):
         return False
     seeds = (pair.b.seed for pair in pairs)

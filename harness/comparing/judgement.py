@@ -88,15 +88,20 @@ class Judgement:
         """Whether B is clearly worse on the seeds that both pass."""
         return self.without_failures.direction < 0
 
+    @property
+    def all_pairs(self) -> list[Pair]:
+        """Those in which only a failure counts, and those in the mean."""
+        return [*self.others, *self.pairs]
+
     @cached_property
     def new_failures(self) -> list[int]:
         """The seeds on which B fails and A passes."""
-        return [p.b.seed for p in (*self.others, *self.pairs) if p.a.accepted and not p.b.accepted]
+        return [p.b.seed for p in self.all_pairs if p.a.accepted and not p.b.accepted]
 
     @cached_property
     def mended(self) -> list[int]:
         """The seeds on which A fails and B passes."""
-        return [p.b.seed for p in (*self.others, *self.pairs) if p.b.accepted and not p.a.accepted]
+        return [p.b.seed for p in self.all_pairs if p.b.accepted and not p.a.accepted]
 
     @property
     def is_decided_by_failures(self) -> bool:

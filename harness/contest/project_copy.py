@@ -78,7 +78,7 @@ def private_folder(
     def is_worth_copying(path: Path) -> bool:
         is_built = path.name in CARGO_OWN and "target" in path.relative_to(top).parts
         is_bulky = is_built or path.name == ".git" or path.is_relative_to(project / "results")
-        return not (is_bulky or path.suffix.lower() in PICTURES or _is_venv(path))
+        return not (is_bulky or path.suffix.lower() in PICTURES or is_venv(path))
 
     scratch = Path(tempfile.mkdtemp(prefix="ahc-"))
     try:
@@ -88,7 +88,8 @@ def private_folder(
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _is_venv(path: Path) -> bool:
+def is_venv(path: Path) -> bool:
+    """Tell whether `path` is a Python's virtual environment."""
     return (path / "pyvenv.cfg").exists()
 
 
@@ -112,7 +113,7 @@ def fitted_for_build(
     def choose(path: Path) -> StandIn:
         if not path.is_dir() or path.name in ("results", "target", ".git", ".cargo"):
             return "nothing"
-        is_installed = path.name == "node_modules" or _is_venv(path)
+        is_installed = path.name == "node_modules" or is_venv(path)
         return "link" if is_installed else "empty folder"
 
     mirror(project, home, choose)

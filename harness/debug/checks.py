@@ -6,7 +6,7 @@ from harness.core.command_line import Command
 from harness.core.notices import tell
 from harness.debug.notices import NoSanitizers
 from harness.languages.cpp.bundling import COMPILER
-from harness.languages.cpp.compiler import can_link
+from harness.languages.cpp.compiler import builds
 
 # Undefined behaviour then stops the program with no message, and the C++ library checks indexes.
 CHECKS_WITHOUT_LIBRARIES = (
@@ -19,9 +19,9 @@ def with_possible_checks(command: Command) -> Command:
     """Replace sanitizers that the command's compiler cannot link."""
     compiler, *words = command.words
     asked = [word for word in words if word.startswith(("-fsanitize", "-fno-sanitize"))]
-    if not asked or not COMPILER.fullmatch(command.program) or can_link(compiler, *asked):
+    if not asked or not COMPILER.fullmatch(command.program) or builds(compiler, *asked):
         return command
-    if not can_link(compiler, *CHECKS_WITHOUT_LIBRARIES):
+    if not builds(compiler, *CHECKS_WITHOUT_LIBRARIES):
         return command  # the build will say what is wrong
     tell(NoSanitizers(command.program))
     kept = (word for word in words if word not in asked)

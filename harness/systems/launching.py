@@ -1,9 +1,10 @@
 """What a supervisor process asks of an operating system."""
 
+import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harness.systems.pipes import Pipes, Receiver
 
@@ -16,6 +17,12 @@ class Program(NamedTuple):
     streams: tuple[int, int, int]
     variables: Mapping[str, str] | None  # None: those of the supervisor
     stack_mib: float | None
+
+    def start(self, **options: Any) -> "subprocess.Popen[bytes]":
+        """Start it, with the system's own `options` for `Popen`."""
+        stdin, stdout, stderr = self.streams
+        options |= {"stdin": stdin, "stdout": stdout, "stderr": stderr}
+        return subprocess.Popen(self.argv, cwd=self.folder, env=self.variables, **options)
 
 
 class Tree(ABC):

@@ -7,7 +7,7 @@ it plays the seeds on which any trial has failed.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from itertools import count, islice, takewhile
@@ -23,7 +23,7 @@ from harness.core.errors import HarnessError
 from harness.core.notices import tell
 from harness.core.records import Case
 from harness.core.seeds import MAX_SEED, format_seeds, parse_seeds
-from harness.scores.scales import SCALES
+from harness.scores.scales import SCALES, Scale
 from harness.store.entrants import Entrants
 from harness.tune import failures, notices
 from harness.tune.deadline import Deadline
@@ -321,19 +321,27 @@ def _play_round(
     return cases
 
 
+def round_scale(
+    study: Study, entrants: Callable[[], Entrants], sides: Iterable[list[Case]]
+) -> Scale:
+    """Return the contest's scale, with the cases of a round's sides among its entrants."""
+    contest = study.target.contest
+    scale = SCALES[contest.scoring](
+        contest.objective, entrants() if study.scale.has_entrants else None
+    )
+    for side in sides:
+        for case in side:
+            scale.add(case)
+    return scale
+
+
 def _results(
     study: Study,
     entrants: Callable[[], Entrants],
     candidates: list[Trial],
     cases: dict[int, list[Case]],
 ) -> Iterator[RoundResult]:
-    contest = study.target.contest
-    scale = SCALES[contest.scoring](
-        contest.objective, entrants() if study.scale.has_entrants else None
-    )
-    for side in cases.values():
-        for case in side:
-            scale.add(case)
+    scale = round_scale(study, entrants, cases.values())
     for trial in candidates:
         old, new = cases[DEFAULTS], cases[trial.number]
         judgement = judge(old, new, scale)

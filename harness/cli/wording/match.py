@@ -193,7 +193,7 @@ def how_to_resume(plan: Plan, side: Side, *, by_number: bool) -> str:
 
 
 def _all_fail(comparison: Comparison) -> bool:
-    pairs = [*comparison.judgement.pairs, *comparison.judgement.others]
+    pairs = comparison.judgement.all_pairs
     is_played = bool(comparison.judgement.pairs)
     return is_played and not any(pair.a.accepted or pair.b.accepted for pair in pairs)
 

@@ -13,7 +13,7 @@ def words(notice: Notice) -> str:
     """Put a notice into words."""
     match notice:
         case notices.Started(runs, baseline, cases, slots, scoring):
-            names = f"Run{'s' * (len(runs) > 1)} {format_seeds(run.id for run in runs)}"
+            names = _runs([run.id for run in runs]).capitalize()
             against = f", in turns with run {baseline.id}" if baseline else ""
             return (
                 f"{names} of {runs[0].contest}{against}: {count(cases, 'case')}, "

@@ -54,11 +54,6 @@ def modules_flags(compiler: str) -> tuple[str, ...]:
     return (judge.CPP_MODULES_FLAG,) if works else ()
 
 
-def can_link(compiler: str, *flags: str) -> bool:
-    """Tell whether the compiler takes these flags, and has the libraries that they need."""
-    return builds(compiler, *flags)
-
-
 def _taken(compiler: str, flags: tuple[str, ...], *mode: str) -> tuple[str, ...]:
     """Keep the flags that the compiler takes. All are tried at once, and then by halves."""
     if builds(compiler, *flags, *mode):

@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.core.errors import HarnessError
 from harness.store.database import damage, journal
-from harness.store.database.backup import CORRUPT, Backup, StoreLost
+from harness.store.database.backup import Backup, StoreLost
 from harness.store.database.journal import CANNOT_WRITE, error_code
 from harness.store.schema import MIGRATIONS, migrate
 
@@ -24,7 +24,7 @@ class Database:
     def __init__(self, path: Path, create: bool) -> None:
         self.path, self._refusal, self._is_changed = path, "", False
         self.backup = Backup(path, path.parent, damage.in_full)
-        with self.explained():
+        with self.backup.explained():
             try:
                 self._connection = self._open(create)
             except sqlite3.Error as error:
@@ -43,12 +43,12 @@ class Database:
         """Find damage before more work is put in, and choose the journal."""
         if self.backup.is_due:
             self.check()
-        with self.explained():
+        with self.backup.explained():
             journal.choose_journal(self._connection, self.path)
 
     def check(self) -> None:
         """Read all of it, and refuse it if it is damaged."""
-        with self.explained():
+        with self.backup.explained():
             self.backup.check(self._connection)
 
     def close(self) -> None:
@@ -60,17 +60,17 @@ class Database:
 
     def query(self, query: str, *values: object) -> Iterator[Any]:
         """The rows, one at a time."""
-        with self.explained():
+        with self.backup.explained():
             yield from self._connection.execute(query, values)
 
     def batches(self, query: str, *values: object) -> Iterator[list[Any]]:
         """The rows, some thousands at a time."""
-        with self.explained():
+        with self.backup.explained():
             yield from iter(partial(self._connection.execute(query, values).fetchmany, 5000), [])
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """The rows, all at once."""
-        with self.explained():
+        with self.backup.explained():
             return self._connection.execute(query, values).fetchall()
 
     @contextmanager
@@ -78,7 +78,7 @@ class Database:
         """Writes that are committed together, or not at all."""
         if self._refusal:
             raise HarnessError(self._refusal)
-        with self.explained(), self._connection:
+        with self.backup.explained(), self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
         self._is_changed = self._identity is not None
@@ -87,16 +87,6 @@ class Database:
             error = self.backup.refusal("it was deleted or replaced while in use")
             self._refusal = str(error)
             raise error
-
-    @contextmanager
-    def explained(self) -> Iterator[None]:
-        """Turn SQLite's errors into messages that name the file."""
-        try:
-            yield
-        except sqlite3.Error as error:
-            if error_code(error) in CORRUPT:
-                raise self.backup.damaged(str(error)) from error
-            raise HarnessError(f"{self.path}: {error}") from error
 
     def _open(self, create: bool) -> sqlite3.Connection:
         """The file; or without `create`, an empty database in place of a missing one."""

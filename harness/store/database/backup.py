@@ -96,6 +96,16 @@ class Backup:
             with self._opened() as db:
                 self.save(db)
 
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Turn SQLite's errors into messages that name the original file."""
+        try:
+            yield
+        except sqlite3.Error as error:
+            if error_code(error) in CORRUPT:
+                raise self.damaged(str(error)) from error
+            raise HarnessError(f"{self._original}: {error}") from error
+
     def damaged(self, cause: str) -> StoreLost:
         """The error for damage, which later commands will look for."""
         with suppress(OSError):
@@ -140,13 +150,8 @@ class Backup:
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(connect(self._original)) as db:
-                yield db
-        except sqlite3.Error as error:
-            if error_code(error) in CORRUPT:
-                raise self.damaged(str(error)) from error
-            raise HarnessError(f"{self._original}: {error}") from error
+        with self.explained(), closing(connect(self._original)) as db:
+            yield db
 
     def _damage(self, db: sqlite3.Connection) -> str:
         try:

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -73,16 +72,7 @@ class PosixTree(Tree):
             for end in lifeline:
                 ends.callback(os.close, end)
             self.started = time.perf_counter()
-            self._root = subprocess.Popen(
-                program.argv,
-                cwd=program.folder,
-                env=program.variables,
-                stdin=program.streams[0],
-                stdout=program.streams[1],
-                stderr=program.streams[2],
-                start_new_session=True,
-                pass_fds=lifeline[:1],
-            )
+            self._root = program.start(start_new_session=True, pass_fds=lifeline[:1])
             self.pid, self._lifeline = self._root.pid, ends.pop_all()
             system.tie(lifeline, self.pid)
         self.peak_bytes = system.peak_of(self.pid)

@@ -1,7 +1,6 @@
 """Starting a program in a job object, which holds all that it starts in turn."""
 
 import os
-import subprocess
 import sys
 import threading
 import time
@@ -62,15 +61,7 @@ class Job(Tree):
             self._port = api.CreateIoCompletionPort(-1, None, 0, 1)
             self._handles.callback(_winapi.CloseHandle, self._port)
             _set(self._job, api.JOBOBJECT_ASSOCIATE_COMPLETION_PORT(None, self._port))
-            self._root = subprocess.Popen(
-                program.argv,
-                cwd=program.folder,
-                env=program.variables,
-                stdin=program.streams[0],
-                stdout=program.streams[1],
-                stderr=program.streams[2],
-                creationflags=api.CREATE_SUSPENDED,  # until it is in the job
-            )
+            self._root = program.start(creationflags=api.CREATE_SUSPENDED)  # until it is in the job
             self._handles.callback(self._root.kill)
             self.pid, root = self._root.pid, int(self._root._handle)  # type: ignore[attr-defined]
             api.AssignProcessToJobObject(self._job, root)

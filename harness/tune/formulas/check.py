@@ -19,7 +19,6 @@ from harness.contest.space import Values
 from harness.core.notices import tell
 from harness.core.records import Case, Rules
 from harness.core.seeds import format_seeds, parse_seeds
-from harness.scores.scales import SCALES
 from harness.store.entrants import Entrants
 from harness.tune import failures, notices
 from harness.tune.deadline import Deadline
@@ -29,7 +28,14 @@ from harness.tune.formulas.regression import Regression
 from harness.tune.sampling import has_model
 from harness.tune.study import Inputs, Study
 from harness.tune.trial_builds import DEFAULTS, SharedBuilds, TrialBuilds
-from harness.tune.validation import FollowRound, Played, RoundResult, Validation, playable_seeds
+from harness.tune.validation import (
+    FollowRound,
+    Played,
+    RoundResult,
+    Validation,
+    playable_seeds,
+    round_scale,
+)
 
 FEWEST_IN_TIME = 5  # seeds, whatever the clock says
 LONGEST = 5  # times the final's seeds, for a round that stays unclear
@@ -180,13 +186,7 @@ class Check:
         return cases
 
     def _judgements(self, cases: list[list[Case]]) -> list[Judgement]:
-        contest, has_entrants = self.study.target.contest, self.study.scale.has_entrants
-        scale = SCALES[contest.scoring](
-            contest.objective, self.entrants() if has_entrants else None
-        )
-        for side in cases:
-            for case in side:
-                scale.add(case)
+        scale = round_scale(self.study, self.entrants, cases)
         rules = Rules(comparisons=2)  # the round may be looked at twice
         return [judge(constants, cases[-1], scale, rules) for constants in cases[:-1]]
 
